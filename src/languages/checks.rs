@@ -1,12 +1,12 @@
 //! How a failing program is rebuilt and rerun so that it shows the line where it goes wrong.
 
-/// What one language adds to a program's build and command for such a run.
+/// What one language adds to the build command and the run command for that purpose.
 #[derive(Default)]
 pub struct Checks {
     /// More flags for the build, such as those that turn on sanitizers.
     pub flags: Vec<&'static str>,
     /// A source file of ours to build into the program, as its name and its text.
-    pub helper: Option<(&'static str, &'static str)>,
+    pub extra_source_file: Option<(&'static str, &'static str)>,
     /// Arguments that go before the program's name in the run command. They start a wrapper that
     /// samples the program's stack, which shows where a slow program spends its time.
     pub sampler: Vec<&'static str>,

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use crate::files::MIB;
 
-/// macOS caps the stack near 64 MiB, unless a program is linked with a larger one. This is the
-/// largest that it allows, and the linker option below asks for the same size.
+/// macOS caps a program's stack near 64 MiB, unless the program is linked with a larger stack.
+/// This is the largest size that the linker allows.
 const MACOS_STACK_BYTES: u64 = 512 * MIB;
+/// The option that asks for that size, which it gives in hexadecimal.
 const MACOS_STACK_OPTION: &str = "-Wl,-stack_size,0x20000000";
 
 /// How a language's programs are built and run. The teacher's settings may change these.
@@ -29,19 +30,32 @@ pub struct Commands {
     /// The bytes that the runtime needs on top of a problem's memory limit.
     pub memory_overhead: u64,
     /// More paths that programs may read.
+    #[serde(rename = "read")]
     pub read: Vec<PathBuf>,
     /// The teacher's Java libraries.
     pub class_path: Vec<PathBuf>,
     /// The Java class to start in, if the teacher names one.
     pub main_class: Option<String>,
-    /// The built-in languages whose tools a student's own build, such as a makefile, may start.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    /// The languages whose compilers the build may start. This is filled only for a submission
+    /// that has its own build: a makefile for C files needs the tools of `c`, for example.
+    #[serde(rename = "also_uses", skip_serializing_if = "BTreeSet::is_empty")]
     pub also_uses: BTreeSet<String>,
 }
 
 impl Default for Commands {
     fn default() -> Self {
-        Self::new("", "", "")
+        Self {
+            extensions: Vec::new(),
+            build: Vec::new(),
+            run: Vec::new(),
+            flags_are_for_run: false,
+            time_multiplier: 1.0,
+            memory_overhead: 0,
+            read: Vec::new(),
+            class_path: Vec::new(),
+            main_class: None,
+            also_uses: BTreeSet::new(),
+        }
     }
 }
 
@@ -52,20 +66,14 @@ impl Commands {
             extensions: shlex::split(extensions).unwrap_or_default(),
             build: shlex::split(build).unwrap_or_default(),
             run: shlex::split(run).unwrap_or_default(),
-            flags_are_for_run: false,
-            time_multiplier: 1.0,
-            memory_overhead: 0,
-            read: Vec::new(),
-            class_path: Vec::new(),
-            main_class: None,
-            also_uses: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
     /// On macOS, makes the build link programs with a large stack.
     ///
-    /// The linker option is written for a C compiler. `option_prefix` is what makes this language's
-    /// compiler pass an option on to the C compiler, such as `-Clink-arg=` for rustc.
+    /// A C compiler takes the option as it is, so its `option_prefix` is empty. Other compilers
+    /// need a prefix that means "pass this on to the linker", such as `-Clink-arg=` for rustc.
     pub fn with_large_stack(mut self, option_prefix: &str) -> Self {
         if cfg!(target_os = "macos") {
             self.build

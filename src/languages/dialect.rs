@@ -7,20 +7,20 @@ use tree_sitter::Node;
 
 use super::syntax::Syntax;
 
-/// The kinds of node that play each part in one grammar.
+/// Tells which nodes of one grammar are functions, loops, imports and so on.
 pub struct Dialect {
     pub grammar: fn() -> tree_sitter::Language,
     /// The kinds of node that define a function.
     pub functions: &'static [&'static str],
     /// The kinds of node that define a class or the like, whose functions are methods.
     pub types: &'static [&'static str],
-    pub binders: &'static [Binder],
-    pub accesses: &'static [Access],
+    pub declarations: &'static [Declaration],
+    pub member_accesses: &'static [MemberAccess],
     pub loops: &'static [&'static str],
     /// The kinds of node that import or include something.
     pub imports: &'static [&'static str],
-    /// Tells whether a node declares a global variable.
-    pub is_global: fn(&Syntax, Node) -> bool,
+    /// Tells whether a node declares a global variable that can be changed.
+    pub is_global_variable: fn(&Syntax, Node) -> bool,
     /// Tells whether a node is code with which the student tries out their own functions, such as
     /// a Java `main`. Such code does not run when other code calls those functions.
     pub is_self_test: fn(&Syntax, Node) -> bool,
@@ -29,24 +29,37 @@ pub struct Dialect {
     pub has_overloads: bool,
 }
 
-/// A kind of node that introduces variable names, such as a declaration or a parameter.
-pub struct Binder {
+impl Dialect {
+    pub fn parse<'a>(&self, text: &'a str) -> Syntax<'a> {
+        let grammar = (self.grammar)();
+        Syntax::parse(grammar, text)
+    }
+}
+
+/// A kind of node that introduces variable names, such as a `let` statement or a parameter.
+pub struct Declaration {
     pub kind: &'static str,
     /// The field that holds the names. With `None`, every child is a name.
     pub names_field: Option<&'static str>,
 }
 
-impl Binder {
+impl Declaration {
     pub const fn new(kind: &'static str, names_field: &'static str) -> Self {
         Self {
             kind,
             names_field: Some(names_field),
         }
     }
+
+    /// Whether this describes nodes of `kind`, and says that their `field` holds new names.
+    pub fn has_names_in(&self, kind: &str, field: Option<&str>) -> bool {
+        let is_names_field = self.names_field.is_none() || self.names_field == field;
+        self.kind == kind && is_names_field
+    }
 }
 
 /// A kind of node that accesses a member, such as `list.size` or `std::sort`.
-pub struct Access {
+pub struct MemberAccess {
     pub kind: &'static str,
     /// The field that holds the part before the `.` or `::`.
     pub qualifier_field: &'static str,

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::text;
 
-/// How much of a broken tool's error message is quoted.
-const LONGEST_COMPLAINT: usize = 200;
+/// This many characters of a broken tool's error message are quoted.
+const MAX_QUOTED_LENGTH: usize = 200;
 
 /// Where a tool is, and what it needs in order to run in the sandbox.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Installation {
     pub version: String,
     /// Whether the tool is GCC, and so accepts precompiled headers and a choice of linker.
     pub is_gcc: bool,
-    /// The major version number. It is set only where some programs need a recent one.
+    /// The major version number. It is set only for Java, where some programs need a recent JDK.
     pub major_version: Option<u32>,
     /// The folders in which the tool looks for imports.
     pub library_folders: Vec<PathBuf>,
@@ -48,16 +48,17 @@ impl Installation {
 pub fn ask_tool(tool: &Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new(tool)
         .args(arguments)
-        // Version managers obey files in the current folder, which might be a student's.
+        // A version manager such as pyenv obeys settings in the current folder, which might be a
+        // student's. So the tool is started elsewhere.
         .current_dir("/")
         .stdin(Stdio::null())
         .output()
         .with_context(|| format!("cannot start {}", tool.display()))?;
 
-    let complaint = text::one_line(output.stderr.trim_ascii(), LONGEST_COMPLAINT);
+    let error_message = text::one_line(output.stderr.trim_ascii(), MAX_QUOTED_LENGTH);
     ensure!(
         output.status.success(),
-        "{} does not work ({complaint}); mend or reinstall it",
+        "{} does not work ({error_message}); mend or reinstall it",
         tool.display()
     );
 

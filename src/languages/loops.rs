@@ -16,7 +16,7 @@ pub struct Loop {
 
 /// The loops in `text`. An outer loop comes before the loops inside it.
 pub fn find_loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
-    let syntax = Syntax::parse((dialect.grammar)(), text);
+    let syntax = dialect.parse(text);
 
     let mut all_loops = Vec::new();
     for node in syntax.nodes() {
@@ -40,7 +40,8 @@ fn goes_over_a_range(syntax: &Syntax, loop_node: Node) -> bool {
         loop_node.kind(),
         "for_range_loop" | "enhanced_for_statement"
     );
-    let python_iterable = syntax.field(loop_node, "right");
+    // In `for row in rows`, Python's grammar calls `rows` the right side.
+    let python_iterable = syntax.field_text(loop_node, "right");
     is_for_each || python_iterable.starts_with("range(")
 }
 
@@ -53,21 +54,26 @@ fn counts_to_a_bound(syntax: &Syntax, loop_node: Node) -> bool {
         return false;
     };
 
-    let counter = syntax.field(condition, "left");
-    let bound = syntax.field(condition, "right");
-    let step = match syntax.field(condition, "operator") {
+    let counter = syntax.field_text(condition, "left");
+    let bound = syntax.field_text(condition, "right");
+    let step = match syntax.field_text(condition, "operator") {
         "<" | "<=" => "++",
         ">" => "--",
+        // `>=` is not accepted, because `i >= 0` is true for ever if `i` is unsigned.
         _ => return false,
     };
-    let update = syntax.field(loop_node, "update");
+    let update = syntax.field_text(loop_node, "update");
     let steps_toward_bound =
         update == format!("{counter}{step}") || update == format!("{step}{counter}");
 
-    steps_toward_bound
-        && !descendants(body)
-            .filter_map(|node| changed_variable(syntax, node))
-            .any(|variable| variable == counter || variable == bound)
+    if !steps_toward_bound {
+        return false;
+    }
+
+    let body_changes_condition = descendants(body)
+        .filter_map(|node| changed_variable(syntax, node))
+        .any(|variable| variable == counter || variable == bound);
+    !body_changes_condition
 }
 
 /// The variable that a node changes, if the node is like `i = 0` or `i++`.

@@ -105,7 +105,7 @@ struct Edit {
 /// Returns at most `limit` mutations of `text`, spread evenly over it and sorted by line. The
 /// second value is the number of mutations that are possible in all.
 pub fn mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutation>, usize) {
-    let syntax = Syntax::parse((dialect.grammar)(), text);
+    let syntax = dialect.parse(text);
 
     let mut replacements: Vec<(Node, String)> = Vec::new();
     for node in syntax.nodes() {
@@ -114,19 +114,22 @@ pub fn mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutation>,
         }
     }
 
-    let mut chosen = Vec::new();
+    let mut chosen_mutations = Vec::new();
     if let Some(mutation) = narrow_all_integers(&syntax, text) {
-        chosen.push(mutation);
+        chosen_mutations.push(mutation);
     }
-    let possible_count = chosen.len() + replacements.len();
+    let possible_count = chosen_mutations.len() + replacements.len();
 
-    let pick_count = limit.saturating_sub(chosen.len()).min(replacements.len());
+    let room_left = limit.saturating_sub(chosen_mutations.len());
+    let pick_count = room_left.min(replacements.len());
     for pick in 0..pick_count {
-        let (node, new_text) = &replacements[pick * replacements.len() / pick_count];
-        chosen.push(replace_node(&syntax, text, *node, new_text));
+        // To pick 3 of 12 replacements, for example, this takes those at 0, 4 and 8.
+        let index = pick * replacements.len() / pick_count;
+        let (node, new_text) = &replacements[index];
+        chosen_mutations.push(replace_node(&syntax, text, *node, new_text));
     }
-    chosen.sort_by_key(|mutation| mutation.line);
-    (chosen, possible_count)
+    chosen_mutations.sort_by_key(|mutation| mutation.line);
+    (chosen_mutations, possible_count)
 }
 
 fn replace_node(syntax: &Syntax, text: &str, node: Node, new_text: &str) -> Mutation {
@@ -181,9 +184,8 @@ fn replacements_for(syntax: &Syntax, node: Node) -> Vec<String> {
     if is_end_of_python_range(syntax, node) {
         return vec![format!("{text} - 1"), format!("{text} + 1")];
     }
-    if matches!(kind, "sized_type_specifier" | "integral_type")
-        && let Some(narrow_type) = narrower_name(text)
-    {
+    let is_integer_type = matches!(kind, "sized_type_specifier" | "integral_type");
+    if is_integer_type && let Some(narrow_type) = narrower_name(text) {
         return vec![narrow_type.to_owned()];
     }
     Vec::new()
@@ -224,6 +226,7 @@ fn is_docstring(statement: Node) -> bool {
 
 /// The statement that does nothing, in the language that `node` is in.
 fn empty_statement(node: Node) -> &'static str {
+    // Only Python's grammar calls the root of a tree a "module".
     let root = ancestors(node).last();
     let is_python = root.is_some_and(|root| root.kind() == "module");
     if is_python { "pass" } else { ";" }
@@ -232,6 +235,7 @@ fn empty_statement(node: Node) -> &'static str {
 /// Whether a name is that of a function or a method which is being called.
 fn is_called(name: Node) -> bool {
     let kind = parent_kind(name);
+    // A method's name lies in a "method_invocation" in Java, and in a "field_expression" in Rust.
     kind.contains("call") || kind == "method_invocation" || kind == "field_expression"
 }
 
@@ -247,11 +251,13 @@ fn is_end_of_python_range(syntax: &Syntax, node: Node) -> bool {
 
     let is_range_call = argument_list
         .parent()
-        .is_some_and(|call| syntax.field(call, "function") == "range");
-    match named_children(argument_list)[..] {
-        [end] | [_, end, ..] => is_range_call && end == node,
-        [] => false,
-    }
+        .is_some_and(|call| syntax.field_text(call, "function") == "range");
+    let end = match named_children(argument_list)[..] {
+        [] => return false,
+        [end] => end,
+        [_start, end, ..] => end,
+    };
+    is_range_call && end == node
 }
 
 fn parent_kind(node: Node<'_>) -> &str {
@@ -264,9 +270,10 @@ fn parent_kind(node: Node<'_>) -> &str {
 /// compile.
 fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
     let mut edits: Vec<Edit> = Vec::new();
-    let mut first_changed_line = None;
+    let mut first_wide_line = None;
 
     for node in syntax.nodes().filter(Node::is_named) {
+        // Once `long long` is replaced, the words inside it must not be replaced again.
         let is_inside_last_edit = edits
             .last()
             .is_some_and(|edit| node.start_byte() < edit.range.end);
@@ -277,16 +284,15 @@ fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
         let old_text = syntax.text(node);
         let narrow_name = narrower_name(old_text);
         let new_text = if node.kind() == "string_content" {
-            // The formats of `printf` and `scanf` must go on matching their arguments.
-            old_text.replace("%ll", "%").replace("%ld", "%d")
+            narrow_formats(old_text)
         } else if let Some(name) = narrow_name {
             name.to_owned()
         } else {
             continue;
         };
 
-        if narrow_name.is_some() && first_changed_line.is_none() {
-            first_changed_line = Some(first_line(node));
+        if narrow_name.is_some() && first_wide_line.is_none() {
+            first_wide_line = Some(first_line(node));
         }
         edits.push(Edit {
             range: node.byte_range(),
@@ -294,11 +300,18 @@ fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
         });
     }
 
+    // A file that has no 64-bit integers has no such mutation.
+    let line = first_wide_line?;
     Some(Mutation {
-        line: first_changed_line?,
+        line,
         change: Change::Narrowed,
         text: apply_edits(text, &edits),
     })
+}
+
+/// Turns `%lld` and `%ld` into `%d`, so that `printf` and `scanf` still match their arguments.
+fn narrow_formats(string: &str) -> String {
+    string.replace("%ll", "%").replace("%ld", "%d")
 }
 
 fn narrower_name(name: &str) -> Option<&'static str> {
@@ -326,10 +339,13 @@ mod tests {
     use super::*;
     use crate::languages::{c_family, java, python, rust};
 
-    /// Checks that each of `expected_parts` is in some mutation of `source`, that every mutation is
-    /// a sensible one, and that a limit is kept to.
+    /// This is more mutations than any of the sources below has.
+    const GENEROUS_LIMIT: usize = 100;
+
+    /// Checks that each of `expected_parts` is in some mutation of `source`. Also checks that only
+    /// real operators are changed, and that a small limit on the number of mutations is obeyed.
     fn assert_mutations(dialect: &Dialect, source: &str, expected_parts: &[&str]) {
-        let (all_mutations, _) = mutations(dialect, source, 100);
+        let (all_mutations, _) = mutations(dialect, source, GENEROUS_LIMIT);
         let texts: Vec<String> = all_mutations
             .into_iter()
             .map(|mutation| mutation.text)
@@ -341,7 +357,9 @@ mod tests {
         }
         for text in &texts {
             assert_ne!(text, source);
+            // The `<` in `vector<int>` and in `Vec<i64>` must not become `<=`.
             assert!(!text.contains("<=i"), "a type's bracket changed: {text}");
+            // Nor must the `<` in the string "%lld<".
             assert!(!text.contains("d<="), "a string changed: {text}");
         }
 

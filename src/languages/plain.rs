@@ -34,6 +34,6 @@ impl Support for Plain {
                 sources.push(file);
             }
         }
-        Ok(Plan::from_source_lists(&[&sources], &[]))
+        Ok(Plan::from_sources(&sources))
     }
 }

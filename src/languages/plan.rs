@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// The name of what a build makes in the scratch copy: a file, or for Java a folder of classes.
 pub const BUILT_NAME: &str = "fleetgrade-built";
 
-/// How to build and run one program. Files go by their paths in the submission.
+/// How to build and run one program. Each file is named by its path in the submission.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Plan {
     /// The ways to build the program. They are tried in order, until one succeeds.
@@ -19,15 +19,17 @@ pub struct Plan {
     pub placeholders: BTreeMap<&'static str, Value>,
     /// The environment variables to set, such as `PYTHONPATH`.
     pub environment: BTreeMap<&'static str, Value>,
-    /// More names under which files must be found, each mapped to the file's real name. For
-    /// example, a student on Windows may include `util.h` as `Util.h`.
+    /// Maps each extra name that a file must be copied to, to the file's real name. For example, a
+    /// student on Windows may write `#include "Util.h"` for `util.h`, which fails on Linux.
     pub aliases: BTreeMap<String, String>,
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
     /// What the program imports from outside the submission.
+    #[serde(rename = "imports")]
     pub imports: BTreeSet<String>,
-    /// The oldest release of the language that can run the program. It is set only where that may
-    /// be newer than the release that the teacher has.
+    /// The oldest version of the language that can run the program. It is set only if the program
+    /// uses a feature so new that the teacher's installation may lack it.
+    #[serde(rename = "least_release")]
     pub least_release: Option<u32>,
 }
 
@@ -43,7 +45,7 @@ pub struct Attempt {
 /// A departure from the usual build command, made so that a program builds. The student is told.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Concession {
-    /// The words with `{standard}` are left out, so the compiler uses its default C++ standard.
+    /// The option `-std={standard}` is left out, so the compiler uses its default C++ standard.
     DefaultStandard,
 }
 

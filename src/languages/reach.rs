@@ -6,24 +6,26 @@ use super::support::Source;
 
 /// Returns `main`, followed by each of `other_files` that it needs, directly or indirectly.
 ///
-/// `needs(user, file)` says whether `user` needs `file`. A file is left out if it defines something
-/// that an earlier file already does, since the two could not be in one program.
+/// `needs(first, second)` says whether the first file needs the second. A file is left out if it
+/// defines something that an earlier file already does, since the two could not be in one program.
 pub fn reachable_files<'a>(
     main: &'a Source,
     other_files: &[&'a Source],
     needs: impl Fn(&Source, &Source) -> bool,
 ) -> Vec<&'a Source> {
     let mut reached = vec![main];
-    let mut defined: HashSet<&String> = signatures(main).collect();
+    let mut defined_signatures: HashSet<&String> = signatures(main).collect();
     let mut unreached = other_files.to_vec();
 
     // `reached` is also the queue of files whose needs are still to be followed.
     let mut next_index = 0;
-    while let Some(&user) = reached.get(next_index) {
-        for file in unreached.extract_if(.., |file| needs(user, file)) {
-            let is_clashing = signatures(file).any(|signature| defined.contains(signature));
+    while let Some(&using_file) = reached.get(next_index) {
+        let needed_files = unreached.extract_if(.., |file| needs(using_file, file));
+        for file in needed_files {
+            let is_clashing =
+                signatures(file).any(|signature| defined_signatures.contains(signature));
             if !is_clashing {
-                defined.extend(signatures(file));
+                defined_signatures.extend(signatures(file));
                 reached.push(file);
             }
         }
@@ -38,12 +40,12 @@ fn signatures(file: &Source) -> impl Iterator<Item = &String> {
     symbols.iter().map(|symbol| &symbol.signature)
 }
 
-/// Whether `user` mentions the name of anything that `file` defines.
-pub fn mentions_symbol_of(user: &Source, file: &Source) -> bool {
+/// Whether `using_file` mentions the name of anything that `file` defines.
+pub fn mentions_symbol_of(using_file: &Source, file: &Source) -> bool {
     file.outline()
         .defines
         .iter()
-        .any(|symbol| user.outline().mentions.contains(&symbol.name))
+        .any(|symbol| using_file.outline().mentions.contains(&symbol.name))
 }
 
 /// The files other than `main`, sorted by their distance from it.

@@ -1,7 +1,7 @@
 //! One `[languages.NAME]` table of the settings, and how it changes a language's commands.
 //!
 //! Students' programs run in a sandbox, in a scratch folder. So each of the teacher's files that
-//! the table names must be given an absolute path, and be added to the paths that they may read.
+//! the table names must be given an absolute path, and the sandbox must be told to allow that path.
 
 use std::path::{Path, PathBuf};
 
@@ -82,6 +82,7 @@ impl LanguageSettings {
         }
 
         if commands.run.is_empty() && !commands.build.is_empty() {
+            // With no run command, the program is whatever the build makes.
             commands.run = vec!["{binary}".to_owned()];
         }
         if commands.extensions.is_empty() || commands.run.is_empty() {
@@ -120,7 +121,9 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path
     if commands.flags_are_for_run {
         // The flags go right after the first word, which is the interpreter.
         let position = if commands.run.is_empty() { 0 } else { 1 };
-        commands.run.splice(position..position, flags);
+        let later_words = commands.run.split_off(position);
+        commands.run.extend(flags);
+        commands.run.extend(later_words);
         return Ok(());
     }
 
@@ -133,7 +136,7 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path
 }
 
 /// Splits a command into words, and makes the paths in it absolute. That includes the path of its
-/// tool, as in `bin/compile {main}`.
+/// tool, as in `bin/compile {main}`. The teacher's files that it names are added to `readable`.
 fn resolve_command(
     command: &Words,
     settings_folder: &Path,
@@ -163,17 +166,20 @@ fn resolve_paths(
     for index in 0..words.len() {
         let word = words[index].clone();
         if let Some(prefix) = prefix_before_path(&words, index)
-            && let Some(path) = teachers_path(&word[prefix.len()..], &settings_folder)
+            && let Some(path) = find_teacher_path(&word[prefix.len()..], &settings_folder)
         {
+            // The word is the value of an option, such as `-Ilib`.
             words[index] = format!("{prefix}{}", path.display());
             readable.push(path);
         } else if word.starts_with('/') {
-            if let Some(path) = teachers_path(&word, &settings_folder)
+            // The word is an absolute path, such as `/course/lib.a`, so it needs no rewriting.
+            if let Some(path) = find_teacher_path(&word, &settings_folder)
                 && path.is_file()
             {
                 readable.push(path);
             }
         } else if word.contains(' ') {
+            // The word is a whole command line, such as the quoted part of `sh -c '...'`.
             allow_paths_in_script(&word, &settings_folder, readable)?;
         }
     }
@@ -193,14 +199,14 @@ fn prefix_before_path(words: &[String], index: usize) -> Option<&'static str> {
         .find(|option| words[index].starts_with(option))
 }
 
-/// The real path of one of the teacher's files or folders.
-///
-/// This is `None` for a path that the teacher does not have, which then means one among each
-/// student's files. It is also `None` for the settings folder and the folders around it, since
-/// they hold the answers.
-fn teachers_path(path: &str, settings_folder: &Path) -> Option<PathBuf> {
+/// The real path of one of the teacher's files or folders, or `None` if there is none to allow.
+fn find_teacher_path(path: &str, settings_folder: &Path) -> Option<PathBuf> {
+    // If the teacher has no such path, then `-Iinclude` means a folder in each submission.
     let real_path = settings_folder.join(path).canonicalize().ok()?;
-    if settings_folder.starts_with(&real_path) {
+
+    // The settings folder holds the answers. Programs must not read it, or any folder around it.
+    let would_expose_answers = settings_folder.starts_with(&real_path);
+    if would_expose_answers {
         return None;
     }
     Some(real_path)
@@ -214,6 +220,7 @@ fn allow_paths_in_script(
     readable: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let mut options_and_paths = shlex::split(script).unwrap_or_default();
+    // A word with a space would be a script inside the script, which we do not look into.
     options_and_paths.retain(|word| word.starts_with(['-', '/']) && !word.contains(' '));
     resolve_paths(options_and_paths, settings_folder, readable)?;
     Ok(())

@@ -12,11 +12,11 @@ use serde::Serialize;
 use super::checks::Checks;
 use super::commands::Commands;
 use super::dialect::Dialect;
+use super::error_phrases::ErrorPhrases;
 use super::installation::Installation;
 use super::obstacle::Obstacle;
 use super::outline::Outline;
 use super::plan::{Attempt, Plan};
-use super::signs::Signs;
 use super::warm::WarmStart;
 use crate::text;
 
@@ -49,10 +49,11 @@ pub trait Support: Sync {
         None
     }
 
-    /// Finds the real tool behind the one on `PATH` that `command` starts.
+    /// Finds out where a compiler or an interpreter is really installed. `tool_on_path` is the
+    /// first word of `command`, as it was found on `PATH`.
     ///
-    /// The one on `PATH` may be a version manager's shim, which is slow and reads the teacher's
-    /// files.
+    /// That file may be only a launcher from a version manager such as pyenv. A launcher is slow,
+    /// and reads files in the teacher's home folder.
     fn locate(&self, tool_on_path: &Path, _command: &[String]) -> Result<Installation> {
         Ok(Installation::new(tool_on_path.to_owned()))
     }
@@ -93,19 +94,15 @@ pub trait Support: Sync {
         false
     }
 
-    /// Whether the source `user_text` may need another file of this language without containing
-    /// that file's name. `read_other_text` returns the other file's source.
-    fn may_use_without_naming(
-        &self,
-        _user_text: &str,
-        _read_other_text: &dyn Fn() -> String,
-    ) -> bool {
+    /// Whether the source `text` may need another file even though it does not contain that file's
+    /// name. A Java file can, by naming a class. `read_other_text` returns the other file's source.
+    fn may_use_without_naming(&self, _text: &str, _read_other_text: &dyn Fn() -> String) -> bool {
         false
     }
 
-    /// Whether the file outlined by `user` uses the file with this stem as a module. For example,
-    /// `import util` uses `util.py`.
-    fn is_used_as_module(&self, _stem: &str, _user: &Outline) -> bool {
+    /// Whether the file that `outline` sums up uses the file with this stem as a module. For
+    /// example, `import util` uses `util.py`.
+    fn is_used_as_module(&self, _stem: &str, _outline: &Outline) -> bool {
         false
     }
 
@@ -122,14 +119,14 @@ pub trait Support: Sync {
 
     // Drivers.
 
-    /// Our own driver for cases whose input is a list of calls. It loads the student's file of this
-    /// name, and evaluates the calls on standard input.
+    /// A driver that fleetgrade supplies, for problems whose inputs are calls such as `area(2, 3)`.
+    /// It loads the named file of the student's, and evaluates the calls on standard input.
     fn calls_driver(&self, _student_file_name: &str) -> Option<CallsDriver> {
         None
     }
 
-    /// Code to put at the top of a driver, so that it reads the named file as if its text stood
-    /// there. `quoted_name` is the file's name as a string literal.
+    /// A line for the top of a driver that pulls in a student's file, as `#include "sum.c"` does.
+    /// `quoted_name` is the file's name as a string literal.
     fn include_line(&self, _quoted_name: &str) -> Option<String> {
         None
     }
@@ -142,9 +139,9 @@ pub trait Support: Sync {
 
     // Explaining failures.
 
-    /// The phrases that the language's tools print when a program fails. This is `None` if the
-    /// program may really be in any language.
-    fn signs(&self) -> Option<&'static Signs> {
+    /// The phrases that the language's tools print when a program fails. This is `None` for a
+    /// script or a binary, whose true language we do not know.
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
         None
     }
 
@@ -159,8 +156,8 @@ pub trait Support: Sync {
         0
     }
 
-    /// Whether well-known courses and judges provide this import, so that a student may count on
-    /// it.
+    /// Whether an import is of a library that well-known courses provide, such as `cs50`. A student
+    /// may fairly expect such a library to be installed.
     fn is_course_library(&self, _import: &str) -> bool {
         false
     }
@@ -171,7 +168,7 @@ pub trait Support: Sync {
     }
 }
 
-/// A source file of ours that takes the place of a teacher's driver.
+/// The source file of the driver that `Support::calls_driver` supplies.
 pub struct CallsDriver {
     pub name: &'static str,
     pub text: String,
@@ -181,11 +178,13 @@ pub struct CallsDriver {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Recoding {
     /// The bytes stay as they are.
-    None,
-    /// Line ends become `\n`, and an encoding that a byte order mark announces becomes UTF-8. This
-    /// is for languages that accept any other bytes.
-    Clean,
-    /// The file is cleaned, and any other encoding becomes UTF-8 too.
+    #[serde(rename = "None")]
+    Verbatim,
+    /// Line ends become `\n`. The encoding stays, unless the file starts with a byte order mark, as
+    /// UTF-16 files do. Such a file becomes UTF-8.
+    #[serde(rename = "Clean")]
+    UnixLineEnds,
+    /// Line ends become `\n`, and any encoding becomes UTF-8.
     Utf8,
 }
 
@@ -196,17 +195,17 @@ pub struct Source {
     pub name: String,
     /// The file's content. It is empty for a binary file.
     pub text: String,
-    /// The file's language. It is `None` for a file that is not source code.
-    pub support: Option<&'static dyn Support>,
+    /// The support for the file's language. It is `None` for a file that is not source code.
+    pub language_support: Option<&'static dyn Support>,
     outline: OnceLock<Outline>,
 }
 
 impl Source {
-    pub fn new(name: String, text: String, support: Option<&'static dyn Support>) -> Self {
+    pub fn new(name: String, text: String, language_support: Option<&'static dyn Support>) -> Self {
         Self {
             name,
             text,
-            support,
+            language_support,
             outline: OnceLock::new(),
         }
     }
@@ -220,20 +219,20 @@ impl Source {
 
     /// What the file defines and uses. The first call parses the file.
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| match self.support {
+        self.outline.get_or_init(|| match self.language_support {
             Some(support) => support.outline(&self.text),
             None => Outline::default(),
         })
     }
 
     pub fn is_in_language(&self, language: &dyn Support) -> bool {
-        self.support
+        self.language_support
             .is_some_and(|support| support.name() == language.name())
     }
 
-    /// Whether the file is in a language such as Python, where any file can be run.
-    pub fn can_run_directly(&self) -> bool {
-        self.support
+    /// Whether the file is in a language such as Python, where a file needs no `main` to be run.
+    pub fn runs_without_main(&self) -> bool {
+        self.language_support
             .is_some_and(|support| support.can_run_any_file())
     }
 
@@ -274,15 +273,19 @@ pub fn folder_part(path: &str) -> &str {
 }
 
 impl Plan {
-    /// A plan that tries to build each list of files in turn, with the same `flags`. A list that
-    /// repeats an earlier one is skipped.
-    pub fn from_source_lists(source_lists: &[&[&Source]], flags: &[String]) -> Self {
+    /// A plan with a single attempt, which builds these files.
+    pub fn from_sources(files: &[&Source]) -> Self {
+        Self::from_source_lists(&[files])
+    }
+
+    /// A plan that tries to build each list of files in turn. A list that repeats an earlier list
+    /// is skipped.
+    pub fn from_source_lists(source_lists: &[&[&Source]]) -> Self {
         let mut attempts = Vec::new();
         for files in source_lists {
             let attempt = Attempt {
                 sources: files.iter().map(|file| file.name.clone()).collect(),
-                flags: flags.to_vec(),
-                concession: None,
+                ..Attempt::default()
             };
             if !attempts.contains(&attempt) {
                 attempts.push(attempt);

@@ -5,11 +5,12 @@ use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
-/// How much work the parser may do for each kilobyte of text, counted in its progress reports.
+/// The parser reports its progress every hundred steps. It is stopped after this many reports for
+/// each kilobyte of text.
 ///
-/// Recovering from syntax errors can take quadratic time, so there must be a limit. The parser
-/// reports every hundred steps, and real source code needs far fewer reports than this.
-const REPORTS_PER_KILOBYTE: usize = 200;
+/// There must be a limit, because recovering from syntax errors can take quadratic time. Real
+/// source code needs far fewer steps.
+const MAX_REPORTS_PER_KILOBYTE: usize = 200;
 
 /// A text together with its syntax tree.
 pub struct Syntax<'a> {
@@ -25,7 +26,8 @@ impl<'a> Syntax<'a> {
             .set_language(&grammar.into())
             .expect("the grammars are built with the parser");
 
-        let mut reports_left = REPORTS_PER_KILOBYTE * (1 + text.len() / 1024);
+        let kilobytes_started = 1 + text.len() / 1024;
+        let mut reports_left = MAX_REPORTS_PER_KILOBYTE * kilobytes_started;
         let mut on_progress = |_: &ParseState| {
             if reports_left == 0 {
                 return ControlFlow::Break(());
@@ -35,8 +37,11 @@ impl<'a> Syntax<'a> {
         };
         let options = ParseOptions::new().progress_callback(&mut on_progress);
 
-        let mut read_from = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        let tree = parser.parse_with_options(&mut read_from, None, Some(options));
+        // The parser pulls in its input by asking for the bytes from some offset onward.
+        let bytes = text.as_bytes();
+        let mut bytes_from = |offset: usize, _position| bytes.get(offset..).unwrap_or_default();
+        let previous_tree = None;
+        let tree = parser.parse_with_options(&mut bytes_from, previous_tree, Some(options));
         Self { text, tree }
     }
 
@@ -46,7 +51,7 @@ impl<'a> Syntax<'a> {
 
     /// The text of one field of a node, such as a function's `name`. It is empty if the node has
     /// no such field.
-    pub fn field(&self, node: Node, field_name: &str) -> &'a str {
+    pub fn field_text(&self, node: Node, field_name: &str) -> &'a str {
         match node.child_by_field_name(field_name) {
             Some(child) => self.text(child),
             None => "",
@@ -58,7 +63,7 @@ impl<'a> Syntax<'a> {
     }
 
     /// The statements and declarations that stand directly in the file.
-    pub fn top_level(&self) -> Vec<Node<'_>> {
+    pub fn top_level_nodes(&self) -> Vec<Node<'_>> {
         self.root().map(named_children).unwrap_or_default()
     }
 
@@ -151,7 +156,8 @@ impl<'tree> Iterator for Descendants<'tree> {
     fn next(&mut self) -> Option<Self::Item> {
         let cursor = self.cursor.as_mut()?;
         let node = cursor.node();
-        if !advance(cursor) {
+        let has_next_node = advance(cursor);
+        if !has_next_node {
             self.cursor = None;
         }
         Some(node)

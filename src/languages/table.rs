@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::commands::Commands;
+use super::error_phrases::MessageReader;
 use super::plain::Plain;
 use super::settings::LanguageSettings;
-use super::signs::Messages;
 use super::support::Support;
 use super::{c_family, java, python, rust};
 use crate::cache::Key;
@@ -25,7 +25,9 @@ const BUILT_IN: [&dyn Support; 5] = [
 
 /// All the languages that submissions may be in. The built-in ones come first.
 #[derive(Clone)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    list: Vec<Arc<Language>>,
+}
 
 /// One language, as the teacher has set it up.
 #[derive(Clone, Serialize)]
@@ -47,7 +49,7 @@ impl Default for Languages {
                 commands: support.default_commands(),
             }));
         }
-        Self(languages)
+        Self { list: languages }
     }
 }
 
@@ -69,33 +71,35 @@ impl Languages {
         Ok(())
     }
 
+    /// The language of this name, ready to be changed. A new language starts with no commands.
     fn find_or_add(&mut self, name: &str) -> &mut Language {
-        if let Some(index) = self.0.iter().position(|language| language.name == name) {
-            return Arc::make_mut(&mut self.0[index]);
+        if let Some(index) = self.list.iter().position(|language| language.name == name) {
+            return Arc::make_mut(&mut self.list[index]);
         }
-        let new_index = self.0.len();
-        self.0.push(Arc::new(Language::plain(name, Vec::new())));
-        Arc::make_mut(&mut self.0[new_index])
+        let new_index = self.list.len();
+        let run_command = Vec::new();
+        self.list.push(Arc::new(Language::plain(name, run_command)));
+        Arc::make_mut(&mut self.list[new_index])
     }
 
     /// A cache key that changes whenever a setting of any language does.
     pub fn key(&self) -> Key {
-        let languages: Vec<&Language> = self.0.iter().map(Arc::as_ref).collect();
+        let languages: Vec<&Language> = self.list.iter().map(Arc::as_ref).collect();
         Key::new("languages", &languages)
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
-        &self.0
+        &self.list
     }
 
     pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| language.name == name)
+        self.list.iter().find(|language| language.name == name)
     }
 
     /// The language of files with this extension. The search goes from the end, so that a language
     /// that the teacher added can take an extension over from a built-in one.
     pub fn for_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        self.0
+        self.list
             .iter()
             .rfind(|language| language.has_extension(extension))
     }
@@ -115,33 +119,46 @@ impl Language {
     }
 
     /// A reader for the error messages of this language's programs.
-    pub fn messages(&self) -> Messages {
-        if let Some(signs) = self.support.signs() {
-            return Messages::new([signs]);
+    pub fn messages(&self) -> MessageReader {
+        if let Some(phrases) = self.support.error_phrases() {
+            return MessageReader::new([phrases]);
         }
         // A script, a binary or a student's own build may really be in any language.
-        Messages::new(BUILT_IN.iter().filter_map(|support| support.signs()))
+        MessageReader::new(
+            BUILT_IN
+                .iter()
+                .filter_map(|support| support.error_phrases()),
+        )
     }
 
-    /// Gives this language the tools, the time and the memory that `other` has.
+    /// Lets this language use the tools of `source_language`, and gives it at least as much time
+    /// and memory.
     ///
-    /// A project with its own build, such as a makefile, counts as a language. It calls this for
-    /// each language that its source files are in.
-    pub fn add_tools_of(&mut self, other: &Self) {
+    /// A submission with its own build, such as a makefile, gets a made-up language whose build
+    /// command is `make`. If its source files are in C, that language needs C's compiler too.
+    pub fn add_tools_of(&mut self, source_language: &Self) {
         let commands = &mut self.commands;
-        let is_new = commands.also_uses.insert(other.name.clone());
+        let is_new = commands.also_uses.insert(source_language.name.clone());
         if !is_new {
             return;
         }
 
-        commands.time_multiplier = commands.time_multiplier.max(other.commands.time_multiplier);
-        commands.memory_overhead = commands.memory_overhead.max(other.commands.memory_overhead);
-        commands.read.extend_from_slice(&other.commands.read);
-        commands.read.extend_from_slice(&other.commands.class_path);
+        commands.time_multiplier = commands
+            .time_multiplier
+            .max(source_language.commands.time_multiplier);
+        commands.memory_overhead = commands
+            .memory_overhead
+            .max(source_language.commands.memory_overhead);
+        commands
+            .read
+            .extend_from_slice(&source_language.commands.read);
+        commands
+            .read
+            .extend_from_slice(&source_language.commands.class_path);
     }
 
-    /// The name of the default build tool of each built-in language that was passed to
-    /// `add_tools_of`, paired with that language's support.
+    /// The compilers that `add_tools_of` has let this language use. Each is given by its command,
+    /// such as `g++`, and the support for its language. Only built-in languages are included.
     pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
         let mut tools = Vec::new();
         for support in BUILT_IN {

@@ -22,7 +22,8 @@ impl Usage {
     }
 }
 
-/// An id for a statement that stands outside every function. It is unique within one file.
+/// Identifies a statement that is not inside any function, such as an import or the declaration of
+/// a global variable. An id is unique within one file.
 pub type StatementId = usize;
 
 /// One place where a name is defined.
@@ -32,7 +33,7 @@ pub struct Definition {
     pub kind: DefinitionKind,
     /// The function that the name is local to, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
-    /// The statement that holds the definition, where that stands outside every function.
+    /// The statement that holds the definition. It is `None` inside a function.
     pub statement: Option<StatementId>,
     /// How many arguments a function takes. It is set only in languages that have overloading.
     pub arity: Option<RangeInclusive<usize>>,
@@ -50,12 +51,13 @@ pub enum DefinitionKind {
 /// One place where a name, a keyword or a construct is used.
 #[derive(Debug)]
 pub struct Use {
-    /// The name or the keyword. A construct is written `@loop`, `@goto` or `@global`.
+    /// The name or the keyword. The special names `@loop`, `@goto` and `@global` stand for any
+    /// loop, any `goto` and any global variable.
     pub name: String,
     pub line: usize,
     /// The function that holds the use, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
-    /// The statement that holds the use, where that stands outside every function.
+    /// The statement that holds the use. It is `None` inside a function.
     pub statement: Option<StatementId>,
     /// What stands before the name's `.` or `::`, such as the `std` of `std::sort`.
     pub qualifier: Option<String>,

@@ -12,8 +12,8 @@ use super::dialect::Dialect;
 use super::syntax::{Syntax, first_line, is_identifier, named_children, split_into_words};
 use super::usage::{Definition, DefinitionKind, Import, StatementId, Usage, Use};
 
-/// A node whose kind ends in one of these only wraps a name that is being introduced, as the
-/// pointer in `int *p` and the tuple in `a, b = pair` do.
+/// Some nodes lie between a declaration and the name that it introduces. Examples are the `*p` of
+/// `int *p` and the `a, b` of `a, b = pair`. The kind of such a wrapper ends in one of these.
 const WRAPPER_SUFFIXES: &[&str] = &[
     "declarator",
     "pattern",
@@ -28,8 +28,9 @@ const STATEMENT_SUFFIXES: &[&str] = &["_statement", "declaration", "const_item",
 
 const IMPORT_KEYWORDS: &[&str] = &["from", "import", "as", "static", "pub", "use"];
 
-/// A qualifier can be any expression, so it is cut to this many characters.
-const LONGEST_QUALIFIER: usize = 80;
+/// A qualifier is the part before a `.` or `::`. It can be any expression, so it is cut to this
+/// many characters.
+const MAX_QUALIFIER_LENGTH: usize = 80;
 
 impl Dialect {
     /// Reads what `text` defines and uses. Returns `None` if it is nothing like source code.
@@ -37,7 +38,7 @@ impl Dialect {
     /// `is_only_called` says that other code calls into this file, and never runs it as a program.
     /// The code with which the student tests the file is then left out.
     pub fn usage(&self, text: &str, is_only_called: bool) -> Option<Usage> {
-        let syntax = Syntax::parse((self.grammar)(), text);
+        let syntax = self.parse(text);
         let root = syntax.root()?;
         let mut walk = Walk {
             dialect: self,
@@ -66,7 +67,7 @@ struct Walk<'a> {
     dialect: &'a Dialect,
     syntax: &'a Syntax<'a>,
     usage: Usage,
-    /// The names that must not count as uses, such as a function's name in its own definition.
+    /// The nodes whose names must not count as uses, such as a function's name in its definition.
     skipped_node_ids: HashSet<usize>,
 }
 
@@ -75,7 +76,7 @@ struct Walk<'a> {
 struct Context<'a> {
     /// The enclosing function, as an index into the definitions.
     function: Option<usize>,
-    /// The enclosing statement that stands outside every function.
+    /// The enclosing statement. Only the statements outside every function are tracked.
     statement: Option<StatementId>,
     /// Whether a function that is defined here is a member of a class or the like.
     is_in_type: bool,
@@ -92,7 +93,11 @@ struct Context<'a> {
 impl<'a> Walk<'a> {
     /// Records what the node itself is, and returns its children, each with its context.
     fn visit(&mut self, node: Node<'a>, mut context: Context<'a>) -> Vec<(Node<'a>, Context<'a>)> {
-        context.statement = self.enter_statement(node, context);
+        context.statement = self.enclosing_statement(node, context);
+        if context.function.is_none() && self.is_import(node) {
+            let import = parse_import(self.syntax.text(node), node.id());
+            self.usage.imports.push(import);
+        }
         self.record_construct(node, context);
         if self.skipped_node_ids.contains(&node.id()) || is_comment(node) {
             return Vec::new();
@@ -100,41 +105,45 @@ impl<'a> Walk<'a> {
         let inner_context = self.record_node(node, context);
 
         let mut children = Vec::with_capacity(node.child_count() as usize);
-        for (index, child) in (0..).zip(node.children(&mut node.walk())) {
-            let field = node.field_name_for_child(index);
-            children.push((child, self.child_context(node, field, child, inner_context)));
+        for (index, child) in node.children(&mut node.walk()).enumerate() {
+            let field = node.field_name_for_child(index as u32);
+            let child_context = self.child_context(node, field, child, inner_context);
+            children.push((child, child_context));
         }
         children
     }
 
-    /// Returns the statement outside every function that `node` is, or is a part of. If the node
-    /// is an import, this also records it.
-    fn enter_statement(&mut self, node: Node<'a>, context: Context) -> Option<StatementId> {
+    /// The statement that `node` is, or is a part of. This is `None` inside a function.
+    fn enclosing_statement(&self, node: Node, context: Context) -> Option<StatementId> {
         if context.function.is_some() {
             return None;
         }
-        let kind = node.kind();
-        if self.dialect.imports.contains(&kind) {
-            let import = parse_import(self.syntax.text(node), node.id());
-            self.usage.imports.push(import);
+        // An import counts as a separate statement even if it is nested, as in a `try` block.
+        if self.is_import(node) {
             return Some(node.id());
         }
         if context.statement.is_some() {
             return context.statement;
         }
 
-        let is_statement =
-            ends_with_any(kind, STATEMENT_SUFFIXES) && !self.dialect.types.contains(&kind);
+        // A Java class is a "declaration" too, but each of its fields is a separate statement.
+        let is_class = self.dialect.types.contains(&node.kind());
+        let is_statement = ends_with_any(node.kind(), STATEMENT_SUFFIXES) && !is_class;
         is_statement.then(|| node.id())
     }
 
-    /// Records a use of `@loop`, `@goto` or `@global`, if the node is such a construct.
+    fn is_import(&self, node: Node) -> bool {
+        self.dialect.imports.contains(&node.kind())
+    }
+
+    /// Records a loop, a `goto` or a global variable as a use of a special name, such as `@loop`.
     fn record_construct(&mut self, node: Node, context: Context) {
         if self.dialect.loops.contains(&node.kind()) {
             self.add_use("@loop", node, context);
         } else if node.kind() == "goto_statement" {
             self.add_use("@goto", node, context);
-        } else if (self.dialect.is_global)(self.syntax, node) {
+        } else if (self.dialect.is_global_variable)(self.syntax, node) {
+            // Python's `global` statement is in a function, but its variable belongs to the file.
             let outside_functions = Context {
                 function: None,
                 ..context
@@ -164,16 +173,17 @@ impl<'a> Walk<'a> {
         } else if only_declares_names(kind) {
             context.only_declares = true;
         } else if let Some(name) = lambda_name(node) {
-            context.function =
-                Some(self.define_by_node(name, DefinitionKind::Function, context, None));
+            let index = self.define_by_node(name, DefinitionKind::Function, context);
+            context.function = Some(index);
         } else if kind == "preproc_arg" {
             self.record_macro_body(node, context);
         } else if self.dialect.functions.contains(&kind) {
-            context.function = Some(self.record_function(node, context));
+            let index = self.record_function(node, context);
+            context.function = Some(index);
             context.is_in_type = false;
         } else if self.dialect.types.contains(&kind) && node.child_by_field_name("body").is_some() {
             if let Some(name) = node.child_by_field_name("name") {
-                self.define_by_node(name, DefinitionKind::Type, context, None);
+                self.define_by_node(name, DefinitionKind::Type, context);
             }
             context.is_in_type = true;
         }
@@ -185,16 +195,19 @@ impl<'a> Walk<'a> {
         if !context.introduces_name {
             self.add_use(name, node, context);
         } else if context.qualifier.is_some() {
-            // After `self.total = 0`, the member `total` is reached from anywhere, as a method is.
-            self.define(name, DefinitionKind::Method, Context::default(), None);
+            // This is like the `total` of `self.total = 0`. It is not local to the function that
+            // sets it, and other code writes it after a dot. So it is recorded as a method.
+            let file_level = Context::default();
+            self.define(name, DefinitionKind::Method, file_level);
         } else {
-            self.define(name, DefinitionKind::Variable, context, None);
+            self.define(name, DefinitionKind::Variable, context);
         }
     }
 
     /// Records the definition of a function or a method, and returns its index.
     fn record_function(&mut self, function: Node<'a>, context: Context) -> usize {
-        // In C and C++, the name and the parameters lie inside nested declarators.
+        // In C and C++, the name and the parameters lie several nodes deep. So we go down to the
+        // name, and keep the first parameter list that we pass.
         let mut name = function;
         let mut parameters = function.child_by_field_name("parameters");
         let mut is_member = context.is_in_type;
@@ -207,19 +220,28 @@ impl<'a> Walk<'a> {
             name = inner;
         }
 
-        let is_static = function.named_child(0).is_some_and(|first_child| {
-            first_child.kind() == "modifiers" && self.syntax.text(first_child).contains("static")
-        });
+        let is_static = self.is_java_static(function);
         let kind = if is_member && !is_static {
             DefinitionKind::Method
         } else {
             DefinitionKind::Function
         };
-        let arity = match parameters {
-            Some(parameter_list) if self.dialect.has_overloads => self.arity(parameter_list),
-            _ => None,
+        let index = self.define_by_node(name, kind, context);
+
+        if self.dialect.has_overloads
+            && let Some(parameter_list) = parameters
+        {
+            self.usage.definitions[index].arity = self.arity(parameter_list);
+        }
+        index
+    }
+
+    /// Whether a function is a static method of Java, which is called as a plain function is.
+    fn is_java_static(&self, function: Node) -> bool {
+        let Some(first_child) = function.named_child(0) else {
+            return false;
         };
-        self.define_by_node(name, kind, context, arity)
+        first_child.kind() == "modifiers" && self.syntax.text(first_child).contains("static")
     }
 
     /// How many arguments a parameter list accepts. This is `None` if it accepts any number.
@@ -228,6 +250,7 @@ impl<'a> Walk<'a> {
             return None;
         }
         let parameters = list_elements(parameter_list);
+        // The list in `f(void)` has no parameters.
         let total_count = parameters
             .iter()
             .filter(|parameter| self.syntax.text(**parameter) != "void")
@@ -236,14 +259,15 @@ impl<'a> Walk<'a> {
             .iter()
             .filter(|parameter| parameter.kind().starts_with("optional"))
             .count();
-        Some(total_count - optional_count..=total_count)
+        let required_count = total_count - optional_count;
+        Some(required_count..=total_count)
     }
 
     /// Records each word in the body of a C macro as a use. The grammar leaves such a body as text.
     fn record_macro_body(&mut self, node: Node, context: Context) {
         let body = self.syntax.text(node);
         let before_comment = body.split("//").next().unwrap_or_default();
-        // Every second piece between quotes is the inside of a string.
+        // Splitting at quotes gives code, a string, code, a string and so on. We keep the code.
         let code_pieces = before_comment.split('"').step_by(2);
 
         for word in code_pieces.flat_map(split_into_words) {
@@ -268,41 +292,48 @@ impl<'a> Walk<'a> {
         parent_context: Context<'a>,
     ) -> Context<'a> {
         let parent_kind = parent.kind();
-        // A prototype introduces no name, since it may be that of a library's function.
+        // A prototype such as `int abs(int);` does not define the function, which may be a
+        // library's.
         let is_prototype = child.kind() == "function_declarator";
+        let holds_new_name = self.holds_new_name(parent_kind, field, parent_context);
         let mut context = Context {
-            introduces_name: !is_prototype
-                && self.holds_new_name(parent_kind, field, parent_context),
+            introduces_name: holds_new_name && !is_prototype,
             qualifier: None,
             argument_count: None,
             ..parent_context
         };
 
-        // In `list.add(1)`, what is done to the whole of `list.add` is done to the member `add`.
-        let member_access = self
-            .dialect
-            .accesses
-            .iter()
-            .find(|access| access.kind == parent_kind && field == Some(access.member_field));
-        if let Some(access) = member_access {
-            let qualifier = self.syntax.field(parent, access.qualifier_field);
-            context.qualifier = (!qualifier.is_empty()).then_some(qualifier);
+        // In `list.add(1)`, the whole of `list.add` is called, and we record that as a call of the
+        // member `add`. Likewise, `self.total = 0` introduces the member `total`.
+        if let Some(qualifier) = self.qualifier_of_member(parent, field) {
+            if !qualifier.is_empty() {
+                context.qualifier = Some(qualifier);
+            }
             context.argument_count = parent_context.argument_count;
             context.introduces_name = parent_context.introduces_name;
         }
 
-        if matches!(field, Some("function" | "name")) {
+        let may_be_called = matches!(field, Some("function" | "name"));
+        if may_be_called {
             if matches!(parent_kind, "template_function" | "generic_function") {
                 // In `std::max<int>(a, b)`, the name `max` stands for the whole of `max<int>`.
                 context.qualifier = parent_context.qualifier;
                 context.argument_count = parent_context.argument_count;
-            } else if let Some(arguments) = parent.child_by_field_name("arguments")
-                && arguments.kind() != "template_argument_list"
-            {
-                context.argument_count = Some(list_elements(arguments).len());
+            } else if let Some(count) = call_argument_count(parent) {
+                context.argument_count = Some(count);
             }
         }
         context
+    }
+
+    /// If `parent` is like `list.add` and `field` holds its `add`, returns the `list`. The result
+    /// is empty for a Java call such as `add(1)`, which has the same kind of node.
+    fn qualifier_of_member(&self, parent: Node, field: Option<&str>) -> Option<&'a str> {
+        let access =
+            self.dialect.member_accesses.iter().find(|access| {
+                access.kind == parent.kind() && field == Some(access.member_field)
+            })?;
+        Some(self.syntax.field_text(parent, access.qualifier_field))
     }
 
     /// Whether a node of `parent_kind` holds in `field` a name that is being introduced.
@@ -312,49 +343,39 @@ impl<'a> Walk<'a> {
         field: Option<&str>,
         parent_context: Context,
     ) -> bool {
-        let is_binder = self.dialect.binders.iter().any(|binder| {
-            binder.kind == parent_kind
-                && (binder.names_field.is_none() || binder.names_field == field)
-        });
-        let only_wraps_name = ends_with_any(parent_kind, WRAPPER_SUFFIXES)
-            && matches!(field, None | Some("declarator" | "name"));
-        is_binder || (parent_context.introduces_name && only_wraps_name)
+        let mut declarations = self.dialect.declarations.iter();
+        if declarations.any(|declaration| declaration.has_names_in(parent_kind, field)) {
+            return true;
+        }
+
+        // A wrapper inside a declaration, such as the `*p` of `int *p`, passes the job on to `p`.
+        let is_wrapper = ends_with_any(parent_kind, WRAPPER_SUFFIXES);
+        let is_wrapped_part = matches!(field, None | Some("declarator" | "name"));
+        parent_context.introduces_name && is_wrapper && is_wrapped_part
     }
 
     /// Defines the name in `name_node`, and keeps that node from counting as a use later. Returns
     /// the index of the definition.
-    fn define_by_node(
-        &mut self,
-        name_node: Node,
-        kind: DefinitionKind,
-        context: Context,
-        arity: Option<RangeInclusive<usize>>,
-    ) -> usize {
+    fn define_by_node(&mut self, name_node: Node, kind: DefinitionKind, context: Context) -> usize {
         self.skipped_node_ids.insert(name_node.id());
-        self.define(self.syntax.text(name_node), kind, context, arity);
+        self.define(self.syntax.text(name_node), kind, context);
         self.usage.definitions.len() - 1
     }
 
-    fn define(
-        &mut self,
-        name: &str,
-        kind: DefinitionKind,
-        context: Context,
-        arity: Option<RangeInclusive<usize>>,
-    ) {
+    fn define(&mut self, name: &str, kind: DefinitionKind, context: Context) {
         self.usage.definitions.push(Definition {
             name: name.to_owned(),
             kind,
             enclosing_function: context.function,
             statement: context.statement,
-            arity,
+            arity: None,
         });
     }
 
     fn add_use(&mut self, name: &str, node: Node, context: Context) {
         let qualifier = context
             .qualifier
-            .map(|text| text.chars().take(LONGEST_QUALIFIER).collect());
+            .map(|text| text.chars().take(MAX_QUALIFIER_LENGTH).collect());
         self.usage.uses.push(Use {
             name: name.to_owned(),
             line: first_line(node),
@@ -372,7 +393,7 @@ impl<'a> Walk<'a> {
 fn parse_import(text: &str, statement: StatementId) -> Import {
     // Of a path such as `java.util.List` or `std::io`, only the last part is kept.
     let words: Vec<&str> = text
-        .split(|character: char| !character.is_alphanumeric() && !"_.:".contains(character))
+        .split(|character| !is_path_character(character))
         .filter_map(|path| path.rsplit(['.', ':']).next())
         .filter(|word| !word.is_empty())
         .collect();
@@ -389,12 +410,26 @@ fn parse_import(text: &str, statement: StatementId) -> Import {
         .map(str::to_owned)
         .collect();
 
+    let is_c_include = text.starts_with('#');
     Import {
         statement,
         names,
         aliases,
-        is_wildcard: text.starts_with('#') || text.contains('*'),
+        is_wildcard: is_c_include || text.contains('*'),
     }
+}
+
+fn is_path_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.' | ':')
+}
+
+/// The number of arguments, if the node is a call. The `<int>` of `vector<int>` is not a call.
+fn call_argument_count(node: Node) -> Option<usize> {
+    let arguments = node.child_by_field_name("arguments")?;
+    if arguments.kind() == "template_argument_list" {
+        return None;
+    }
+    Some(list_elements(arguments).len())
 }
 
 /// Whether the names inside a node of this kind are only declared, and not evaluated.
@@ -407,6 +442,7 @@ fn only_declares_names(kind: &str) -> bool {
 
 /// The `f` of `f = lambda ...`. Such a lambda counts as a function, since it may call itself.
 fn lambda_name(node: Node) -> Option<Node> {
+    // The two sides are "declarator" and "value" in C++, and "left" and "right" in Python.
     let value = node
         .child_by_field_name("value")
         .or(node.child_by_field_name("right"))?;

@@ -5,10 +5,12 @@
 
 /// What turns a language's usual run command into one that starts its server.
 pub struct WarmStart {
-    /// Arguments that go before the last word of the usual command. They may use placeholders:
-    /// `{binary}` is the built program, `{helper}` is the built helper, and `{memory}` is the
-    /// number of MiB that a warm run may use.
+    /// The arguments to insert before the last word of the usual command. For example, options
+    /// `-c SERVER` turn `python3 sum.py` into `python3 -c SERVER sum.py`.
+    ///
+    /// They may use placeholders: `{binary}` is the student's built program, `{helper}` is what is
+    /// built from `helper`, and `{memory}` is the number of MiB that a warm run may use.
     pub options: Vec<String>,
-    /// A source file of ours that must be built first, as its name and its text.
+    /// The name and the text of the server's source file, if the server must be compiled first.
     pub helper: Option<(&'static str, &'static str)>,
 }

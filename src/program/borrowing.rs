@@ -12,8 +12,8 @@ use crate::tree::NamedFile;
 
 /// Reads those of `borrowable_files` that `problem_files` may need, directly or indirectly.
 ///
-/// Borrowing a file that is not needed does no harm, so the guess is generous. We still do not take
-/// every file, because a change to any borrowed file makes the program miss the cache.
+/// Borrowing a file that is not needed seldom does harm, so the guess is generous. We still do not
+/// take every file, because a change to any borrowed file makes the program miss the cache.
 pub fn read_needed_files(
     problem_files: &[SurveyedFile],
     mut borrowable_files: Vec<&NamedFile>,
@@ -29,10 +29,11 @@ pub fn read_needed_files(
         .filter(|file| file.is_code())
         .cloned()
         .collect();
-    while let Some(user) = files_to_scan.pop() {
-        let lowercase_text = user.source.text.to_lowercase();
+    while let Some(using_file) = files_to_scan.pop() {
+        let lowercase_text = using_file.source.text.to_lowercase();
         let needed_files = borrowable_files.extract_if(.., |file| {
-            is_named_in(&lowercase_text, file) || may_use_without_naming(&user, file, languages)
+            is_named_in(&lowercase_text, file)
+                || may_use_without_naming(&using_file, file, languages)
         });
         for needed_file in needed_files {
             let surveyed_file = SurveyedFile::read(needed_file, languages)?;
@@ -57,14 +58,18 @@ fn is_named_in(lowercase_text: &str, file: &NamedFile) -> bool {
         .any(|part| lowercase_text.contains(part))
 }
 
-/// Whether `user` may need a file in the same language even though it does not name the file. For
-/// example, Java code names a class, and the class's file may be called something else.
-fn may_use_without_naming(user: &SurveyedFile, file: &NamedFile, languages: &Languages) -> bool {
+/// Whether `using_file` may need a file in the same language even though it does not name the file.
+/// For example, Java code names a class, and the class's file may be called something else.
+fn may_use_without_naming(
+    using_file: &SurveyedFile,
+    file: &NamedFile,
+    languages: &Languages,
+) -> bool {
     let (_, extension) = split_extension(&file.name);
     let Some(language) = languages.for_extension(&extension) else {
         return false;
     };
-    if !user.source.is_in_language(language.support) {
+    if !using_file.source.is_in_language(language.support) {
         return false;
     }
 
@@ -74,13 +79,13 @@ fn may_use_without_naming(user: &SurveyedFile, file: &NamedFile, languages: &Lan
     };
     language
         .support
-        .may_use_without_naming(&user.source.text, &read_text)
+        .may_use_without_naming(&using_file.source.text, &read_text)
 }
 
-/// Whether a file would be built into the program even if the program does not need it.
+/// Whether borrowing a file would put it into the build, even if the program does not need it.
 ///
-/// We cannot parse a language that the teacher added. So where its commands say `{sources}`, they
-/// get every file in that language.
+/// This happens in a language that the teacher added. We cannot parse such a language to see which
+/// files are needed, so `{sources}` in its commands stands for every file in that language.
 fn would_disturb_build(file: &SurveyedFile) -> bool {
     let Some(language) = file.language() else {
         return false;

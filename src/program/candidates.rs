@@ -1,5 +1,6 @@
 //! Lists the *candidates* of a submission: the programs that its files could mean.
 //!
+//! Each candidate starts from an *entry point*, which is a file that could be the main file.
 //! Nothing is run here. The candidates' results on the cases decide among them later.
 
 use std::collections::HashSet;
@@ -7,15 +8,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::assembler::Assembler;
 use super::borrowing::read_needed_files;
-use super::fitting::Fitter;
+use super::entry_points::{EntryPoint, find_entry_points};
 use super::project::assemble_project;
 use super::ranking::{name_rank, sort_likeliest_first};
 use super::recipe::{ProjectCommands, Recipe};
 use super::selection::{
-    Candidate, Candidates, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints,
+    Candidate, Candidates, LOWEST_NAME_RANK, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints,
 };
-use super::starts::{Start, find_starts};
 use super::survey::SurveyedFile;
 use super::value::Program;
 use super::variants::{variants_with_other_helpers, variants_with_trial_inputs};
@@ -25,7 +26,7 @@ use crate::tree::NamedFile;
 
 /// The largest number of programs that are assembled for one submission. It is more than the number
 /// that are kept, because many may turn out to be copies of each other.
-const MOST_ASSEMBLED: usize = 4 * MAX_CANDIDATES;
+const MAX_ASSEMBLED: usize = 4 * MAX_CANDIDATES;
 
 /// Finds the programs among a submission's files.
 ///
@@ -38,21 +39,22 @@ pub fn find_candidates(
 ) -> Result<Result<Candidates, SelectionFailure>> {
     let surveyed_files = survey_files(files, languages, hints)?;
     let all_files: Vec<&SurveyedFile> = surveyed_files.iter().collect();
+    // The other files are borrowed from the student's other problems, and can only be imported.
     let mut problem_files = all_files.clone();
     problem_files.retain(|file| !hints.borrowed.contains(&file.submitted_name));
 
     let default_recipe = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&default_recipe);
-    let fitter = Fitter::new(recipe, languages, &problem_files)?;
+    let assembler = Assembler::new(recipe, languages, &problem_files)?;
     if let Some(commands) = &recipe.project {
-        return Ok(project_candidate(commands, &fitter, &problem_files));
+        return Ok(project_candidate(commands, &assembler, &problem_files));
     }
 
-    let mut starts = find_starts(&problem_files, &all_files, hints, &fitter);
-    sort_likeliest_first(&mut starts, hints.problem_names);
+    let mut entry_points = find_entry_points(&problem_files, &all_files, hints, &assembler);
+    sort_likeliest_first(&mut entry_points, hints.problem_names);
     interrupt::check()?;
 
-    let mut candidates = assemble_candidates(&starts, &all_files, hints, &fitter);
+    let mut candidates = assemble_candidates(&entry_points, &all_files, hints, &assembler);
     let has_ordinary_program = candidates
         .programs
         .first()
@@ -64,18 +66,20 @@ pub fn find_candidates(
 
     add_variants(
         &mut candidates.programs,
-        &starts,
+        &entry_points,
         &all_files,
         hints,
-        &fitter,
+        &assembler,
     );
+    // The student's real program may be a file that we cannot run, such as `sum.kt`. That is of no
+    // concern if the teacher has named the main file.
     if hints.entry.is_none() && candidates.obstructed_file.is_none() {
         candidates.obstructed_file = find_obstructed_file(&problem_files);
     }
     Ok(Ok(candidates))
 }
 
-/// Like `candidates`, but fails unless one program is clearly the likeliest. This is for the
+/// Like `find_candidates`, but fails unless one program is clearly the likeliest. This is for the
 /// teacher's programs, where no cases can decide among several.
 pub fn select_single_program(
     files: &[NamedFile],
@@ -95,6 +99,7 @@ fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, SelectionFa
         .filter(|candidate| candidate.name_rank == favourite.name_rank)
         .map(|candidate| candidate.program.submitted_main_name().to_owned())
         .collect();
+    // The favourite itself is always in the list.
     if equally_likely_names.len() != 1 {
         return Err(SelectionFailure::SeveralPrograms(equally_likely_names));
     }
@@ -131,18 +136,19 @@ fn survey_files(
 /// The only candidate of a submission that has its own build, such as a makefile.
 fn project_candidate(
     commands: &ProjectCommands,
-    fitter: &Fitter,
+    assembler: &Assembler,
     files: &[&SurveyedFile],
 ) -> Result<Candidates, SelectionFailure> {
-    let Some(program) = assemble_project(commands, fitter, files) else {
+    let Some(program) = assemble_project(commands, assembler, files) else {
         // A project's commands say how it starts, so no main file is looked for by name.
         let entry = None;
-        return Err(why_no_program(find_obstructed_file(files), files, entry));
+        let obstructed_file = find_obstructed_file(files);
+        return Err(why_no_program(obstructed_file, files, entry));
     };
     let candidate = Candidate {
         program: Arc::new(program),
         role: Role::Program,
-        name_rank: 0,
+        name_rank: LOWEST_NAME_RANK,
     };
     Ok(Candidates {
         programs: vec![candidate],
@@ -151,13 +157,13 @@ fn project_candidate(
     })
 }
 
-/// Assembles a program for each start, and drops the programs that copy an earlier program. The
-/// list that results may be empty.
+/// Assembles a program for each entry point, and drops the programs that copy an earlier program.
+/// The list that results may be empty.
 fn assemble_candidates(
-    starts: &[Start],
+    entry_points: &[EntryPoint],
     files: &[&SurveyedFile],
     hints: SelectionHints,
-    fitter: &Fitter,
+    assembler: &Assembler,
 ) -> Candidates {
     let mut candidates = Candidates {
         programs: Vec::new(),
@@ -166,30 +172,30 @@ fn assemble_candidates(
     };
     let mut seen_hashes = HashSet::new();
 
-    for (index, start) in starts.iter().enumerate() {
-        if candidates.programs.len() == MAX_CANDIDATES || index == MOST_ASSEMBLED {
-            candidates.untried_count = starts[index..]
+    for (index, entry_point) in entry_points.iter().enumerate() {
+        if candidates.programs.len() == MAX_CANDIDATES || index == MAX_ASSEMBLED {
+            candidates.untried_count = entry_points[index..]
                 .iter()
                 .filter(|untried| untried.role == Role::Program)
                 .count();
             break;
         }
 
-        match start.assemble(files, fitter) {
+        match entry_point.assemble(files, assembler) {
             Ok(program) => {
                 let is_new = seen_hashes.insert(program.built_code_hash());
                 if is_new {
                     candidates.programs.push(Candidate {
                         program: Arc::new(program),
-                        role: start.role.clone(),
-                        name_rank: name_rank(start.file, hints.problem_names),
+                        role: entry_point.role.clone(),
+                        name_rank: name_rank(entry_point.file, hints.problem_names),
                     });
                 }
             }
             Err(obstacle) => {
-                if start.role == Role::Program && candidates.obstructed_file.is_none() {
+                if entry_point.role == Role::Program && candidates.obstructed_file.is_none() {
                     candidates.obstructed_file =
-                        Some((start.file.submitted_name.clone(), obstacle));
+                        Some((entry_point.file.submitted_name.clone(), obstacle));
                 }
             }
         }
@@ -201,23 +207,28 @@ fn assemble_candidates(
 /// it. `candidates` must not be empty.
 fn add_variants(
     candidates: &mut Vec<Candidate>,
-    starts: &[Start],
+    entry_points: &[EntryPoint],
     files: &[&SurveyedFile],
     hints: SelectionHints,
-    fitter: &Fitter,
+    assembler: &Assembler,
 ) {
     let likeliest = &candidates[0].program;
-    let likeliest_start = starts
+    let likeliest_entry_point = entry_points
         .iter()
-        .find(|start| start.file.submitted_name == likeliest.submitted_main_name());
-    if let Some(start) = likeliest_start {
-        let helper_variants =
-            variants_with_other_helpers(start.file, likeliest, files, hints.borrowed, fitter);
+        .find(|entry_point| entry_point.file.submitted_name == likeliest.submitted_main_name());
+    if let Some(entry_point) = likeliest_entry_point {
+        let helper_variants = variants_with_other_helpers(
+            entry_point.file,
+            likeliest,
+            files,
+            hints.borrowed,
+            assembler,
+        );
         candidates.extend(helper_variants);
         candidates.truncate(MAX_CANDIDATES);
     }
 
-    let input_variants = variants_with_trial_inputs(candidates, files, fitter);
+    let input_variants = variants_with_trial_inputs(candidates, files, assembler);
     candidates.extend(input_variants);
 }
 
@@ -233,11 +244,11 @@ fn find_obstructed_file(files: &[&SurveyedFile]) -> Option<(String, Obstacle)> {
 
 /// Explains why `files` gave no program. `entry` is the main file that the settings name, if any.
 fn why_no_program(
-    obstructed: Option<(String, Obstacle)>,
+    obstructed_file: Option<(String, Obstacle)>,
     files: &[&SurveyedFile],
     entry: Option<&str>,
 ) -> SelectionFailure {
-    if let Some((file, obstacle)) = obstructed {
+    if let Some((file, obstacle)) = obstructed_file {
         return SelectionFailure::Obstructed { file, obstacle };
     }
 
@@ -249,6 +260,7 @@ fn why_no_program(
         };
     }
 
+    // Text with an extension that we have never heard of may be a program in an unknown language.
     for file in files {
         if let Some(extension) = file.unfamiliar_text_extension() {
             return SelectionFailure::Obstructed {

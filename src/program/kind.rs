@@ -77,13 +77,15 @@ pub enum Rank {
 }
 
 impl FileKind {
-    /// Returns `None` for a file that is never a program.
+    /// How likely a file of this kind is to be the program. It is `None` if it never is.
     pub fn rank(&self) -> Option<Rank> {
         match self {
             Self::Source(_) => Some(Rank::Source),
             Self::Script { .. } => Some(Rank::Script),
             Self::Jar { .. } | Self::Binary => Some(Rank::Binary),
-            Self::Unsupported { is_source, .. } if *is_source => Some(Rank::UnsupportedSource),
+            Self::Unsupported {
+                is_source: true, ..
+            } => Some(Rank::UnsupportedSource),
             Self::Unsupported { .. } => Some(Rank::UnsupportedBinary),
             Self::Header | Self::Leftover | Self::Data => None,
         }
@@ -136,6 +138,7 @@ pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Opti
         return Some(jar_kind(bytes, languages));
     }
     if extension == "class" {
+        // We do not run loose class files. They are reported as built for another system.
         return Some(FileKind::foreign_binary("an unknown Java version"));
     }
     if let Some(kind) = executable_kind(bytes) {
@@ -186,6 +189,7 @@ fn is_for_this_processor(elf: &[u8]) -> bool {
     let this_machine = match std::env::consts::ARCH {
         "x86_64" => EM_X86_64,
         "aarch64" => EM_AARCH64,
+        // On any other processor we cannot tell, so the binary is given a try.
         _ => return true,
     };
     elf.get(MACHINE_FIELD) == Some(&this_machine.to_le_bytes())
@@ -228,6 +232,7 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
         return FileKind::script_without_arguments("python2");
     }
     if let Some(language) = languages.for_extension(extension) {
+        // The extension may mislead, as when a `.c` file holds C++.
         let true_name = language.support.true_language(text);
         return FileKind::source_in(true_name.unwrap_or(&language.name), languages);
     }
@@ -248,6 +253,7 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
     } else if OTHER_LANGUAGE_EXTENSIONS.contains(&extension) {
         FileKind::unsupported_source(Obstacle::UnknownLanguage(extension.to_owned()))
     } else if extension != "md" && looks_like_code(text) {
+        // Markdown is excepted, since a README often quotes code.
         FileKind::unsupported_source(Obstacle::UnnamedLanguage)
     } else {
         FileKind::Data
@@ -258,6 +264,7 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
 /// are `perl` and `-w`.
 fn parse_shebang(text: &str) -> Option<(String, Vec<String>)> {
     let command = text.strip_prefix("#!")?.lines().next()?;
+    // `env` and its option `-S` only launch the real interpreter.
     let mut words = command
         .split_whitespace()
         .skip_while(|word| text::base_name(word) == "env" || *word == "-S");

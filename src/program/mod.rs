@@ -1,13 +1,14 @@
 //! Finds the programs among the files of a submission.
 //!
 //! Start with `candidates.rs`, which has the steps in order. `survey.rs` reads each file,
-//! `starts.rs` picks the files in which a program could start, `fitting.rs` adds the teacher's
-//! files, and `assemble.rs` makes the `Program` that `value.rs` defines.
+//! `entry_points.rs` picks the files in which a program could start, `assembler.rs` adds the
+//! teacher's files, and `construct.rs` makes the `Program` that `value.rs` defines.
 
-mod assemble;
+mod assembler;
 mod borrowing;
 mod candidates;
-mod fitting;
+mod construct;
+mod entry_points;
 mod kind;
 mod places;
 mod program_file;
@@ -16,7 +17,6 @@ mod ranking;
 mod recipe;
 mod run_folder;
 mod selection;
-mod starts;
 mod student_code;
 mod survey;
 mod trial_inputs;

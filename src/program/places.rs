@@ -9,13 +9,13 @@ use super::value::Program;
 use crate::text;
 
 /// A stack shows recursion if one line is in it at least this many times.
-const FEWEST_RECURSIVE_CALLS: usize = 3;
+const MIN_RECURSIVE_CALLS: usize = 3;
 
 /// A line that the student wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// The file's name in the scratch copy. Students who hand in equal programs share this name, so
-    /// a cached place is right for all of them.
+    /// The file's name in the scratch copy. Equal programs have the same name there, whatever the
+    /// students called them. So a cached place is right for all those students.
     pub file: String,
     /// The line's number, counted from 1.
     pub line: usize,
@@ -44,6 +44,7 @@ impl StudentFiles {
     /// `"sum.py", line 4`.
     pub fn place_in(&self, message_line: &str) -> Option<Place> {
         for (file_name, source_text) in &self.0 {
+            // A number counts only if the file really has such a line.
             if let Some(line) = find_line_number(message_line, file_name)
                 && line_of(source_text, line).is_some()
             {
@@ -68,6 +69,7 @@ impl StudentFiles {
 /// The line number that follows a file's name in one line of a message.
 fn find_line_number(message_line: &str, file_name: &str) -> Option<usize> {
     let after_name = text_after_file_name(message_line, file_name)?;
+    // The name is followed by `:4`, or in Python's messages by `", line 4`.
     let from_number = after_name
         .strip_prefix(':')
         .or(after_name.strip_prefix("\", line "))?;
@@ -91,9 +93,11 @@ fn text_after_file_name<'a>(message_line: &'a str, file_name: &str) -> Option<&'
     for (offset, _) in message_line.match_indices(printed_name) {
         let before_name = message_line[..offset].trim_end_matches("./");
         let is_students_file = if is_java {
-            // A class of Java's library comes with its module, as in `java.base/java.util.Scanner`.
+            // A frame looks like `at Sum.main(Sum.java:4)`. Only a frame in Java's library has a
+            // slash, as in `at java.base/java.util.Scanner.next(Scanner.java:9)`.
             before_name.ends_with('(') && !before_name.contains('/')
         } else {
+            // The name must be a whole path, and not the end of a longer path.
             before_name.is_empty() || before_name.ends_with([' ', '(', '"'])
         };
         if is_students_file {
@@ -112,7 +116,7 @@ fn line_of(text: &str, line_number: usize) -> Option<&str> {
 /// The line that a stack repeats most often, if it repeats often enough to show recursion.
 pub fn recursive_call(stack: &[Place]) -> Option<&Place> {
     let commonest = stack.iter().max_by_key(|place| count_in(stack, place))?;
-    (count_in(stack, commonest) >= FEWEST_RECURSIVE_CALLS).then_some(commonest)
+    (count_in(stack, commonest) >= MIN_RECURSIVE_CALLS).then_some(commonest)
 }
 
 fn count_in(stack: &[Place], place: &Place) -> usize {

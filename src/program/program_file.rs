@@ -33,27 +33,31 @@ pub struct ProgramFile {
     pub hash: String,
     /// How the original's encoding and line ends are changed in the copy.
     pub recoding: Recoding,
+    /// Whether the file is source code, a header, a script or a build file such as a makefile.
+    #[serde(skip)]
+    pub is_code: bool,
     /// Whether the teacher added the file to the submission.
     pub is_teachers: bool,
     /// Whether other problems of the assignment use the file too.
     #[serde(skip)]
     pub is_shared: bool,
     /// The text that goes into the scratch copy in place of the original, if we changed the file.
-    pub edited: Option<String>,
-    /// The file's language. It is `None` for a file that is neither source code nor a header.
+    #[serde(rename = "edited")]
+    pub edited_text: Option<String>,
+    /// The support for the file's language. Only source files and headers have it.
     #[serde(skip)]
-    pub support: Option<&'static dyn Support>,
+    pub language_support: Option<&'static dyn Support>,
 }
 
 impl ProgramFile {
     pub fn new(file: &SurveyedFile, scratch_name: String) -> Self {
         let source = &file.source;
         let recoding = if file.is_script() {
-            Recoding::Clean
-        } else if let Some(support) = source.support {
+            Recoding::UnixLineEnds
+        } else if let Some(support) = source.language_support {
             support.recoding(&source.text)
         } else {
-            Recoding::None
+            Recoding::Verbatim
         };
 
         Self {
@@ -62,27 +66,26 @@ impl ProgramFile {
             path: file.path.clone(),
             hash: file.hash.clone(),
             recoding,
+            is_code: file.is_code(),
             is_teachers: file.is_teachers,
             is_shared: file.is_shared,
-            edited: file.is_edited.then(|| source.text.clone()),
-            support: source.support,
+            edited_text: file.is_edited.then(|| source.text.clone()),
+            language_support: source.language_support,
         }
     }
 
     pub fn is_student_code(&self) -> bool {
-        // Data files and binaries are never recoded.
-        let is_code = self.recoding != Recoding::None;
-        is_code && !self.is_teachers
+        self.is_code && !self.is_teachers
     }
 
     pub fn is_in_language(&self, language: &dyn Support) -> bool {
-        self.support
+        self.language_support
             .is_some_and(|support| support.name() == language.name())
     }
 
     /// The bytes that go into the scratch copy.
     pub fn content(&self) -> Result<Vec<u8>> {
-        match &self.edited {
+        match &self.edited_text {
             Some(text) => Ok(text.clone().into_bytes()),
             None => self.read_original(self.recoding),
         }
@@ -105,8 +108,8 @@ impl ProgramFile {
         );
 
         match recoding {
-            Recoding::None => Ok(bytes),
-            Recoding::Clean => Ok(text::clean(bytes)),
+            Recoding::Verbatim => Ok(bytes),
+            Recoding::UnixLineEnds => Ok(text::clean(bytes)),
             Recoding::Utf8 => {
                 let (text, _encoding) = text::decode(&text::clean(bytes));
                 Ok(text.into_bytes())

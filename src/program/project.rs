@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::fitting::Fitter;
+use super::assembler::Assembler;
 use super::kind::FileKind;
 use super::program_file::ProgramFile;
 use super::recipe::{ProjectCommands, SubmitPatterns};
@@ -32,15 +32,16 @@ const USUAL_OUTPUT_FOLDERS: [&str; 2] = ["obj/", "bin/"];
 /// Returns `None` if the submission has no code.
 pub fn assemble_project(
     commands: &ProjectCommands,
-    fitter: &Fitter,
+    assembler: &Assembler,
     submitted_files: &[&SurveyedFile],
 ) -> Option<Program> {
-    // A binary that was handed in proves nothing, and `make` would take it to be up to date.
+    // A submitted binary may not match the source. It is left out, because `make` would take it to
+    // be up to date and would not rebuild it.
     let mut kept_files = submitted_files.to_vec();
     kept_files.retain(|file| !is_binary_or_archive(file));
 
     let project_folder = find_project_folder(commands, &kept_files)?;
-    let merged_files = fitter.merge_provided_files(project_folder, &kept_files);
+    let merged_files = assembler.merge_provided_files(project_folder, &kept_files);
 
     // Only the project's folder is copied, so each file is named by its path from there.
     let mut files = Vec::new();
@@ -53,7 +54,7 @@ pub fn assemble_project(
         }
     }
 
-    let main_name = choose_main_file(&files, &fitter.recipe.submit)?;
+    let main_name = choose_main_file(&files, &assembler.recipe.submit)?;
     Some(Program {
         language: Arc::new(project_language(commands, &files)),
         files: files.iter().map(to_program_file).collect(),
@@ -65,7 +66,7 @@ pub fn assemble_project(
             is_built: true,
             ..RunFolder::default()
         },
-        streams: fitter.recipe.streams.clone(),
+        streams: assembler.recipe.streams.clone(),
         driver: None,
     })
 }
@@ -114,11 +115,10 @@ fn folder_suggested_by<'a>(file: &'a Source, commands: &ProjectCommands) -> Opti
     if is_build_file(file) {
         return Some(file.folder());
     }
-    let folder = commands
-        .build
-        .iter()
-        .chain(&commands.run)
-        .find_map(|word| file.name.strip_suffix(word.trim_start_matches("./")))?;
+    let mut command_words = commands.build.iter().chain(&commands.run);
+    let folder =
+        command_words.find_map(|word| file.name.strip_suffix(word.trim_start_matches("./")))?;
+    // The word `app.py` must not match `myapp.py`, which would leave `my` as the folder.
     let is_whole_folder_name = folder.is_empty() || folder.ends_with('/');
     is_whole_folder_name.then_some(folder)
 }
@@ -131,15 +131,14 @@ fn choose_main_file<'a>(files: &[CopiedFile<'a>], submit: &SubmitPatterns) -> Op
     let best_file = files
         .iter()
         .filter(|file| !file.original.is_teachers && file.original.kind.may_be_program())
-        // Unlike `max_by_key`, this takes the first of several equal files.
         .min_by_key(|file| {
             let source = &file.original.source;
             let is_requested = submit.matches(&source.name);
-            Reverse((
-                is_requested,
-                file.original.is_source(),
-                source.outline().has_main,
-            ))
+            let has_main = source.outline().has_main;
+            let merits = (is_requested, file.original.is_source(), has_main);
+            // This finds the greatest merits. `max_by_key` would settle a tie on the last file,
+            // and we want the first.
+            Reverse(merits)
         })?;
     Some(best_file.scratch_name)
 }
@@ -177,8 +176,9 @@ fn project_plan(files: &[CopiedFile]) -> Plan {
 fn to_program_file(file: &CopiedFile) -> ProgramFile {
     let mut program_file = ProgramFile::new(file.original, file.scratch_name.to_owned());
     if is_build_file(&file.original.source) {
+        program_file.is_code = true;
         // Windows line ends would break a makefile.
-        program_file.recoding = Recoding::Clean;
+        program_file.recoding = Recoding::UnixLineEnds;
     }
     program_file
 }
@@ -209,6 +209,7 @@ fn folders_to_create(
             folders.insert(folder.to_owned());
         }
     }
+    // Each folder that held any submitted file is kept.
     for file in submitted_files {
         if let Some(folder) = file.source.folder().strip_prefix(project_folder) {
             folders.insert(folder.to_owned());

@@ -3,34 +3,46 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::entry_points::EntryPoint;
 use super::selection::MAX_CANDIDATES;
-use super::starts::Start;
 use super::survey::SurveyedFile;
 use crate::text;
 
-/// If more files than this share a name, they are probably a course's side exercises, each in its
-/// own folder.
-const MOST_FILES_WITH_ONE_NAME: usize = MAX_CANDIDATES / 2;
+/// A submission may be a course's whole repository, with a `main.py` in each of many folders. If
+/// more files than this share a name, we take them for such side exercises.
+const MAX_FILES_WITH_ONE_NAME: usize = MAX_CANDIDATES / 2;
 
-// These add up to a name's rank. Each outweighs all the later ones together.
-const RANK_OF_REQUESTED_CLASS: u8 = 4;
-const RANK_OF_TELLING_NAME: u8 = 2;
-const RANK_OF_CARGO_MAIN: u8 = 1;
+// A name's rank is the sum of the bonuses that it earns. Each of these outweighs all the later
+// bonuses together.
+const BONUS_FOR_REQUESTED_CLASS: u8 = 4;
+const BONUS_FOR_MAIN_OR_PROBLEM_NAME: u8 = 2;
+const BONUS_FOR_CARGO_MAIN: u8 = 1;
 
-/// Sorts the starts by their roles. Within a role, side exercises go last, a better name goes
-/// first, and then a file that is nearer to the top of the submission goes first.
-pub fn sort_likeliest_first(starts: &mut [Start], problem_names: &[String]) {
+/// Sorts the possible main files by their roles, so that ordinary programs come before modules and
+/// scripts. Ties are broken by these rules, in order:
+///
+/// 1. Side exercises go last.
+/// 2. A name with a higher rank goes first.
+/// 3. A file that is nearer to the top of the submission goes first.
+pub fn sort_likeliest_first(entry_points: &mut [EntryPoint], problem_names: &[String]) {
     let mut count_by_stem: HashMap<&str, usize> = HashMap::new();
-    for start in starts.iter() {
-        *count_by_stem.entry(start.file.source.stem()).or_default() += 1;
+    for entry_point in entry_points.iter() {
+        *count_by_stem
+            .entry(entry_point.file.source.stem())
+            .or_default() += 1;
     }
 
-    starts.sort_by_cached_key(|start| {
-        let source = &start.file.source;
-        let is_side_exercise = count_by_stem[source.stem()] > MOST_FILES_WITH_ONE_NAME;
-        let rank = name_rank(start.file, problem_names);
+    entry_points.sort_by_cached_key(|entry_point| {
+        let source = &entry_point.file.source;
+        let is_side_exercise = count_by_stem[source.stem()] > MAX_FILES_WITH_ONE_NAME;
+        let rank = name_rank(entry_point.file, problem_names);
         let depth = source.name.matches('/').count();
-        (start.role.clone(), is_side_exercise, Reverse(rank), depth)
+        (
+            entry_point.role.clone(),
+            is_side_exercise,
+            Reverse(rank),
+            depth,
+        )
     });
 }
 
@@ -41,13 +53,13 @@ pub fn name_rank(file: &SurveyedFile, problem_names: &[String]) -> u8 {
 
     let mut rank = 0;
     if has_requested_main_class(file) {
-        rank += RANK_OF_REQUESTED_CLASS;
+        rank += BONUS_FOR_REQUESTED_CLASS;
     }
     if stem == "main" || is_named_after_problem {
-        rank += RANK_OF_TELLING_NAME;
+        rank += BONUS_FOR_MAIN_OR_PROBLEM_NAME;
     }
     if file.source.name.ends_with("src/main.rs") {
-        rank += RANK_OF_CARGO_MAIN;
+        rank += BONUS_FOR_CARGO_MAIN;
     }
     rank
 }

@@ -16,18 +16,23 @@ use crate::tree::NamedFile;
 /// A recipe is serialised only to tell whether it has changed.
 #[derive(Clone, Default, Serialize)]
 pub struct Recipe {
+    /// The file names that the teacher asked students to submit.
     pub submit: SubmitPatterns,
     /// The teacher's files that are put beside the student's main file.
-    #[serde(serialize_with = "serialize_names_and_hashes")]
+    #[serde(rename = "provided", serialize_with = "serialize_names_and_hashes")]
     pub provided: Vec<NamedFile>,
     /// The teacher's drivers. There is one for each language that students may use.
     #[serde(serialize_with = "serialize_names_and_hashes")]
     pub drivers: Vec<NamedFile>,
-    /// The extension of the teacher's solution. The driver in that language is known to work.
+    /// The extension of the teacher's solution, such as `cpp`. The solution is run with the driver
+    /// in that language, so that driver is known to work.
+    #[serde(rename = "proven_extension")]
     pub proven_extension: Option<String>,
-    /// Whether the driver follows the student's code, as if the two were one file.
+    /// Whether the student's file and the driver are joined into one file, with the student's code
+    /// first. Otherwise they are built as separate files.
     pub joins_driver: bool,
     /// Whether each case's input is a list of function calls, which a driver of ours evaluates.
+    #[serde(rename = "calls")]
     pub calls: bool,
     /// The commands to use if each submission has its own build, such as a makefile.
     pub project: Option<ProjectCommands>,
@@ -70,9 +75,12 @@ pub struct Streams {
 /// The facts about the driver that starts one program.
 #[derive(Clone, Serialize)]
 pub struct Driver {
-    /// Whether it is our driver that evaluates function calls, and not the teacher's.
+    /// Whether this is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
+    /// Otherwise the teacher wrote the driver.
+    #[serde(rename = "is_calls")]
     pub is_calls: bool,
     /// Whether the driver is known to work, so that a failure is the student's.
+    #[serde(rename = "is_proven")]
     pub is_proven: bool,
     /// Every name in the driver's code.
     pub mentions: BTreeSet<String>,
@@ -96,6 +104,7 @@ impl SubmitPatterns {
             for glob_text in [format!("**/{name}"), format!("**/{name}/**")] {
                 let glob = GlobBuilder::new(&glob_text)
                     .case_insensitive(true)
+                    // This keeps a `*` from matching a `/`.
                     .literal_separator(true)
                     .build()
                     // The library's error is dropped, since it would quote our rewritten pattern.
@@ -120,9 +129,10 @@ impl SubmitPatterns {
         self.matcher.is_match(file_name)
     }
 
-    /// The exact names that the patterns give to a file with one of these extensions.
+    /// The complete file names that the patterns ask for, in a language with these extensions.
     ///
-    /// The pattern `sum.*` gives a name with the first extension. The pattern `*.c` gives no name.
+    /// With the extensions `cpp` and `cc`, both `sum.cpp` and `sum.*` give the name `sum.cpp`. The
+    /// patterns `*.cpp` and `sum.py` give no name.
     pub(super) fn exact_names(&self, extensions: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         for pattern in &self.patterns {

@@ -11,13 +11,15 @@ use super::survey::SurveyedFile;
 use super::trial_inputs::{is_trial_input, quoted_texts};
 use crate::files::MIB;
 
-/// The files are copied for every run, so only this much of a submission is copied as a whole.
+/// We try to copy the whole submission into the run folder. That is done again for every run, so
+/// the copy may not exceed this amount.
 const WHOLE_COPY_LIMIT: Amount = Amount {
     file_count: 200,
     bytes: 2 * MIB,
 };
 
-/// This much more is copied of the data files that the source code names.
+/// Data files that the source code names are copied even from a larger submission, up to this
+/// amount.
 const NAMED_DATA_LIMIT: Amount = Amount {
     file_count: 1000,
     bytes: 16 * MIB,
@@ -28,10 +30,13 @@ pub struct RunFolder {
     /// Maps each path in the run folder to the file of the scratch copy that goes there.
     pub files: BTreeMap<String, String>,
     /// The subfolder that the program starts in, with a `/` at its end. It is empty for the top.
+    #[serde(rename = "start_in")]
     pub start_in: String,
     /// Whether the folder holds all the program's code, so that an interpreter can run it there.
+    #[serde(rename = "is_whole")]
     pub is_whole: bool,
     /// Whether the folder holds what the student's own build leaves behind, and not `files`.
+    #[serde(rename = "is_built")]
     pub is_built: bool,
 }
 
@@ -45,8 +50,8 @@ pub struct CopiedFile<'a> {
 impl RunFolder {
     /// The run folder of the program that starts in `main` and is made of `files`.
     pub(super) fn new(main: &SurveyedFile, files: &[CopiedFile], is_interpreted: bool) -> Self {
-        // A program that finds the student's `input.txt` might read it in place of the case's
-        // input.
+        // A trial input, such as the student's `input.txt`, is normally withheld. A program that
+        // finds it might read it in place of the case's input.
         let mut allowed_files = files.to_vec();
         allowed_files
             .retain(|file| file.original.is_needed_as_data || !is_trial_input(file.original));
@@ -54,15 +59,18 @@ impl RunFolder {
         // A compiled program has no use for its source code, so it needs a copy only for its data.
         let has_data = allowed_files.iter().any(|file| file.original.is_data());
         let mut folder = Self::default();
-        if (is_interpreted || has_data)
+        let needs_whole_copy = is_interpreted || has_data;
+        if needs_whole_copy
             && let Some(copied_files) = files_within_whole_copy_limit(&allowed_files)
         {
             for file in copied_files {
                 let name = file.scratch_name;
                 folder.files.insert(name.to_owned(), name.to_owned());
             }
-            // A lone file is moved to the top of the scratch copy, so its folder is gone.
-            if files.len() != 1 {
+            // The program starts in the folder of its main file. A program's only file is moved to
+            // the top of the scratch copy, so such a program starts there.
+            let is_lone_file = files.len() == 1;
+            if !is_lone_file {
                 folder.start_in = main.source.folder().to_owned();
             }
             folder.is_whole = is_interpreted;
@@ -116,15 +124,17 @@ fn files_within_whole_copy_limit<'a>(files: &[CopiedFile<'a>]) -> Option<Vec<Cop
         if total.is_within(&WHOLE_COPY_LIMIT) {
             fitting_files.push(file);
         } else if !file.original.is_data() {
+            // A data file can be left out, but a file of code cannot.
             return None;
         }
     }
     Some(fitting_files)
 }
 
-/// The longest ending of a path that the code has in quotes. For `lab/data/words.txt`, that is the
-/// whole path, `data/words.txt` or `words.txt`, depending on where the student's IDE starts
-/// programs.
+/// The path by which the code names a file, going by the texts that the code has in quotes.
+///
+/// The code may name `lab/data/words.txt` in full, as `data/words.txt` or as `words.txt`. That
+/// depends on the folder in which the student's IDE starts programs. The longest match is taken.
 fn find_quoted_path<'a>(whole_path: &'a str, quoted_texts: &HashSet<&str>) -> Option<&'a str> {
     let mut path = whole_path;
     while !quoted_texts.contains(path) {

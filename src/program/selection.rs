@@ -12,6 +12,9 @@ use crate::languages::Obstacle;
 /// The largest number of programs that are tried for one submission.
 pub const MAX_CANDIDATES: usize = 16;
 
+/// The `name_rank` of a candidate whose name says nothing in its favour.
+pub const LOWEST_NAME_RANK: u8 = 0;
+
 /// What is known about a submission besides its files.
 #[derive(Clone, Copy, Default)]
 pub struct SelectionHints<'a> {
@@ -49,8 +52,8 @@ pub struct Candidate {
 pub enum Role {
     /// The candidate is an ordinary program.
     Program,
-    /// The candidate is the first program, built with the named helper file in place of another
-    /// file that defines the same things.
+    /// The candidate has the same main file as the likeliest candidate. But it is built with the
+    /// named file, such as `stack_v2.c`, in place of a file that defines the same things.
     WithHelper(String),
     /// The main file is imported by another file, or holds unit tests.
     Module,
@@ -62,8 +65,8 @@ pub enum Role {
     /// The main file does not have the name that the teacher asked for. It counts only if it passes
     /// every case, and the file with that name passes none.
     OtherName,
-    /// The candidate repeats another, but also gets the student's files that look like trial
-    /// inputs, such as `input.txt`.
+    /// The candidate repeats another candidate, but its runs can also read files such as the
+    /// student's `input.txt`. Such files are normally withheld.
     WithTrialInputs,
 }
 

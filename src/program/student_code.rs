@@ -3,6 +3,7 @@
 //! Only the files that the program really uses count. Drafts that lie beside them do not, and nor
 //! does the teacher's *driver*, which is code that starts the program and calls the student's.
 
+use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 
 use super::program_file::ProgramFile;
@@ -28,12 +29,13 @@ impl Program {
     /// What each of the student's files defines and uses. The main file comes first.
     pub fn usage_by_file(&self) -> Vec<FileUsage> {
         let mut files = self.used_student_files();
-        files.sort_by_key(|file| file.name != self.student_main);
+        files.sort_by_key(|file| Reverse(file.name == self.student_main));
 
         let has_driver = self.driver.is_some();
         let mut usages = Vec::new();
         for file in files {
-            // All the code in the file that starts a program belongs to that program.
+            // Other problems may import the file that starts this program. Even so, all of its code
+            // runs as a part of this program, so the file does not count as shared.
             let starts_program = !has_driver && file.name == self.student_main;
             let is_shared = file.is_shared && !starts_program;
             let is_only_called = has_driver || is_shared;
@@ -91,14 +93,15 @@ impl Program {
         }
     }
 
-    /// Whether the program may manage its own memory, as C does, and so could corrupt it.
+    /// Whether the program may manage its own memory, as a C program does, and so could corrupt it.
     pub fn is_native(&self) -> bool {
         if self.language.support.checks().is_native {
             return true;
         }
         match self.language.name.as_str() {
             "binary" => true,
-            // A project has its own build, so only its files show what language it is in.
+            // A submission with its own build, such as a makefile, has the language "project". Only
+            // its files show what it is written in.
             "project" => self.used_student_files().into_iter().any(is_c_or_cpp),
             _ => false,
         }
@@ -132,12 +135,13 @@ impl Program {
             .partition(|file| root_names.contains(&file.name));
 
         // Only a file in a known language can be a header or a module.
-        other_files.retain(|file| file.support.is_some());
+        other_files.retain(|file| file.language_support.is_some());
         if other_files.is_empty() {
             return used_files;
         }
 
-        // Of several files with one name only the first is taken, so the nearest must come first.
+        // If there are several files named `util.h`, the loop below takes only the first. So the
+        // files that are nearest to the main file must come first.
         let main_folder = folder_part(&self.student_main);
         other_files.sort_by_key(|file| {
             let is_outside_main_folder = !file.name.starts_with(main_folder);
@@ -146,12 +150,12 @@ impl Program {
         });
 
         let mut files_to_scan = VecDeque::from(used_files.clone());
-        while let Some(user) = files_to_scan.pop_front() {
-            let Some(user_outline) = read_outline(user) else {
+        while let Some(scanned_file) = files_to_scan.pop_front() {
+            let Some(outline) = read_outline(scanned_file) else {
                 continue;
             };
             for &file in &other_files {
-                if is_used_by(file, &user_outline) && !has_same_base_name(&used_files, file) {
+                if is_used_by(file, &outline) && !has_same_base_name(&used_files, file) {
                     used_files.push(file);
                     files_to_scan.push_back(file);
                 }
@@ -163,12 +167,12 @@ impl Program {
 
 /// `is_only_called` says that other code calls into the file, and never runs it as a program.
 fn read_usage(file: &ProgramFile, is_only_called: bool) -> Option<Usage> {
-    let dialect = file.support?.dialect()?;
+    let dialect = file.language_support?.dialect()?;
     dialect.usage(&file.text()?, is_only_called)
 }
 
 fn read_outline(file: &ProgramFile) -> Option<Outline> {
-    let support = file.support?;
+    let support = file.language_support?;
     Some(support.outline(&file.text()?))
 }
 
@@ -184,18 +188,18 @@ fn has_same_base_name(files: &[&ProgramFile], file: &ProgramFile) -> bool {
     files.iter().any(|listed| base_name(&listed.name) == name)
 }
 
-/// Whether the file that `user` outlines includes `file`, or uses it as a module.
-fn is_used_by(file: &ProgramFile, user: &Outline) -> bool {
+/// Whether the file that `outline` sums up includes `file`, or uses it as a module.
+fn is_used_by(file: &ProgramFile, outline: &Outline) -> bool {
     let name = base_name(&file.name);
-    let is_included = user
+    let is_included = outline
         .imports
         .iter()
         .any(|import| base_name(import).eq_ignore_ascii_case(name));
 
     let (stem, _) = split_extension(name);
     let is_module = file
-        .support
-        .is_some_and(|support| support.is_used_as_module(stem, user));
+        .language_support
+        .is_some_and(|support| support.is_used_as_module(stem, outline));
 
     is_included || is_module
 }

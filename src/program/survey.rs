@@ -13,7 +13,7 @@ use crate::text::{self, split_extension};
 use crate::tree::NamedFile;
 
 /// No real source file has more bytes than this. A longer file is not parsed.
-const LONGEST_SOURCE: usize = 8 * MIB as usize;
+const MAX_SOURCE_BYTES: usize = 8 * MIB as usize;
 
 /// Code with these extensions is seldom a student's program. It is usually a build's script or
 /// output.
@@ -57,7 +57,8 @@ impl SurveyedFile {
         let hash = files::hash([&bytes]);
         let size = bytes.len() as u64;
 
-        let (stem, extension) = split_extension(without_added_txt(&file.name, languages));
+        let intended_name = without_added_txt(&file.name, languages);
+        let (stem, extension) = split_extension(intended_name);
         let (kind, text) = if let Some(kind) = binary_kind(&bytes, &extension, languages) {
             (kind, String::new())
         } else {
@@ -112,9 +113,10 @@ impl SurveyedFile {
         }
     }
 
+    /// A copy that is built from `text`, and not from the file on disk.
     pub fn with_text(&self, text: String) -> Self {
         Self {
-            source: Source::new(self.source.name.clone(), text, self.source.support),
+            source: Source::new(self.source.name.clone(), text, self.source.language_support),
             is_edited: true,
             ..self.clone()
         }
@@ -164,14 +166,20 @@ impl SurveyedFile {
     /// does not count, since it can be run with or without such a function.
     pub fn has_main_function(&self) -> bool {
         let outline = self.source.outline();
-        outline.has_main && outline.mentions.contains("main") && !self.source.can_run_directly()
+        // `has_main` alone is not enough, since it is true for every file that we cannot parse.
+        outline.has_main && outline.mentions.contains("main") && !self.source.runs_without_main()
     }
 
     /// The names of the functions that other files can call, apart from `main`.
     pub fn function_names(&self) -> HashSet<String> {
-        let Some(dialect) = self.source.support.and_then(|support| support.dialect()) else {
+        let Some(dialect) = self
+            .source
+            .language_support
+            .and_then(|support| support.dialect())
+        else {
             return HashSet::new();
         };
+        // This leaves out the code with which the student tries out the functions.
         let is_only_called = true;
         let usage = dialect
             .usage(&self.source.text, is_only_called)
@@ -201,8 +209,8 @@ impl SurveyedFile {
 
     /// If this file may be the student's real program but cannot be graded, returns the reason.
     ///
-    /// The teacher is warned of such a file, since what we grade in its place may be a mere
-    /// template.
+    /// For example, a student may submit `sum.kt` beside an untouched template `sum.py`. We can
+    /// grade only the template, so the teacher must be warned.
     pub fn obstacle_if_program(&self, all_files: &[&Self]) -> Option<Obstacle> {
         if self.is_source() && asks_for_python_2(&self.source.text) {
             return Some(Obstacle::NeedsPython2);
@@ -212,7 +220,8 @@ impl SurveyedFile {
         };
 
         let may_be_program = match obstacle {
-            // Web pages and settings files often quote code, so only plain text counts.
+            // The file looks like code. But web pages and settings files often quote code, so it
+            // counts only if it is plain text.
             Obstacle::UnnamedLanguage => {
                 let (_, extension) = split_extension(&self.source.name);
                 extension.is_empty() || extension == "txt"
@@ -233,7 +242,8 @@ impl SurveyedFile {
         let is_text = !text.trim().is_empty() && !text.contains('\0');
         let (_, extension) = split_extension(&self.source.name);
         let is_document = DOCUMENT_EXTENSIONS.contains(&extension.as_str());
-        (self.is_data() && is_text && !is_document).then_some(extension)
+        let may_be_source = self.is_data() && is_text && !is_document;
+        may_be_source.then_some(extension)
     }
 }
 
@@ -260,7 +270,7 @@ fn accepted_extension<'a>(extension: &'a str, language: &'a Language) -> &'a str
 
 /// The text of a file in any encoding. It is empty if the file is too long to be source code.
 fn decode_source(bytes: Vec<u8>) -> String {
-    if bytes.len() > LONGEST_SOURCE {
+    if bytes.len() > MAX_SOURCE_BYTES {
         return String::new();
     }
     match String::from_utf8(text::clean(bytes)) {

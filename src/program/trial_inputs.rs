@@ -16,7 +16,7 @@ const EXAMPLE_WORDS: &[&str] = &["sample", "test"];
 const INPUT_EXTENSIONS: &[&str] = &["", "txt", "dat", "in", "inp", "input"];
 
 /// A shorter text than this would match the start of a file's name by chance.
-const SHORTEST_NAME_PREFIX: usize = 4;
+const MIN_PREFIX_LENGTH: usize = 4;
 
 pub fn is_trial_input(file: &SurveyedFile) -> bool {
     let (_, extension) = split_extension(file.source.base_name());
@@ -26,8 +26,8 @@ pub fn is_trial_input(file: &SurveyedFile) -> bool {
         && (is_named_with(file, INPUT_WORDS) || is_named_with(file, EXAMPLE_WORDS))
 }
 
-/// Returns up to two copies of `files`, in which trial inputs that the code names are marked as
-/// data.
+/// Returns up to two more ways to run a program, in which some trial inputs are not withheld. Each
+/// is a copy of `files` with those inputs marked as needed. Only inputs that the code names count.
 ///
 /// A program may have both real data and a trial input. So the first copy marks only the files that
 /// are likelier to be data, such as `sample.txt`, and the second marks `input.txt` too.
@@ -69,7 +69,9 @@ fn mark_as_data(files: &[&SurveyedFile], indices: &[usize]) -> Vec<SurveyedFile>
 }
 
 /// The pieces of text between quote marks in the source files and scripts, without a leading `./`.
-/// Every string literal is among them, and so is every file name that the code spells out.
+///
+/// The code between two string literals is such a piece too. That does no harm, since we only look
+/// for file names among the pieces.
 pub fn quoted_texts<'a>(files: impl Iterator<Item = &'a SurveyedFile>) -> HashSet<&'a str> {
     files
         .filter(|file| file.is_source() || file.is_script())
@@ -85,10 +87,11 @@ fn may_name_file(quoted_text: &str, file_name: &str) -> bool {
         .split_whitespace()
         .any(|word| word.ends_with(file_name));
 
+    // For `data/sample_{n}.txt`, the template is `sample_{n}.txt` and its prefix is `sample_`.
     let template = quoted_text.rsplit(['/', '\\']).next().unwrap_or_default();
     let fixed_prefix = template.split(['{', '%', '*']).next().unwrap_or_default();
     let is_template =
-        fixed_prefix.len() >= SHORTEST_NAME_PREFIX && file_name.starts_with(fixed_prefix);
+        fixed_prefix.len() >= MIN_PREFIX_LENGTH && file_name.starts_with(fixed_prefix);
 
     has_whole_name || is_template
 }

@@ -24,7 +24,7 @@ use crate::{files, text};
 pub(super) const LONE_FILE_STEM: &str = "handed_in";
 
 /// A file name is cut to this many characters when it is put into a message.
-const LONGEST_SHOWN_NAME: usize = 200;
+const MAX_SHOWN_NAME_LENGTH: usize = 200;
 
 /// The serialised form is a cache key. It is equal for programs that are built and run in the same
 /// way from the same content. Each file name here is the file's name in the scratch copy.
@@ -93,22 +93,29 @@ impl Program {
             .map(|file| &file.hash)
             .collect();
 
-        // A driver that is linked with `stack.c` makes the same program whether `stack.c` or
-        // `stack.h` is called the main file. Otherwise the choice of the main file matters.
-        let is_linked_with_driver = self.driver.is_some()
-            && self.compiled_files().any(|file| !file.is_teachers)
-            && !self.language.support.can_run_any_file();
-
         let mut hashes = Vec::new();
-        if !is_linked_with_driver {
-            let main_files = self
-                .files
-                .iter()
-                .filter(|file| file.name == self.student_main);
-            hashes.extend(main_files.map(|file| &file.hash));
+        if self.depends_on_choice_of_main() {
+            for file in &self.files {
+                if file.name == self.student_main {
+                    hashes.push(&file.hash);
+                }
+            }
         }
         hashes.extend(distinct_hashes);
         files::hash(hashes)
+    }
+
+    /// Whether the same files would make a different program if another were the student's main
+    /// file.
+    ///
+    /// They would not if the student's code is linked with a driver. The driver then starts the
+    /// program, whether we call `stack.c` or `stack.h` the student's main file.
+    fn depends_on_choice_of_main(&self) -> bool {
+        let is_interpreted = self.language.support.can_run_any_file();
+        let compiles_student_code = self.compiled_files().any(|file| !file.is_teachers);
+        let is_linked_with_driver =
+            self.driver.is_some() && compiles_student_code && !is_interpreted;
+        !is_linked_with_driver
     }
 
     /// The student's files of code, each as the student's name for it and its content in UTF-8. The
@@ -140,7 +147,7 @@ impl Program {
             .iter()
             .filter(|file| file.is_in_language(self.language.support))
             .collect();
-        source_files.sort_by_key(|file| file.name != self.main);
+        source_files.sort_by_key(|file| Reverse(file.name == self.main));
         source_files
             .into_iter()
             .map(|file| file.text().unwrap_or_default())
@@ -168,7 +175,7 @@ impl Program {
             .iter_mut()
             .find(|file| file.name == scratch_name)
         {
-            file.edited = Some(text);
+            file.edited_text = Some(text);
         }
         program
     }
@@ -177,18 +184,19 @@ impl Program {
     /// goes wrong.
     pub fn with_checks(&self, checks: &Checks) -> Self {
         let mut program = self.with_flags(&checks.flags);
-        let Some((helper_name, helper_text)) = checks.helper else {
+        let Some((extra_name, extra_text)) = checks.extra_source_file else {
             return program;
         };
 
         for attempt in &mut program.plan.attempts {
-            attempt.sources.push(helper_name.to_owned());
+            attempt.sources.push(extra_name.to_owned());
         }
         program.files.push(ProgramFile {
-            name: helper_name.to_owned(),
-            edited: Some(helper_text.to_owned()),
+            name: extra_name.to_owned(),
+            edited_text: Some(extra_text.to_owned()),
             is_teachers: true,
-            // The helper is never read from disk, so any file can supply the other fields.
+            // The other fields describe an original on disk. That is never read for a file whose
+            // text is in `edited_text`, so it does not matter which file they are copied from.
             ..self.files[0].clone()
         });
         program
@@ -202,18 +210,19 @@ impl Program {
                 .flags
                 .extend(flags.iter().map(|&flag| flag.to_owned()));
         }
-        // A header that was precompiled under other flags cannot be used.
+        // The leading includes are normally precompiled, but the result suits only the usual flags.
         program.plan.leading_includes.clear();
         program
     }
 
-    /// Rewrites a compiler's or a crash's message, so that it calls a lone file by the student's
-    /// name for it and not by its name in the scratch copy.
+    /// Rewrites a compiler's or a crash's message, so that it uses the student's name for the
+    /// program's only file. For example, `handed_in.c:4` becomes `sum.c:4`.
     pub fn restore_file_name(&self, message: &str) -> String {
-        if !self.main.starts_with(LONE_FILE_STEM) {
+        let is_lone_file = self.main.starts_with(LONE_FILE_STEM);
+        if !is_lone_file {
             return message.to_owned();
         }
-        let submitted_name = text::one_line(self.submitted_main_name(), LONGEST_SHOWN_NAME);
+        let submitted_name = text::one_line(self.submitted_main_name(), MAX_SHOWN_NAME_LENGTH);
         message.replace(&self.main, &submitted_name)
     }
 

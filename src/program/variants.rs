@@ -4,12 +4,11 @@
 //! running them shows which is right.
 
 use std::collections::HashSet;
-use std::ptr;
 use std::sync::Arc;
 
-use super::fitting::Fitter;
-use super::selection::{Candidate, MAX_CANDIDATES, Role};
-use super::starts::Start;
+use super::assembler::Assembler;
+use super::entry_points::EntryPoint;
+use super::selection::{Candidate, LOWEST_NAME_RANK, MAX_CANDIDATES, Role};
 use super::survey::SurveyedFile;
 use super::trial_inputs::file_lists_with_trial_inputs;
 use super::value::Program;
@@ -23,13 +22,14 @@ pub fn variants_with_other_helpers(
     program: &Program,
     files: &[&SurveyedFile],
     borrowed_names: &[String],
-    fitter: &Fitter,
+    assembler: &Assembler,
 ) -> Vec<Candidate> {
     let compiled_names: HashSet<&str> = program.compiled_submitted_names().collect();
+    // A file that is borrowed from another problem is never swapped.
     let (helpers, unused_files): (Vec<&SurveyedFile>, Vec<&SurveyedFile>) = files
         .iter()
         .copied()
-        .filter(|&file| file.is_source() && !ptr::eq(file, main))
+        .filter(|&file| file.is_source() && !is_same_file(file, main))
         .filter(|file| !borrowed_names.contains(&file.submitted_name))
         .partition(|file| compiled_names.contains(file.submitted_name.as_str()));
 
@@ -40,16 +40,17 @@ pub fn variants_with_other_helpers(
 
         let room_left = MAX_CANDIDATES.saturating_sub(variants.len());
         for &chosen_rival in rivals.iter().take(room_left) {
+            // Of the helper and all its rivals, only the chosen rival stays.
             let mut variant_files = files.to_vec();
             variant_files.retain(|&file| {
-                let is_competing = ptr::eq(file, helper) || is_among(file, &rivals);
-                !is_competing || ptr::eq(file, chosen_rival)
+                let is_competing = is_same_file(file, helper) || is_among(file, &rivals);
+                !is_competing || is_same_file(file, chosen_rival)
             });
-            if let Ok(variant) = fitter.fit(main, &variant_files) {
+            if let Ok(variant) = assembler.assemble(main, &variant_files) {
                 variants.push(Candidate {
                     program: Arc::new(variant),
                     role: Role::WithHelper(chosen_rival.submitted_name.clone()),
-                    name_rank: 0,
+                    name_rank: LOWEST_NAME_RANK,
                 });
             }
         }
@@ -62,8 +63,13 @@ fn is_rival(file: &SurveyedFile, helper: &SurveyedFile) -> bool {
     file.hash != helper.hash && !file.source.outline().has_main && file.clashes_with(helper)
 }
 
+/// Whether two references point at the very same file, and not merely at equal files.
+fn is_same_file(first: &SurveyedFile, second: &SurveyedFile) -> bool {
+    std::ptr::eq(first, second)
+}
+
 fn is_among(file: &SurveyedFile, files: &[&SurveyedFile]) -> bool {
-    files.iter().any(|&listed| ptr::eq(listed, file))
+    files.iter().any(|&listed| is_same_file(listed, file))
 }
 
 /// The variants of `candidates` that also get the student's trial inputs, such as `input.txt`.
@@ -71,13 +77,13 @@ fn is_among(file: &SurveyedFile, files: &[&SurveyedFile]) -> bool {
 pub fn variants_with_trial_inputs(
     candidates: &[Candidate],
     files: &[&SurveyedFile],
-    fitter: &Fitter,
+    assembler: &Assembler,
 ) -> Vec<Candidate> {
     let mut variants = Vec::new();
     for file_list in file_lists_with_trial_inputs(files) {
         let variant_files: Vec<&SurveyedFile> = file_list.iter().collect();
         for candidate in candidates {
-            if let Some(variant) = reassemble(candidate, &variant_files, fitter) {
+            if let Some(variant) = reassemble(candidate, &variant_files, assembler) {
                 variants.push(Candidate {
                     program: Arc::new(variant),
                     role: Role::WithTrialInputs,
@@ -89,14 +95,19 @@ pub fn variants_with_trial_inputs(
     variants
 }
 
-/// Assembles a candidate's program again from `files`. Only the likely candidates are worth that.
-fn reassemble(candidate: &Candidate, files: &[&SurveyedFile], fitter: &Fitter) -> Option<Program> {
+/// Assembles a candidate's program again from `files`. Returns `None` for an unlikely candidate,
+/// such as a module or a script, which is not worth a second try.
+fn reassemble(
+    candidate: &Candidate,
+    files: &[&SurveyedFile],
+    assembler: &Assembler,
+) -> Option<Program> {
     if !matches!(candidate.role, Role::Program | Role::SimilarName) {
         return None;
     }
     let main = files
         .iter()
         .find(|file| file.submitted_name == candidate.program.submitted_main_name())?;
-    let start = Start::new(main, candidate.role.clone());
-    start.assemble(files, fitter).ok()
+    let entry_point = EntryPoint::new(main, candidate.role.clone());
+    entry_point.assemble(files, assembler).ok()
 }

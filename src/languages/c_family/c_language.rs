@@ -6,20 +6,20 @@ use anyhow::Result;
 use tree_sitter::Node;
 
 use super::dialect::C_DIALECT;
-use super::header::{self, Header};
-use super::{checks, compiler, linking, outline, signs};
+use super::{checks, compiler, error_phrases, header, linking, outline};
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
+use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::signs::Signs;
 use crate::languages::support::{Recoding, Source, Support};
 use crate::languages::syntax::Syntax;
 
 const BUILD_COMMAND: &str = "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm";
+const RUN_COMMAND: &str = "{binary}";
 
 pub struct CLanguage;
 
@@ -33,12 +33,14 @@ impl Support for CLanguage {
     }
 
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
-        Ok(linking::plan(main, files, |file| file.is_in_language(self)))
+        let is_linkable = |file: &Source| file.is_in_language(self);
+        Ok(linking::plan(main, files, is_linkable))
     }
 
     fn default_commands(&self) -> Commands {
         // `cc` takes linker options directly, so they need no prefix.
-        Commands::new("c", BUILD_COMMAND, "{binary}").with_large_stack("")
+        let linker_option_prefix = "";
+        Commands::new("c", BUILD_COMMAND, RUN_COMMAND).with_large_stack(linker_option_prefix)
     }
 
     fn smoke_test_program(&self) -> Option<&'static str> {
@@ -56,8 +58,8 @@ impl Support for CLanguage {
         is_cpp.then_some("cpp")
     }
 
-    fn recoding(&self, text: &str) -> Recoding {
-        Header.recoding(text)
+    fn recoding(&self, _text: &str) -> Recoding {
+        header::RECODING
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
@@ -68,13 +70,13 @@ impl Support for CLanguage {
         Some(header::include_line(quoted_name))
     }
 
-    /// Removes the student's `main`, since the teacher's driver has its own.
+    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
     fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         outline::text_without_main(&C_DIALECT, text)
     }
 
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&signs::SIGNS)
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
+        Some(&error_phrases::ERROR_PHRASES)
     }
 
     fn checks(&self) -> Checks {
@@ -82,17 +84,18 @@ impl Support for CLanguage {
     }
 
     fn is_course_library(&self, import: &str) -> bool {
-        Header.is_course_library(import)
+        header::is_course_header(import)
     }
 
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
-        Header.reports_missing_import(import, message)
+        header::reports_missing_header(import, message)
     }
 }
 
-/// Whether a node is a header without an extension such as `<iostream>`, a `using` or a `std::`.
+/// Whether a node is something that C does not have.
 fn occurs_only_in_cpp(syntax: &Syntax, node: Node) -> bool {
     match node.kind() {
+        // Only C++ has headers without an extension, such as `<iostream>`.
         "system_lib_string" => !syntax.text(node).contains('.'),
         "using_declaration" => true,
         "namespace_identifier" => syntax.text(node) == "std",

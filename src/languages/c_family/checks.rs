@@ -1,8 +1,9 @@
 //! The build under which a failing C or C++ program shows where it goes wrong.
 //!
-//! It turns on sanitizers and warnings, and links in `helper.c`. It also defines the macro
-//! `FLEETGRADE_FILL(x, n)`, which `unset.rs` inserts after each declaration that gives no value.
-//! The macro has `helper.c` fill the variable `x`, whose number is `n`, with a chosen byte.
+//! The build turns on sanitizers and warnings, and links in `helper.c`. It also defines the macro
+//! `FLEETGRADE_FILL(x, n)`, which helps to find variables that are read before they are set.
+//! `unset.rs` inserts the macro after each declaration such as `int x;`, and gives each variable a
+//! number `n`. The macro fills `x` with a byte that we choose, so we can see if the output changes.
 
 use crate::languages::checks::Checks;
 
@@ -26,13 +27,15 @@ const FLAGS: &[&str] = &[
     "-Waddress",
 ];
 
-/// The macro declares the function inside its own block, under the name that the linker uses. So it
-/// needs no header, and nothing has to be added at the top of the student's file.
+/// Defines the macro, which calls the function `fleetgrade_fill` in `helper.c`.
+///
+/// The macro carries its own declaration of that function, so the student's file needs no extra
+/// `#include`. The `__asm__` part gives the function the same linker name in C and in C++.
 const C_FILL_MACRO: &str = "-DFLEETGRADE_FILL(x,n)={ \
     extern void fleetgrade_fill(void *, unsigned long, int) __asm__(\"fleetgrade_fill\"); \
     fleetgrade_fill((void *)&x, sizeof x, n); }";
 
-/// In C++, an object that has a constructor is left alone.
+/// This is the same macro for C++. `__is_trivial` makes it skip any object that has a constructor.
 const CPP_FILL_MACRO: &str = "-DFLEETGRADE_FILL(x,n)=if (__is_trivial(__typeof__(x))) { \
     extern void fleetgrade_fill(void *, unsigned long, int) __asm__(\"fleetgrade_fill\"); \
     fleetgrade_fill((void *)&x, sizeof x, n); }";
@@ -50,7 +53,7 @@ fn native_checks(helper_file_name: &'static str, fill_macro: &'static str) -> Ch
     flags.push(fill_macro);
     Checks {
         flags,
-        helper: Some((helper_file_name, include_str!("helper.c"))),
+        extra_source_file: Some((helper_file_name, include_str!("helper.c"))),
         is_native: true,
         ..Checks::default()
     }

@@ -7,21 +7,21 @@ use tree_sitter::Node;
 
 use super::c_language::CLanguage;
 use super::dialect::CPP_DIALECT;
-use super::header::{self, Header};
-use super::{checks, compiler, linking, outline, signs};
+use super::{checks, compiler, error_phrases, header, linking, outline};
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
+use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Attempt, Concession, Plan};
-use crate::languages::signs::Signs;
 use crate::languages::support::{Recoding, Source, Support};
 use crate::languages::syntax::Syntax;
 
 /// `{standard}` stands for the newest C++ standard that the installed compiler knows.
 const BUILD_COMMAND: &str = "g++ -O2 -std={standard} -pthread {sources} -o {binary}";
+const RUN_COMMAND: &str = "{binary}";
 
 /// The command of the compiler that Jutge.org calls P1++, under which a warning is an error.
 const P1_BUILD_COMMAND: &str = "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror \
@@ -44,14 +44,16 @@ impl Support for Cpp {
         files: &[&Source],
         commands: &Commands,
     ) -> Result<Plan, Obstacle> {
-        let mut plan = linking::plan(main, files, |file| {
-            file.is_in_language(self) || file.is_in_language(&CLanguage)
-        });
+        let is_linkable =
+            |file: &Source| file.is_in_language(self) || file.is_in_language(&CLanguage);
+        let mut plan = linking::plan(main, files, is_linkable);
         let first_attempt = plan.attempts[0].clone();
 
-        // Headers are precompiled only for a lone source file. Flags would add folders to search,
-        // in which a student's header could hide the library's.
-        if first_attempt.sources.len() == 1 && first_attempt.flags.is_empty() {
+        // The standard headers at the top of a lone source file can be precompiled, to save time.
+        // That is unsafe if the student's folders are searched for headers too, since `<map>` might
+        // then mean a file of the student's.
+        let searches_student_folders = !first_attempt.flags.is_empty();
+        if first_attempt.sources.len() == 1 && !searches_student_folders {
             plan.leading_includes = leading_includes(&main.text);
         }
 
@@ -59,7 +61,8 @@ impl Support for Cpp {
         if let Some(attempt) = with_c_files_compiled_as_c(&first_attempt) {
             variants.push(attempt);
         }
-        // A newer standard refuses some programs that the student's plain `g++` built.
+        // The newest standard refuses some programs that built for the student with a plain `g++`.
+        // So we also try without choosing a standard.
         if uses_newest_standard(commands) {
             variants.push(Attempt {
                 concession: Some(Concession::DefaultStandard),
@@ -67,13 +70,17 @@ impl Support for Cpp {
             });
         }
         // The variants of the first attempt are tried right after it.
-        plan.attempts.splice(1..1, variants);
+        let later_attempts = plan.attempts.split_off(1);
+        plan.attempts.extend(variants);
+        plan.attempts.extend(later_attempts);
         Ok(plan)
     }
 
     fn default_commands(&self) -> Commands {
         // `g++` takes linker options directly, so they need no prefix.
-        Commands::new("cpp cc cxx c++", BUILD_COMMAND, "{binary}").with_large_stack("")
+        let linker_option_prefix = "";
+        Commands::new("cpp cc cxx c++", BUILD_COMMAND, RUN_COMMAND)
+            .with_large_stack(linker_option_prefix)
     }
 
     fn smoke_test_program(&self) -> Option<&'static str> {
@@ -94,8 +101,8 @@ impl Support for Cpp {
         Ok(installation)
     }
 
-    fn recoding(&self, text: &str) -> Recoding {
-        Header.recoding(text)
+    fn recoding(&self, _text: &str) -> Recoding {
+        header::RECODING
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
@@ -106,13 +113,13 @@ impl Support for Cpp {
         Some(header::include_line(quoted_name))
     }
 
-    /// Removes the student's `main`, since the teacher's driver has its own.
+    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
     fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         outline::text_without_main(&CPP_DIALECT, text)
     }
 
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&signs::SIGNS)
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
+        Some(&error_phrases::ERROR_PHRASES)
     }
 
     fn checks(&self) -> Checks {
@@ -120,18 +127,18 @@ impl Support for Cpp {
     }
 
     fn is_course_library(&self, import: &str) -> bool {
-        Header.is_course_library(import)
+        header::is_course_header(import)
     }
 
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
-        Header.reports_missing_import(import, message)
+        header::reports_missing_header(import, message)
     }
 }
 
 /// A variant of `attempt` that compiles its `.c` files as C, or `None` if it has no such files.
 ///
-/// `g++` normally takes a `.c` file for C++, which fails for a helper that is declared `extern
-/// "C"`.
+/// `g++` normally compiles a `.c` file as C++. Linking then fails if the C++ code declares that
+/// file's functions as `extern "C"`.
 fn with_c_files_compiled_as_c(attempt: &Attempt) -> Option<Attempt> {
     let (c_files, cpp_files): (Vec<String>, Vec<String>) = attempt
         .sources
@@ -153,7 +160,8 @@ fn with_c_files_compiled_as_c(attempt: &Attempt) -> Option<Attempt> {
     })
 }
 
-/// Whether we choose the standard, and not the teacher. The last `-std=` is the one that counts.
+/// Whether the build uses our choice of standard. A teacher's `-std=` flag comes later in the
+/// command, and the compiler obeys the last such flag.
 fn uses_newest_standard(commands: &Commands) -> bool {
     let last_option = commands
         .build
@@ -166,8 +174,9 @@ fn uses_newest_standard(commands: &Commands) -> bool {
 fn leading_includes(text: &str) -> Vec<String> {
     let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
     let mut headers = Vec::new();
-    for node in syntax.top_level() {
-        // A backslash, or the trigraph `??/` for one, could continue a comment over the next line.
+    for node in syntax.top_level_nodes() {
+        // A backslash at the end of a `//` comment makes the next line a comment too, even if that
+        // line is an `#include`. Old C++ also lets a backslash be written as `??/`.
         let node_text = syntax.text(node);
         if node.has_error() || node_text.contains('\\') || node_text.contains("??") {
             break;
@@ -189,7 +198,7 @@ fn included_system_header<'a>(syntax: &Syntax<'a>, node: Node) -> Option<&'a str
         return None;
     }
     syntax
-        .field(node, "path")
+        .field_text(node, "path")
         .strip_prefix('<')?
         .strip_suffix('>')
 }

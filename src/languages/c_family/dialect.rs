@@ -1,8 +1,8 @@
-//! The kinds of node that play each part in tree-sitter's C and C++ grammars.
+//! Tells which nodes of tree-sitter's C and C++ grammars are functions, loops, imports and so on.
 
 use tree_sitter::Node;
 
-use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
 use crate::languages::syntax::{Syntax, descendants, named_children};
 
 pub const C_DIALECT: Dialect = Dialect {
@@ -17,21 +17,22 @@ pub const CPP_DIALECT: Dialect = Dialect {
     functions: &["function_definition", "preproc_function_def", "preproc_def"],
     types: &["class_specifier", "struct_specifier"],
     imports: &["preproc_include"],
-    binders: &[
-        Binder::new("declaration", "declarator"),
-        Binder::new("field_declaration", "declarator"),
-        Binder::new("parameter_declaration", "declarator"),
-        Binder::new("optional_parameter_declaration", "declarator"),
-        Binder::new("for_range_loop", "declarator"),
-        Binder::new("type_definition", "declarator"),
+    // Each of these is a kind of node, with the field in which it holds the new names.
+    declarations: &[
+        Declaration::new("declaration", "declarator"),
+        Declaration::new("field_declaration", "declarator"),
+        Declaration::new("parameter_declaration", "declarator"),
+        Declaration::new("optional_parameter_declaration", "declarator"),
+        Declaration::new("for_range_loop", "declarator"),
+        Declaration::new("type_definition", "declarator"),
     ],
-    accesses: &[
-        Access {
+    member_accesses: &[
+        MemberAccess {
             kind: "field_expression",
             qualifier_field: "argument",
             member_field: "field",
         },
-        Access {
+        MemberAccess {
             kind: "qualified_identifier",
             qualifier_field: "scope",
             member_field: "name",
@@ -43,7 +44,9 @@ pub const CPP_DIALECT: Dialect = Dialect {
         "while_statement",
         "do_statement",
     ],
-    is_global: is_global_variable,
+    is_global_variable,
+    // A student's own `main` is cut out before a teacher's code calls the file, so no code is left
+    // that merely tries out the student's functions.
     is_self_test: |_, _| false,
     has_overloads: true,
 };
@@ -57,6 +60,7 @@ fn is_global_variable(syntax: &Syntax, node: Node) -> bool {
 }
 
 fn is_at_file_or_namespace_level(declaration: Node) -> bool {
+    // A "translation_unit" is a whole file, and a "declaration_list" is the body of a namespace.
     declaration
         .parent()
         .is_some_and(|parent| matches!(parent.kind(), "translation_unit" | "declaration_list"))

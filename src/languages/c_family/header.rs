@@ -1,6 +1,6 @@
 //! Header files, which count as a language of their own because they may be either C or C++.
 //!
-//! C and C++ both pass their questions about `#include` on to `Header`.
+//! The functions at the end answer questions about `#include`, for C and C++ files too.
 
 use std::path::Path;
 
@@ -24,6 +24,10 @@ const COURSE_HEADER_PREFIXES: &[&str] = &[
     "cs50.h",
     "simpio.h",
 ];
+
+/// C and C++ files keep their encoding. The compilers accept any bytes in comments and literals,
+/// and converting a file to UTF-8 would change its literals.
+pub const RECODING: Recoding = Recoding::UnixLineEnds;
 
 pub struct Header;
 
@@ -51,15 +55,14 @@ impl Support for Header {
         outline(&CPP_DIALECT, text)
     }
 
-    /// There is never a plan, since no program starts in a header.
+    /// No program starts in a header, so this always fails. The reason given is that the file's
+    /// extension does not name a language.
     fn plan(&self, _: &Source, _: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         Err(Obstacle::UnnamedLanguage)
     }
 
-    /// The compilers accept any bytes in comments and literals, and converting the file to UTF-8
-    /// would change the literals.
     fn recoding(&self, _text: &str) -> Recoding {
-        Recoding::Clean
+        RECODING
     }
 
     fn dialect(&self) -> Option<&'static Dialect> {
@@ -67,20 +70,29 @@ impl Support for Header {
     }
 
     fn is_course_library(&self, import: &str) -> bool {
-        COURSE_HEADER_PREFIXES
-            .iter()
-            .any(|prefix| import.starts_with(prefix))
+        is_course_header(import)
     }
 
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
-        let gcc_error = format!("fatal error: {import}: No such file");
-        let clang_error = format!("fatal error: '{import}' file not found");
-        message.contains(&gcc_error) || message.contains(&clang_error)
+        reports_missing_header(import, message)
     }
 }
 
-/// Code for the top of a file that includes another. `#line` lets the first file's lines keep their
-/// numbers.
+pub fn is_course_header(header: &str) -> bool {
+    COURSE_HEADER_PREFIXES
+        .iter()
+        .any(|prefix| header.starts_with(prefix))
+}
+
+/// Whether a compiler's message says that this header was not found.
+pub fn reports_missing_header(header: &str, message: &str) -> bool {
+    let gcc_error = format!("fatal error: {header}: No such file");
+    let clang_error = format!("fatal error: '{header}' file not found");
+    message.contains(&gcc_error) || message.contains(&clang_error)
+}
+
+/// An `#include` line to add at the top of a file. The `#line 1` after it restarts the count of
+/// lines, so that the file's original lines keep their numbers in error messages.
 pub fn include_line(quoted_name: &str) -> String {
     format!("#include {quoted_name}\n#line 1\n")
 }

@@ -16,18 +16,19 @@
 enum {
     SAMPLE_COUNT = 8,
     SAMPLE_INTERVAL_MICROSECONDS = 7000,
-    MOST_FRAMES_TAKEN = 48,
-    MOST_FRAMES_SHOWN = 12,
-    LONGEST_LOCATION = 1024,
+    MAX_FRAMES_TAKEN = 48,
+    MAX_FRAMES_SHOWN = 12,
+    MAX_LOCATION_LENGTH = 1024,
     /* A sanitizer is given this long to print a report. */
     SANITIZER_REPORT_MILLISECONDS = 400
 };
 
-/* `__asm__` sets the name that the linker sees, which is then the same in C and in C++. The last
- * three names belong to the sanitizers, which define the first of them and call the other two. */
+/* `__asm__` sets the name that the linker sees, which is then the same in C and in C++. */
 void fleetgrade_fill(void *address, unsigned long size, int variable_number) __asm__("fleetgrade_fill");
+/* The sanitizers define this function. It gives the source file and the line of an address in the code. */
 void fleetgrade_symbolize(void *code, const char *format, char *text, size_t text_size)
     __asm__("__sanitizer_symbolize_pc");
+/* We define these two functions, and the sanitizers call them just before they report an error. */
 void fleetgrade_on_fatal_report(void) __asm__("__asan_on_error");
 void fleetgrade_on_report(void) __asm__("__ubsan_on_report");
 
@@ -38,7 +39,7 @@ static int chosen_variable;
 static int delay_milliseconds;
 
 static int samples_taken;
-static void *stacks[SAMPLE_COUNT][MOST_FRAMES_TAKEN];
+static void *stacks[SAMPLE_COUNT][MAX_FRAMES_TAKEN];
 static int stack_depths[SAMPLE_COUNT];
 
 static int number_from_environment(const char *name) {
@@ -67,8 +68,8 @@ static void print_sample(int sample, const char *helper_path) {
     int frame;
 
     fputs("\nfleetgrade-sample\n", stderr);
-    for (frame = 0; frame < stack_depths[sample] && shown_count < MOST_FRAMES_SHOWN; frame++) {
-        char location[LONGEST_LOCATION];
+    for (frame = 0; frame < stack_depths[sample] && shown_count < MAX_FRAMES_SHOWN; frame++) {
+        char location[MAX_LOCATION_LENGTH];
         int is_in_folder, is_in_helper;
 
         /* The format asks for the source file and the line number. */
@@ -83,11 +84,11 @@ static void print_sample(int sample, const char *helper_path) {
 }
 
 static void __attribute__((noinline)) print_samples_and_exit(void) {
-    char helper_path[LONGEST_LOCATION];
+    char helper_path[MAX_LOCATION_LENGTH];
     int sample;
 
-    /* We learn this file's path by asking where this function is. The symbolizer expects a return
-     * address and steps back from it, so it is given an address just inside the function. */
+    /* We learn this file's path by asking where this function is. The symbolizer subtracts one from
+     * any address, as suits a return address. So we add one, to stay inside this function. */
     fleetgrade_symbolize((char *)&print_samples_and_exit + 1, "%s", helper_path, sizeof helper_path);
     for (sample = 0; sample < SAMPLE_COUNT; sample++) {
         print_sample(sample, helper_path);
@@ -99,13 +100,14 @@ static void __attribute__((noinline)) print_samples_and_exit(void) {
 /* The timer's signal calls this. */
 static void take_sample(int signal_number) {
     (void)signal_number;
-    stack_depths[samples_taken] = backtrace(stacks[samples_taken], MOST_FRAMES_TAKEN);
+    stack_depths[samples_taken] = backtrace(stacks[samples_taken], MAX_FRAMES_TAKEN);
     samples_taken++;
     if (samples_taken == SAMPLE_COUNT) print_samples_and_exit();
 }
 
 /* Sets the time until the next sample. Zero stops the sampling. */
 static void sample_after(int milliseconds) {
+    /* The first pair is the interval between samples. The second is the first delay, set below. */
     struct itimerval timer = {{0, SAMPLE_INTERVAL_MICROSECONDS}, {0, 0}};
     timer.it_value.tv_sec = milliseconds / 1000;
     timer.it_value.tv_usec = milliseconds % 1000 * 1000;
@@ -116,6 +118,7 @@ static void sample_after(int milliseconds) {
  * ever. So sampling stops for a fatal report, and is put off for any other report. */
 void fleetgrade_on_fatal_report(void) { sample_after(0); }
 
+/* If no samples were asked for, the delay is zero, and sampling stays off. */
 void fleetgrade_on_report(void) {
     sample_after(delay_milliseconds ? delay_milliseconds + SANITIZER_REPORT_MILLISECONDS : 0);
 }

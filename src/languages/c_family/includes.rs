@@ -1,7 +1,7 @@
 //! Finds the file that an `#include` line means, as leniently as the student's IDE or Windows did.
 //!
-//! There, letter case does not matter, `\` separates folders, and other folders of the project are
-//! searched. The resolver notes what our compiler needs in order to find the same files.
+//! On the student's machine, letter case may not matter, `\` may separate folders, and the IDE may
+//! search the whole project. The resolver notes what our compiler needs to find the same files.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,7 +12,8 @@ use crate::text::base_name;
 pub struct IncludeResolver<'a> {
     /// The submission's files, grouped by their lower-case names without folders.
     files_by_base_name: HashMap<String, Vec<&'a Source>>,
-    /// Each path at which the compiler will look in vain, mapped to the file that is meant.
+    /// Maps each misspelt path, such as `Util.h`, to the file that is meant, such as `util.h`. The
+    /// file must be copied to that path, so that the compiler finds it.
     pub aliases: BTreeMap<String, String>,
     /// The compiler flags that add the folders which must be searched.
     pub search_flags: BTreeSet<String>,
@@ -40,9 +41,9 @@ impl<'a> IncludeResolver<'a> {
         // `reached` is also the queue of files whose includes are still to be followed.
         let mut reached = vec![start];
         let mut next_index = 0;
-        while let Some(&user) = reached.get(next_index) {
-            for written_path in &user.outline().imports {
-                let Some(included) = self.resolve(user, written_path) else {
+        while let Some(&includer) = reached.get(next_index) {
+            for written_path in &includer.outline().imports {
+                let Some(included) = self.resolve(includer, written_path) else {
                     self.external_headers.insert(written_path.clone());
                     continue;
                 };
@@ -58,18 +59,21 @@ impl<'a> IncludeResolver<'a> {
         reached
     }
 
-    /// Finds the file that `user` means by `#include "written_path"`, and notes the alias and the
-    /// search folder that the compiler will need.
-    fn resolve(&mut self, user: &Source, written_path: &str) -> Option<&'a Source> {
+    /// Finds the file that `includer` means by `#include "written_path"`, and notes the alias and
+    /// the search folder that the compiler will need.
+    fn resolve(&mut self, includer: &Source, written_path: &str) -> Option<&'a Source> {
+        // Students write both `lib\\util.h` and `lib\util.h` for `lib/util.h`.
         let path = written_path.replace(r"\\", "/").replace('\\', "/");
-        let path_from_user = normalise(&format!("{}{path}", user.folder()));
-        let file = self.find_file(user, &path, &path_from_user)?;
+        let path_from_includer = normalise(&format!("{}{path}", includer.folder()));
+        let file = self.find_file(includer, &path, &path_from_includer)?;
 
         // The search folder is the one from which `path` leads to the file.
-        let is_relative_to_user = file.name.eq_ignore_ascii_case(&path_from_user);
-        let search_folder = if is_relative_to_user {
-            user.folder()
+        let is_relative_to_includer = file.name.eq_ignore_ascii_case(&path_from_includer);
+        let search_folder = if is_relative_to_includer {
+            includer.folder()
         } else {
+            // The file's name ends in `path`. If they are `src/lib/util.h` and `lib/util.h`, the
+            // folder is `src/`.
             let folder_length = file.name.len().checked_sub(path.len())?;
             file.name.get(..folder_length)?
         };
@@ -79,26 +83,34 @@ impl<'a> IncludeResolver<'a> {
             self.aliases.insert(path_compiler_tries, file.name.clone());
         }
 
-        // The compiler looks beside the including file by itself, but only for a name in quotes.
-        if !is_relative_to_user || user.text.contains(&format!("<{written_path}>")) {
+        // For `#include "util.h"` the compiler looks beside the including file without being told.
+        // For `#include <util.h>` it does not.
+        let has_angle_brackets = includer.text.contains(&format!("<{written_path}>"));
+        if !is_relative_to_includer || has_angle_brackets {
             self.search_flags.insert(search_flag(search_folder));
         }
         Some(file)
     }
 
-    /// The best match for an include. That is the file at `path_from_user`, or else at that path in
-    /// another letter case, or else the nearest file whose name ends in `path`.
-    fn find_file(&self, user: &Source, path: &str, path_from_user: &str) -> Option<&'a Source> {
+    /// The best match for an include. The file at `path_from_includer` is best, and next is a
+    /// file whose name differs from that only in letter case. Otherwise we take the nearest file
+    /// whose name ends in `path`.
+    fn find_file(
+        &self,
+        includer: &Source,
+        path: &str,
+        path_from_includer: &str,
+    ) -> Option<&'a Source> {
         let files = self
             .files_by_base_name
             .get(&base_name(path).to_lowercase())?;
 
-        if let Some(file) = files.iter().find(|file| file.name == path_from_user) {
+        if let Some(file) = files.iter().find(|file| file.name == path_from_includer) {
             return Some(file);
         }
         if let Some(file) = files
             .iter()
-            .find(|file| file.name.eq_ignore_ascii_case(path_from_user))
+            .find(|file| file.name.eq_ignore_ascii_case(path_from_includer))
         {
             return Some(file);
         }
@@ -106,7 +118,7 @@ impl<'a> IncludeResolver<'a> {
             .iter()
             .copied()
             .filter(|file| ends_with_path(&file.name, path))
-            .min_by_key(|file| folder_distance(user, file))
+            .min_by_key(|file| folder_distance(includer, file))
     }
 }
 

@@ -4,6 +4,7 @@
 //! the plan lists several guesses, and the first that builds is taken. A *helper* is a source file
 //! with no `main`.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use super::includes::IncludeResolver;
@@ -21,29 +22,38 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
     let mut helpers = nearest_first(main, possible_helpers);
     let graph = IncludeGraph::new(main, &helpers, files);
 
+    // A helper that `main` pulls in with `#include "stack.c"` must not be linked as well.
     helpers.retain(|helper| !graph.includes(main, helper));
-    // Of two helpers that clash, the earlier is taken. So those whose header `main` includes go
-    // first, and `false` sorts before `true`.
-    helpers.sort_by_key(|helper| !graph.includes_header_of(main, helper));
+    // If two helpers define the same thing, only the earlier helper is linked. So a helper goes
+    // first if `main` includes its header.
+    helpers.sort_by_key(|helper| Reverse(graph.includes_header_of(main, helper)));
 
-    let needed = graph.files_to_link(main, &helpers, |user, helper| graph.needs(user, helper));
-    let everything = graph.files_to_link(main, &helpers, |_, _| true);
-    let by_headers = graph.files_to_link(main, &helpers, |user, helper| {
-        graph.includes_header_of(user, helper)
+    // The guesses differ in their rule for whether a file needs a helper.
+    let needed_files =
+        graph.files_to_link(main, &helpers, |file, helper| graph.needs(file, helper));
+    let with_all_helpers = graph.files_to_link(main, &helpers, |_file, _helper| true);
+    let chosen_by_headers = graph.files_to_link(main, &helpers, |file, helper| {
+        graph.includes_header_of(file, helper)
     });
+    let main_alone = [main];
+    let mut plan = Plan::from_source_lists(&[
+        &needed_files,
+        &with_all_helpers,
+        &chosen_by_headers,
+        &main_alone,
+    ]);
 
-    // A fresh resolver is used, so that only what the program includes adds to the search path.
+    // Only the needed files decide which folders are searched for headers.
     let mut resolver = IncludeResolver::new(files);
-    for file in &needed {
+    for file in &needed_files {
         resolver.follow_includes(file);
     }
-    let flags: Vec<String> = resolver.search_flags.into_iter().collect();
-
-    Plan {
-        aliases: resolver.aliases,
-        imports: resolver.external_headers,
-        ..Plan::from_source_lists(&[&needed, &everything, &by_headers, &[main]], &flags)
+    for attempt in &mut plan.attempts {
+        attempt.flags = resolver.search_flags.iter().cloned().collect();
     }
+    plan.aliases = resolver.aliases;
+    plan.imports = resolver.external_headers;
+    plan
 }
 
 fn is_helper(file: &Source) -> bool {
@@ -52,51 +62,56 @@ fn is_helper(file: &Source) -> bool {
 
 /// Which of the submission's files the main file and each helper include, directly or indirectly.
 struct IncludeGraph<'a> {
-    included_by_name: HashMap<&'a str, Vec<&'a Source>>,
+    included_files_by_includer: HashMap<&'a str, Vec<&'a Source>>,
 }
 
 impl<'a> IncludeGraph<'a> {
     fn new(main: &'a Source, helpers: &[&'a Source], all_files: &[&'a Source]) -> Self {
         let mut resolver = IncludeResolver::new(all_files);
-        let mut included_by_name = HashMap::new();
+        let mut included_files_by_includer = HashMap::new();
         for &helper in helpers {
-            included_by_name.insert(helper.name.as_str(), resolver.follow_includes(helper));
+            included_files_by_includer
+                .insert(helper.name.as_str(), resolver.follow_includes(helper));
         }
-        included_by_name.insert(main.name.as_str(), resolver.follow_includes(main));
-        Self { included_by_name }
+        included_files_by_includer.insert(main.name.as_str(), resolver.follow_includes(main));
+        Self {
+            included_files_by_includer,
+        }
     }
 
-    fn included_by(&self, user: &Source) -> &[&'a Source] {
-        &self.included_by_name[user.name.as_str()]
+    fn files_included_by(&self, includer: &Source) -> &[&'a Source] {
+        &self.included_files_by_includer[includer.name.as_str()]
     }
 
-    fn includes(&self, user: &Source, file: &Source) -> bool {
-        self.included_by(user)
+    fn includes(&self, includer: &Source, file: &Source) -> bool {
+        self.files_included_by(includer)
             .iter()
             .any(|included| included.name == file.name)
     }
 
-    /// Whether `user` includes the header that goes with `helper`. That of `stack.c` is a `stack.h`
-    /// which `stack.c` includes too.
-    fn includes_header_of(&self, user: &Source, helper: &Source) -> bool {
-        self.included_by(user)
+    /// Whether `includer` includes the header that goes with `helper`. For example, `stack.h` goes
+    /// with `stack.c`, provided that `stack.c` includes it too.
+    fn includes_header_of(&self, includer: &Source, helper: &Source) -> bool {
+        self.files_included_by(includer)
             .iter()
             .any(|header| header.stem() == helper.stem() && self.includes(helper, header))
     }
 
-    /// Whether `user` includes the helper's header, or mentions something that the helper defines.
-    /// A mention in one of the files that `user` includes counts too.
-    fn needs(&self, user: &Source, helper: &Source) -> bool {
-        self.includes_header_of(user, helper)
-            || mentions_symbol_of(user, helper)
+    /// Whether `includer` includes the helper's header, or mentions something that the helper
+    /// defines. A mention in any file that `includer` includes counts too.
+    fn needs(&self, includer: &Source, helper: &Source) -> bool {
+        self.includes_header_of(includer, helper)
+            || mentions_symbol_of(includer, helper)
             || self
-                .included_by(user)
+                .files_included_by(includer)
                 .iter()
                 .any(|included| mentions_symbol_of(included, helper))
     }
 
-    /// Returns `main` and the helpers that it reaches by the rule `needs(user, helper)`. A helper
-    /// that another of these files includes is left out, since it would be defined twice.
+    /// Returns `main` and the helpers that it reaches by the rule `needs(file, helper)`.
+    ///
+    /// A helper is left out if another of these files includes it, since its functions would then
+    /// be defined twice.
     fn files_to_link(
         &self,
         main: &'a Source,
@@ -106,7 +121,7 @@ impl<'a> IncludeGraph<'a> {
         let mut files = reachable_files(main, helpers, needs);
         let included_names: BTreeSet<&str> = files
             .iter()
-            .flat_map(|file| self.included_by(file))
+            .flat_map(|file| self.files_included_by(file))
             .map(|included| included.name.as_str())
             .collect();
         files.retain(|file| file.name == main.name || !included_names.contains(file.name.as_str()));

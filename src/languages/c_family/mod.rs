@@ -10,11 +10,11 @@ mod checks;
 mod compiler;
 mod cpp;
 mod dialect;
+mod error_phrases;
 mod header;
 mod includes;
 mod linking;
 mod outline;
-mod signs;
 mod unset;
 mod warnings;
 

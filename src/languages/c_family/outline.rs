@@ -18,18 +18,19 @@ use crate::languages::syntax::{
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
 pub fn outline(dialect: &Dialect, text: &str) -> Outline {
-    let syntax = Syntax::parse((dialect.grammar)(), text);
+    let syntax = dialect.parse(text);
 
     let imports: Vec<String> = syntax
         .nodes_of_kind("preproc_include")
-        .map(|include| syntax.field(include, "path"))
+        .map(|include| syntax.field_text(include, "path"))
         .map(|path| path.trim_matches(['"', '<', '>']).to_owned())
         .collect();
 
     let has_main = has_main(&syntax);
     let mut defines = linker_symbols(&syntax, dialect);
     if !has_main {
-        // The file may still have a `main` that the preprocessor removes.
+        // `linker_symbols` looks into every `#if`, so it may have listed a `main` that is switched
+        // off, as under `#ifdef TEST`. The linker will never see that function.
         defines.retain(|symbol| symbol.name != "main");
     }
 
@@ -75,8 +76,9 @@ fn has_main(syntax: &Syntax) -> bool {
     let mut previous_text = "";
     for pair in tokens.windows(2) {
         let token = pair[0];
+        let next_text = syntax.text(pair[1]);
         let text = syntax.text(token);
-        let starts_main = text == "main" && is_identifier(token) && syntax.text(pair[1]) == "(";
+        let starts_main = text == "main" && is_identifier(token) && next_text == "(";
         let is_member_or_call = matches!(previous_text, "." | "->" | "::" | "return");
         if starts_main && !is_member_or_call && !is_switched_off(syntax, token) {
             return true;
@@ -95,16 +97,17 @@ fn is_switched_off(syntax: &Syntax, node: Node) -> bool {
     };
 
     let is_ifdef = syntax.text(directive).starts_with("#ifdef");
-    let macro_name = syntax.field(directive, "name");
+    let macro_name = syntax.field_text(directive, "name");
     let is_macro_defined = syntax
         .nodes_of_kind("preproc_def")
-        .any(|definition| syntax.field(definition, "name") == macro_name);
-    (is_ifdef && !is_macro_defined) || syntax.field(directive, "condition") == "0"
+        .any(|definition| syntax.field_text(definition, "name") == macro_name);
+    let is_if_zero = syntax.field_text(directive, "condition") == "0";
+    is_if_zero || (is_ifdef && !is_macro_defined)
 }
 
 /// The text without its `main` function, or `None` if it has none.
 pub fn text_without_main(dialect: &Dialect, text: &str) -> Option<String> {
-    let syntax = Syntax::parse((dialect.grammar)(), text);
+    let syntax = dialect.parse(text);
     let main_functions = syntax
         .nodes_of_kind("function_definition")
         .filter(|function| is_named_main(&syntax, *function));
@@ -125,7 +128,7 @@ fn linker_symbols(syntax: &Syntax, dialect: &Dialect) -> Vec<Symbol> {
 
     // Each node is paired with the namespaces around it, written as `outer::inner::`.
     let mut stack: Vec<(Node, String)> = Vec::new();
-    for node in syntax.top_level() {
+    for node in syntax.top_level_nodes() {
         stack.push((node, String::new()));
     }
 
@@ -144,7 +147,7 @@ fn linker_symbols(syntax: &Syntax, dialect: &Dialect) -> Vec<Symbol> {
 /// The scope of a node's children, or `None` if the linker can see nothing inside the node.
 fn scope_inside(syntax: &Syntax, node: Node, outer_scope: String) -> Option<String> {
     match node.kind() {
-        "namespace_definition" => match syntax.field(node, "name") {
+        "namespace_definition" => match syntax.field_text(node, "name") {
             // What is in an unnamed namespace is private to its file.
             "" => None,
             namespace => Some(format!("{outer_scope}{namespace}::")),
@@ -165,11 +168,13 @@ fn declared_symbols(syntax: &Syntax, dialect: &Dialect, node: Node, scope: &str)
     let is_cpp = dialect.has_overloads;
     let is_function = node.kind() == "function_definition";
 
+    // These keywords let several files define the same name, so it can cause no clash.
     if has_specifier(syntax, node, &["static", "inline", "constexpr"]) {
         return Vec::new();
     }
     if !is_function {
         let is_defined_elsewhere = has_specifier(syntax, node, &["extern"]);
+        // In C++, but not in C, a global constant is private to its file.
         let is_private_constant = is_cpp && has_specifier(syntax, node, &["const"]);
         if is_defined_elsewhere || is_private_constant {
             return Vec::new();
@@ -179,28 +184,35 @@ fn declared_symbols(syntax: &Syntax, dialect: &Dialect, node: Node, scope: &str)
     let mut symbols = Vec::new();
     for declarator_node in node.children_by_field_name("declarator", &mut node.walk()) {
         let declarator = Declarator::parse(declarator_node);
-        // A function must have parameters. A declaration that has them is only a prototype.
         let has_parameters = declarator.parameters.is_some();
-        if has_parameters != is_function {
+        if has_parameters && !is_function {
+            // This is a prototype, such as `int area(int);`, which defines nothing.
+            continue;
+        }
+        if is_function && !has_parameters {
+            // The parser has mistaken something else for a function, such as a macro with a block.
             continue;
         }
 
         let full_name = without_spaces(syntax.text(declarator.name));
+        // C++ tells functions of one name apart by the types of their parameters.
         let types = match declarator.parameters {
             Some(parameters) if is_cpp => parameter_types(syntax, parameters),
             _ => String::new(),
         };
         symbols.push(Symbol {
-            name: name_that_users_mention(&full_name).to_owned(),
+            name: name_that_callers_mention(&full_name).to_owned(),
             signature: format!("{scope}{full_name}{types}"),
         });
     }
     symbols
 }
 
-/// The `Stack` of a method `Stack::push`, or a plain name as it is. Code that uses a method need
-/// not name it, as with a constructor, but it does name the class.
-fn name_that_users_mention(full_name: &str) -> &str {
+/// The name that another file must contain in order to use a symbol.
+///
+/// For a method such as `Stack::push`, this is the class, `Stack`. Some methods are called without
+/// being named, as destructors are, but the class is always named. A plain name stays as it is.
+fn name_that_callers_mention(full_name: &str) -> &str {
     let mut parts_from_end = full_name.rsplit("::");
     let last_part = parts_from_end.next().unwrap_or_default();
     let class_name = parts_from_end.next();
@@ -218,14 +230,15 @@ impl<'tree> Declarator<'tree> {
     fn parse(mut node: Node<'tree>) -> Self {
         let mut parameters = None;
         while node.kind().ends_with("declarator") {
-            parameters = parameters.or(node.child_by_field_name("parameters"));
-            match node
-                .child_by_field_name("declarator")
-                .or(node.named_child(0))
-            {
-                Some(inner) => node = inner,
-                None => break,
+            if parameters.is_none() {
+                parameters = node.child_by_field_name("parameters");
             }
+            // A reference or a pair of brackets holds its inner declarator as a plain first child.
+            let inner_field = node.child_by_field_name("declarator");
+            let Some(inner) = inner_field.or(node.named_child(0)) else {
+                break;
+            };
+            node = inner;
         }
         Self {
             name: node,

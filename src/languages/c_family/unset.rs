@@ -20,7 +20,8 @@ pub struct UninitialisedVariable {
     pub name: String,
     /// The line of the declaration.
     pub line: usize,
-    /// The line at which the variable is read before anything in the text could have set it.
+    /// The line of the variable's first mention, if the source alone shows that the mention reads
+    /// the variable while it is still unset.
     pub first_read: Option<usize>,
     /// Whether the variable is an array or a structure.
     pub is_array_or_struct: bool,
@@ -39,7 +40,7 @@ pub fn insert_fill_macros(
     text: &str,
     first_number: usize,
 ) -> (String, Vec<UninitialisedVariable>) {
-    let syntax = Syntax::parse((dialect.grammar)(), text);
+    let syntax = dialect.parse(text);
 
     let mut insertions = Vec::new();
     let mut variables = Vec::new();
@@ -47,11 +48,11 @@ pub fn insert_fill_macros(
         if !is_ordinary_local(&syntax, declaration) {
             continue;
         }
-        for bare in bare_declarations(declaration) {
+        for variable in declarations_without_value(declaration) {
             let number = first_number + variables.len();
-            if let Some(insertion) = bare.fill(&syntax, number) {
+            if let Some(insertion) = variable.filling_code(&syntax, number) {
                 insertions.push(insertion);
-                variables.push(bare.describe(&syntax));
+                variables.push(variable.describe(&syntax));
             }
         }
     }
@@ -65,7 +66,7 @@ pub fn insert_fill_macros(
     (filled_text, variables)
 }
 
-/// Whether a declaration is of variables on a function's stack, which start with any value.
+/// Whether a declaration is of variables on a function's stack, whose first values are arbitrary.
 fn is_ordinary_local(syntax: &Syntax, declaration: Node) -> bool {
     !declaration.has_error()
         && !has_specifier(syntax, declaration, SPECIAL_SPECIFIERS)
@@ -73,7 +74,7 @@ fn is_ordinary_local(syntax: &Syntax, declaration: Node) -> bool {
 }
 
 /// The nodes that declare one variable with no value. The examples are for `int *p, n = 0;`.
-struct BareDeclaration<'tree> {
+struct DeclarationWithoutValue<'tree> {
     /// The whole statement.
     statement: Node<'tree>,
     /// The part for this variable: `*p`.
@@ -82,11 +83,11 @@ struct BareDeclaration<'tree> {
     name: Node<'tree>,
 }
 
-fn bare_declarations(statement: Node) -> Vec<BareDeclaration> {
+fn declarations_without_value(statement: Node) -> Vec<DeclarationWithoutValue> {
     let mut declarations = Vec::new();
     for declarator in statement.children_by_field_name("declarator", &mut statement.walk()) {
-        if let Some(name) = name_if_bare(declarator) {
-            declarations.push(BareDeclaration {
+        if let Some(name) = name_if_without_value(declarator) {
+            declarations.push(DeclarationWithoutValue {
                 statement,
                 declarator,
                 name,
@@ -98,26 +99,28 @@ fn bare_declarations(statement: Node) -> Vec<BareDeclaration> {
 
 /// The name in a declarator such as `n`, `*p` or `row[9]`. This is `None` for a function, a
 /// reference, and a variable that is given a value.
-fn name_if_bare(mut declarator: Node) -> Option<Node> {
+fn name_if_without_value(mut declarator: Node) -> Option<Node> {
     while matches!(declarator.kind(), "pointer_declarator" | "array_declarator") {
         declarator = declarator.child_by_field_name("declarator")?;
     }
     (declarator.kind() == "identifier").then_some(declarator)
 }
 
-impl BareDeclaration<'_> {
+impl DeclarationWithoutValue<'_> {
     /// The code that fills the variable, or `None` if there is no place to put it.
-    fn fill(&self, syntax: &Syntax, number: usize) -> Option<Insertion> {
+    fn filling_code(&self, syntax: &Syntax, number: usize) -> Option<Insertion> {
+        let is_pointer_or_array = self.name != self.declarator;
         let is_plain_int =
-            syntax.field(self.statement, "type") == "int" && self.name == self.declarator;
+            syntax.field_text(self.statement, "type") == "int" && !is_pointer_or_array;
 
         match self.statement.parent()?.kind() {
+            // The declaration stands in a block, so the macro can follow it as a statement.
             "compound_statement" => Some(Insertion {
                 offset: self.statement.end_byte(),
                 code: format!(" FLEETGRADE_FILL({}, {number})", syntax.text(self.name)),
             }),
-            // The head of a loop has no room for a statement. So the variable is given a value by
-            // a GNU statement expression, which fills a temporary variable and yields it.
+            // `for (int i; ...)` has no room for another statement, so `i` gets an initial value.
+            // GNU's `({ ... })` is a block that has a value: here, a temporary that is filled.
             "for_statement" if is_plain_int => Some(Insertion {
                 offset: self.declarator.end_byte(),
                 code: format!(
@@ -129,22 +132,25 @@ impl BareDeclaration<'_> {
     }
 
     fn describe(&self, syntax: &Syntax) -> UninitialisedVariable {
-        let is_structure = self
-            .statement
-            .child_by_field_name("type")
-            .is_none_or(|type_node| type_node.kind() == "struct_specifier");
+        let is_structure = match self.statement.child_by_field_name("type") {
+            Some(type_node) => type_node.kind() == "struct_specifier",
+            // The variable may be anything, so we assume the kind about which we claim the least.
+            None => true,
+        };
         let is_array = descendants(self.declarator).any(|node| node.kind() == "array_declarator");
-        let has_parts = is_structure || is_array;
+        let is_array_or_struct = is_structure || is_array;
 
+        // A mention of an array or a structure does not show which of its parts is read.
+        let first_read = if is_array_or_struct {
+            None
+        } else {
+            self.first_read(syntax)
+        };
         UninitialisedVariable {
             name: syntax.text(self.name).to_owned(),
             line: first_line(self.name),
-            first_read: if has_parts {
-                None
-            } else {
-                self.first_read(syntax)
-            },
-            is_array_or_struct: has_parts,
+            first_read,
+            is_array_or_struct,
         }
     }
 
@@ -158,7 +164,7 @@ impl BareDeclaration<'_> {
         })?;
 
         let expression = mention.parent()?;
-        let operator = syntax.field(expression, "operator");
+        let operator = syntax.field_text(expression, "operator");
         let is_left_side = expression.child_by_field_name("left") == Some(mention);
         let is_plain_read = match expression.kind() {
             // `sum = 0` sets the variable.

@@ -18,7 +18,7 @@ pub enum CompilerWarning {
 }
 
 /// One such warning in a compiler's output.
-pub struct TellingWarning<'a> {
+pub struct MistakeWarning<'a> {
     pub kind: CompilerWarning,
     /// The start of the warning's line, such as `sum.c:4:9:`.
     pub place: &'a str,
@@ -30,7 +30,8 @@ pub struct TellingWarning<'a> {
 /// likeliest to explain a failure come first.
 #[rustfmt::skip]
 const PATTERNS: &[(CompilerWarning, &[&str])] = &[
-    // The format expects a pointer, as `scanf`'s do. `classify` checks that `&` would mend it.
+    // This matches `expects argument of type 'int *', but argument 2 has type 'int'`, which comes
+    // from `scanf("%d", n)`. `classify` then checks that an `&` would really mend the call.
     (CompilerWarning::MissingAmpersand, &["-Wformat", "*', but argument"]),
     (CompilerWarning::FormatMismatch, &["-Wformat", "but argument"]),
     (CompilerWarning::FormatMismatch, &["-Wformat", "expects a matching"]),
@@ -48,13 +49,13 @@ const PATTERNS: &[(CompilerWarning, &[&str])] = &[
     (CompilerWarning::NoEffect, &["-Wunused-value", "left-hand operand of comma"]),
 ];
 
-/// A format that does not match one of these types is wrong, but works. Examples are `%d` for a
-/// size, and `%s` for `&text`.
+/// If an argument has one of these types, a mismatched format still works in practice. Examples are
+/// `printf("%d", sizeof row)` and `scanf("%s", &text)`.
 const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "size_t", "char (*)"];
 
 /// The warnings in a compiler's output that point to a mistake, with the likeliest cause of a
 /// failure first. The output must have plain quotes, and not GCC's curly ones.
-pub fn likely_mistake_warnings(compiler_output: &str) -> Vec<TellingWarning<'_>> {
+pub fn likely_mistake_warnings(compiler_output: &str) -> Vec<MistakeWarning<'_>> {
     let mut ranked_warnings = Vec::new();
     for line in compiler_output.lines() {
         if let Some((place, text)) = line.split_once(" warning: ")
@@ -62,7 +63,7 @@ pub fn likely_mistake_warnings(compiler_output: &str) -> Vec<TellingWarning<'_>>
         {
             let (pattern_kind, _) = PATTERNS[rank];
             if let Some(kind) = classify(pattern_kind, text) {
-                ranked_warnings.push((rank, TellingWarning { kind, place, text }));
+                ranked_warnings.push((rank, MistakeWarning { kind, place, text }));
             }
         }
     }
@@ -97,10 +98,11 @@ fn classify(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning
         Some((_, type_and_rest)) => type_and_rest,
         None => "",
     };
+    // An `&` is no cure if the argument is already an address, or if the format wants a string.
     let is_pointer_or_array = argument_type.contains(['*', '[']);
     let expects_string = text.contains("'%s'");
-    if pattern_kind == CompilerWarning::MissingAmpersand && !is_pointer_or_array && !expects_string
-    {
+    let would_ampersand_help = !is_pointer_or_array && !expects_string;
+    if pattern_kind == CompilerWarning::MissingAmpersand && would_ampersand_help {
         return Some(CompilerWarning::MissingAmpersand);
     }
 

@@ -7,7 +7,7 @@
 public class FleetgradeSampler {
     private static final int SAMPLE_COUNT = 8;
     private static final int SAMPLE_INTERVAL_MILLIS = 7;
-    private static final int MOST_FRAMES_SHOWN = 12;
+    private static final int MAX_FRAMES_SHOWN = 12;
     /** Sampling starts this much later than asked, since a program first has to load its classes. */
     private static final int CLASS_LOADING_MILLIS = 500;
     /** Matches the name of a class in Java's own library, such as java.util.Scanner. */
@@ -22,6 +22,7 @@ public class FleetgradeSampler {
         String[] programArguments = java.util.Arrays.copyOfRange(arguments, 1, arguments.length);
         java.lang.reflect.Method main = Class.forName(arguments[0]).getDeclaredMethod("main", String[].class);
         main.setAccessible(true);
+        // The method is static, so it is called on no object.
         main.invoke(null, (Object) programArguments);
     }
 
@@ -46,11 +47,12 @@ public class FleetgradeSampler {
 
     /** Appends the innermost frames of the thread's stack, apart from those in Java's own library. */
     private static void appendSample(StringBuilder report, Thread programThread) {
+        // fleetgrade looks for this line to find where a sample starts.
         report.append("\nfleetgrade-sample\n");
         int shownCount = 0;
         for (StackTraceElement frame : programThread.getStackTrace()) {
             boolean isInLibrary = frame.getClassName().matches(LIBRARY_CLASS);
-            if (!isInLibrary && shownCount < MOST_FRAMES_SHOWN) {
+            if (!isInLibrary && shownCount < MAX_FRAMES_SHOWN) {
                 report.append("at (" + frame.getFileName() + ":" + frame.getLineNumber() + ")\n");
                 shownCount++;
             }

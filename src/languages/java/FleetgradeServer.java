@@ -51,10 +51,10 @@ public final class FleetgradeServer {
     private static final Pattern HASHED_BY_IDENTITY =
         Pattern.compile("java/(lang/StringBu\\w+|util/(ArrayDeque|PriorityQueue|Random))\\.<init>");
 
-    // fleetgrade sends an order for each case on one descriptor, and reads our replies from another.
-    private static final String ORDERS_PATH = "/dev/fd/3";
+    // fleetgrade sends a command for each case on one descriptor, and reads our replies from another.
+    private static final String COMMANDS_PATH = "/dev/fd/3";
     private static final String REPLIES_PATH = "/dev/fd/4";
-    private static final int LONGEST_ORDER = 4096;
+    private static final int MAX_COMMAND_LENGTH = 4096;
 
     // A reply is one of these letters, followed by a number in four bytes.
     private static final byte READY = 'R';
@@ -68,11 +68,12 @@ public final class FleetgradeServer {
         }
 
         Locale originalLocale = Locale.getDefault();
-        InputStream orders = new FileInputStream(ORDERS_PATH);
+        InputStream commands = new FileInputStream(COMMANDS_PATH);
+        // The stream is opened for appending.
         OutputStream replies = new FileOutputStream(REPLIES_PATH, true);
         while (true) {
             replies.write(new byte[] {READY, 0, 0, 0, 0});
-            String[] programArguments = readOrder(orders);
+            String[] programArguments = readCommand(commands);
             // The last case may have changed the locale.
             Locale.setDefault(originalLocale);
             byte exitCode = runCase(new ProgramLoader(classFiles), mainClassName, programArguments);
@@ -80,12 +81,15 @@ public final class FleetgradeServer {
         }
     }
 
-    /** Waits for the next case, and returns its arguments. In an order, each argument follows a zero byte. */
-    private static String[] readOrder(InputStream orders) throws IOException {
-        byte[] order = new byte[LONGEST_ORDER];
-        int length = orders.read(order);
+    /**
+     * Waits for the next case, and returns its arguments. A command is one letter, and then each argument with a
+     * zero byte before it.
+     */
+    private static String[] readCommand(InputStream commands) throws IOException {
+        byte[] command = new byte[MAX_COMMAND_LENGTH];
+        int length = commands.read(command);
         // The negative limit keeps any empty arguments at the end.
-        String[] parts = new String(order, 0, length, "UTF-8").split("\0", -1);
+        String[] parts = new String(command, 0, length, "UTF-8").split("\0", -1);
         return Arrays.copyOfRange(parts, 1, parts.length);
     }
 
@@ -108,13 +112,14 @@ public final class FleetgradeServer {
         try {
             main.invoke(null, (Object) arguments);
         } catch (InvocationTargetException uncaught) {
-            // An Error, such as a stack overflow, can leave Java's library half set up.
+            // An Error, such as a stack overflow, can leave Java's library half set up. So the server ends.
             if (uncaught.getCause() instanceof Error) {
                 throw uncaught;
             }
             exitCode = 1;
         }
 
+        // Leftover bytes might or might not be written by a JVM that exits, so the server ends.
         if (output.hasUnflushedBytes()) {
             throw new IllegalStateException("the output was not flushed");
         }
@@ -141,7 +146,12 @@ public final class FleetgradeServer {
         return name.substring(0, name.lastIndexOf('.'));
     }
 
-    /** Tells whether the program is sure to behave here as it would in a new JVM. */
+    /**
+     * Tells whether the program is sure to behave here as it would in a new JVM.
+     *
+     * <p>It must use only the allowed parts of the library. It also must not have both a collection that is ordered
+     * by hash codes and objects whose hash codes are arbitrary, since those codes differ in a new JVM.
+     */
     private static boolean isRepeatable(Map<String, byte[]> classFiles) throws IOException {
         boolean usesHashOrder = false;
         boolean hasArbitraryHashCodes = false;
@@ -155,12 +165,13 @@ public final class FleetgradeServer {
                 }
                 usesHashOrder |= HASH_ORDERED.matcher(member).matches();
                 if (isInProgram) {
-                    // The program makes objects of its own classes, which need not define hashCode.
+                    // "<init>" is a constructor. An object of the program's own class may not define hashCode.
                     hasArbitraryHashCodes |= member.endsWith(".<init>");
                 } else {
                     hasArbitraryHashCodes |= HASHED_BY_IDENTITY.matcher(member).matches();
                 }
             }
+            // The hash code of an array is arbitrary too.
             hasArbitraryHashCodes |= pool.namesArrayType;
 
             // A finalizer would run during a later case.
@@ -207,6 +218,7 @@ public final class FleetgradeServer {
         final List<String> members = new ArrayList<>();
         boolean namesArrayType;
 
+        // These hold the tag of each entry, and the indices of the entries that it refers to.
         private final int[] tags;
         private final int[] firstReferences;
         private final int[] secondReferences;
@@ -239,7 +251,8 @@ public final class FleetgradeServer {
                 return;
             }
 
-            // A reference has two bytes. Reading a number's bytes as references does no harm.
+            // A reference has two bytes, so an entry of four bytes has two references. An entry for a number has
+            // none, but we read it in the same way and never use the result.
             int size = SIZE_BY_TAG[tags[index]];
             firstReferences[index] = input.readUnsignedShort();
             if (size == 4) {
@@ -260,7 +273,7 @@ public final class FleetgradeServer {
             }
         }
 
-        /** Returns the name in an entry for a class, or for a name and type. Its first reference is to that text. */
+        /** Returns the name of the class or the member that an entry describes. Its first reference leads there. */
         private String nameOf(int index) {
             return texts[firstReferences[index]];
         }

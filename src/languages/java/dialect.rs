@@ -1,8 +1,8 @@
-//! The kinds of node that play each part in tree-sitter's Java grammar.
+//! Tells which nodes of tree-sitter's Java grammar are functions, loops, imports and so on.
 
 use tree_sitter::Node;
 
-use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
 use crate::languages::syntax::Syntax;
 
 pub const DIALECT: Dialect = Dialect {
@@ -15,23 +15,24 @@ pub const DIALECT: Dialect = Dialect {
         "record_declaration",
     ],
     imports: &["import_declaration"],
-    binders: &[
-        Binder::new("variable_declarator", "name"),
-        Binder::new("formal_parameter", "name"),
-        Binder::new("enhanced_for_statement", "name"),
+    // Each of these is a kind of node, with the field in which it holds the new names.
+    declarations: &[
+        Declaration::new("variable_declarator", "name"),
+        Declaration::new("formal_parameter", "name"),
+        Declaration::new("enhanced_for_statement", "name"),
     ],
-    accesses: &[
-        Access {
+    member_accesses: &[
+        MemberAccess {
             kind: "method_invocation",
             qualifier_field: "object",
             member_field: "name",
         },
-        Access {
+        MemberAccess {
             kind: "field_access",
             qualifier_field: "object",
             member_field: "field",
         },
-        Access {
+        MemberAccess {
             kind: "scoped_identifier",
             qualifier_field: "scope",
             member_field: "name",
@@ -43,7 +44,7 @@ pub const DIALECT: Dialect = Dialect {
         "while_statement",
         "do_statement",
     ],
-    is_global: is_mutable_static_field,
+    is_global_variable: is_mutable_static_field,
     is_self_test: is_main_method,
     has_overloads: true,
 };
@@ -58,5 +59,5 @@ fn is_mutable_static_field(syntax: &Syntax, node: Node) -> bool {
 }
 
 fn is_main_method(syntax: &Syntax, node: Node) -> bool {
-    node.kind() == "method_declaration" && syntax.field(node, "name") == "main"
+    node.kind() == "method_declaration" && syntax.field_text(node, "name") == "main"
 }

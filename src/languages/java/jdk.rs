@@ -24,13 +24,15 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
     settings_folders.retain(|path| files::name_of(path).starts_with("java"));
 
     let tool_in_jdk = jdk_home.join("bin").join(files::name_of(tool_on_path));
-    let executable = if tool_in_jdk.is_absolute() && tool_in_jdk.is_file() {
+    let is_home_known = jdk_home.is_absolute();
+    let executable = if is_home_known && tool_in_jdk.is_file() {
         tool_in_jdk
     } else {
         tool_on_path.to_owned()
     };
 
     Ok(Installation {
+        // The whole `release` file is included, so that any update of the JDK changes the version.
         version: format!("Java {version}\n{release_text}"),
         major_version: major_version.parse().ok(),
         readable: settings_folders,
@@ -48,7 +50,8 @@ fn find_jdk_home(tool: &Path) -> Result<PathBuf> {
         return Ok(likely_home.to_owned());
     }
 
-    // Otherwise it is a wrapper, so we ask the JVM. `javac` passes options with `-J` on to its JVM.
+    // Otherwise the tool is a wrapper script, so we ask the JVM where its home is. `javac` needs
+    // the prefix `-J` on an option that is meant for its JVM.
     let prefix = if tool.ends_with("javac") { "-J" } else { "" };
     let show_properties = format!("{prefix}-XshowSettings:properties");
     let show_version = format!("{prefix}-version");

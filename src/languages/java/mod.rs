@@ -4,10 +4,10 @@
 //! files and the main class of a program, and `jdk.rs` finds the installed tools.
 
 mod dialect;
+mod error_phrases;
 mod jdk;
 mod parsed_file;
 mod plan;
-mod signs;
 mod warm;
 
 use std::path::Path;
@@ -23,21 +23,24 @@ use crate::files::MIB;
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
+use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::signs::Signs;
 use crate::languages::support::{Source, Support};
 use crate::languages::warm::WarmStart;
 
+/// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
 const BUILD_COMMAND: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData \
     -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
     -encoding UTF-8 -proc:none -cp {classpath} -d {binary} {sources}";
 
-/// Without these options the JVM would size its heap and its thread pools by the machine, so the
-/// verdict would depend on the machine too. It would also drop the message of an exception that is
-/// thrown often.
+/// By default the JVM sizes its heap and its thread pools to suit the machine. These options fix
+/// the sizes, so that a verdict is the same on any machine.
+///
+/// The JVM also drops the message of an exception that is thrown often, unless
+/// `OmitStackTraceInFastThrow` is turned off.
 const RUN_COMMAND: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC \
     -XX:ActiveProcessorCount=2 -XX:-UsePerfData -XX:-OmitStackTraceInFastThrow \
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {classpath} {class}";
@@ -72,7 +75,7 @@ impl Java {
     ) -> Plan {
         Plan {
             placeholders: plan::placeholders(main_class, files, commands),
-            ..Plan::from_source_lists(&[&[jar]], &[])
+            ..Plan::from_sources(&[jar])
         }
     }
 }
@@ -112,7 +115,8 @@ impl Support for Java {
     }
 
     fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
-        // A program without sources is a jar, whose classes are not where our server looks.
+        // A warm start runs all the cases in one JVM, which loads classes from the build's folder.
+        // A program without sources is a jar, and has no such folder.
         if read_texts().is_empty() {
             return None;
         }
@@ -137,19 +141,17 @@ impl Support for Java {
         if is_only_file || proper_name == source.name {
             return Some(proper_name);
         }
-        // Another file may have the proper name already, so this one gets a folder to itself.
+        // Another file may have the proper name already, so this file gets a folder to itself. For
+        // example, `sum (1).java` becomes `sum (1).java.renamed/Sum.java`.
         Some(format!("{}.renamed/{class}.java", source.name))
     }
 
-    /// A class need not be named as its file is, so this looks for the other file's class names.
-    fn may_use_without_naming(
-        &self,
-        user_text: &str,
-        read_other_text: &dyn Fn() -> String,
-    ) -> bool {
+    /// A class need not be named as its file is, so this searches `text` for the name of any class
+    /// that the other file declares.
+    fn may_use_without_naming(&self, text: &str, read_other_text: &dyn Fn() -> String) -> bool {
         TYPE_DECLARATION
             .captures_iter(&read_other_text())
-            .any(|captures| user_text.contains(&captures[1]))
+            .any(|captures| text.contains(&captures[1]))
     }
 
     fn starts_in_class(&self, source: &Source, class_name: &str) -> bool {
@@ -157,8 +159,9 @@ impl Support for Java {
         plan::find_class(&main_classes, class_name).is_some()
     }
 
-    /// Removes the `package` line if the teacher's driver has none. An IDE puts every class in a
-    /// package, where such a driver cannot see it.
+    /// Removes the student's `package` line if the driver (the teacher's code that calls the
+    /// student's) has none. An IDE puts every class in a package, where such a driver cannot see
+    /// it.
     fn adapt_to_driver(&self, text: &str, driver_text: &str) -> Option<String> {
         let without_package = ParsedFile::new(text).text_without_package()?;
         let driver_has_package = !ParsedFile::new(driver_text).package_prefix().is_empty();
@@ -168,14 +171,15 @@ impl Support for Java {
         Some(without_package)
     }
 
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&signs::SIGNS)
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
+        Some(&error_phrases::ERROR_PHRASES)
     }
 
+    /// A slow program is rerun under our sampler, which shows where it spends its time.
     fn checks(&self) -> Checks {
         let sampler_source = include_str!("FleetgradeSampler.java");
         Checks {
-            helper: Some(("FleetgradeSampler.java", sampler_source)),
+            extra_source_file: Some(("FleetgradeSampler.java", sampler_source)),
             sampler: vec!["FleetgradeSampler"],
             ..Checks::default()
         }
@@ -186,6 +190,7 @@ impl Support for Java {
     }
 
     fn is_course_library(&self, import: &str) -> bool {
+        // The dot lets the import `org.json` match the prefix `org.json.` too.
         let import_with_dot = format!("{import}.");
         COURSE_PACKAGE_PREFIXES
             .iter()

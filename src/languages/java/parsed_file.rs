@@ -39,7 +39,7 @@ impl<'a> ParsedFile<'a> {
         let package_prefix = self.package_prefix();
         let mut defines = Vec::new();
         for declaration in self.top_level_types() {
-            let name = self.syntax.field(declaration, "name");
+            let name = self.syntax.field_text(declaration, "name");
             defines.push(Symbol {
                 name: name.to_owned(),
                 signature: format!("{package_prefix}{name}"),
@@ -66,9 +66,10 @@ impl<'a> ParsedFile<'a> {
     pub fn package_prefix(&self) -> String {
         let declaration = self
             .syntax
-            .top_level()
+            .top_level_nodes()
             .into_iter()
             .find(|node| node.kind() == "package_declaration");
+        // The name is the last child, since annotations may come before it.
         if let Some(declaration) = declaration
             && let Some(&name) = named_children(declaration).last()
         {
@@ -89,11 +90,11 @@ impl<'a> ParsedFile<'a> {
             .top_level_types()
             .into_iter()
             .find(|declaration| self.is_public(*declaration))?;
-        Some(self.syntax.field(declaration, "name"))
+        Some(self.syntax.field_text(declaration, "name"))
     }
 
     fn top_level_types(&self) -> Vec<Node<'_>> {
-        let mut declarations = self.syntax.top_level();
+        let mut declarations = self.syntax.top_level_nodes();
         declarations.retain(|node| TYPE_KINDS.contains(&node.kind()));
         declarations
     }
@@ -112,6 +113,7 @@ impl<'a> ParsedFile<'a> {
             .main_methods()
             .map(|method| self.enclosing_class(method))
             .collect();
+        // A class may have several overloads of `main`.
         classes.dedup();
         classes
     }
@@ -120,7 +122,7 @@ impl<'a> ParsedFile<'a> {
     fn enclosing_class(&self, method: Node) -> String {
         let mut class_names: Vec<&str> = ancestors(method)
             .filter(|node| TYPE_KINDS.contains(&node.kind()))
-            .map(|node| self.syntax.field(node, "name"))
+            .map(|node| self.syntax.field_text(node, "name"))
             .collect();
         class_names.reverse();
         format!("{}{}", self.package_prefix(), class_names.join("$"))
@@ -129,13 +131,13 @@ impl<'a> ParsedFile<'a> {
     fn main_methods(&self) -> impl Iterator<Item = Node<'_>> {
         self.syntax
             .nodes_of_kind("method_declaration")
-            .filter(|method| self.syntax.field(*method, "name") == "main")
-            .filter(|method| self.syntax.field(*method, "type") == "void")
+            .filter(|method| self.syntax.field_text(*method, "name") == "main")
+            .filter(|method| self.syntax.field_text(*method, "type") == "void")
     }
 
     /// Whether `main` stands directly in the file, as recent releases of Java allow.
     pub fn has_main_outside_any_class(&self) -> bool {
-        let top_level = self.syntax.top_level();
+        let top_level = self.syntax.top_level_nodes();
         let has_top_level_main = self
             .main_methods()
             .any(|method| top_level.contains(&method));
@@ -153,12 +155,12 @@ impl<'a> ParsedFile<'a> {
         !main_methods.is_empty() && main_methods.into_iter().all(has_no_parameters)
     }
 
-    /// Counts expressions such as `new Scanner(System.in)`. One that may run more than once counts
-    /// as two.
+    /// Counts expressions such as `new Scanner(System.in)`. An expression that may run repeatedly
+    /// counts as two, because what matters is whether the program opens more than one reader.
     pub fn count_stdin_readers(&self) -> usize {
         let mut reader_count = 0;
         for creation in self.syntax.nodes_of_kind("object_creation_expression") {
-            let arguments = self.syntax.field(creation, "arguments");
+            let arguments = self.syntax.field_text(creation, "arguments");
             if arguments.starts_with("(System.in") {
                 let may_repeat = ancestors(creation).any(|node| self.may_run_repeatedly(node));
                 reader_count += if may_repeat { 2 } else { 1 };
@@ -169,14 +171,17 @@ impl<'a> ParsedFile<'a> {
 
     /// Whether a node is a loop, or a method that is called from more than one place.
     fn may_run_repeatedly(&self, node: Node) -> bool {
-        if node.kind() != "method_declaration" {
-            return DIALECT.loops.contains(&node.kind());
+        if DIALECT.loops.contains(&node.kind()) {
+            return true;
         }
-        let method_name = self.syntax.field(node, "name");
+        if node.kind() != "method_declaration" {
+            return false;
+        }
+        let method_name = self.syntax.field_text(node, "name");
         let call_count = self
             .syntax
             .nodes_of_kind("method_invocation")
-            .filter(|call| self.syntax.field(*call, "name") == method_name)
+            .filter(|call| self.syntax.field_text(*call, "name") == method_name)
             .count();
         call_count > 1
     }

@@ -14,8 +14,9 @@ const BARE_MAIN_RELEASE: u32 = 25;
 
 /// The plan for the program that starts in `main`.
 ///
-/// It first tries the needed files of `main`'s own source tree, then the needed files from anywhere
-/// in the submission, and last `main` alone.
+/// A submission may hold several copies of a project, each with its own source tree such as `src/`.
+/// So the first attempt builds `main` with the files that it needs from its own tree. The second
+/// attempt takes such files from anywhere in the submission. The last builds `main` alone.
 pub fn plan_for_sources(
     java: &dyn Support,
     main: &Source,
@@ -34,7 +35,7 @@ pub fn plan_for_sources(
 
     let needed_in_same_tree = reachable_files(main, &files_in_same_tree, needs);
     let needed_anywhere = reachable_files(main, &other_files, needs);
-    let mut plan = Plan::from_source_lists(&[&needed_in_same_tree, &needed_anywhere, &[main]], &[]);
+    let mut plan = Plan::from_source_lists(&[&needed_in_same_tree, &needed_anywhere, &[main]]);
 
     let parsed_main = ParsedFile::new(&main.text);
     let main_class = choose_main_class(&parsed_main, commands)?;
@@ -78,14 +79,17 @@ fn choose_main_class(main: &ParsedFile, commands: &Commands) -> Result<String, O
     }
 
     let main_classes = main.main_classes();
-    let preferred_names = [
-        commands.main_class.as_deref(),
-        main.public_class(),
-        Some("Main"),
-    ];
+    let mut preferred_names = Vec::new();
+    if let Some(name_in_settings) = &commands.main_class {
+        preferred_names.push(name_in_settings.as_str());
+    }
+    if let Some(public_class) = main.public_class() {
+        preferred_names.push(public_class);
+    }
+    preferred_names.push("Main");
+
     let preferred_class = preferred_names
         .into_iter()
-        .flatten()
         .find_map(|name| find_class(&main_classes, name));
     // A class name is empty where a stray brace has left `main` outside its class.
     if let Some(class) = preferred_class
@@ -93,16 +97,18 @@ fn choose_main_class(main: &ParsedFile, commands: &Commands) -> Result<String, O
     {
         return Ok(class.clone());
     }
-
-    match &main_classes[..] {
-        [only_class] if !only_class.is_empty() => Ok(only_class.clone()),
-        // We can see no `main` inside a class, so we guess, and Java's tools say what is wrong.
-        [] | [_] => {
-            let class = main.public_class().unwrap_or("Main");
-            Ok(format!("{}{class}", main.package_prefix()))
-        }
-        _ => Err(Obstacle::SeveralMainClasses(main_classes)),
+    if main_classes.len() > 1 {
+        return Err(Obstacle::SeveralMainClasses(main_classes));
     }
+    if let Some(only_class) = main_classes.first()
+        && !only_class.is_empty()
+    {
+        return Ok(only_class.clone());
+    }
+
+    // We can see no `main` inside a class, so we guess, and Java's tools say what is wrong.
+    let guessed_class = main.public_class().unwrap_or("Main");
+    Ok(format!("{}{guessed_class}", main.package_prefix()))
 }
 
 /// The first of `full_names` that `name` means, with or without its package. For example, `Main`
@@ -114,18 +120,20 @@ pub fn find_class<'a>(full_names: &'a [String], name: &str) -> Option<&'a String
         .find(|full_name| *full_name == name || full_name.ends_with(&suffix))
 }
 
-/// Whether `user` needs `file`: it can see the file's package, and mentions one of its classes.
-fn needs(user: &Source, file: &Source) -> bool {
-    let mentions = &user.outline().mentions;
+/// Whether `using_file` can see the package of `file`, and mentions one of the classes in `file`.
+fn needs(using_file: &Source, file: &Source) -> bool {
+    let mentions = &using_file.outline().mentions;
 
     let package = package_prefix(file);
-    let sees_package = package == package_prefix(user)
-        || package
-            .split_terminator('.')
-            .all(|part| mentions.contains(part));
+    let is_same_package = package == package_prefix(using_file);
+    // A file that imports from `app.util` mentions both `app` and `util`.
+    let mentions_package = package
+        .split_terminator('.')
+        .all(|part| mentions.contains(part));
+    let sees_package = is_same_package || mentions_package;
 
-    // A file that does not parse defines nothing. Its stem counts too, so that its errors are
-    // shown.
+    // We may find no classes in a file with syntax errors. So a mention of `Stack` is enough for
+    // `Stack.java` to be built, and the student is then shown those errors.
     let classes = &file.outline().defines;
     let mentions_class = mentions.contains(file.stem())
         || classes.iter().any(|class| mentions.contains(&class.name));

@@ -8,13 +8,14 @@ use crate::languages::warm::WarmStart;
 
 /// The options for `java` that start the server. The words in braces are filled in later.
 const OPTIONS: [&str; 7] = [
-    // The optimising compiler would cost more than it saves on short cases.
+    // This turns off the JVM's optimising compiler, which costs more than it saves on short cases.
     "-XX:TieredStopAtLevel=1",
     // A warm run has a smaller heap than usual. A program that fills it must not be able to catch
     // the error and go on, since it might then behave differently from a normal run.
     "-Xmx{memory}m",
     "-XX:+ExitOnOutOfMemoryError",
-    // These start the server, and tell it where the program's classes are.
+    // These start the server, whose class is in the folder `{helper}`. Its argument `{binary}` is
+    // the folder of the program's classes.
     "-cp",
     "{helper}",
     "FleetgradeServer",

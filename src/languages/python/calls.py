@@ -25,6 +25,7 @@ def load_quietly(path: str) -> types.ModuleType:
     module.__file__ = path
     sys.modules.setdefault(module_name, module)
 
+    # Standard output is pointed at /dev/null while the file loads, and is restored afterwards.
     real_stdout = os.dup(STDOUT_DESCRIPTOR)
     os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT_DESCRIPTOR)
     with open(path, "rb") as source, contextlib.suppress(EOFError, SystemExit):
@@ -36,6 +37,7 @@ def load_quietly(path: str) -> types.ModuleType:
 
 def print_error(kind: "type[BaseException]", error: BaseException, trace: "types.TracebackType | None") -> None:
     """Prints an uncaught error, without the first frames of its traceback, which are in this file."""
+    # A frame is in this file if it has the same global names as this function.
     while trace and trace.tb_next and trace.tb_frame.f_globals is globals():
         trace = trace.tb_next
     sys.__excepthook__(kind, error.with_traceback(trace), trace)

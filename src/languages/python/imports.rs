@@ -12,15 +12,18 @@ use crate::languages::syntax::Syntax;
 pub fn plan(main: &Source, python_files: &[&Source]) -> Plan {
     let imports = follow_imports(main, python_files);
 
-    // A module with a syntax error matters only if it is really imported. So the second attempt
-    // checks just the modules that are certain to be, and running the program shows the rest.
+    // The first attempt checks every file that may be imported. But a syntax error does no harm in
+    // a module that is never really loaded. So if that attempt fails, a second attempt checks only
+    // the modules that the main file imports unconditionally.
     let certain_modules = unconditional_imports(main);
     let mut certain_files = imports.files.clone();
     certain_files.retain(|file| file.name == main.name || certain_modules.contains(file.stem()));
 
-    let mut plan = Plan::from_source_lists(&[&imports.files, &certain_files], &[]);
+    let mut plan = Plan::from_source_lists(&[&imports.files, &certain_files]);
     plan.imports = imports.external_packages;
     if !imports.outer_folders.is_empty() {
+        // The set is sorted, so it has `a/` before `a/b/`. The deeper folder must be searched
+        // first.
         let deepest_first = imports.outer_folders.into_iter().rev().collect();
         plan.environment
             .insert("PYTHONPATH", Value::Paths(deepest_first));
@@ -43,7 +46,7 @@ fn follow_imports<'a>(main: &'a Source, python_files: &[&'a Source]) -> Imports<
         .iter()
         .map(|&file| (file.name.as_str(), file))
         .collect();
-    // An IDE lets `src/main.py` import `src.logic`, so the folders above its own are searched too.
+    // An IDE lets `src/main.py` import `src.logic`, so we search the outer folders too.
     let search_folders = main.enclosing_folders();
 
     let mut imports = Imports {
@@ -73,7 +76,8 @@ fn follow_imports<'a>(main: &'a Source, python_files: &[&'a Source]) -> Imports<
     imports
 }
 
-/// Looks for a module in each of `search_folders`. Returns the first that has it, and its file.
+/// Looks for a module in each of `search_folders`. Returns the first folder that has the module,
+/// and the module's file.
 fn find_module<'folder, 'file>(
     module_name: &str,
     search_folders: &[&'folder str],
@@ -96,7 +100,7 @@ fn find_module<'folder, 'file>(
 fn unconditional_imports(file: &Source) -> BTreeSet<String> {
     let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, &file.text);
     let mut last_parts = BTreeSet::new();
-    for statement in syntax.top_level() {
+    for statement in syntax.top_level_nodes() {
         for module_name in imported_modules(&syntax, statement) {
             let last_part = module_name.rsplit('.').next().unwrap_or_default();
             last_parts.insert(last_part.to_owned());
@@ -117,7 +121,7 @@ pub fn imported_modules(syntax: &Syntax, statement: Node) -> Vec<String> {
 
     // This is the part after `from`, without the dots of a relative import. It may be empty.
     let package = syntax
-        .field(statement, "module_name")
+        .field_text(statement, "module_name")
         .trim_start_matches('.');
     let mut modules = vec![package.to_owned()];
     for imported in statement.children_by_field_name("name", &mut statement.walk()) {
@@ -130,6 +134,7 @@ pub fn imported_modules(syntax: &Syntax, statement: Node) -> Vec<String> {
 
 /// The `math` of both `import math` and `import math as m`, given the part after `import`.
 pub fn name_without_alias<'a>(syntax: &Syntax<'a>, imported: Node) -> &'a str {
+    // Only a node with an alias has a separate field for the name.
     let name = imported.child_by_field_name("name").unwrap_or(imported);
     syntax.text(name)
 }

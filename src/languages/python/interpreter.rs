@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use crate::languages::installation::{Installation, ask_tool};
 
-/// Prints one fact on each line, in the order in which `locate` names them.
+/// Makes Python describe itself, with one fact on each line. The facts are its version, four
+/// paths, the names of all the installed packages, and then each folder that holds packages.
 const DESCRIBE_SCRIPT: &str = r#"
 import os, site, sys
 print("Python", sys.version.replace("\n", " "))
@@ -17,6 +18,7 @@ print(*folders, sep="\n")
 "#;
 
 pub fn locate(tool_on_path: &Path) -> Result<Installation> {
+    // `-E` makes Python ignore the teacher's environment variables, such as `PYTHONPATH`.
     let description = ask_tool(tool_on_path, &["-E", "-c", DESCRIBE_SCRIPT])?;
     let lines: Vec<&str> = description.lines().collect();
     let [
@@ -50,6 +52,7 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
         user_package_folders: vec![PathBuf::from(user_site_packages)],
         environment: vec![
             ("PYTHONUSERBASE", user_base.to_owned()),
+            // A fixed seed keeps the order of a set of strings the same in every run.
             ("PYTHONHASHSEED", "0".to_owned()),
             ("PYTHONUTF8", "1".to_owned()),
         ],

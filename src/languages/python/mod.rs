@@ -3,9 +3,9 @@
 //! Start with the `Support` below. `imports.rs` follows a program's imports, and `warm.rs` lets one
 //! interpreter run many cases. The `.py` files here are ours, and run beside a student's code.
 
+mod error_phrases;
 mod imports;
 mod interpreter;
-mod signs;
 mod warm;
 
 use std::path::Path;
@@ -17,12 +17,12 @@ use tree_sitter::Node;
 
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
-use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
+use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::signs::Signs;
 use crate::languages::support::{CallsDriver, Recoding, Source, Support};
 use crate::languages::syntax::Syntax;
 use crate::languages::warm::WarmStart;
@@ -41,28 +41,29 @@ const COURSE_PACKAGES: &[&str] = &[
     "sortedcontainers", "stdio", "sympy", "tabulate", "yogi",
 ];
 
-/// The kinds of node that play each part in tree-sitter's Python grammar.
+/// Tells which nodes of tree-sitter's Python grammar are functions, loops, imports and so on.
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     functions: &["function_definition"],
     types: &["class_definition"],
     imports: &["import_statement", "import_from_statement"],
-    binders: &[
-        Binder::new("assignment", "left"),
-        Binder::new("for_statement", "left"),
-        Binder::new("for_in_clause", "left"),
-        Binder::new("named_expression", "name"),
-        Binder::new("as_pattern", "alias"),
-        Binder::new("function_definition", "parameters"),
-        Binder::new("lambda", "parameters"),
+    // Each of these is a kind of node, with the field in which it holds the new names.
+    declarations: &[
+        Declaration::new("assignment", "left"),
+        Declaration::new("for_statement", "left"),
+        Declaration::new("for_in_clause", "left"),
+        Declaration::new("named_expression", "name"),
+        Declaration::new("as_pattern", "alias"),
+        Declaration::new("function_definition", "parameters"),
+        Declaration::new("lambda", "parameters"),
     ],
-    accesses: &[Access {
+    member_accesses: &[MemberAccess {
         kind: "attribute",
         qualifier_field: "object",
         member_field: "attribute",
     }],
     loops: &["for_statement", "while_statement", "for_in_clause"],
-    is_global: |_, node| node.kind() == "global_statement",
+    is_global_variable: |_, node| node.kind() == "global_statement",
     is_self_test: is_main_guard,
     has_overloads: false,
 };
@@ -103,6 +104,7 @@ impl Support for Python {
             .iter()
             .any(|module| module == "pytest" || module == "unittest");
         Outline {
+            // Any Python file can be run as a program.
             has_main: true,
             has_main_guard: mentions.contains("__name__"),
             is_test: imports_test_framework && has_test_function(&syntax),
@@ -141,7 +143,7 @@ impl Support for Python {
     /// A file that declares its encoding in its first two lines must stay in that encoding.
     fn recoding(&self, text: &str) -> Recoding {
         if text.lines().take(2).any(declares_legacy_encoding) {
-            Recoding::Clean
+            Recoding::UnixLineEnds
         } else {
             Recoding::Utf8
         }
@@ -155,19 +157,20 @@ impl Support for Python {
         true
     }
 
-    /// This is always possible, since a program may work out a module's name as it runs.
-    fn may_use_without_naming(&self, _: &str, _: &dyn Fn() -> String) -> bool {
+    /// Any file may need any other file, since a program may work out a module's name as it runs.
+    fn may_use_without_naming(&self, _text: &str, _read_other_text: &dyn Fn() -> String) -> bool {
         true
     }
 
-    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
-        user.imports.iter().any(|import| import == stem)
+    fn is_used_as_module(&self, stem: &str, outline: &Outline) -> bool {
+        outline.imports.iter().any(|import| import == stem)
     }
 
     fn is_build_script(&self, file_name: &str) -> bool {
         matches!(file_name, "__init__.py" | "setup.py")
     }
 
+    /// Returns `calls.py`, set up to load the student's file and evaluate calls to its functions.
     fn calls_driver(&self, student_file_name: &str) -> Option<CallsDriver> {
         // A JSON string is also a valid Python string.
         let quoted_name = serde_json::json!(student_file_name).to_string();
@@ -177,7 +180,10 @@ impl Support for Python {
         })
     }
 
-    /// `__name__` is changed meanwhile, so that the student's `if __name__ == "__main__"` is false.
+    /// A line for the top of the teacher's code that runs the student's file in the same namespace.
+    ///
+    /// While the student's file runs, `__name__` has an arbitrary other value. That skips the
+    /// student's `if __name__ == "__main__"` block.
     fn include_line(&self, quoted_name: &str) -> Option<String> {
         Some(format!(
             "__name__ = 'work'; \
@@ -186,10 +192,11 @@ impl Support for Python {
         ))
     }
 
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&signs::SIGNS)
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
+        Some(&error_phrases::ERROR_PHRASES)
     }
 
+    /// A slow program is rerun under `sampler.py`, which shows where it spends its time.
     fn checks(&self) -> Checks {
         Checks {
             sampler: vec!["-c", include_str!("sampler.py")],
@@ -208,13 +215,13 @@ impl Support for Python {
 
 /// Whether a node is a statement like `if __name__ == "__main__":`.
 fn is_main_guard(syntax: &Syntax, node: Node) -> bool {
-    node.kind() == "if_statement" && syntax.field(node, "condition").contains("__name__")
+    node.kind() == "if_statement" && syntax.field_text(node, "condition").contains("__name__")
 }
 
 fn has_test_function(syntax: &Syntax) -> bool {
     syntax
         .nodes_of_kind("function_definition")
-        .any(|function| syntax.field(function, "name").starts_with("test"))
+        .any(|function| syntax.field_text(function, "name").starts_with("test"))
 }
 
 /// Whether a line is like `# coding: latin-1`, with an encoding other than UTF-8.

@@ -19,10 +19,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
-# fleetgrade sends an order for each case on one descriptor, and reads our replies from another.
-ORDERS_DESCRIPTOR = 3
+# fleetgrade sends a command for each case on one descriptor, and reads our replies from another.
+COMMANDS_DESCRIPTOR = 3
 REPLIES_DESCRIPTOR = 4
-LONGEST_ORDER = 4096
+MAX_COMMAND_LENGTH = 4096
 
 # A reply is one of these letters, followed by a number in four bytes.
 READY = b"R"
@@ -47,15 +47,16 @@ def preload(module_names: "list[str]") -> "set[str]":
 
 
 def fork_for_each_case(path: str, source: bytes, preloaded_names: "set[str]") -> "list[str]":
-    """Serves orders for ever. This returns only in a case's fork, and gives the case's arguments."""
+    """Serves commands for ever. This returns only in a case's fork, and gives the case's arguments."""
     while True:
         reply(READY)
-        order = os.read(ORDERS_DESCRIPTOR, LONGEST_ORDER)
+        command = os.read(COMMANDS_DESCRIPTOR, MAX_COMMAND_LENGTH)
 
         # A new interpreter would import a `random.py` beside the program, and not the module that we loaded.
         neighbour_names = {name.split(".")[0] for name in os.listdir(os.path.dirname(path))}
         hides_preloaded_module = not neighbour_names.isdisjoint(preloaded_names)
-        if not order or read_file(path) != source or hides_preloaded_module:
+        # We give up if fleetgrade has closed the pipe, or if what we loaded is out of date.
+        if not command or read_file(path) != source or hides_preloaded_module:
             os._exit(1)
 
         # The middle process forks again and exits. That leaves the case's process an orphan, which
@@ -66,24 +67,26 @@ def fork_for_each_case(path: str, source: bytes, preloaded_names: "set[str]") ->
             if case_pid != 0:
                 reply(FORKED, case_pid)
                 os._exit(0)
-            os.closerange(ORDERS_DESCRIPTOR, REPLIES_DESCRIPTOR + 1)
-            # In an order, each argument follows a zero byte.
-            return [os.fsdecode(argument) for argument in order.split(b"\0")[1:]]
+            os.closerange(COMMANDS_DESCRIPTOR, REPLIES_DESCRIPTOR + 1)
+            # A command is one letter, and then each argument with a zero byte before it.
+            return [os.fsdecode(argument) for argument in command.split(b"\0")[1:]]
         os.waitpid(middle_pid, 0)
 
 
 def has_work_at_exit(exit_handlers_before: int) -> bool:
     """Tells whether the program has left anything for the interpreter's shutdown to do."""
-    # The objects from before the fork are frozen, so this lists only what the program has made.
+    # `main` hides the server's objects from the collector with `gc.freeze`. So this lists only the
+    # objects that the program has made.
     live_objects = gc.get_objects()
     live_types = set(map(type, live_objects))
-    # Open files and unfinished generators have a `__del__` too.
+    # A finalizer is a `__del__` method. Open files and unfinished generators have such a method too.
     has_finalizers = any(hasattr(live_type, "__del__") for live_type in live_types)
     if has_finalizers and any(map(is_open_for_writing, live_objects)):
         # Whether an unclosed file's buffer is saved depends on the order in which objects are
         # collected. Only a new interpreter can show that.
         os.abort()
 
+    # Shutdown has work if there are finalizers, new exit handlers, threads or replaced streams.
     return (
         has_finalizers
         or atexit._ncallbacks() != exit_handlers_before
@@ -121,7 +124,8 @@ def main() -> None:
     is_supported = sys.implementation.name == "cpython" and sys.version_info[:2] >= (3, 9)
     if not is_supported or "PYTHONPATH" in os.environ:
         os._exit(1)
-    # `python -c` puts an empty entry first in the import path, where a script would have its folder.
+    # `python -c` puts an empty entry first in the import path. We remove it, and later put the
+    # script's folder there. Any other entry means that this Python is set up in a way we do not know.
     first_path_entry = sys.path.pop(0)
     if first_path_entry != "":
         os._exit(1)
@@ -148,11 +152,13 @@ def main() -> None:
         run_program(code, global_names)
     except SystemExit as exit_request:
         # Only `exit()` and `exit(0)` are plain successes. The interpreter deals with any other value.
+        # `repr` is compared because `0.0 == 0` is true, although `exit(0.0)` is a failure.
         if exit_request.code is not None and repr(exit_request.code) != "0":
             raise
     finally:
         needs_shutdown = has_work_at_exit(exit_handler_count)
-        # The dictionary of the program's global names is frozen too, and a shutdown must collect it.
+        # `gc.freeze` also hid the dictionary of the program's global names. A shutdown must be able
+        # to collect that dictionary, so that the finalizers of the objects in it are run.
         gc.unfreeze()
 
     # The interpreter's shutdown takes longer than most cases do, so it is skipped if possible.

@@ -10,12 +10,14 @@ use super::imports::name_without_alias;
 use crate::languages::syntax::{Syntax, named_children};
 use crate::languages::warm::WarmStart;
 
-/// Runs the server's source, which is the next argument. The server gets its own global names, so
-/// that `__main__` stays as a program would find it.
+/// A one-line program that takes the server's source from its first argument, and runs that source.
+///
+/// The `{}` is a separate dictionary for the server's global names. That keeps them out of the
+/// module `__main__`, where the student's program would see them.
 const BOOT_SCRIPT: &str = "exec(__import__('sys').argv.pop(1), {})";
 
-/// The modules that are safe to load ahead. Loading one prints nothing, starts nothing and reads no
-/// input.
+/// The modules that are safe to load before the first case. Loading such a module prints nothing,
+/// starts nothing and reads no input.
 #[rustfmt::skip]
 const QUIET_MODULES: &[&str] = &[
     "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv",
@@ -41,6 +43,7 @@ pub fn start(texts: &[String]) -> Option<WarmStart> {
         return None;
     }
 
+    // The command becomes `python3 -c BOOT_SCRIPT SERVER_SOURCE MODULES MAIN_FILE`.
     let modules_to_load = leading_imports(main_file).join(" ");
     let options = [
         "-c",
@@ -60,7 +63,8 @@ fn may_notice_the_fork(files: &[Syntax]) -> bool {
     if any_node(files, inspects_memory) {
         return true;
     }
-    // A set is ordered by its members' hashes, and an object's hash is its address.
+    // A set is ordered by its members' hashes, and an object's hash is its address. So a set of
+    // objects may be in another order in a fork.
     any_node(files, makes_a_set) && any_node(files, makes_an_object)
 }
 
@@ -74,10 +78,10 @@ fn any_node(files: &[Syntax], predicate: fn(&Syntax, Node) -> bool) -> bool {
 fn inspects_memory(file: &Syntax, node: Node) -> bool {
     match node.kind() {
         "identifier" => MEMORY_NAMES.contains(&file.text(node)),
-        "call" => ADDRESS_FUNCTIONS.contains(&file.field(node, "function")),
+        "call" => ADDRESS_FUNCTIONS.contains(&file.field_text(node, "function")),
         "keyword_argument" => {
-            file.field(node, "name") == "key"
-                && ADDRESS_FUNCTIONS.contains(&file.field(node, "value"))
+            file.field_text(node, "name") == "key"
+                && ADDRESS_FUNCTIONS.contains(&file.field_text(node, "value"))
         }
         _ => false,
     }
@@ -89,8 +93,8 @@ fn makes_a_set(file: &Syntax, node: Node) -> bool {
         "identifier" => matches!(file.text(node), "set" | "frozenset"),
         // An operation such as `a.keys() & b` gives a set too.
         "binary_operator" => {
-            is_dictionary_view(file.field(node, "left"))
-                || is_dictionary_view(file.field(node, "right"))
+            is_dictionary_view(file.field_text(node, "left"))
+                || is_dictionary_view(file.field_text(node, "right"))
         }
         _ => false,
     }
@@ -111,12 +115,12 @@ fn makes_an_object(file: &Syntax, node: Node) -> bool {
 /// The quiet modules that a file imports before it does anything else.
 fn leading_imports<'a>(file: &Syntax<'a>) -> Vec<&'a str> {
     let mut leading_modules = Vec::new();
-    for statement in file.top_level() {
+    for statement in file.top_level_nodes() {
         let modules = match statement.kind() {
             "comment" => continue,
             "expression_statement" if is_docstring(statement) => continue,
             "future_import_statement" => vec!["__future__"],
-            "import_from_statement" => vec![file.field(statement, "module_name")],
+            "import_from_statement" => vec![file.field_text(statement, "module_name")],
             "import_statement" => named_children(statement)
                 .into_iter()
                 .map(|imported| name_without_alias(file, imported))
@@ -150,6 +154,7 @@ mod tests {
     /// The modules that a warm start loads ahead, or `None` if the program must run cold.
     fn modules_loaded_ahead(source: &str) -> Option<String> {
         let mut warm_start = start(&[source.to_owned()])?;
+        // The list of modules is the last option.
         warm_start.options.pop()
     }
 

@@ -1,6 +1,6 @@
 //! Rust. A program is one crate with no dependencies, which `rustc` builds without Cargo.
 
-mod signs;
+mod error_phrases;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,55 +10,59 @@ use tree_sitter::Node;
 
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
-use crate::languages::dialect::{Access, Binder, Dialect};
+use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
+use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::{Installation, ask_tool};
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Plan, Value};
-use crate::languages::signs::Signs;
 use crate::languages::support::{Source, Support};
 use crate::languages::syntax::{Syntax, named_children};
 
 const BUILD_COMMAND: &str =
     "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
+const RUN_COMMAND: &str = "{binary}";
 
 /// The edition of a program that is not a Cargo project.
 const USUAL_EDITION: &str = "2021";
 /// The edition that Cargo takes if a manifest names none.
 const CARGO_DEFAULT_EDITION: &str = "2015";
 
-/// The kinds of node that play each part in tree-sitter's Rust grammar.
+/// Tells which nodes of tree-sitter's Rust grammar are functions, loops, imports and so on.
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     functions: &["function_item"],
     types: &["impl_item", "trait_item", "struct_item", "enum_item"],
     imports: &["use_declaration"],
-    binders: &[
-        Binder::new("let_declaration", "pattern"),
-        Binder::new("parameter", "pattern"),
-        Binder::new("for_expression", "pattern"),
-        Binder::new("match_arm", "pattern"),
-        Binder::new("let_condition", "pattern"),
-        Binder {
+    // Each of these is a kind of node, with the field in which it holds the new names.
+    declarations: &[
+        Declaration::new("let_declaration", "pattern"),
+        Declaration::new("parameter", "pattern"),
+        Declaration::new("for_expression", "pattern"),
+        Declaration::new("match_arm", "pattern"),
+        Declaration::new("let_condition", "pattern"),
+        Declaration {
             kind: "closure_parameters",
             names_field: None,
         },
-        Binder::new("field_declaration", "name"),
+        Declaration::new("field_declaration", "name"),
     ],
-    accesses: &[
-        Access {
+    member_accesses: &[
+        MemberAccess {
             kind: "field_expression",
             qualifier_field: "value",
             member_field: "field",
         },
-        Access {
+        MemberAccess {
             kind: "scoped_identifier",
             qualifier_field: "path",
             member_field: "name",
         },
     ],
     loops: &["for_expression", "while_expression", "loop_expression"],
-    is_global: |_, node| is_mutable_static(node),
+    is_global_variable: |_, node| is_mutable_static(node),
+    // A student's own `main` is cut out before a teacher's code calls the file, so no code is left
+    // that merely tries out the student's functions.
     is_self_test: |_, _| false,
     has_overloads: false,
 };
@@ -91,12 +95,13 @@ impl Support for Rust {
         };
         Ok(Plan {
             placeholders: BTreeMap::from([("{edition}", Value::Text(edition))]),
-            ..Plan::from_source_lists(&[&[main]], &[])
+            ..Plan::from_sources(&[main])
         })
     }
 
     fn default_commands(&self) -> Commands {
-        Commands::new("rs", BUILD_COMMAND, "{binary}").with_large_stack("-Clink-arg=")
+        let linker_option_prefix = "-Clink-arg=";
+        Commands::new("rs", BUILD_COMMAND, RUN_COMMAND).with_large_stack(linker_option_prefix)
     }
 
     fn smoke_test_program(&self) -> Option<&'static str> {
@@ -104,7 +109,8 @@ impl Support for Rust {
     }
 
     fn locate(&self, tool_on_path: &Path, _command: &[String]) -> Result<Installation> {
-        // The `rustc` on `PATH` is usually rustup's shim, and the real one is in the sysroot.
+        // The `rustc` on `PATH` is usually rustup's launcher. The real compiler is in the sysroot,
+        // which is the toolchain's folder.
         let sysroot_output = ask_tool(tool_on_path, &["--print", "sysroot"])?;
         let sysroot = Path::new(sysroot_output.lines().next().unwrap_or_default());
         let mut compiler = sysroot.join("bin/rustc");
@@ -125,26 +131,28 @@ impl Support for Rust {
         Some(&DIALECT)
     }
 
-    fn is_used_as_module(&self, stem: &str, user: &Outline) -> bool {
-        user.mentions.contains(stem)
+    /// A file uses `util.rs` if it mentions `util`, as it does in `mod util;`.
+    fn is_used_as_module(&self, stem: &str, outline: &Outline) -> bool {
+        outline.mentions.contains(stem)
     }
 
     fn is_build_script(&self, file_name: &str) -> bool {
         file_name == "build.rs"
     }
 
-    /// Removes the student's `main`, since the teacher's driver has its own.
+    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
     fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
-        let mut main_functions = syntax.top_level();
+        let mut main_functions = syntax.top_level_nodes();
         main_functions.retain(|node| is_main_function(&syntax, *node));
         syntax.text_without(main_functions)
     }
 
-    fn signs(&self) -> Option<&'static Signs> {
-        Some(&signs::SIGNS)
+    fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
+        Some(&error_phrases::ERROR_PHRASES)
     }
 
+    /// With these flags an overflow panics, and a panic shows its line.
     fn checks(&self) -> Checks {
         Checks {
             flags: vec!["-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"],
@@ -154,7 +162,7 @@ impl Support for Rust {
 }
 
 fn is_main_function(syntax: &Syntax, node: Node) -> bool {
-    node.kind() == "function_item" && syntax.field(node, "name") == "main"
+    node.kind() == "function_item" && syntax.field_text(node, "name") == "main"
 }
 
 fn is_mutable_static(node: Node) -> bool {
@@ -195,7 +203,8 @@ fn check_is_one_crate(
     Ok(())
 }
 
-/// The edition that a manifest names. It goes into a command, so only a number is accepted.
+/// The edition that a manifest names. The student's text goes into our build command, so only a
+/// number is accepted.
 fn manifest_edition(manifest: &toml::Table) -> &str {
     match package_setting(manifest, "edition") {
         Some(year) if year.parse::<u16>().is_ok() => year,

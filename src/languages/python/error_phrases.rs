@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, Missing, Signs, Trace, tail_from_last};
+use crate::languages::error_phrases::{ErrorPhrases, Exception, Missing, Trace, tail_from_last};
 use crate::text;
 
 // Each of these two patterns captures the name of what is missing.
@@ -13,7 +13,7 @@ static MISSING_MODULE: LazyLock<Regex> =
 static MISSING_FILE: LazyLock<Regex> =
     LazyLock::new(|| text::regex(r"No such file or directory: '([^']+)'"));
 
-pub static SIGNS: Signs = Signs {
+pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
     out_of_memory: &["MemoryError"],
     exceptions: &[
         (Exception::BadIndex, "IndexError"),
@@ -38,9 +38,9 @@ pub static SIGNS: Signs = Signs {
         (Missing::Module, &MISSING_MODULE),
         (Missing::File, &MISSING_FILE),
     ],
-    trace: find_trace,
-    undefined_name: find_undefined_name,
-    ..Signs::NONE
+    find_trace,
+    find_undefined_name,
+    ..ErrorPhrases::NONE
 };
 
 /// Finds the last traceback, which looks like this:
@@ -51,7 +51,10 @@ pub static SIGNS: Signs = Signs {
 ///     print(numbers[3])
 /// IndexError: list index out of range
 /// ```
-fn find_trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>> {
+fn find_trace<'a>(
+    stderr: &'a str,
+    _names_student_file: &dyn Fn(&str) -> bool,
+) -> Option<Trace<'a>> {
     const FRAME_START: &str = "  File \"";
 
     let traceback = tail_from_last(stderr, "Traceback (most recent call last)")?;
@@ -61,7 +64,8 @@ fn find_trace<'a>(stderr: &'a str, _: &dyn Fn(&str) -> bool) -> Option<Trace<'a>
         .filter(|line| line.starts_with(FRAME_START))
         .collect();
 
-    // The error is named after the last frame, past any quoted code and notes in brackets.
+    // The line that names the error follows the last frame. Before it may come indented lines of
+    // code, and a note such as `[Previous line repeated 996 more times]`.
     let headline = tail_from_last(traceback, FRAME_START)?
         .lines()
         .find(|line| !line.starts_with([' ', '[']))?;

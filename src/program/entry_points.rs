@@ -1,12 +1,12 @@
-//! Finds the files of a submission in which its program could start.
+//! Finds a submission's *entry points*: the files that could be the student's main file.
 //!
 //! The teacher's `submit` setting may ask for files of certain names. The teacher may also supply a
-//! *driver*: code that starts the program and calls the student's functions. A start is then the
-//! student's file that the driver calls.
+//! *driver*: code that starts the program and calls the student's functions. An entry point is then
+//! the student's file that the driver calls.
 
 use std::collections::HashSet;
 
-use super::fitting::Fitter;
+use super::assembler::Assembler;
 use super::kind::FileKind;
 use super::selection::{Role, SelectionHints};
 use super::survey::SurveyedFile;
@@ -15,27 +15,31 @@ use crate::languages::{Obstacle, Source};
 use crate::text;
 
 /// A file that could be the student's main file, and why we think so.
-pub struct Start<'a> {
+pub struct EntryPoint<'a> {
     pub file: &'a SurveyedFile,
     pub role: Role,
 }
 
-impl<'a> Start<'a> {
+impl<'a> EntryPoint<'a> {
     pub fn new(file: &'a SurveyedFile, role: Role) -> Self {
         Self { file, role }
     }
 
     /// Assembles the program that has this main file, out of the submission's `files`.
-    pub fn assemble(&self, files: &[&SurveyedFile], fitter: &Fitter) -> Result<Program, Obstacle> {
-        let recipe = fitter.recipe;
+    pub fn assemble(
+        &self,
+        files: &[&SurveyedFile],
+        assembler: &Assembler,
+    ) -> Result<Program, Obstacle> {
+        let recipe = assembler.recipe;
         let mut usable_files = files.to_vec();
 
-        // A driver loads the student's code by the name that the teacher asked for. So a main file
-        // with another name takes the place of the files in its language that have that name.
+        // A driver loads the student's code by the name that the teacher asked for, such as
+        // `sum.py`. To try `sum_v2.py` under that name, we must leave out the real `sum.py`.
         let has_other_name = matches!(self.role, Role::SimilarName | Role::OtherName);
         if has_other_name
             && recipe.has_driver()
-            && let Some(language) = self.file.source.support
+            && let Some(language) = self.file.source.language_support
         {
             usable_files.retain(|file| {
                 let is_displaced = recipe.submit.matches(&file.source.name)
@@ -43,64 +47,75 @@ impl<'a> Start<'a> {
                 !is_displaced
             });
         }
-        fitter.fit(self.file, &usable_files)
+        assembler.assemble(self.file, &usable_files)
     }
 }
 
-/// Every start of a submission. `all_files` are `problem_files` together with the files that are
-/// borrowed from other problems.
-pub fn find_starts<'a>(
+/// Every entry point of a submission. `all_files` are `problem_files` together with the files that
+/// are borrowed from other problems.
+pub fn find_entry_points<'a>(
     problem_files: &[&'a SurveyedFile],
     all_files: &[&'a SurveyedFile],
     hints: SelectionHints,
-    fitter: &Fitter,
-) -> Vec<Start<'a>> {
+    assembler: &Assembler,
+) -> Vec<EntryPoint<'a>> {
     if let Some(entry) = hints.entry {
-        return starts_named_by_teacher(entry, problem_files);
+        return entry_points_named_by_teacher(entry, problem_files);
     }
 
-    let mut starts = preferred_starts(problem_files, fitter);
-    let other_names = starts_with_other_names(problem_files, &starts, fitter);
-    let borrowed = starts_in_borrowed_files(all_files, hints.borrowed, &starts, fitter);
-    starts.extend(other_names);
-    starts.extend(borrowed);
-    starts
+    let mut entry_points = preferred_entry_points(problem_files, assembler);
+    let with_other_names = entry_points_with_other_names(problem_files, &entry_points, assembler);
+    let in_borrowed_files =
+        entry_points_in_borrowed_files(all_files, hints.borrowed, &entry_points, assembler);
+    entry_points.extend(with_other_names);
+    entry_points.extend(in_borrowed_files);
+    entry_points
 }
 
-/// The file whose path is `entry`, or else every file of code whose path ends in `entry`.
-fn starts_named_by_teacher<'a>(entry: &str, files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+/// `entry` is the main file that the teacher's settings name for this student. Returns the file
+/// with exactly that path, or else every file of code whose path ends in `entry`.
+fn entry_points_named_by_teacher<'a>(
+    entry: &str,
+    files: &[&'a SurveyedFile],
+) -> Vec<EntryPoint<'a>> {
     let entry_path = entry.trim_start_matches("./");
     let mut named_files = files.to_vec();
     named_files.retain(|file| file.path_ends_with(entry_path) && is_program_or_header(file));
     prefer(&mut named_files, |file| file.submitted_name == entry_path);
-    as_programs(&named_files)
+    as_ordinary_programs(&named_files)
 }
 
-/// The starts that best match what the teacher asked for.
-fn preferred_starts<'a>(files: &[&'a SurveyedFile], fitter: &Fitter) -> Vec<Start<'a>> {
-    let submit = &fitter.recipe.submit;
-    let mut remaining = files.to_vec();
-    remaining.retain(|file| !fitter.replaces(file));
+/// The entry points that best match what the teacher asked for.
+fn preferred_entry_points<'a>(
+    files: &[&'a SurveyedFile],
+    assembler: &Assembler,
+) -> Vec<EntryPoint<'a>> {
+    let submit = &assembler.recipe.submit;
+    let mut remaining_files = files.to_vec();
+    remaining_files.retain(|file| !assembler.provides_replacement_for(file));
 
-    if !fitter.has_driver_for_any_language() {
-        prefer(&mut remaining, |file| {
-            let can_start = !file.is_source() || file.source.outline().has_main;
-            file.kind.may_be_program() && can_start && submit.matches(&file.source.name)
+    if !assembler.has_driver_for_any_language() {
+        prefer(&mut remaining_files, |file| {
+            can_start_by_itself(file) && submit.matches(&file.source.name)
         });
-        return standalone_starts(&remaining);
+        return standalone_entry_points(&remaining_files);
     }
 
-    // A driver has the `main`, so it can call any source file, and even a header.
-    prefer(&mut remaining, |file| {
+    // A driver has the `main`, so the student's file needs none, and may even be a header. Each of
+    // these preferences narrows down the files that the earlier preferences have left.
+    prefer(&mut remaining_files, |file| {
         is_program_or_header(file) && submit.matches(&file.source.name)
     });
-    prefer(&mut remaining, |file| {
+    prefer(&mut remaining_files, |file| {
         file.is_source() && !file.source.outline().is_test
     });
-    prefer(&mut remaining, SurveyedFile::is_header);
-    prefer(&mut remaining, |file| fitter.driver_refers_to(file));
-    remaining.retain(|file| is_program_or_header(file));
-    as_programs(&remaining)
+    // A header is left at this point only if the student has no such source file.
+    prefer(&mut remaining_files, SurveyedFile::is_header);
+    prefer(&mut remaining_files, |file| {
+        assembler.driver_refers_to(file)
+    });
+    remaining_files.retain(|file| is_program_or_header(file));
+    as_ordinary_programs(&remaining_files)
 }
 
 /// Keeps only the preferred files, unless that would leave none.
@@ -110,27 +125,37 @@ fn prefer(files: &mut Vec<&SurveyedFile>, is_preferred: impl Fn(&SurveyedFile) -
     }
 }
 
+/// Whether a file can be run without a driver. A source file needs a `main` for that, and a script
+/// or a binary does not.
+fn can_start_by_itself(file: &SurveyedFile) -> bool {
+    if file.is_source() {
+        file.source.outline().has_main
+    } else {
+        file.kind.may_be_program()
+    }
+}
+
 fn is_program_or_header(file: &SurveyedFile) -> bool {
     file.kind.may_be_program() || file.is_header()
 }
 
-fn as_programs<'a>(files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+fn as_ordinary_programs<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>> {
     files
         .iter()
-        .map(|file| Start::new(file, Role::Program))
+        .map(|file| EntryPoint::new(file, Role::Program))
         .collect()
 }
 
-/// The starts that lost to the `preferred` starts only because `submit` does not name their files.
-fn starts_with_other_names<'a>(
+/// The entry points that are not among `preferred` only because the teacher asked for other names.
+fn entry_points_with_other_names<'a>(
     files: &[&'a SurveyedFile],
-    preferred: &[Start],
-    fitter: &Fitter,
-) -> Vec<Start<'a>> {
-    let submit = &fitter.recipe.submit;
+    preferred: &[EntryPoint],
+    assembler: &Assembler,
+) -> Vec<EntryPoint<'a>> {
+    let submit = &assembler.recipe.submit;
     let were_chosen_by_name = preferred
         .iter()
-        .any(|start| submit.matches(&start.file.source.name));
+        .any(|entry_point| submit.matches(&entry_point.file.source.name));
     if !were_chosen_by_name {
         return Vec::new();
     }
@@ -138,11 +163,12 @@ fn starts_with_other_names<'a>(
     let mut other_files = files.to_vec();
     other_files.retain(|file| !submit.matches(&file.source.name));
 
-    let mut starts = Vec::new();
-    for Start { file, role } in preferred_starts(&other_files, fitter) {
+    // We repeat the search as if the files with the requested names were not there.
+    let mut entry_points = Vec::new();
+    for EntryPoint { file, role } in preferred_entry_points(&other_files, assembler) {
         let can_start = match file.kind {
             FileKind::Source(_) => {
-                fitter.has_driver_for_any_language() || file.source.outline().has_main
+                assembler.has_driver_for_any_language() || file.source.outline().has_main
             }
             FileKind::Script { .. } => true,
             _ => false,
@@ -153,19 +179,20 @@ fn starts_with_other_names<'a>(
 
         let has_similar_name = preferred
             .iter()
-            .any(|start| is_named_like(&file.source, &start.file.source));
+            .any(|entry_point| is_named_like(&file.source, &entry_point.file.source));
         if has_similar_name {
-            starts.push(Start::new(file, Role::SimilarName));
+            entry_points.push(EntryPoint::new(file, Role::SimilarName));
         } else {
-            starts.push(Start::new(file, Role::OtherName));
+            entry_points.push(EntryPoint::new(file, Role::OtherName));
         }
     }
-    starts
+    entry_points
 }
 
 /// Whether a file's name is like the name of `requested`. For `ex2`, both `ex2_final` and
 /// `exercise2` are alike, but `ex21` is not.
 fn is_named_like(file: &Source, requested: &Source) -> bool {
+    // The whole paths are compared too, since `week1/ex.py` is not like `week2/ex.py`.
     if have_different_numbers(&file.name, &requested.name)
         || have_different_numbers(file.stem(), requested.stem())
     {
@@ -186,24 +213,25 @@ fn have_different_numbers(first_name: &str, second_name: &str) -> bool {
     }
 }
 
-/// The files of other problems that define the same functions as a `preferred` start does.
+/// The files of other problems that define the same functions as a `preferred` file does.
 ///
-/// The student may have written this problem's functions there, and left its template untouched.
-fn starts_in_borrowed_files<'a>(
+/// The student may have written the answers to all the problems in `ex1.py`, and left the template
+/// `ex2.py` untouched.
+fn entry_points_in_borrowed_files<'a>(
     files: &[&'a SurveyedFile],
     borrowed_names: &[String],
-    preferred: &[Start],
-    fitter: &Fitter,
-) -> Vec<Start<'a>> {
-    if !fitter.recipe.has_driver() || borrowed_names.is_empty() {
+    preferred: &[EntryPoint],
+    assembler: &Assembler,
+) -> Vec<EntryPoint<'a>> {
+    if !assembler.recipe.has_driver() || borrowed_names.is_empty() {
         return Vec::new();
     }
     let wanted_functions: HashSet<String> = preferred
         .iter()
-        .flat_map(|start| start.file.function_names())
+        .flat_map(|entry_point| entry_point.file.function_names())
         .collect();
 
-    let mut starts = Vec::new();
+    let mut entry_points = Vec::new();
     for &file in files {
         if !borrowed_names.contains(&file.submitted_name) {
             continue;
@@ -213,46 +241,51 @@ fn starts_in_borrowed_files<'a>(
             .iter()
             .any(|function| file.source.text.contains(function));
         if mentions_function && !file.function_names().is_disjoint(&wanted_functions) {
-            starts.push(Start::new(file, Role::OtherName));
+            entry_points.push(EntryPoint::new(file, Role::OtherName));
         }
     }
-    starts
+    entry_points
 }
 
 /// The files that could start a program without a driver.
-fn standalone_starts<'a>(files: &[&'a SurveyedFile]) -> Vec<Start<'a>> {
+fn standalone_entry_points<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>> {
+    // Only the likeliest kind of file is considered: source files, or else scripts, and so on.
     let Some(best_rank) = files.iter().filter_map(|file| file.kind.rank()).min() else {
         return Vec::new();
     };
     if files.len() == 1 {
         // There is nothing to choose between, so the file need not be parsed.
-        return as_programs(files);
+        return as_ordinary_programs(files);
     }
     let mut best_files = files.to_vec();
     best_files.retain(|file| file.kind.rank() == Some(best_rank));
 
     let imported_modules = imported_module_names(&best_files);
-    let mut starts = Vec::new();
+    let mut entry_points = Vec::new();
     for &file in &best_files {
         if let Some(role) = standalone_role(file, &imported_modules) {
-            starts.push(Start::new(file, role));
+            entry_points.push(EntryPoint::new(file, role));
         }
     }
 
     // If we can see no `main`, every file is tried, and the compiler says what is wrong.
-    if starts.iter().all(|start| start.role != Role::Program) {
-        starts = as_programs(&best_files);
+    if entry_points
+        .iter()
+        .all(|entry_point| entry_point.role != Role::Program)
+    {
+        entry_points = as_ordinary_programs(&best_files);
     }
 
-    // A script ranks below source files, but may still be what starts them.
+    // Scripts were passed over if there are source files. But a script may be what starts those
+    // files, so each script is added as a less likely choice.
     if best_files[0].is_source() {
         for &file in files {
             if file.is_script() {
-                starts.push(Start::new(file, Role::Script));
+                entry_points.push(EntryPoint::new(file, Role::Script));
             }
         }
     }
-    starts
+    entry_points
 }
 
 /// The role of a program that starts in `file`, or `None` if no program can start there.
@@ -265,16 +298,18 @@ fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Opt
 
     if outline.is_test {
         // A Python program may hold its own unit tests, so it is still worth a try.
-        return source.can_run_directly().then_some(Role::Module);
+        return source.runs_without_main().then_some(Role::Module);
     }
     let is_build_script = source
-        .support
+        .language_support
         .is_some_and(|support| support.is_build_script(source.base_name()));
     if !outline.has_main || is_build_script {
         return None;
     }
 
-    let is_imported = source.can_run_directly()
+    // A Python file that another file imports is probably only a module. It is still a program if
+    // it is named `main.py`, or if it has `if __name__ == "__main__"`.
+    let is_imported = source.runs_without_main()
         && source.stem() != "main"
         && imported_modules.contains(source.stem());
     if is_imported && !outline.has_main_guard {
@@ -290,7 +325,7 @@ fn imported_module_names<'a>(files: &[&'a SurveyedFile]) -> HashSet<&'a str> {
     let mut module_names = HashSet::new();
     for file in files {
         let source = &file.source;
-        if !source.can_run_directly() || source.outline().is_test {
+        if !source.runs_without_main() || source.outline().is_test {
             continue;
         }
         for import in &source.outline().imports {

@@ -1,4 +1,5 @@
-//! Fits a student's files together with the files that the teacher adds to every submission.
+//! Assembles a program out of a student's files and the files that the teacher adds to every
+//! submission. The problem's *recipe* lists the teacher's files.
 //!
 //! A *provided* file, such as a header, is put beside the student's main file and replaces any copy
 //! of it. A *driver* starts the program and calls the student's functions.
@@ -8,7 +9,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::assemble::{assemble, assemble_with_driver};
+use super::construct::{construct_program, construct_program_with_driver};
 use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
 use super::survey::SurveyedFile;
@@ -18,15 +19,15 @@ use crate::text::split_extension;
 use crate::tree::NamedFile;
 
 /// Holds the teacher's files, so that they are read only once for all the programs of a submission.
-pub struct Fitter<'a> {
+pub struct Assembler<'a> {
     pub recipe: &'a Recipe,
     provided_files: Vec<SurveyedFile>,
     drivers: Vec<SurveyedFile>,
-    /// A fitter for each of the submission's languages that has a separate recipe.
-    fitters_by_language: BTreeMap<&'a str, Fitter<'a>>,
+    /// An assembler for each of the submission's languages that has a separate recipe.
+    assemblers_by_language: BTreeMap<&'a str, Assembler<'a>>,
 }
 
-impl<'a> Fitter<'a> {
+impl<'a> Assembler<'a> {
     pub fn new(
         recipe: &'a Recipe,
         languages: &Languages,
@@ -44,11 +45,11 @@ impl<'a> Fitter<'a> {
         }
 
         let used_languages = used_language_names(submitted_files);
-        let mut fitters_by_language = BTreeMap::new();
+        let mut assemblers_by_language = BTreeMap::new();
         for (language_name, language_recipe) in &recipe.by_language {
             if used_languages.contains(&language_name.as_str()) {
-                let fitter = Self::new(language_recipe, languages, submitted_files)?;
-                fitters_by_language.insert(language_name.as_str(), fitter);
+                let assembler = Self::new(language_recipe, languages, submitted_files)?;
+                assemblers_by_language.insert(language_name.as_str(), assembler);
             }
         }
 
@@ -56,46 +57,47 @@ impl<'a> Fitter<'a> {
             recipe,
             provided_files,
             drivers,
-            fitters_by_language,
+            assemblers_by_language,
         })
     }
 
     /// Assembles the program that has `student_main` as the student's main file.
-    pub fn fit(
+    pub fn assemble(
         &self,
         student_main: &SurveyedFile,
         files: &[&SurveyedFile],
     ) -> Result<Program, Obstacle> {
-        if let Some(fitter) = self.fitter_for_language_of(student_main) {
-            return fitter.fit(student_main, files);
+        if let Some(assembler) = self.assembler_for_language_of(student_main) {
+            return assembler.assemble(student_main, files);
         }
 
         let mut program = if self.has_driver() {
-            self.fit_with_driver(student_main, files)?
+            self.assemble_with_driver(student_main, files)?
         } else if self.provided_files.is_empty() {
-            assemble(student_main, files)?
+            construct_program(student_main, files)?
         } else {
             let merged_files = self.merge_provided_files(student_main.source.folder(), files);
-            assemble(student_main, &Vec::from_iter(&merged_files))?
+            let all_files: Vec<&SurveyedFile> = merged_files.iter().collect();
+            construct_program(student_main, &all_files)?
         };
         program.streams = self.recipe.streams.clone();
         Ok(program)
     }
 
     pub fn has_driver_for_any_language(&self) -> bool {
-        self.has_driver() || self.fitters_by_language.values().any(Self::has_driver)
+        self.has_driver() || self.assemblers_by_language.values().any(Self::has_driver)
     }
 
     /// Whether a provided file takes the place of the student's `file`.
-    pub fn replaces(&self, file: &SurveyedFile) -> bool {
-        let fitter = self.fitter_for_language_of(file).unwrap_or(self);
-        fitter.replacement_for(file).is_some()
+    pub fn provides_replacement_for(&self, file: &SurveyedFile) -> bool {
+        let assembler = self.assembler_for_language_of(file).unwrap_or(self);
+        assembler.replacement_for(file).is_some()
     }
 
     /// Whether a driver imports the student's `file`, or mentions something that the file defines.
     pub fn driver_refers_to(&self, file: &SurveyedFile) -> bool {
-        let fitter = self.fitter_for_language_of(file).unwrap_or(self);
-        fitter.drivers.iter().any(|driver| {
+        let assembler = self.assembler_for_language_of(file).unwrap_or(self);
+        assembler.drivers.iter().any(|driver| {
             imports(&driver.source, &file.source) || uses_symbol_of(&driver.source, &file.source)
         })
     }
@@ -124,15 +126,16 @@ impl<'a> Fitter<'a> {
         merged_files
     }
 
+    /// Unlike `Recipe::has_driver`, this also counts a provided file that has a `main`.
     fn has_driver(&self) -> bool {
         self.recipe.calls || !self.drivers.is_empty()
     }
 
-    /// The fitter for a file's language, if that language has a separate recipe.
-    fn fitter_for_language_of(&self, file: &SurveyedFile) -> Option<&Self> {
+    /// The assembler for a file's language, if that language has a separate recipe.
+    fn assembler_for_language_of(&self, file: &SurveyedFile) -> Option<&Self> {
         file.language_names()
             .into_iter()
-            .find_map(|name| self.fitters_by_language.get(name))
+            .find_map(|name| self.assemblers_by_language.get(name))
     }
 
     /// The provided file that has the same name as `file`, in any folder and any letter case.
@@ -143,13 +146,13 @@ impl<'a> Fitter<'a> {
             .find(|provided| Path::new(&path).ends_with(provided.source.name.to_lowercase()))
     }
 
-    fn fit_with_driver(
+    fn assemble_with_driver(
         &self,
         student_main: &SurveyedFile,
         files: &[&SurveyedFile],
     ) -> Result<Program, Obstacle> {
         let calls_driver = self.calls_driver_for(student_main);
-        let is_calls = calls_driver.is_some();
+        let is_calls_driver = calls_driver.is_some();
         let chosen_driver = match calls_driver {
             Some(driver) => driver,
             None => self.teacher_driver_for(student_main)?.clone(),
@@ -158,18 +161,23 @@ impl<'a> Fitter<'a> {
         // The driver goes into the folder of the student's main file.
         let folder = student_main.source.folder();
         let driver = chosen_driver.with_name(format!("{folder}{}", chosen_driver.source.name));
+
+        // The student's main file gets the name that the driver expects, and loses its `main`.
         let expected_name = self.name_expected_by_driver(student_main, files, &chosen_driver);
         let renamed_main = student_main.with_name(format!("{folder}{expected_name}"));
         let adapted_main = adapt_to_driver(&renamed_main, &driver);
-        let taken_names = [
-            &student_main.source.name,
-            &adapted_main.source.name,
-            &driver.source.name,
-        ];
 
+        // Those two files are added last, so any other file under their old or new names is
+        // dropped.
+        let taken_names = [
+            student_main.source.name.as_str(),
+            adapted_main.source.name.as_str(),
+            driver.source.name.as_str(),
+        ];
         let mut other_files = Vec::new();
         for file in self.merge_provided_files(folder, files) {
-            if taken_names.contains(&&file.source.name) || is_other_version(&file, student_main) {
+            let is_name_taken = taken_names.contains(&file.source.name.as_str());
+            if is_name_taken || is_other_version(&file, student_main) {
                 continue;
             }
             if file.source.folder() == folder {
@@ -179,16 +187,21 @@ impl<'a> Fitter<'a> {
             }
         }
 
-        let loading_driver = self.make_driver_load(driver, &adapted_main);
+        let final_driver = self.point_driver_at(driver, &adapted_main);
         let mut all_files: Vec<&SurveyedFile> = other_files.iter().collect();
-        all_files.extend([&adapted_main, &loading_driver]);
-        let mut program = assemble_with_driver(&loading_driver, &adapted_main, &all_files)?;
-        program.driver = Some(self.describe_driver(&loading_driver, is_calls));
+        all_files.extend([&adapted_main, &final_driver]);
+
+        let mut program = construct_program_with_driver(&final_driver, &adapted_main, &all_files)?;
+        program.driver = Some(if is_calls_driver {
+            describe_calls_driver()
+        } else {
+            self.describe_teacher_driver(&final_driver)
+        });
         Ok(program)
     }
 
-    /// Our own driver, which evaluates the function calls on standard input. There is one only if
-    /// the problem's cases are such calls, and the file's language can evaluate them.
+    /// The *calls driver* is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
+    /// It is used only if the problem's inputs are such calls, and the file's language allows it.
     fn calls_driver_for(&self, student_main: &SurveyedFile) -> Option<SurveyedFile> {
         if !self.recipe.calls {
             return None;
@@ -242,13 +255,16 @@ impl<'a> Fitter<'a> {
             None => vec![current_extension],
         };
 
-        // The file cannot take a name that another of the student's files has.
         let mut requested_names = self.recipe.submit.exact_names(&extensions);
+        // The file cannot take a name that another of the student's files has.
         requested_names.retain(|name| {
             let path = format!("{folder}{name}");
-            name == current_name || files.iter().all(|file| file.source.name != path)
+            let is_free = files.iter().all(|file| file.source.name != path);
+            is_free || name == current_name
         });
 
+        // If the teacher asked for `Sum.py`, then `sum.py` takes that name. Any other file takes
+        // the first name that was asked for.
         let matching_name = requested_names
             .iter()
             .find(|name| name.eq_ignore_ascii_case(current_name));
@@ -257,14 +273,15 @@ impl<'a> Fitter<'a> {
             None => current_name,
         };
         if new_name == driver.source.name {
-            // The two files cannot have one name, and it is the student's that gives way.
+            // The student's file cannot have the same name as the driver, so it gets a prefix.
             return format!("handed_in_{new_name}");
         }
         new_name.to_owned()
     }
 
     /// Writes the final name of the student's file into the driver, where the driver needs that.
-    fn make_driver_load(&self, driver: SurveyedFile, student_main: &SurveyedFile) -> SurveyedFile {
+    fn point_driver_at(&self, driver: SurveyedFile, student_main: &SurveyedFile) -> SurveyedFile {
+        // The calls driver has the file's name in its text, so it is generated again.
         if let Some(calls_driver) = self.calls_driver_for(student_main) {
             return driver.with_text(calls_driver.source.text);
         }
@@ -272,9 +289,10 @@ impl<'a> Fitter<'a> {
             return driver;
         }
 
-        // A JSON string is a valid string literal in C and in Python too.
+        // The teacher wants the two files joined, so the driver gets a line such as
+        // `#include "sum.c"`. A JSON string is a valid string literal in C and in Python too.
         let quoted_name = serde_json::json!(student_main.source.base_name()).to_string();
-        if let Some(support) = driver.source.support
+        if let Some(support) = driver.source.language_support
             && let Some(include_line) = support.include_line(&quoted_name)
         {
             return driver.with_text(include_line + &driver.source.text);
@@ -283,25 +301,25 @@ impl<'a> Fitter<'a> {
         driver
     }
 
-    /// `is_calls` says that the driver is our own, which evaluates calls.
-    fn describe_driver(&self, driver: &SurveyedFile, is_calls: bool) -> Driver {
-        if is_calls {
-            return Driver {
-                is_calls,
-                is_proven: true,
-                mentions: BTreeSet::new(),
-            };
-        }
+    fn describe_teacher_driver(&self, driver: &SurveyedFile) -> Driver {
         // A driver is known to work if it is in the language of the teacher's solution.
         let is_proven = match (&self.recipe.proven_extension, driver.language()) {
             (Some(extension), Some(language)) => language.commands.extensions.contains(extension),
             _ => false,
         };
         Driver {
-            is_calls,
+            is_calls: false,
             is_proven,
             mentions: driver.source.outline().mentions.clone(),
         }
+    }
+}
+
+fn describe_calls_driver() -> Driver {
+    Driver {
+        is_calls: true,
+        is_proven: true,
+        mentions: BTreeSet::new(),
     }
 }
 
@@ -320,11 +338,14 @@ fn read_teacher_files(files: &[NamedFile], languages: &Languages) -> Result<Vec<
 fn used_language_names<'a>(files: &[&'a SurveyedFile]) -> Vec<&'a str> {
     // A header could be C or C++, so it counts only if there is no source file to go by.
     let has_source = files.iter().any(|file| file.is_source());
-    files
-        .iter()
-        .filter(|file| !(has_source && file.is_header()))
-        .flat_map(|file| file.language_names())
-        .collect()
+    let mut names = Vec::new();
+    for file in files {
+        if has_source && file.is_header() {
+            continue;
+        }
+        names.extend(file.language_names());
+    }
+    names
 }
 
 /// Whether `driver` names `file` in an import, as `#include "sum.h"` or `import sum` does.
@@ -352,7 +373,7 @@ fn is_other_version(file: &SurveyedFile, student_main: &SurveyedFile) -> bool {
 /// A copy of a student's file without what would get in the driver's way, such as a second `main`.
 fn adapt_to_driver(file: &SurveyedFile, driver: &SurveyedFile) -> SurveyedFile {
     if !file.is_teachers
-        && let Some(support) = file.source.support
+        && let Some(support) = file.source.language_support
         && let Some(text) = support.adapt_to_driver(&file.source.text, &driver.source.text)
     {
         return file.with_text(text);

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, ForeignBuild, Missing, Signs};
+use crate::languages::error_phrases::{ErrorPhrases, Exception, ForeignBuild, Missing};
 use crate::text;
 
-pub static SIGNS: Signs = Signs {
+pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
     out_of_memory: &["std::bad_alloc"],
     exceptions: &[(Exception::BadIndex, "std::out_of_range")],
     missing: &[(Missing::Header, &MISSING_HEADER)],
@@ -22,8 +22,8 @@ pub static SIGNS: Signs = Signs {
             remedy: "the program needs newer system libraries; ask for the source",
         },
     ],
-    forgotten_header: find_forgotten_header,
-    ..Signs::NONE
+    find_forgotten_header,
+    ..ErrorPhrases::NONE
 };
 
 /// Captures the `cs50.h` in GCC's `fatal error: cs50.h: No such file`, and in Clang's

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::signs::{Exception, ForeignBuild, Missing, Signs, Trace, tail_from_last};
+use crate::languages::error_phrases::{
+    ErrorPhrases, Exception, ForeignBuild, Missing, Trace, tail_from_last,
+};
 use crate::text;
 
 // Each pattern captures the name of what is missing.
@@ -14,7 +16,7 @@ static FILE_NOT_FOUND: LazyLock<Regex> =
     LazyLock::new(|| text::regex(r"FileNotFoundException: (.+) \(No such file"));
 static NO_SUCH_FILE: LazyLock<Regex> = LazyLock::new(|| text::regex(r"NoSuchFileException: (.+)"));
 
-pub static SIGNS: Signs = Signs {
+pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
     out_of_memory: &["OutOfMemoryError: Java heap", "OutOfMemoryError: Requested"],
     exceptions: &[
         (Exception::BadIndex, "IndexOutOfBounds"),
@@ -46,8 +48,8 @@ pub static SIGNS: Signs = Signs {
             remedy: "a Java library is missing; add it to class-path under [languages.java]",
         },
     ],
-    trace: find_trace,
-    ..Signs::NONE
+    find_trace,
+    ..ErrorPhrases::NONE
 };
 
 /// Finds the stack trace of the last uncaught exception.
@@ -59,6 +61,7 @@ fn find_trace<'a>(stderr: &'a str, names_student_file: &dyn Fn(&str) -> bool) ->
     let report = tail_from_last(stderr, "Exception in thread \"")?;
     let (_thread_name, chain) = report.split_once("\" ")?;
     let cause = chain
+        // This goes through the causes from the last to the first.
         .rsplit("Caused by: ")
         .find(|cause| cause.lines().any(names_student_file))?;
 

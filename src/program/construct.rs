@@ -1,4 +1,4 @@
-//! Assembles a `Program` from its main file and the other files of the submission.
+//! Constructs a `Program` from its main file and the other files of the submission.
 //!
 //! A program is built in a temporary *scratch copy* of its files, where some have new names. A
 //! *driver* is code of the teacher's that starts the program and calls the student's functions.
@@ -13,22 +13,33 @@ use super::recipe::Streams;
 use super::run_folder::{CopiedFile, RunFolder};
 use super::survey::SurveyedFile;
 use super::value::{LONE_FILE_STEM, Program};
-use crate::languages::{Java, Language, Obstacle, Plan, Recoding, Source};
+use crate::languages::{Java, Language, Obstacle, Plan, Source};
 use crate::text;
 
 /// The interpreters that a script may name even if they are not in a system folder.
 const WELL_KNOWN_INTERPRETERS: &[&str] = &["bash", "zsh", "perl", "ruby", "node", "lua", "php"];
 
 /// The program that starts in the student's file `main`.
-pub fn assemble(main: &SurveyedFile, files: &[&SurveyedFile]) -> Result<Program, Obstacle> {
+pub fn construct_program(
+    main: &SurveyedFile,
+    files: &[&SurveyedFile],
+) -> Result<Program, Obstacle> {
     let language = language_of(main)?;
     let usable_files = usable_files(main, files);
     let plan = plan_build(main, &usable_files, &language)?;
-    Ok(make_program(main, main, &usable_files, language, plan))
+    // Without a driver, the program starts in the student's main file.
+    let student_main = main;
+    Ok(make_program(
+        main,
+        student_main,
+        &usable_files,
+        language,
+        plan,
+    ))
 }
 
 /// The program that starts in the teacher's `driver`, which calls the code in `student_main`.
-pub fn assemble_with_driver(
+pub fn construct_program_with_driver(
     driver: &SurveyedFile,
     student_main: &SurveyedFile,
     files: &[&SurveyedFile],
@@ -39,13 +50,14 @@ pub fn assemble_with_driver(
 
     if student_main.is_source() {
         // The student's file is built even if the driver uses nothing in it. It goes first, so that
-        // its errors are reported before the driver's.
+        // its errors are reported before the driver's. If the driver has an `#include` for the
+        // file, then the file is already built as a part of the driver.
         if !includes(&driver.source, &student_main.source) {
             build_first(&mut plan, &student_main.source.name);
         }
-        // A Python driver may load the student's file by its path. The driver's plan then does not
-        // know what that file imports.
-        if student_main.source.can_run_directly()
+        // A Python driver may load the student's file without an `import`. The driver's plan then
+        // lacks what that file imports, so we take this from a plan for the file itself.
+        if student_main.source.runs_without_main()
             && let Ok(student_plan) = plan_build(student_main, &usable_files, &language)
         {
             plan.imports.extend(student_plan.imports);
@@ -91,9 +103,9 @@ fn plan_build(
     language.support.plan(&main.source, &sources, commands)
 }
 
-/// Whether `user` has a line such as `#include "stack.c"` for `file`.
-fn includes(user: &Source, file: &Source) -> bool {
-    let imports = &user.outline().imports;
+/// Whether `driver` has a line such as `#include "stack.c"` for `file`.
+fn includes(driver: &Source, file: &Source) -> bool {
+    let imports = &driver.outline().imports;
     imports
         .iter()
         .any(|import| import.eq_ignore_ascii_case(file.base_name()))
@@ -117,40 +129,44 @@ fn make_program(
     mut plan: Plan,
 ) -> Program {
     let is_only_file = files.len() == 1;
-    let mut copies_by_name: HashMap<&String, ProgramFile> = HashMap::new();
+    let mut copies_by_original_name: HashMap<&String, ProgramFile> = HashMap::new();
     for file in files {
         let copy = ProgramFile::new(file, scratch_name(file, is_only_file));
-        copies_by_name.insert(&file.source.name, copy);
+        copies_by_original_name.insert(&file.source.name, copy);
     }
 
     for attempt in &mut plan.attempts {
         for source_name in &mut attempt.sources {
-            *source_name = copies_by_name[&*source_name].name.clone();
+            let copy = &copies_by_original_name[&*source_name];
+            *source_name = copy.name.clone();
         }
     }
 
     let mut program_files = Vec::new();
     let mut copied_files = Vec::new();
     for &file in files {
-        let copy = &copies_by_name[&file.source.name];
+        let copy = &copies_by_original_name[&file.source.name];
         program_files.push(copy.clone());
         copied_files.push(CopiedFile {
             original: file,
             scratch_name: &copy.name,
         });
     }
+    // An alias is a second copy of a file, under a misspelt name by which the code includes it.
     for (alias, real_name) in &plan.aliases {
         program_files.push(ProgramFile {
             name: alias.clone(),
-            ..copies_by_name[real_name].clone()
+            ..copies_by_original_name[real_name].clone()
         });
     }
 
-    let main_copy = &copies_by_name[&main.source.name];
+    let main_copy = &copies_by_original_name[&main.source.name];
     let is_interpreted = is_run_by_interpreter(main_copy, &language);
     Program {
         main: main_copy.name.clone(),
-        student_main: copies_by_name[&student_main.source.name].name.clone(),
+        student_main: copies_by_original_name[&student_main.source.name]
+            .name
+            .clone(),
         run_folder: RunFolder::new(main, &copied_files, is_interpreted),
         language,
         files: program_files,
@@ -161,23 +177,24 @@ fn make_program(
     }
 }
 
-/// Whether the main file is text, and is itself passed to the run command.
+/// Whether the run command is given the main file's code, as in `python3 {main}`. The command of a
+/// submitted binary is `{main}` too, but a binary is not code.
 fn is_run_by_interpreter(main: &ProgramFile, language: &Language) -> bool {
-    // Only text is recoded as it is copied.
-    let is_text = main.recoding != Recoding::None;
     let run_command = &language.commands.run;
-    is_text && run_command.iter().any(|word| word.contains("{main}"))
+    main.is_code && run_command.iter().any(|word| word.contains("{main}"))
 }
 
 /// The name of a file in the scratch copy.
 fn scratch_name(file: &SurveyedFile, is_only_file: bool) -> String {
     let source = &file.source;
-    if let Some(support) = source.support
+    if let Some(support) = source.language_support
         && let Some(required_name) = support.required_file_name(source, is_only_file)
     {
         return required_name;
     }
-    if !is_only_file || matches!(file.kind, FileKind::Jar { .. }) {
+    // A jar always keeps its name, since the plan has put that name on the class path.
+    let is_jar = matches!(file.kind, FileKind::Jar { .. });
+    if is_jar || !is_only_file {
         return source.name.clone();
     }
 
@@ -219,8 +236,9 @@ fn language_of(main: &SurveyedFile) -> Result<Arc<Language>, Obstacle> {
 
 /// The command that starts the interpreter which a student's script names.
 ///
-/// The sandbox lets a program read its interpreter's files. So a student may name only the system's
-/// tools and a few well-known interpreters.
+/// The sandbox lets a program read its interpreter's files. If a student could name any tool, they
+/// could read files that are not theirs. So we accept only the system's tools and a few well-known
+/// interpreters.
 fn trusted_interpreter(name: &str) -> Result<String, Obstacle> {
     if name.starts_with("fleetgrade") {
         return Err(Obstacle::RunsTheGrader);

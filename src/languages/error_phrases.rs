@@ -1,7 +1,7 @@
 //! Reads what a compiler or a runtime prints when a program fails.
 //!
-//! A *sign* is a phrase that gives a failure away, such as `IndexError`. Each language lists its
-//! `Signs` in its own folder, and `Messages` looks for them in an error message.
+//! Certain phrases, such as `IndexError`, tell what kind of failure it was. Each language lists its
+//! `ErrorPhrases` in its own folder, and `MessageReader` looks for them in an error message.
 
 use std::sync::LazyLock;
 
@@ -10,26 +10,27 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
-/// Reads a program's error messages, by the signs of each language that the program may be in.
-pub struct Messages {
-    sign_lists: Vec<&'static Signs>,
+/// Searches a program's error messages for the phrases of each language that the program may be in.
+pub struct MessageReader {
+    phrase_lists: Vec<&'static ErrorPhrases>,
 }
 
-impl Messages {
-    pub(super) fn new(language_signs: impl IntoIterator<Item = &'static Signs>) -> Self {
-        let mut sign_lists = Vec::from_iter(language_signs);
-        sign_lists.push(&SYSTEM_SIGNS);
-        Self { sign_lists }
+impl MessageReader {
+    pub(super) fn new(language_phrases: impl IntoIterator<Item = &'static ErrorPhrases>) -> Self {
+        let mut phrase_lists = Vec::from_iter(language_phrases);
+        phrase_lists.push(&SYSTEM_PHRASES);
+        Self { phrase_lists }
     }
 
     pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
-        self.sign_lists
+        self.phrase_lists
             .iter()
-            .flat_map(|signs| signs.out_of_memory)
+            .flat_map(|list| list.out_of_memory)
             .any(|phrase| stderr.contains(phrase))
     }
 
-    /// The kind of error that a message names. Of several, it is the first in `Exception`'s order.
+    /// The kind of error that a message names. If it names several kinds, this returns the
+    /// kind that `Exception` declares first.
     pub fn exception(&self, message: &str) -> Option<Exception> {
         self.all_exceptions(message).into_iter().min()
     }
@@ -38,9 +39,10 @@ impl Messages {
         self.all_exceptions(stderr).contains(&Exception::NotAllowed)
     }
 
-    /// Whether an uncaught error ended the program. A mere complaint such as "Permission denied"
-    /// does not count. Every stack trace has a sign of `Other` or `Panic`, whatever else it says.
+    /// Whether an uncaught error ended the program, which then printed a stack trace. A message
+    /// that the program printed itself, such as "Permission denied", does not count.
     pub fn has_uncaught_error(&self, stderr: &str) -> bool {
+        // Every trace has the phrase of one of these two kinds, such as "Traceback".
         self.all_exceptions(stderr)
             .iter()
             .any(|exception| matches!(exception, Exception::Other | Exception::Panic))
@@ -48,7 +50,7 @@ impl Messages {
 
     /// The kind and the name of the thing that a message says is missing.
     pub fn missing(&self, message: &str) -> Option<(Missing, String)> {
-        for (kind, pattern) in self.sign_lists.iter().flat_map(|signs| signs.missing) {
+        for (kind, pattern) in self.phrase_lists.iter().flat_map(|list| list.missing) {
             if let Some(captures) = pattern.captures(message) {
                 return Some((*kind, captures[1].to_owned()));
             }
@@ -56,13 +58,13 @@ impl Messages {
         None
     }
 
-    /// What the teacher can do, if a program that was handed in ready built says that it cannot
-    /// start on this machine.
+    /// If a submitted binary or jar says that it cannot start on this machine, returns advice for
+    /// the teacher.
     pub fn foreign_build_remedy(&self, stderr: &str) -> Option<&'static str> {
         let foreign_build = self
-            .sign_lists
+            .phrase_lists
             .iter()
-            .flat_map(|signs| signs.foreign_builds)
+            .flat_map(|list| list.foreign_builds)
             .find(|foreign_build| stderr.contains(foreign_build.phrase))?;
         Some(foreign_build.remedy)
     }
@@ -74,29 +76,29 @@ impl Messages {
         stderr: &'a str,
         names_student_file: &dyn Fn(&str) -> bool,
     ) -> Option<Trace<'a>> {
-        self.sign_lists
+        self.phrase_lists
             .iter()
-            .find_map(|signs| (signs.trace)(stderr, names_student_file))
+            .find_map(|list| (list.find_trace)(stderr, names_student_file))
     }
 
     /// The name that the teacher's code asked for, and that the student's code does not define.
     pub fn undefined_name(&self, stderr: &str) -> Option<String> {
-        self.sign_lists
+        self.phrase_lists
             .iter()
-            .find_map(|signs| (signs.undefined_name)(stderr))
+            .find_map(|list| (list.find_undefined_name)(stderr))
     }
 
     /// The standard header that the student forgot to include, going by the compiler's message.
     pub fn forgotten_header(&self, message: &str) -> Option<String> {
-        self.sign_lists
+        self.phrase_lists
             .iter()
-            .find_map(|signs| (signs.forgotten_header)(message))
+            .find_map(|list| (list.find_forgotten_header)(message))
     }
 
     fn all_exceptions(&self, message: &str) -> Vec<Exception> {
-        self.sign_lists
+        self.phrase_lists
             .iter()
-            .flat_map(|signs| signs.exceptions)
+            .flat_map(|list| list.exceptions)
             .filter(|(_, phrase)| message.contains(phrase))
             .map(|(exception, _)| *exception)
             .collect()
@@ -106,7 +108,7 @@ impl Messages {
 /// The kind of an uncaught error. Only the kind is kept, since the error's own text may quote a
 /// hidden input.
 ///
-/// The order matters. Where a message has the signs of several kinds, the first one here is taken.
+/// The order matters. If a message names several kinds, the kind that is listed first is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Exception {
     BadIndex,
@@ -127,8 +129,11 @@ pub enum Exception {
     WrongType,
     FailedAssertion,
     IntegerOverflow,
+    /// A number was too large for a float, as in Python's `OverflowError`.
     Overflow,
+    /// Python or Java threw an exception of any other kind.
     Other,
+    /// Rust panicked for any other reason.
     Panic,
 }
 
@@ -151,7 +156,7 @@ pub struct Trace<'a> {
 }
 
 /// The phrases of one language's tools.
-pub struct Signs {
+pub struct ErrorPhrases {
     /// The phrases by which the runtime says that an allocation failed.
     pub out_of_memory: &'static [&'static str],
     /// Each kind of error, with a phrase that names it.
@@ -159,13 +164,15 @@ pub struct Signs {
     /// Each kind of missing thing, with a pattern whose first group is the thing's name.
     pub missing: &'static [(Missing, &'static LazyLock<Regex>)],
     pub foreign_builds: &'static [ForeignBuild],
-    // These do the work of the methods of `Messages` that have the same names.
-    pub trace: TraceReader,
-    pub undefined_name: fn(&str) -> Option<String>,
-    pub forgotten_header: fn(&str) -> Option<String>,
+    pub find_trace: TraceFinder,
+    /// Finds the name that an error message calls undefined.
+    pub find_undefined_name: fn(stderr: &str) -> Option<String>,
+    /// Finds the standard header that a compiler's message shows to be lacking.
+    pub find_forgotten_header: fn(message: &str) -> Option<String>,
 }
 
-type TraceReader =
+/// A function that finds the stack trace in what a program printed to standard error.
+type TraceFinder =
     for<'a> fn(stderr: &'a str, names_student_file: &dyn Fn(&str) -> bool) -> Option<Trace<'a>>;
 
 /// One way in which a program that was built on another machine fails to start on this one.
@@ -175,16 +182,16 @@ pub struct ForeignBuild {
     pub remedy: &'static str,
 }
 
-impl Signs {
-    /// Signs that match nothing. A language takes from here the fields that it does not need.
+impl ErrorPhrases {
+    /// These defaults match nothing. A language uses them for the fields that it has no use for.
     pub const NONE: Self = Self {
         out_of_memory: &[],
         exceptions: &[],
         missing: &[],
         foreign_builds: &[],
-        trace: |_, _| None,
-        undefined_name: |_| None,
-        forgotten_header: |_| None,
+        find_trace: |_, _| None,
+        find_undefined_name: |_| None,
+        find_forgotten_header: |_| None,
     };
 }
 
@@ -194,14 +201,14 @@ static MISSING_TOOL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The phrases of the operating system and the shell, which a program in any language may print.
-static SYSTEM_SIGNS: Signs = Signs {
+static SYSTEM_PHRASES: ErrorPhrases = ErrorPhrases {
     exceptions: &[
         (Exception::NotAllowed, "Permission denied"),
         (Exception::NotAllowed, "Operation not permitted"),
         (Exception::NotAllowed, "Read-only file system"),
     ],
     missing: &[(Missing::Tool, &MISSING_TOOL)],
-    ..Signs::NONE
+    ..ErrorPhrases::NONE
 };
 
 /// The end of `text`, starting where `phrase` occurs for the last time.
