@@ -10,7 +10,7 @@ use super::read::indices_by_size;
 use crate::problem::{Case, Editions, Problem};
 use crate::text;
 
-/// So many of a set's smallest cases decide which edition the set belongs to.
+/// How many of a set's smallest cases are looked at to decide which edition the set belongs to.
 const CASES_TO_RECOGNISE_BY: usize = 40;
 
 /// Whether the case's stored answer matches the answer that the problem's solution gives.
@@ -34,9 +34,11 @@ pub fn rewrite_for_edition(problem: &Problem, case: &Case) -> Result<Case> {
     }
 }
 
-/// Rewrites the cases that belong to another edition, since a right program would fail them, and
-/// returns a warning. If most cases are like that, the teacher has probably named the wrong
-/// edition, so nothing is rewritten.
+/// Rewrites the cases that are written for another edition, since a right program would fail them.
+/// Returns a warning if there are such cases.
+///
+/// If most cases are written for another edition, the teacher has probably named the wrong edition.
+/// Nothing is rewritten then.
 pub fn rewrite_cases_of_other_editions(
     problem: &Problem,
     cases: &mut [Case],
@@ -45,27 +47,29 @@ pub fn rewrite_cases_of_other_editions(
         return Ok(None);
     };
     let case_count = cases.len();
-    let foreign_cases: Vec<&mut Case> = cases
+    // Rewriting replaces the stored answer too. So a case is only rewritten if the solution agrees
+    // with that answer.
+    let cases_to_rewrite: Vec<&mut Case> = cases
         .par_iter_mut()
         .filter(|case| {
             is_written_differently(editions.as_ref(), case)
                 && stored_answer_matches_solution(problem, case)
         })
         .collect();
-    if foreign_cases.is_empty() {
+    if cases_to_rewrite.is_empty() {
         return Ok(None);
     }
 
     let problem_name = problem.display_name();
-    if foreign_cases.len() > case_count / 2 {
+    if cases_to_rewrite.len() > case_count / 2 {
         return Ok(Some(format!(
             "most cases are written for another edition, so programs for {problem_name} will fail \
              them; check --problem"
         )));
     }
 
-    let case_names = text::list(foreign_cases.iter().map(|case| &case.name));
-    for case in foreign_cases {
+    let case_names = text::list(cases_to_rewrite.iter().map(|case| &case.name));
+    for case in cases_to_rewrite {
         *case = rewrite_for_edition(problem, case)?;
     }
     Ok(Some(format!(
@@ -82,7 +86,8 @@ fn is_written_differently(editions: &dyn Editions, case: &Case) -> bool {
         .is_ok_and(|rewritten| rewritten != *input)
 }
 
-/// How well an edition fits some cases. Fits are compared field by field, so answers matter most.
+/// How well an edition fits some cases. Fits are ordered by their first field, and the second field
+/// only breaks a tie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     /// How many stored answers match the edition's answers.
@@ -96,28 +101,30 @@ struct Fit {
 pub fn recognise_edition(problem: Problem, cases: &[Case]) -> Option<Problem> {
     let mut smallest_indices = indices_by_size(cases);
     smallest_indices.truncate(CASES_TO_RECOGNISE_BY);
-    // A set with a few invalid inputs is still recognised, so that it can be refused as damaged.
+    // Invalid inputs are skipped here. A set with a few of them is then still recognised, and the
+    // teacher is later told which inputs are invalid.
     let valid_cases: Vec<&Case> = smallest_indices
         .iter()
         .map(|&index| &cases[index])
         .filter(|case| problem.validate(&case.input.stdin).is_ok())
         .collect();
 
-    let mut published_editions = Vec::new();
+    let mut editions_to_try = Vec::new();
     for edition in problem.editions.as_ref()?.other_editions() {
         if edition.is_published {
-            published_editions.push(edition.problem);
+            editions_to_try.push(edition.problem);
         }
     }
-    // The last of several equal fits wins, so the problem's own edition goes last.
-    published_editions.push(problem);
+    // The problem's own edition should win a tie. It goes last, because `max_by_key` returns the
+    // last of several equal fits.
+    editions_to_try.push(problem);
 
-    let (best_fit, best_edition) = published_editions
+    let (best_fit, best_edition) = editions_to_try
         .into_iter()
         .map(|edition| (measure_fit(&edition, &valid_cases), edition))
         .max_by_key(|(fit, _)| *fit)?;
-    let answers_at_least_half = 2 * best_fit.matching_answers >= smallest_indices.len();
-    answers_at_least_half.then_some(best_edition)
+    let matches_at_least_half = 2 * best_fit.matching_answers >= smallest_indices.len();
+    matches_at_least_half.then_some(best_edition)
 }
 
 fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
@@ -137,15 +144,18 @@ fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
 
 /// Whether the input is written as this edition writes it, apart from its spacing.
 fn is_written_for(edition: &Problem, input: &[u8]) -> bool {
-    let tidied_input = edition
-        .validate(input)
-        .ok()
-        .and_then(|valid| valid.tidied_input);
+    // The validator only returns a tidied input if the spacing needed to be corrected.
+    let tidied_input = match edition.validate(input) {
+        Ok(validation) => validation.tidied_input,
+        Err(_) => None,
+    };
+    let well_spaced_input = tidied_input.as_deref().unwrap_or(input);
+
     let Some(editions) = &edition.editions else {
         return false;
     };
-    let Ok(rewritten) = editions.convert_input(input) else {
+    let Ok(converted_input) = editions.convert_input(input) else {
         return false;
     };
-    rewritten == tidied_input.as_deref().unwrap_or(input)
+    converted_input == well_spaced_input
 }

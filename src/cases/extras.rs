@@ -30,8 +30,8 @@ pub struct Extras {
     pub expected_folder: Option<PathBuf>,
 }
 
-/// The extra that a file belongs to. For `big/1.files/data.txt`, the case is `big/1` and the extra
-/// is `big/1.files`.
+/// Says which case and which extra a file belongs to. The file `big/1.files/data.txt` belongs to
+/// the case `big/1`, and to its extra `big/1.files`.
 pub struct ExtraName<'a> {
     pub case_name: &'a str,
     pub extra_path: &'a str,
@@ -40,6 +40,7 @@ pub struct ExtraName<'a> {
 impl<'a> ExtraName<'a> {
     /// Returns `None` if the file neither is an extra nor lies in one.
     pub fn of_file(file_path: &'a str) -> Option<Self> {
+        // Each folder above the file is tried first, from the outermost, and then the file itself.
         for (slash_offset, _) in file_path.match_indices('/') {
             let folder_path = &file_path[..slash_offset];
             if let Some(name) = Self::parse(folder_path, &FOLDER_EXTENSIONS) {
@@ -70,12 +71,13 @@ impl Extras {
             "args" => self.arguments_file = Some(path),
             "files" => self.input_folder = Some(path),
             "exit" => self.exit_code_file = Some(path),
+            // The only other extension that an extra can have is `expect`.
             _ => self.expected_folder = Some(path),
         }
     }
 
-    /// The path of the arguments, or else of the input files. A case that has no standard input is
-    /// known by this path.
+    /// The path of the arguments, or else of the input files. For a case with no standard input,
+    /// this path takes the place of the `.in` file.
     pub fn input_path(&self) -> Option<&PathBuf> {
         self.arguments_file.as_ref().or(self.input_folder.as_ref())
     }
@@ -105,7 +107,8 @@ impl Extras {
         input_path: &Path,
         answer: &Expected,
     ) -> Result<()> {
-        // A stored exit code is overwritten even if the answer has none, since none means 0.
+        // An answer has no `exit` if the solution exits with 0. That needs no new file, but an
+        // existing file must be overwritten with the 0.
         if answer.exit.is_some() || self.exit_code_file.is_some() {
             let default_path = input_path.with_extension("exit");
             let path = self.exit_code_file.as_ref().unwrap_or(&default_path);
@@ -124,12 +127,16 @@ impl Extras {
 
 /// Reads arguments that are quoted as in a shell.
 fn read_arguments(path: &Path) -> Result<Vec<String>> {
+    // `shlex` splits at a line feed, but not at a carriage return.
     let command_line = files::read_document(path)?.replace('\r', "\n");
-    match shlex::split(&command_line) {
-        // No system can pass an argument that holds a zero byte.
-        Some(arguments) if !arguments.iter().any(|word| word.contains('\0')) => Ok(arguments),
-        _ => bail!("{}:1: a quote is not closed; close it", path.display()),
+    if let Some(arguments) = shlex::split(&command_line) {
+        // No system can pass an argument that holds a zero byte, so such a file is refused too.
+        let has_zero_byte = arguments.iter().any(|argument| argument.contains('\0'));
+        if !has_zero_byte {
+            return Ok(arguments);
+        }
     }
+    bail!("{}:1: a quote is not closed; close it", path.display())
 }
 
 fn read_exit_code(path: &Path) -> Result<u8> {
@@ -158,26 +165,30 @@ fn read_folder(folder: &Path) -> Result<Vec<NamedBytes>> {
     Ok(contents)
 }
 
-/// The path and the content of each file that it takes to store a case with its extras.
+/// Returns the files that store a case and its extras, each as a path and a content. The `.out`
+/// file is left out unless `includes_output` is true.
 pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String, Vec<u8>)>> {
     let name = &case.name;
-    let mut case_files = vec![(format!("{name}.in"), case.input.stdin.clone())];
+    let mut files_to_write = vec![(format!("{name}.in"), case.input.stdin.clone())];
     if includes_output {
-        case_files.push((format!("{name}.out"), case.expected.stdout.clone()));
+        files_to_write.push((format!("{name}.out"), case.expected.stdout.clone()));
     }
 
     if !case.input.arguments.is_empty() {
-        let quoted = shlex::try_join(case.input.arguments.iter().map(String::as_str))?;
-        case_files.push((format!("{name}.args"), format!("{quoted}\n").into_bytes()));
+        let command_line = shlex::try_join(case.input.arguments.iter().map(String::as_str))?;
+        files_to_write.push((
+            format!("{name}.args"),
+            format!("{command_line}\n").into_bytes(),
+        ));
     }
     if let Some(code) = case.expected.exit {
-        case_files.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
+        files_to_write.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
     }
     for file in &case.input.files {
-        case_files.push((format!("{name}.files/{}", file.name), file.bytes.clone()));
+        files_to_write.push((format!("{name}.files/{}", file.name), file.bytes.clone()));
     }
     for file in &case.expected.files {
-        case_files.push((format!("{name}.expect/{}", file.name), file.bytes.clone()));
+        files_to_write.push((format!("{name}.expect/{}", file.name), file.bytes.clone()));
     }
-    Ok(case_files)
+    Ok(files_to_write)
 }

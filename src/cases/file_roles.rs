@@ -10,15 +10,15 @@ use crate::{files, text};
 /// Each usual name for a folder of inputs, with the name of the folder of answers beside it.
 const FOLDER_NAMES: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
 
-pub struct CaseFile {
+pub struct ClassifiedFile {
     pub case_name: String,
     pub role: Role,
 }
 
 pub enum Role {
     Input {
-        /// The path at which this input's answer would normally be.
-        usual_answer: String,
+        /// Where this input's answer would normally be, such as `output/1.txt` for `input/1.txt`.
+        default_answer_path: String,
     },
     Answer,
 }
@@ -31,24 +31,24 @@ pub fn is_input_folder_name(name: &str) -> bool {
 
 /// Classifies a file by its folders, or else by its extension. `answer_extension` is what this set
 /// uses for the answer to a `.in` file.
-pub fn classify(path: &str, set_folder: &Path, answer_extension: &str) -> Option<CaseFile> {
+pub fn classify(path: &str, set_folder: &Path, answer_extension: &str) -> Option<ClassifiedFile> {
     classify_by_folder(path, set_folder).or_else(|| classify_by_extension(path, answer_extension))
 }
 
 /// Classifies a file such as `1.in` or `1.out`. Jutge.org uses `1.inp` and `1.cor`.
-pub fn classify_by_extension(path: &str, answer_extension: &str) -> Option<CaseFile> {
+pub fn classify_by_extension(path: &str, answer_extension: &str) -> Option<ClassifiedFile> {
     let (stem, extension) = text::split_extension(path);
     let role = match extension.as_str() {
         "in" => Role::Input {
-            usual_answer: format!("{stem}.{answer_extension}"),
+            default_answer_path: format!("{stem}.{answer_extension}"),
         },
         "inp" => Role::Input {
-            usual_answer: format!("{stem}.cor"),
+            default_answer_path: format!("{stem}.cor"),
         },
         "out" | "ans" | "cor" => Role::Answer,
         _ => return None,
     };
-    Some(CaseFile {
+    Some(ClassifiedFile {
         case_name: stem.to_owned(),
         role,
     })
@@ -56,7 +56,7 @@ pub fn classify_by_extension(path: &str, answer_extension: &str) -> Option<CaseF
 
 /// Classifies a file by the innermost folder of inputs or of answers that it lies in. That folder
 /// is left out of the case's name, so `big/input/1.txt` belongs to the case `big/1`.
-fn classify_by_folder(path: &str, set_folder: &Path) -> Option<CaseFile> {
+fn classify_by_folder(path: &str, set_folder: &Path) -> Option<ClassifiedFile> {
     let (stem, _) = text::split_extension(path);
     let folder_count = path.matches('/').count();
     for depth in (0..folder_count).rev() {
@@ -64,13 +64,14 @@ fn classify_by_folder(path: &str, set_folder: &Path) -> Option<CaseFile> {
             let mut name_parts: Vec<&str> = stem.split('/').collect();
             name_parts.remove(depth);
             let case_name = name_parts.join("/");
-            return Some(CaseFile { case_name, role });
+            return Some(ClassifiedFile { case_name, role });
         }
     }
     None
 }
 
-/// The role that one folder of a file's path gives to the file. The outermost folder has depth 0.
+/// Looks at one folder in a file's path, and returns the file's role if that folder holds inputs or
+/// answers. In `big/input/1.txt`, depth 0 is `big` and depth 1 is `input`.
 fn role_from_folder_at(depth: usize, path: &str, set_folder: &Path) -> Option<Role> {
     let parts: Vec<&str> = path.split('/').collect();
     let folder_name = parts[depth];
@@ -78,6 +79,7 @@ fn role_from_folder_at(depth: usize, path: &str, set_folder: &Path) -> Option<Ro
 
     for (input_folder, answer_folder) in FOLDER_NAMES {
         if folder_name.eq_ignore_ascii_case(answer_folder) {
+            // A folder such as `output` only holds answers if a folder `input` lies beside it.
             let has_inputs_beside = find_ignoring_case(&parent, input_folder).is_some();
             return has_inputs_beside.then_some(Role::Answer);
         }
@@ -88,13 +90,16 @@ fn role_from_folder_at(depth: usize, path: &str, set_folder: &Path) -> Option<Ro
         let existing_answer_folder = find_ignoring_case(&parent, answer_folder);
         let (_, extension) = text::split_extension(path);
         if existing_answer_folder.is_none() && extension == "out" {
-            // This set keeps its answers among its inputs, as with `input/1.out`.
+            // This is an answer that lies among the inputs, such as `input/1.out`. The caller will
+            // classify it by its extension.
             return None;
         }
         let mut answer_parts = parts.clone();
         answer_parts[depth] = existing_answer_folder.as_deref().unwrap_or(answer_folder);
-        let usual_answer = answer_parts.join("/");
-        return Some(Role::Input { usual_answer });
+        let default_answer_path = answer_parts.join("/");
+        return Some(Role::Input {
+            default_answer_path,
+        });
     }
     None
 }

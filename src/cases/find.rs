@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::case_files::CaseFiles;
 use super::extras::{ExtraName, Extras};
-use super::file_roles::{CaseFile, Role, classify, classify_by_extension};
-use super::pair::CaseFiles;
+use super::file_roles::{ClassifiedFile, Role, classify, classify_by_extension};
 use crate::files;
 use crate::problem::is_public;
 use crate::tree::{NamedFile, Tree};
@@ -28,7 +28,8 @@ const FOLDERS_WITHOUT_CASES: &[&str] = &[
 ];
 
 pub struct FoundCases {
-    /// The public cases come first. Within each half, `2` comes before `10`.
+    /// The public cases come first, and then the hidden cases. Numbers in names are sorted by
+    /// value, so `2` comes before `10`.
     pub pairs: Vec<CaseFiles>,
     pub warnings: Vec<String>,
 }
@@ -36,8 +37,8 @@ pub struct FoundCases {
 struct InputFile {
     case_name: String,
     path: PathBuf,
-    /// Where the answer would normally be, relative to the folder of cases.
-    usual_answer: String,
+    /// Where to write the answer if there is none yet. The path is relative to the folder of cases.
+    default_answer_path: String,
 }
 
 struct AnswerFile {
@@ -70,27 +71,30 @@ pub fn find_cases(folder: &Path) -> Result<FoundCases> {
     inputs.sort_by(|left, right| compare_case_names(&left.case_name, &right.case_name));
     refuse_duplicate_names(&inputs)?;
 
-    let mut pairs = Vec::new();
+    let mut files_of_cases = Vec::new();
     for input in inputs {
         let answer = unpaired.take_answer(&input);
         let extras = unpaired.take_extras(&input);
-        pairs.push(CaseFiles {
+        files_of_cases.push(CaseFiles {
             name: input.case_name,
             input: input.path,
             extras,
             answer,
-            default_answer_path: folder.join(input.usual_answer),
+            default_answer_path: folder.join(input.default_answer_path),
         });
     }
 
     let mut warnings = Vec::new();
     for path in unpaired.into_leftover_answers() {
-        let shown = path.display();
+        let shown_path = path.display();
         warnings.push(format!(
-            "{shown} is the answer to no input, and is not used"
+            "{shown_path} is the answer to no input, and is not used"
         ));
     }
-    Ok(FoundCases { pairs, warnings })
+    Ok(FoundCases {
+        pairs: files_of_cases,
+        warnings,
+    })
 }
 
 fn compare_case_names(left: &str, right: &str) -> Ordering {
@@ -132,16 +136,17 @@ impl UnpairedFiles {
             }
         }
 
-        let answer_extension = usual_answer_extension(&other_files);
+        let answer_extension = default_answer_extension(&other_files);
         for file in other_files {
-            // A package's group of cases may have any name, even `input`, so only extensions count.
+            // In an ICPC package, a subfolder that is named `input` is just a group of cases. So
+            // the name of a folder says nothing there, and only a file's extension gives its role.
             let classification = if is_package {
                 classify_by_extension(&file.name, answer_extension)
             } else {
                 classify(&file.name, folder, answer_extension)
             };
-            if let Some(case_file) = classification {
-                unpaired.add_input_or_answer(case_file, file);
+            if let Some(classified_file) = classification {
+                unpaired.add_input_or_answer(classified_file, file);
             }
         }
 
@@ -158,13 +163,15 @@ impl UnpairedFiles {
         case_extras.extras.add(path);
     }
 
-    fn add_input_or_answer(&mut self, case_file: CaseFile, file: NamedFile) {
-        let case_name = case_file.case_name;
-        match case_file.role {
-            Role::Input { usual_answer } => self.inputs.push(InputFile {
+    fn add_input_or_answer(&mut self, classified_file: ClassifiedFile, file: NamedFile) {
+        let case_name = classified_file.case_name;
+        match classified_file.role {
+            Role::Input {
+                default_answer_path,
+            } => self.inputs.push(InputFile {
                 case_name,
                 path: file.path,
-                usual_answer,
+                default_answer_path,
             }),
             Role::Answer => {
                 let answers = self.answers.entry(case_name.to_lowercase()).or_default();
@@ -173,7 +180,7 @@ impl UnpairedFiles {
         }
     }
 
-    /// Adds the cases whose only input is their arguments or their folder of files.
+    /// Adds an input for each case that has no file such as `1.in`, but has `1.args` or `1.files`.
     fn add_inputs_without_stdin(&mut self) {
         let cases_with_stdin: HashSet<String> = self
             .inputs
@@ -188,18 +195,18 @@ impl UnpairedFiles {
                 self.inputs.push(InputFile {
                     case_name: case_name.clone(),
                     path: path.clone(),
-                    usual_answer: format!("{case_name}.out"),
+                    default_answer_path: format!("{case_name}.out"),
                 });
             }
         }
     }
 
-    /// Removes and returns the answer file that suits the input best. An exact match of the name
-    /// counts most. After that, `.cor` is preferred for an input of Jutge.org, and `.ans`
-    /// otherwise.
+    /// Removes and returns the input's answer file. If there are several, a file whose name also
+    /// matches in letter case wins. Next, `.cor` is preferred for a `.inp` input, as Jutge.org
+    /// names them, and `.ans` for any other input.
     fn take_answer(&mut self, input: &InputFile) -> Option<PathBuf> {
         let answers = self.answers.get_mut(&input.case_name.to_lowercase())?;
-        let preferred_ending = if input.usual_answer.ends_with(".cor") {
+        let preferred_ending = if input.default_answer_path.ends_with(".cor") {
             ".cor"
         } else {
             ".ans"
@@ -224,6 +231,7 @@ impl UnpairedFiles {
     fn into_leftover_answers(self) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for answer in self.answers.into_values().flatten() {
+            // `a.out` is most likely the output of a compiler, and not the answer to a case `a`.
             let is_compiled_program = files::name_of(&answer.file.path) == "a.out";
             if !is_compiled_program {
                 paths.push(answer.file.path);
@@ -237,7 +245,8 @@ impl UnpairedFiles {
     }
 }
 
-/// Lists the files in and below a folder. It follows links, but not a link inside a linked folder.
+/// Lists the files in and below a folder, including those in linked folders. Links inside a linked
+/// folder are not followed.
 fn list_files(folder: &Path) -> Result<Vec<NamedFile>> {
     let tree = Tree::read(folder, MAX_FILES)?;
     let mut all_files = tree.files;
@@ -247,7 +256,7 @@ fn list_files(folder: &Path) -> Result<Vec<NamedFile>> {
             continue;
         }
 
-        // With a slash at its end, the path means the folder and not the link.
+        // Joining "" adds a slash. The path then means the linked folder, and not the link itself.
         let linked_folder = link.path.join("");
         for file in Tree::read(&linked_folder, MAX_FILES)?.files {
             all_files.push(NamedFile {
@@ -267,6 +276,7 @@ fn is_data_folder_of_package(folder: &Path) -> bool {
     path.ends_with("data") && path.with_file_name("problem.yaml").is_file()
 }
 
+/// An ICPC package keeps its cases in `data/sample` and `data/secret`.
 fn is_graded_in_package(file: &NamedFile) -> bool {
     file.name.starts_with("sample/") || file.name.starts_with("secret/")
 }
@@ -277,8 +287,9 @@ fn is_test_of_a_validator(file: &NamedFile) -> bool {
         .any(|part| FOLDERS_WITHOUT_CASES.contains(&part))
 }
 
-/// The extension that a missing answer should get, so that it matches the rest of the set.
-fn usual_answer_extension(set_files: &[NamedFile]) -> &'static str {
+/// The extension that a missing answer should get, so that it matches the rest of the set. ICPC
+/// sets use `.ans`, and keep their hidden cases in a folder `secret`.
+fn default_answer_extension(set_files: &[NamedFile]) -> &'static str {
     let follows_icpc_naming = set_files
         .iter()
         .any(|file| file.name.ends_with(".ans") || file.name.contains("secret/"));

@@ -4,9 +4,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::case_files::CaseFiles;
 use super::extras::{ExtraName, Extras};
 use super::file_roles::{Role, classify, is_input_folder_name};
-use super::pair::CaseFiles;
 use crate::files;
 
 const DEFAULT_ANSWER_EXTENSION: &str = "out";
@@ -17,9 +17,14 @@ pub fn find_case_of_input(input: &Path) -> CaseFiles {
     let stem = input.file_stem().unwrap_or_default();
     let case_name = stem.to_string_lossy().into_owned();
 
-    let mut set_folder = files::folder_of(input);
-    let nearby_paths = if is_input_folder_name(&files::name_of(set_folder)) {
-        set_folder = files::folder_of(set_folder);
+    let parent_folder = files::folder_of(input);
+    let is_in_input_folder = is_input_folder_name(&files::name_of(parent_folder));
+    let set_folder = if is_in_input_folder {
+        files::folder_of(parent_folder)
+    } else {
+        parent_folder
+    };
+    let nearby_paths = if is_in_input_folder {
         entries_of_subfolders(set_folder)
     } else {
         files::entries(set_folder).unwrap_or_default()
@@ -52,8 +57,9 @@ fn find_extras(case_name: &str, input: &Path, nearby_paths: &[PathBuf]) -> Extra
         if !is_extra_of(case_name, path) {
             continue;
         }
-        // The teacher may have named an extra, such as `1.args`, as the input. A `Pair` notices
-        // that by comparing the two paths, so both must be spelt in the same way.
+        // The teacher may have named an extra, such as `1.args`, as the input.
+        // `CaseFiles::has_stdin` notices that only if the two paths are equal, and `./1.args` does
+        // not equal `1.args`. So the teacher's spelling of the path is kept.
         if path.file_name() == input.file_name() {
             extras.add(input.to_owned());
         } else {
@@ -65,6 +71,7 @@ fn find_extras(case_name: &str, input: &Path, nearby_paths: &[PathBuf]) -> Extra
 
 fn is_extra_of(case_name: &str, path: &Path) -> bool {
     let mut name = files::name_of(path);
+    // `ExtraName` only recognises a folder such as `1.files` if a slash follows its name.
     if path.is_dir() {
         name.push('/');
     }

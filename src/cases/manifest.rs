@@ -32,11 +32,13 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judged_by: Option<String>,
     pub seed: u64,
+    /// How many cases `gen` was asked for.
     pub count: usize,
-    /// Whether `--mutants` added cases.
+    /// Whether `--mutants` added cases to catch mutants, which are slightly changed copies of the
+    /// solution.
     #[serde(default, skip_serializing_if = "is_false")]
     pub mutants: bool,
-    /// The size flags that `gen` was given, with their values.
+    /// The size flags that `gen` was given, with their values, such as `rows` with `3..10`.
     pub parameters: BTreeMap<String, String>,
     pub generator_version: u32,
     /// The files that `gen` wrote.
@@ -44,7 +46,8 @@ pub struct Manifest {
     /// The files that `hunt` added. No seed can generate them again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hunted: FileHashes,
-    /// The files of the earlier set. This is only present while `gen` moves new files into place.
+    /// The files of the earlier set that `gen` is replacing. This is only present while `gen` moves
+    /// the new files into place, so it marks the set as half written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replacing: Option<FileHashes>,
 }
@@ -128,6 +131,7 @@ fn is_from_another_tool(document: &str) -> bool {
     json.get("format").is_none() && json.get("hashes").is_none()
 }
 
+/// Tells serde to leave a flag that is off out of the file.
 fn is_false(flag: &bool) -> bool {
     !flag
 }

@@ -2,8 +2,9 @@
 //!
 //! To grade with a stored set, `find` pairs its files, `read` loads them, and `vet` checks them
 //! against the problem. To make a new set, `compose` generates the cases and `store` writes them
-//! together with a `manifest`. Start reading at `pair`, and then at `find`.
+//! together with a `manifest`. Start reading at `case_files`, and then at `find`.
 
+mod case_files;
 mod compose;
 mod editions;
 mod extras;
@@ -11,7 +12,6 @@ mod file_roles;
 mod find;
 mod find_single;
 mod manifest;
-mod pair;
 mod read;
 mod samples;
 mod solve;
@@ -19,6 +19,7 @@ mod spec;
 mod store;
 mod vet;
 
+pub use case_files::CaseFiles;
 pub use compose::{
     SolutionFailed, compose_set, generator_warning, random_input, require_generator,
 };
@@ -27,7 +28,6 @@ pub use extras::files_to_store;
 pub use find::find_cases;
 pub use find_single::find_case_of_input;
 pub use manifest::{Manifest, SETTINGS_FILE};
-pub use pair::CaseFiles;
 pub use read::{convert_to_utf8, indices_by_size, read_cases};
 pub use samples::{read_extra_cases, read_samples};
 pub use solve::{AnswerFault, AnswerStatus, AnswersToWrite, check_or_write_answer};

@@ -1,11 +1,11 @@
-//! Reads stored cases into memory. A `Pair` holds the paths of one case's input and answer.
+//! Reads stored cases into memory, and converts them to UTF-8 where that is needed.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use super::pair::CaseFiles;
+use super::case_files::CaseFiles;
 use crate::problem::Case;
 use crate::{files, text};
 
@@ -14,32 +14,37 @@ const MAX_SET_BYTES: u64 = 8 * 1024 * files::MIB;
 
 /// Reads the cases that were found in `folder`. `needs_answers` is false for an interactive
 /// problem, which is judged without stored answers.
-pub fn read_cases(folder: &Path, pairs: &[CaseFiles], needs_answers: bool) -> Result<Vec<Case>> {
+pub fn read_cases(
+    folder: &Path,
+    files_of_cases: &[CaseFiles],
+    needs_answers: bool,
+) -> Result<Vec<Case>> {
     ensure!(
-        !pairs.is_empty(),
+        !files_of_cases.is_empty(),
         "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with \
          `fleetgrade gen`",
         folder.display()
     );
     if needs_answers {
-        refuse_missing_answers(folder, pairs)?;
+        refuse_missing_answers(folder, files_of_cases)?;
     }
     ensure!(
-        total_bytes(pairs) <= MAX_SET_BYTES,
+        total_bytes(files_of_cases) <= MAX_SET_BYTES,
         "{} holds more than 8 GiB of cases; split the set",
         folder.display()
     );
 
-    // All the results are gathered first, so that the earliest case's error is always reported.
-    let results: Vec<Result<Case>> = pairs.par_iter().map(CaseFiles::read).collect();
+    // If several cases fail, the error of the first should be reported, whichever thread was
+    // fastest. So all the results are collected before any error is returned.
+    let results: Vec<Result<Case>> = files_of_cases.par_iter().map(CaseFiles::read).collect();
     results.into_iter().collect()
 }
 
-fn refuse_missing_answers(folder: &Path, pairs: &[CaseFiles]) -> Result<()> {
-    let unanswered_inputs: Vec<_> = pairs
+fn refuse_missing_answers(folder: &Path, files_of_cases: &[CaseFiles]) -> Result<()> {
+    let unanswered_inputs: Vec<_> = files_of_cases
         .iter()
-        .filter(|pair| pair.answer.is_none())
-        .map(|pair| pair.input.display())
+        .filter(|case_files| case_files.answer.is_none())
+        .map(|case_files| case_files.input.display())
         .collect();
     ensure!(
         unanswered_inputs.is_empty(),
@@ -50,11 +55,11 @@ fn refuse_missing_answers(folder: &Path, pairs: &[CaseFiles]) -> Result<()> {
     Ok(())
 }
 
-fn total_bytes(pairs: &[CaseFiles]) -> u64 {
+fn total_bytes(files_of_cases: &[CaseFiles]) -> u64 {
     let mut total = 0;
-    for pair in pairs {
-        total += file_size(&pair.input);
-        if let Some(answer) = &pair.answer {
+    for case_files in files_of_cases {
+        total += file_size(&case_files.input);
+        if let Some(answer) = &case_files.answer {
             total += file_size(answer);
         }
     }

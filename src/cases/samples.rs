@@ -1,27 +1,27 @@
-//! Reads the inputs that a teacher wrote by hand, which become part of every generated case set.
+//! Reads the cases that a teacher wrote by hand, which become part of every generated case set.
 //!
-//! A `Pair` holds the paths of one case's input and answer. Its extras are any further files, such
-//! as arguments.
+//! These are the public samples in the problem's folder, and the cases in the folder that the
+//! setting `extra-cases` names. Both are read into a `Sample`.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::case_files::CaseFiles;
 use super::find::find_cases;
 use super::find_single::find_case_of_input;
-use super::pair::CaseFiles;
 use crate::files;
 use crate::problem::{Problem, Sample, add_file_to_error, is_public};
 
 /// Reads the public samples in a problem's folder.
 pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    for pair in find_cases(folder)?.pairs {
-        // `sample1` and `samples/1` count. `cases/sample1` belongs to a set that was generated
-        // earlier, so only the first part of the name is looked at.
-        let first_part = pair.name.split('/').next().unwrap_or_default();
-        if is_public(first_part) && !has_arguments_or_files(&pair) {
-            samples.push(read_sample(&pair)?);
+    for case_files in find_cases(folder)?.pairs {
+        // Only the first part of the name is looked at, so `sample1` and `samples/1` are samples.
+        // `cases/sample1` is skipped, since it belongs to a set that was generated earlier.
+        let first_part = case_files.name.split('/').next().unwrap_or_default();
+        if is_public(first_part) && !has_arguments_or_files(&case_files) {
+            samples.push(read_sample(&case_files)?);
         }
     }
     Ok(samples)
@@ -29,21 +29,21 @@ pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
 
 /// Reads and validates the inputs in the folder that the setting `extra-cases` names.
 pub fn read_extra_cases(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
-    let mut pairs = find_cases(folder)?.pairs;
+    let mut files_of_cases = find_cases(folder)?.pairs;
     for path in files::entries(folder)? {
         if is_input_saved_as_txt(&path) {
-            pairs.push(find_case_of_input(&path));
+            files_of_cases.push(find_case_of_input(&path));
         }
     }
     ensure!(
-        !pairs.is_empty(),
+        !files_of_cases.is_empty(),
         "{} holds no inputs, such as 1.in; check `extra-cases`",
         folder.display()
     );
 
-    pairs
+    files_of_cases
         .iter()
-        .map(|pair| read_extra_case(pair, problem))
+        .map(|case_files| read_extra_case(case_files, problem))
         .collect()
 }
 
@@ -53,34 +53,38 @@ fn is_input_saved_as_txt(path: &Path) -> bool {
     path.is_file() && extension.eq_ignore_ascii_case("txt") && !is_readme
 }
 
-fn has_arguments_or_files(pair: &CaseFiles) -> bool {
-    pair.extras.input_path().is_some()
+fn has_arguments_or_files(case_files: &CaseFiles) -> bool {
+    case_files.extras.input_path().is_some()
 }
 
-fn read_extra_case(pair: &CaseFiles, problem: &Problem) -> Result<Sample> {
-    let input_path = pair.input.display();
+fn read_extra_case(case_files: &CaseFiles, problem: &Problem) -> Result<Sample> {
+    let input_path = case_files.input.display();
     ensure!(
-        !has_arguments_or_files(pair),
+        !has_arguments_or_files(case_files),
         "{input_path}: a generated set has no arguments or files; move this case away"
     );
-    let mut extra_case = read_sample(pair)?;
+    let mut extra_case = read_sample(case_files)?;
     if let Err(error) = problem.validate(&extra_case.input) {
         return Err(add_file_to_error(error, input_path));
     }
 
-    // A case's name decides whether it is public. The prefix hides every case but the samples.
+    // A case's name decides whether students may see it. Only a case whose name starts with
+    // "sample" should be public here, so every other name gets a prefix that makes it hidden.
     if !extra_case.name.to_lowercase().starts_with("sample") {
         extra_case.name.insert_str(0, "extra-");
     }
     Ok(extra_case)
 }
 
-fn read_sample(pair: &CaseFiles) -> Result<Sample> {
-    let case = pair.read()?;
-    let answer_path = pair.answer.as_ref().map(|path| path.display().to_string());
+fn read_sample(case_files: &CaseFiles) -> Result<Sample> {
+    let case = case_files.read()?;
+    let mut stored_answer = None;
+    if let Some(answer_path) = &case_files.answer {
+        stored_answer = Some((answer_path.display().to_string(), case.expected.stdout));
+    }
     Ok(Sample {
         name: case.name.replace('/', "-"),
         input: case.input.stdin,
-        stored_answer: answer_path.map(|path| (path, case.expected.stdout)),
+        stored_answer,
     })
 }

@@ -1,5 +1,5 @@
-//! Checks one case's stored answer against the teacher's solution, and rewrites it if that is
-//! asked.
+//! Checks one case's stored answer against the teacher's solution. It can also write the solution's
+//! answer in place of a missing or wrong answer.
 //!
 //! An answer is the expected output. It may also have extras: an exit code and expected files.
 
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::pair::CaseFiles;
+use super::case_files::CaseFiles;
 use crate::files::Batch;
 use crate::problem::{Case, Expected, Flaw, Judging, Problem, add_file_to_error};
 use crate::sandbox::interrupt;
@@ -42,20 +42,22 @@ pub enum AnswerFault {
     ExtrasDiffer,
 }
 
-/// Runs the solution on a stored case, compares the answers, and writes the solution's answer if
-/// `writing` allows that.
+/// Runs the solution on a stored case, and compares the answers. If the stored answer is missing or
+/// wrong, the solution's answer is written as far as `answers_to_write` allows.
 pub fn check_or_write_answer(
     problem: &Problem,
-    pair: &CaseFiles,
-    writing: AnswersToWrite,
+    case_files: &CaseFiles,
+    answers_to_write: AnswersToWrite,
 ) -> Result<AnswerStatus> {
     interrupt::check()?;
-    let stored = pair.read()?;
-    let solved = match problem.make_case_in_shape_of(&stored, stored.input.clone()) {
-        Ok(solved) => solved,
+    let stored_case = case_files.read()?;
+    let stored_answer = &stored_case.expected;
+    // The solved case has the same input, with the answer that the solution gives.
+    let solved_case = match problem.make_case_in_shape_of(&stored_case, stored_case.input.clone()) {
+        Ok(case) => case,
         Err(error) => {
             let is_input_invalid = error.is::<Flaw>();
-            let error_with_path = add_file_to_error(error, pair.input.display());
+            let error_with_path = add_file_to_error(error, case_files.input.display());
             if is_input_invalid {
                 let fault = AnswerFault::InvalidInput(error_with_path);
                 return Ok(AnswerStatus::Wrong(fault));
@@ -63,38 +65,48 @@ pub fn check_or_write_answer(
             return Err(error_with_path);
         }
     };
-    if let Some(path) = find_stale_file(pair, &stored.expected, &solved.expected) {
+    if let Some(path) = find_stale_file(case_files, stored_answer, &solved_case.expected) {
         return Ok(AnswerStatus::Wrong(AnswerFault::StaleFile(path)));
     }
 
-    let judging = problem.judging_of(&solved.name);
-    let has_stored_output = pair.answer.is_some();
-    if has_stored_output && is_stored_answer_right(judging, &stored.expected, &solved)? {
+    let judging = problem.judging_of(&solved_case.name);
+    let has_stored_output = case_files.answer.is_some();
+    if has_stored_output && is_stored_answer_right(judging, stored_answer, &solved_case)? {
         return Ok(AnswerStatus::Right);
     }
 
-    if writing != AnswersToWrite::All {
+    let may_overwrite = answers_to_write == AnswersToWrite::All;
+    if !may_overwrite {
         if has_stored_output {
             return Ok(AnswerStatus::Wrong(AnswerFault::Differs));
         }
-        if writing == AnswersToWrite::Nothing {
+        if answers_to_write == AnswersToWrite::Nothing {
             return Ok(AnswerStatus::Wrong(AnswerFault::Missing));
         }
-        if extras_differ(judging, &stored.expected, &solved)? {
+        // Writing the missing output would also overwrite any stored exit code and files.
+        if extras_differ(judging, stored_answer, &solved_case)? {
             return Ok(AnswerStatus::Wrong(AnswerFault::ExtrasDiffer));
         }
     }
-    write_answer(pair, &solved.expected)?;
+    write_answer(case_files, &solved_case.expected)?;
     Ok(AnswerStatus::Written)
 }
 
 /// The path of a file that the stored answer expects and the solution does not write.
-fn find_stale_file(pair: &CaseFiles, stored: &Expected, solved: &Expected) -> Option<PathBuf> {
-    let stale_file = stored
+fn find_stale_file(
+    case_files: &CaseFiles,
+    stored_answer: &Expected,
+    solution_answer: &Expected,
+) -> Option<PathBuf> {
+    let stale_file = stored_answer
         .files
         .iter()
-        .find(|file| !has_file(solved, &file.name))?;
-    let folder = pair.extras.expected_folder.clone().unwrap_or_default();
+        .find(|file| !has_file(solution_answer, &file.name))?;
+    let folder = case_files
+        .extras
+        .expected_folder
+        .clone()
+        .unwrap_or_default();
     Some(folder.join(&stale_file.name))
 }
 
@@ -102,42 +114,52 @@ fn has_file(answer: &Expected, name: &str) -> bool {
     answer.files.iter().any(|file| file.name == name)
 }
 
-/// Whether a program that gave the stored answer would pass the case as the solution answers it.
-fn is_stored_answer_right(judging: &Judging, stored: &Expected, solved: &Case) -> Result<bool> {
+/// Whether the stored answer is right. It is judged as if a program had printed it, against the
+/// answer of the solution.
+fn is_stored_answer_right(
+    judging: &Judging,
+    stored_answer: &Expected,
+    solved_case: &Case,
+) -> Result<bool> {
     // An interactive problem has no rule for comparing outputs, so the answers must be equal.
     if let Judging::Play(_) = judging {
-        return Ok(solved.expected == *stored);
+        return Ok(solved_case.expected == *stored_answer);
     }
 
-    // The teacher may have deleted some of the expected files, because they do not matter.
-    let mut trimmed_case = solved.clone();
-    if !stored.files.is_empty() {
+    // The teacher may have deleted the expected files that do not matter. So if any expected files
+    // are stored, only those files are compared.
+    let mut trimmed_case = solved_case.clone();
+    if !stored_answer.files.is_empty() {
         let expected_files = &mut trimmed_case.expected.files;
-        expected_files.retain(|file| has_file(stored, &file.name));
+        expected_files.retain(|file| has_file(stored_answer, &file.name));
     }
-    let is_rejected = judging.rejects_run(&trimmed_case, stored)?;
+    let is_rejected = judging.rejects_run(&trimmed_case, stored_answer)?;
     Ok(!is_rejected)
 }
 
-/// Whether the solution fails the case because of the stored exit code or the stored files.
-fn extras_differ(judging: &Judging, stored: &Expected, solved: &Case) -> Result<bool> {
-    if stored.is_stdout_only() {
+/// Whether the stored exit code or the stored files disagree with what the solution does.
+fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case) -> Result<bool> {
+    if stored_answer.is_stdout_only() {
         return Ok(false);
     }
 
-    let mut case_with_stored_extras = solved.clone();
-    case_with_stored_extras.expected.files = stored.files.clone();
-    if stored.exit.is_some() {
-        case_with_stored_extras.expected.exit = stored.exit;
+    let mut case_with_stored_extras = solved_case.clone();
+    case_with_stored_extras.expected.files = stored_answer.files.clone();
+    if stored_answer.exit.is_some() {
+        case_with_stored_extras.expected.exit = stored_answer.exit;
     }
-    judging.rejects_run(&case_with_stored_extras, &solved.expected)
+    judging.rejects_run(&case_with_stored_extras, &solved_case.expected)
 }
 
-fn write_answer(pair: &CaseFiles, answer: &Expected) -> Result<()> {
-    let output_path = pair.answer.as_ref().unwrap_or(&pair.default_answer_path);
+fn write_answer(case_files: &CaseFiles, answer: &Expected) -> Result<()> {
+    let output_path = case_files
+        .answer
+        .as_ref()
+        .unwrap_or(&case_files.default_answer_path);
     let mut batch = Batch::default();
     batch.add(output_path, &answer.stdout)?;
-    pair.extras
-        .add_answer_to_batch(&mut batch, &pair.input, answer)?;
+    case_files
+        .extras
+        .add_answer_to_batch(&mut batch, &case_files.input, answer)?;
     batch.commit()
 }

@@ -2,8 +2,11 @@
 
 use crate::problem::{Rng, SizeBounds};
 
+/// How many cases a set has unless the teacher asks for another number.
 pub const DEFAULT_COUNT: usize = 50;
-/// A set is huge when a size flag makes every case larger than this.
+/// The attempts to generate one case are numbered from here.
+pub(super) const FIRST_ATTEMPT: usize = 0;
+/// A set counts as huge if the lower bound of a size flag is above this, as in `--rows 3000..4000`.
 const MAX_ORDINARY_SIZE: usize = 2000;
 
 /// Everything that decides which cases are generated for a problem.
@@ -11,21 +14,24 @@ pub struct SetSpec {
     pub seed: u64,
     /// How many cases to generate.
     pub count: usize,
-    /// The ranges that the teacher gave with size flags.
+    /// The ranges that the teacher gave with size flags, such as `--rows 3..10`.
     pub sizes: SizeBounds,
     /// Whether cases are added to catch mutants, which are copies of the solution with one small
     /// change each.
     pub catches_mutants: bool,
 }
 
-/// What a stream of random numbers is used for. The discriminants are mixed into the seed, so they
-/// must never change.
+/// What a stream of random numbers is used for. The number of each variant selects the stream, so
+/// changing it would change the cases that a seed gives.
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
+    /// A case that tests one thing on purpose, such as `all-negative`.
     NamedCase = 0,
     RandomCase = 1,
+    /// A case that may be swapped into the set to catch a known mistake.
     CatchingMistakes = 2,
     InputOutsideSet = 3,
+    /// A small case that may be swapped into the set to make the set more varied.
     Variety = 4,
 }
 

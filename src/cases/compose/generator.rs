@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use crate::cases::spec::{Purpose, SetSpec};
+use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
 use crate::problem::{CaseKind, Generator, Problem, Rng, SizeBounds};
 
 /// A generator is asked for a size from 1, which is tiny, to this, which is large.
@@ -13,10 +13,12 @@ pub const MAX_SIZE: u32 = 100;
 pub const MEDIUM_SIZE: u32 = 50;
 
 const MAX_ATTEMPTS: usize = 100;
+/// A seed has many independent streams of random numbers. Checking a generator needs only one.
+const FIRST_STREAM: u64 = 0;
 /// In a series of single inputs, the greatest size starts here and grows by one with each input.
 const FIRST_SIZE_LIMIT: usize = 10;
-/// In a series of single inputs, one in so many follows a recipe and is not purely random.
-const RECIPE_INTERVAL: usize = 4;
+/// In a series of single inputs, every fourth is one of the named cases and not a random case.
+const NAMED_CASE_INTERVAL: usize = 4;
 
 pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
     problem.generator.as_deref().context(
@@ -25,19 +27,21 @@ pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
     )
 }
 
-/// Generates the input with this index in an endless series that belongs to no set. The series
-/// goes through all the sizes and all the generator's recipes, such as `all-negative`.
+/// Generates the input with this index in an endless series that belongs to no set. The series goes
+/// through all the sizes, and through all the generator's named cases, such as `all-negative`.
 pub fn random_input(generator: &dyn Generator, spec: &SetSpec, index: usize) -> Result<Vec<u8>> {
-    let recipe_count = generator.named_cases().len();
-    let is_turn_of_recipe = recipe_count > 0 && (index + 1).is_multiple_of(RECIPE_INTERVAL);
+    let named_case_count = generator.named_cases().len();
+    let is_turn_of_named_case =
+        named_case_count > 0 && (index + 1).is_multiple_of(NAMED_CASE_INTERVAL);
 
-    for attempt in 0..MAX_ATTEMPTS {
+    for attempt in FIRST_ATTEMPT..MAX_ATTEMPTS {
         let mut rng = spec.rng(Purpose::InputOutsideSet, index, attempt);
         let kind = if index == 0 {
             CaseKind::Random { size: MEDIUM_SIZE }
-        } else if is_turn_of_recipe && attempt == 0 {
-            let earlier_turns = index / RECIPE_INTERVAL;
-            CaseKind::Named(earlier_turns % recipe_count)
+        } else if is_turn_of_named_case && attempt == FIRST_ATTEMPT {
+            // If the named case gives no input, the later attempts ask for a random case.
+            let earlier_turns = index / NAMED_CASE_INTERVAL;
+            CaseKind::Named(earlier_turns % named_case_count)
         } else {
             let size_limit = (FIRST_SIZE_LIMIT + index).min(MAX_SIZE as usize);
             let size = rng.between(1..=size_limit) as u32;
@@ -59,14 +63,19 @@ pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static st
     }
     let input_for_seed = |seed| {
         let kind = CaseKind::Random { size: MEDIUM_SIZE };
-        generator.generate(kind, &SizeBounds::default(), &mut Rng::new(seed, 0))
+        generator.generate(
+            kind,
+            &SizeBounds::default(),
+            &mut Rng::new(seed, FIRST_STREAM),
+        )
     };
 
     let first_input = input_for_seed(1)?;
     let time_of_first = Instant::now();
     let ignores_seed = input_for_seed(2)? == first_input && input_for_seed(3)? == first_input;
 
-    // A generator that is seeded from the clock only changes its output once a second.
+    // A generator that is seeded from the clock only changes its output once a second. So seed 1 is
+    // tried again when a full second has passed.
     std::thread::sleep(Duration::from_secs(1).saturating_sub(time_of_first.elapsed()));
     let is_repeatable = input_for_seed(1)? == first_input;
 

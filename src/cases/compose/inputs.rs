@@ -1,7 +1,7 @@
 //! Collects the inputs of a case set from a problem's generator, and leaves out duplicates.
 //!
-//! A recipe is a kind of input that the generator makes on purpose, such as `all-negative`. A
-//! random input has only a size, on a scale from 1 to 100.
+//! A named case is one that the generator makes on purpose, such as `all-negative`. A random case
+//! is asked for only by its size, on a scale from 1 to 100.
 
 use std::collections::HashSet;
 
@@ -9,18 +9,19 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::generator::{MAX_SIZE, MEDIUM_SIZE};
-use crate::cases::spec::{Purpose, SetSpec};
+use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
 use crate::problem::{CaseKind, Generator, Sample};
 use crate::{files, text};
 
-const ATTEMPTS_PER_RECIPE: usize = 60;
+const ATTEMPTS_PER_NAMED_CASE: usize = 60;
 /// How often one of fleetgrade's generators is asked for an input that the set does not have yet.
 const ATTEMPTS_FOR_NEW_INPUT: usize = 2000;
 /// A teacher's generator is asked less often, since each attempt starts a process.
 const ATTEMPTS_WITH_TEACHERS_GENERATOR: usize = 4;
 
-/// `add_small_inputs` draws at most so many inputs, and stops once they pass so many bytes.
+/// `add_small_inputs` stops after this many draws.
 const MAX_SMALL_INPUTS: usize = 300;
+/// `add_small_inputs` also stops once its inputs together have more bytes than this.
 const MAX_SMALL_INPUT_BYTES: usize = 4 * 1024 * 1024;
 /// The largest size that counts as small.
 const MAX_SMALL_SIZE: u32 = 30;
@@ -73,7 +74,7 @@ impl<'a> InputCollector<'a> {
         std::mem::take(&mut self.inputs)
     }
 
-    /// Adds the samples that fit the requested sizes. They may fill half of the set.
+    /// Adds the samples that fit the requested sizes. Samples may fill at most half of the set.
     pub fn add_samples(&mut self, samples: &[Sample]) {
         for sample in samples {
             let has_room = self.count() < self.spec.count / 2;
@@ -83,42 +84,42 @@ impl<'a> InputCollector<'a> {
         }
     }
 
-    /// Adds an input for each recipe in turn. They may fill three quarters of the free places.
+    /// Adds the generator's named cases in turn. They may fill three quarters of the free places.
     pub fn add_named_inputs(&mut self) -> Result<()> {
         let free_places = self.spec.count - self.count();
         let max_count = self.count() + free_places * 3 / 4;
-        let recipe_names = self.generator.named_cases();
+        let case_names = self.generator.named_cases();
 
-        // Each round tries, in parallel, as many recipes as there are places left. A recipe that
-        // gives no new input leaves its place to the next round.
-        let mut next_recipe = 0;
-        while self.count() < max_count && next_recipe < recipe_names.len() {
+        // Each round draws, in parallel, as many named cases as there are places left. A named case
+        // that gives no new input leaves its place to the next round.
+        let mut round_start = 0;
+        while self.count() < max_count && round_start < case_names.len() {
             let places_left = max_count - self.count();
-            let round = next_recipe..recipe_names.len().min(next_recipe + places_left);
-            next_recipe = round.end;
+            let round_end = (round_start + places_left).min(case_names.len());
 
-            let draws = round.clone().into_par_iter();
-            let drawn_inputs: Vec<Option<Vec<u8>>> = draws
-                .map(|recipe| self.draw_from_recipe(recipe))
+            let drawn_inputs: Vec<Option<Vec<u8>>> = (round_start..round_end)
+                .into_par_iter()
+                .map(|case_index| self.draw_named_case(case_index))
                 .collect::<Result<_>>()?;
-            for (name, drawn_input) in recipe_names[round].iter().zip(drawn_inputs) {
+            for (name, drawn_input) in case_names[round_start..round_end].iter().zip(drawn_inputs) {
                 if let Some(input) = drawn_input {
                     self.add_if_new(name, input);
                 }
             }
+            round_start = round_end;
         }
         Ok(())
     }
 
-    fn draw_from_recipe(&self, recipe: usize) -> Result<Option<Vec<u8>>> {
+    fn draw_named_case(&self, case_index: usize) -> Result<Option<Vec<u8>>> {
         let max_attempts = if self.spec.is_huge() {
             1
         } else {
-            ATTEMPTS_PER_RECIPE
+            ATTEMPTS_PER_NAMED_CASE
         };
-        let kind = CaseKind::Named(recipe);
-        for attempt in 0..max_attempts {
-            let mut rng = self.spec.rng(Purpose::NamedCase, recipe, attempt);
+        let kind = CaseKind::Named(case_index);
+        for attempt in FIRST_ATTEMPT..max_attempts {
+            let mut rng = self.spec.rng(Purpose::NamedCase, case_index, attempt);
             if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {
                 return Ok(Some(input));
             }
@@ -133,10 +134,9 @@ impl<'a> InputCollector<'a> {
         let first_attempts: Vec<_> = slots
             .as_slice()
             .into_par_iter()
-            .map(|&slot| self.draw_random(slot, 0))
+            .map(|&slot| self.draw_random(slot, FIRST_ATTEMPT))
             .collect();
 
-        let is_teachers_generator = !self.generator.is_known_to_be_seeded();
         let has_size_flags = !self.generator.parameters().is_empty();
         for (slot, first_attempt) in slots.into_iter().zip(first_attempts) {
             let name = random_case_name(slot.size);
@@ -144,10 +144,13 @@ impl<'a> InputCollector<'a> {
                 Draw::New(input) => self.add(name, input),
                 // A teacher's generator that repeats itself still gives a full set. The teacher
                 // is warned about that generator elsewhere.
-                Draw::Duplicate(input) if is_teachers_generator => self.add(name, input),
-                // The set has nearly every input that exists, and no flag could allow more.
-                _ if !has_size_flags && self.count() > 0 => return Ok(()),
-                _ => bail!(
+                Draw::Duplicate(input) if self.is_teachers_generator() => self.add(name, input),
+                // No new input was found, so the set already has nearly every possible input. With
+                // no size flag that the teacher could widen, a smaller set is the best there is.
+                Draw::Duplicate(_) | Draw::Nothing if !has_size_flags && self.count() > 0 => {
+                    return Ok(());
+                }
+                Draw::Duplicate(_) | Draw::Nothing => bail!(
                     "only {} could be found within these sizes; ask for --count {}, or widen a \
                      size flag",
                     text::count(self.count(), "different case"),
@@ -156,6 +159,12 @@ impl<'a> InputCollector<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the generator is a program that the teacher wrote. Only fleetgrade's own generators
+    /// are known to take all their randomness from the seed.
+    fn is_teachers_generator(&self) -> bool {
+        !self.generator.is_known_to_be_seeded()
     }
 
     /// The free places of the set, with sizes that rise evenly from 1 to `MAX_SIZE`.
@@ -180,14 +189,14 @@ impl<'a> InputCollector<'a> {
 
     /// Draws again until an input is new or the attempts run out, and returns the last draw.
     fn retry_until_new(&mut self, slot: RandomSlot, first_input: Option<Vec<u8>>) -> Result<Draw> {
-        let max_attempts = if self.generator.is_known_to_be_seeded() {
-            ATTEMPTS_FOR_NEW_INPUT
-        } else {
+        let max_attempts = if self.is_teachers_generator() {
             ATTEMPTS_WITH_TEACHERS_GENERATOR
+        } else {
+            ATTEMPTS_FOR_NEW_INPUT
         };
 
         let mut draw = self.register_draw(first_input);
-        for attempt in 1..max_attempts {
+        for attempt in FIRST_ATTEMPT + 1..max_attempts {
             if matches!(draw, Draw::New(_)) {
                 break;
             }
@@ -213,7 +222,7 @@ impl<'a> InputCollector<'a> {
         for index in 0..count.min(MAX_SMALL_INPUTS) {
             let size = 1 + index as u32 % MAX_SMALL_SIZE;
             let kind = CaseKind::Random { size };
-            let mut rng = self.spec.rng(Purpose::Variety, index, 0);
+            let mut rng = self.spec.rng(Purpose::Variety, index, FIRST_ATTEMPT);
             if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {
                 total_bytes += input.len();
                 self.add_if_new("random-varied", input);
@@ -225,7 +234,7 @@ impl<'a> InputCollector<'a> {
         Ok(())
     }
 
-    /// Remembers that an input has been seen, and says whether it had been seen before.
+    /// Records a drawn input as seen, and returns whether the input is new or a duplicate.
     fn register_draw(&mut self, drawn_input: Option<Vec<u8>>) -> Draw {
         let Some(input) = drawn_input else {
             return Draw::Nothing;

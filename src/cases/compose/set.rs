@@ -9,9 +9,9 @@ use super::inputs::{InputCollector, NamedInput};
 use super::strengthen::strengthen;
 use super::variety::replace_with_most_varied;
 use crate::cases::spec::SetSpec;
-use crate::problem::{Case, Invocation, Problem};
+use crate::problem::{Case, Generator, Invocation, Problem};
 
-/// A case's number is padded with zeros to at least so many digits.
+/// A case's number is padded with zeros to at least this many digits.
 const MIN_DIGITS: usize = 3;
 /// How many further small inputs are tried for each case that may give way to a more varied case.
 const ALTERNATIVES_PER_CASE: usize = 20;
@@ -38,13 +38,18 @@ enum Numbering {
 
 impl Numbering {
     fn full_name(self, index: usize, name: &str) -> String {
-        match self {
-            Self::AfterSamples {
-                sample_count,
-                digits,
-            } if index >= sample_count => format!("{:0digits$}-{name}", index + 1),
-            _ => name.to_owned(),
+        let Self::AfterSamples {
+            sample_count,
+            digits,
+        } = self
+        else {
+            return name.to_owned();
+        };
+        if index < sample_count {
+            return name.to_owned();
         }
+        let number = index + 1;
+        format!("{number:0digits$}-{name}")
     }
 }
 
@@ -56,7 +61,7 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     collector.add_samples(&problem.samples);
     let sample_count = collector.count();
     collector.add_named_inputs()?;
-    let first_random = collector.count();
+    let first_random_index = collector.count();
     collector.add_random_inputs()?;
 
     let numbering = Numbering::AfterSamples {
@@ -67,20 +72,19 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
 
     // The largest third of the random cases always stay. The others may give way to cases that
     // are more varied, if the generator can say what sets one input apart from another.
-    let random_count = cases.len() - first_random;
-    let replaceable = first_random..cases.len() - random_count / 3;
-    if !replaceable.is_empty()
-        && generator
-            .distinguishing_features(&cases[first_random].input.stdin)
-            .is_some()
-    {
-        collector.add_small_inputs(ALTERNATIVES_PER_CASE * replaceable.len())?;
+    let random_count = cases.len() - first_random_index;
+    let first_large_index = cases.len() - random_count / 3;
+    let replaceable_places = first_random_index..first_large_index;
+    if !replaceable_places.is_empty() && can_list_features(generator, &cases[first_random_index]) {
+        collector.add_small_inputs(ALTERNATIVES_PER_CASE * replaceable_places.len())?;
         let alternatives = solve_all(problem, spec.seed, collector.take_inputs(), Numbering::Off)?;
-        replace_with_most_varied(generator, &mut cases, replaceable, alternatives);
+        replace_with_most_varied(generator, &mut cases, replaceable_places, alternatives);
     }
 
+    // More random cases are swapped until each known mistake is caught. That means trying many new
+    // cases, which would take too long if they are huge.
     if !spec.is_huge() {
-        cases = strengthen(problem, generator, spec, cases, first_random)?;
+        cases = strengthen(problem, generator, spec, cases, first_random_index)?;
     }
     for (index, case) in cases.iter_mut().enumerate() {
         case.name = numbering.full_name(index, &case.name);
@@ -90,6 +94,14 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
         add_handwritten_case(&mut cases, case);
     }
     Ok(cases)
+}
+
+/// Whether the generator can say what sets one input apart from another. A generator does that for
+/// all inputs or for none, so one example is enough.
+fn can_list_features(generator: &dyn Generator, example: &Case) -> bool {
+    generator
+        .distinguishing_features(&example.input.stdin)
+        .is_some()
 }
 
 /// Runs the solution on all the inputs. The seed and the numbering only appear in an error.
@@ -115,7 +127,8 @@ fn solve_all(
         }
     };
 
-    // All the results are gathered first, so that the earliest case's error is always reported.
+    // If several cases fail, the error of the first should be reported, whichever thread was
+    // fastest. So all the results are collected before any error is returned.
     let results: Vec<Result<Case>> = inputs.into_par_iter().enumerate().map(solve).collect();
     results.into_iter().collect()
 }

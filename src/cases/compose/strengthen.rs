@@ -1,7 +1,8 @@
-//! Swaps cases of a generated set until each known mistake is caught by several cases.
+//! Swaps cases of a generated set until each known mistake of students is caught by several cases.
 //!
-//! A form is one way of making a mistake. A case catches a form if a program with that form of the
-//! mistake fails the case. A form's shortfall is how many more cases should catch it.
+//! A mistake, such as an overflow, can be made in several ways, which are called its forms. A case
+//! catches a form if a program with that form of the mistake fails the case. A form's shortfall is
+//! how many more cases should catch it.
 
 use std::sync::OnceLock;
 
@@ -9,7 +10,7 @@ use anyhow::Result;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use crate::cases::read::indices_by_size;
-use crate::cases::spec::{Purpose, SetSpec};
+use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
 use crate::problem::{Case, CaseKind, Generator, Judging, MistakeForm, Problem};
 
 /// How many cases should catch each form.
@@ -17,10 +18,12 @@ const WANTED_CATCHES: usize = 3;
 /// A form that no case catches is worse than any number of forms that too few cases catch.
 const PENALTY_FOR_UNCAUGHT_FORM: usize = 10_000;
 
-/// The search ends after so many new cases, or once their inputs pass so many bytes.
+/// The search ends after this many new cases.
 const MAX_NEW_CASES: usize = 400;
+/// The search also ends once the new cases' inputs together have more bytes than this.
 const MAX_NEW_BYTES: usize = 20 * 1024 * 1024;
-/// Each round of the search tries all the generator's recipes, and then so many random cases.
+/// Each round of the search tries all the generator's named cases, such as `all-negative`, and then
+/// this many random cases.
 const RANDOM_CASES_PER_ROUND: usize = 4;
 /// The size of those random cases, on the generator's scale from 1 to 100.
 const RANDOM_SIZE: u32 = 60;
@@ -34,34 +37,43 @@ pub fn strengthen(
     fixed_count: usize,
 ) -> Result<Vec<Case>> {
     let tester = FormTester::new(problem);
-    let mut set: Vec<TestedCase> = cases.into_iter().map(|case| tester.track(case)).collect();
+    let mut set: Vec<TestedCase> = cases
+        .into_iter()
+        .map(|case| tester.with_empty_cache(case))
+        .collect();
     let mut shortfalls = tester.shortfalls(&set);
 
-    let recipe_names = generator.named_cases();
+    let named_cases = generator.named_cases();
     let mut new_bytes = 0;
     for draw_index in 0..MAX_NEW_CASES {
         if weakness(&shortfalls) == 0 || new_bytes > MAX_NEW_BYTES {
             break;
         }
 
-        let (kind, name) = kind_and_name_of_draw(draw_index, &recipe_names);
-        let mut rng = spec.rng(Purpose::CatchingMistakes, draw_index, 0);
+        let (kind, name) = kind_and_name_of_draw(draw_index, &named_cases);
+        let mut rng = spec.rng(Purpose::CatchingMistakes, draw_index, FIRST_ATTEMPT);
         let Some(input) = generator.generate(kind, &spec.sizes, &mut rng)? else {
             continue;
         };
         new_bytes += input.len();
 
-        let new_case = tester.track(problem.make_case(name, input)?);
-        if tester.catches_a_needed_form(&new_case, &shortfalls) && !has_input(&set, &new_case) {
+        let new_case = tester.with_empty_cache(problem.make_case(name, input)?);
+        if tester.catches_a_form_with_shortfall(&new_case, &shortfalls)
+            && !has_input(&set, &new_case)
+        {
             shortfalls = tester.swap_in_if_better(new_case, &mut set, fixed_count, shortfalls);
         }
     }
-    Ok(set.into_iter().map(|tested| tested.case).collect())
+    Ok(set
+        .into_iter()
+        .map(|tested_case| tested_case.case)
+        .collect())
 }
 
-fn kind_and_name_of_draw<'a>(draw_index: usize, recipe_names: &[&'a str]) -> (CaseKind, &'a str) {
-    let index_in_round = draw_index % (recipe_names.len() + RANDOM_CASES_PER_ROUND);
-    match recipe_names.get(index_in_round) {
+/// Says which case to generate for one draw of the search, and what to call that case.
+fn kind_and_name_of_draw<'a>(draw_index: usize, named_cases: &[&'a str]) -> (CaseKind, &'a str) {
+    let index_in_round = draw_index % (named_cases.len() + RANDOM_CASES_PER_ROUND);
+    match named_cases.get(index_in_round) {
         Some(name) => (CaseKind::Named(index_in_round), name),
         None => (CaseKind::Random { size: RANDOM_SIZE }, "random-medium"),
     }
@@ -69,7 +81,7 @@ fn kind_and_name_of_draw<'a>(draw_index: usize, recipe_names: &[&'a str]) -> (Ca
 
 fn has_input(set: &[TestedCase], new_case: &TestedCase) -> bool {
     set.iter()
-        .any(|tested| tested.case.input == new_case.case.input)
+        .any(|tested_case| tested_case.case.input == new_case.case.input)
 }
 
 /// Measures how far a set is from catching every form often enough. A perfect set has 0.
@@ -80,6 +92,7 @@ fn weakness(shortfalls: &[usize]) -> usize {
         if is_uncaught {
             total += PENALTY_FOR_UNCAUGHT_FORM;
         } else {
+            // Squaring makes it pay most to help the forms that have the fewest catches.
             total += shortfall * shortfall;
         }
     }
@@ -102,8 +115,9 @@ struct FormTester<'a> {
 
 impl<'a> FormTester<'a> {
     fn new(problem: &'a Problem) -> Self {
-        // Only the mistakes that fleetgrade can imitate in memory are tested. Running a teacher's
-        // wrong solutions on hundreds of new cases would take too long.
+        // Only the modelled mistakes are tested, which are those that fleetgrade can imitate
+        // without running a program. Running a teacher's wrong solutions on hundreds of new cases
+        // would take too long.
         let mut forms = problem.mistake_forms();
         forms.retain(|form| problem.mistakes[form.mistake_index].is_modelled());
         Self {
@@ -113,16 +127,16 @@ impl<'a> FormTester<'a> {
         }
     }
 
-    fn track(&self, case: Case) -> TestedCase {
+    fn with_empty_cache(&self, case: Case) -> TestedCase {
         TestedCase {
             case,
             catches: vec![OnceLock::new(); self.forms.len()],
         }
     }
 
-    fn catches(&self, tested: &TestedCase, form_index: usize) -> bool {
+    fn catches(&self, tested_case: &TestedCase, form_index: usize) -> bool {
         let form = self.forms[form_index];
-        *tested.catches[form_index].get_or_init(|| self.try_form(form, &tested.case))
+        *tested_case.catches[form_index].get_or_init(|| self.try_form(form, &tested_case.case))
     }
 
     /// Imitates a program with this form of mistake, and says whether the program fails the case.
@@ -133,15 +147,20 @@ impl<'a> FormTester<'a> {
         self.judging.catches(case, &behaviour).unwrap_or(false)
     }
 
-    fn catches_a_needed_form(&self, tested: &TestedCase, shortfalls: &[usize]) -> bool {
+    fn catches_a_form_with_shortfall(
+        &self,
+        tested_case: &TestedCase,
+        shortfalls: &[usize],
+    ) -> bool {
         let mut form_indices = 0..self.forms.len();
-        form_indices.any(|index| shortfalls[index] > 0 && self.catches(tested, index))
+        form_indices.any(|index| shortfalls[index] > 0 && self.catches(tested_case, index))
     }
 
     /// For each form, how many more cases should catch it.
     fn shortfalls(&self, set: &[TestedCase]) -> Vec<usize> {
-        // Small cases are quick to test, and they often make it needless to test the large cases.
-        let smallest_first = indices_by_size(set.iter().map(|tested| &tested.case));
+        // The cases are tested from the smallest up, and only until enough of them catch the form.
+        // That often saves testing the large cases, which are slow.
+        let smallest_first = indices_by_size(set.iter().map(|tested_case| &tested_case.case));
         let shortfall_of = |form_index| {
             let catch_count = smallest_first
                 .iter()

@@ -6,15 +6,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::naming::{CaseNaming, add_cases_to_batch};
+use crate::cases::case_files::CaseFiles;
 use crate::cases::find::find_cases;
 use crate::cases::manifest::{self, Manifest};
-use crate::cases::pair::CaseFiles;
 use crate::files::Batch;
 use crate::problem::Case;
 
 /// Where a set keeps its files, and what it calls them.
 struct SetLayout<'a> {
-    /// The folder that the paths of the naming start from.
+    /// The folder that the cases' paths are relative to. For an ICPC package, whose paths start
+    /// with `data/`, this is the folder above `data`.
     root: &'a Path,
     naming: CaseNaming,
 }
@@ -74,6 +75,6 @@ impl<'a> SetLayout<'a> {
     }
 }
 
-fn has_jutge_extension(pair: &CaseFiles) -> bool {
-    pair.input.extension().unwrap_or_default() == "inp"
+fn has_jutge_extension(case_files: &CaseFiles) -> bool {
+    case_files.input.extension().unwrap_or_default() == "inp"
 }

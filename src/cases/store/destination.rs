@@ -12,12 +12,11 @@ use crate::text;
 use crate::tree::Tree;
 
 /// Refuses a folder that holds files which `gen` could not make again. `is_forced` allows such
-/// files, except for another tool's manifest.
+/// files. Another tool's manifest is refused even then, since `gen` would overwrite it.
 pub fn check_destination(folder: &Path, is_forced: bool) -> Result<()> {
     let manifest_path = folder.join(manifest::FILE_NAME);
-    let has_foreign_manifest = manifest_path.exists() && matches!(Manifest::read(folder), Ok(None));
     ensure!(
-        !has_foreign_manifest,
+        !has_manifest_of_another_tool(folder),
         "{} is another tool's, and gen would replace it; choose another folder",
         manifest_path.display()
     );
@@ -34,6 +33,18 @@ pub fn check_destination(folder: &Path, is_forced: bool) -> Result<()> {
         text::list(names_at_risk)
     );
     Ok(())
+}
+
+/// Whether the folder has a `manifest.json` that fleetgrade did not write.
+fn has_manifest_of_another_tool(folder: &Path) -> bool {
+    if !folder.join(manifest::FILE_NAME).exists() {
+        return false;
+    }
+    let Ok(fleetgrade_manifest) = Manifest::read(folder) else {
+        // A file that cannot be read may be a damaged manifest of fleetgrade's own.
+        return false;
+    };
+    fleetgrade_manifest.is_none()
 }
 
 /// The names of the files that `gen` did not write, or that somebody has changed since.

@@ -1,4 +1,5 @@
-//! Names the files of a case as one judge or another does, and prepares them for writing.
+//! Gives the files of a case their names, and prepares them for writing. Online judges name these
+//! files in different ways, and the teacher chooses which naming to follow.
 
 use std::path::Path;
 
@@ -56,7 +57,8 @@ pub fn add_cases_to_batch(
     cases: &[Case],
     naming: CaseNaming,
 ) -> Result<FileHashes> {
-    // From here on Ctrl-C only takes effect at a check, so that the batch can remove its drafts.
+    // The batch writes temporary files, which a sudden exit would leave behind. So from here on,
+    // Ctrl-C only takes effect at `interrupt::check`, whose error lets the batch clean up.
     interrupt::defer();
 
     let mut hashes = FileHashes::new();

@@ -18,6 +18,8 @@ use crate::problem::{Case, Problem, SizeBounds};
 use crate::text;
 use crate::tree::Tree;
 
+const NO_FILE_LIMIT: usize = usize::MAX;
+
 /// The files that a folder's manifest listed before the new set was written.
 #[derive(Default)]
 struct EarlierFiles {
@@ -36,12 +38,13 @@ pub fn write_set(
     naming: CaseNaming,
 ) -> Result<Vec<String>> {
     files::ensure_writable(folder)?;
-    let mut earlier = read_earlier_files(folder);
+    let mut earlier_files = read_earlier_files(folder);
 
     let mut batch = Batch::default();
+    // An interactive problem is a game that a referee judges, so it has no answers to renew.
     let is_interactive = problem.referee().is_some();
-    if !is_interactive && !earlier.hunted.is_empty() {
-        renew_hunted_answers(&mut batch, folder, problem, &mut earlier.hunted)?;
+    if !is_interactive && !earlier_files.hunted.is_empty() {
+        renew_hunted_answers(&mut batch, folder, problem, &mut earlier_files.hunted)?;
     }
 
     let mut path_to_problem = None;
@@ -51,6 +54,7 @@ pub fn write_set(
         judged_by = Some(problem.judging.describe());
     }
     let hashes = add_cases_to_batch(&mut batch, folder, cases, naming)?;
+    // The fields are named as the keys of `manifest.json` are.
     let mut manifest = Manifest {
         format: manifest::FORMAT,
         problem: problem.display_name().to_owned(),
@@ -59,11 +63,11 @@ pub fn write_set(
         seed: spec.seed,
         count: spec.count,
         mutants: spec.catches_mutants,
-        parameters: sizes_as_text(&spec.sizes),
+        parameters: size_flags_as_text(&spec.sizes),
         generator_version: problem.generator_version(),
         hashes,
-        hunted: earlier.hunted,
-        replacing: Some(earlier.generated.clone()),
+        hunted: earlier_files.hunted,
+        replacing: Some(earlier_files.generated.clone()),
     };
 
     // No system can rename many files in one step. So the manifest is written twice: first with
@@ -71,7 +75,7 @@ pub fn write_set(
     let manifest_path = folder.join(manifest::FILE_NAME);
     files::write(&manifest_path, &manifest.to_json()?)?;
     batch.commit()?;
-    remove_leftover_files(folder, &earlier.generated, &manifest.hashes)?;
+    remove_leftover_files(folder, &earlier_files.generated, &manifest.hashes)?;
     let other_cases = cases_outside_set(folder, &manifest.hashes)?;
 
     manifest.replacing = None;
@@ -83,7 +87,8 @@ fn read_earlier_files(folder: &Path) -> EarlierFiles {
     let Ok(Some(manifest)) = Manifest::read(folder) else {
         return EarlierFiles::default();
     };
-    // If the earlier set was only half written, files of the set before that may be left too.
+    // `replacing` is only present if the last `gen` was stopped halfway. It lists the files of an
+    // even older set, which may still be in the folder too.
     let mut generated = manifest.replacing.unwrap_or_default();
     generated.extend(manifest.hashes);
     EarlierFiles {
@@ -100,21 +105,21 @@ fn renew_hunted_answers(
     problem: &Problem,
     hunted: &mut FileHashes,
 ) -> Result<()> {
-    for pair in find_cases(folder)?.pairs {
-        let Some(answer_path) = &pair.answer else {
+    for case_files in find_cases(folder)?.pairs {
+        let Some(answer_path) = &case_files.answer else {
             continue;
         };
         let Some(recorded_hash) = hunted.get_mut(&name_in_set(answer_path, folder)?) else {
             continue;
         };
-        let case = pair.read()?;
+        let case = case_files.read()?;
         let was_edited = *recorded_hash != manifest::hash(&case.expected.stdout);
         if was_edited {
             continue;
         }
 
         let new_answer = problem.answer(&case.input).with_context(|| {
-            let input_path = pair.input.display();
+            let input_path = case_files.input.display();
             format!("{input_path} is from `hunt --add`, and has no answer now; move it away")
         })?;
         *recorded_hash = manifest::hash(&new_answer.stdout);
@@ -123,7 +128,8 @@ fn renew_hunted_answers(
     Ok(())
 }
 
-fn sizes_as_text(SizeBounds(ranges): &SizeBounds) -> BTreeMap<String, String> {
+fn size_flags_as_text(sizes: &SizeBounds) -> BTreeMap<String, String> {
+    let SizeBounds(ranges) = sizes;
     ranges
         .iter()
         .map(|(&flag, range)| (flag.to_owned(), range.to_string()))
@@ -134,7 +140,7 @@ fn sizes_as_text(SizeBounds(ranges): &SizeBounds) -> BTreeMap<String, String> {
 fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHashes) -> Result<()> {
     // A tampered manifest could list any path. So this walks the folder instead of the list, and
     // removes only inputs and answers.
-    for file in Tree::read(folder, usize::MAX)?.files {
+    for file in Tree::read(folder, NO_FILE_LIMIT)?.files {
         let (_, extension) = text::split_extension(&file.name);
         let is_case_file = CASE_EXTENSIONS.contains(&extension.as_str());
         let is_leftover = old_set.contains_key(&file.name) && !new_set.contains_key(&file.name);
@@ -150,9 +156,9 @@ fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHash
 /// The names of the cases in the folder that do not belong to the set.
 fn cases_outside_set(folder: &Path, set: &FileHashes) -> Result<Vec<String>> {
     let mut case_names = Vec::new();
-    for pair in find_cases(folder)?.pairs {
-        if !set.contains_key(&name_in_set(&pair.input, folder)?) {
-            case_names.push(pair.name);
+    for case_files in find_cases(folder)?.pairs {
+        if !set.contains_key(&name_in_set(&case_files.input, folder)?) {
+            case_names.push(case_files.name);
         }
     }
     Ok(case_names)
@@ -164,8 +170,8 @@ fn name_in_set(path: &Path, set_folder: &Path) -> Result<String> {
     Ok(relative.to_string_lossy().into_owned())
 }
 
-/// The path from one folder to another, such as `../sum`. The manifest stores a relative path so
-/// that a set and its problem can be moved together.
+/// The path from one folder to another, such as `../sum`. `target` must be an absolute path. The
+/// manifest stores a relative path so that a set and its problem can be moved together.
 fn relative_path(start: &Path, target: &Path) -> Result<PathBuf> {
     let start = start.canonicalize()?;
     let shared_depth = start

@@ -1,6 +1,7 @@
 //! Checks that a comparison which ignores part of an output can still tell the answers apart.
 //!
-//! For example, a comparison that looks only at numbers sees nothing in `yes` or in `no`.
+//! A comparison is the rule by which a program's output is matched against the answer. For example,
+//! a comparison that looks only at numbers sees nothing in `yes` or in `no`.
 
 use std::collections::HashMap;
 
@@ -19,7 +20,7 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
 
     let mut names_with_nothing_compared = Vec::new();
     let mut first_case_by_compared_part: HashMap<Vec<u8>, &Case> = HashMap::new();
-    let mut first_collision = None;
+    let mut first_confused_names = None;
     for case in cases {
         // An exit code or an expected file can decide such a case, whatever its output is.
         if !case.expected.is_stdout_only() {
@@ -33,10 +34,13 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
             names_with_nothing_compared.push(&case.name);
         }
 
-        let entry = first_case_by_compared_part.entry(compared_part);
-        let lookalike = *entry.or_insert(case);
-        if first_collision.is_none() && answers_have_different_words(lookalike, case) {
-            first_collision = Some((&lookalike.name, &case.name));
+        let Some(&earlier_case) = first_case_by_compared_part.get(&compared_part) else {
+            first_case_by_compared_part.insert(compared_part, case);
+            continue;
+        };
+        // The comparison cannot tell this case's answer from the earlier case's answer.
+        if first_confused_names.is_none() && answers_have_different_words(earlier_case, case) {
+            first_confused_names = Some((&earlier_case.name, &case.name));
         }
     }
 
@@ -47,7 +51,7 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
          comparison, or mend those answers",
         text::list(names_with_nothing_compared)
     );
-    let Some((first_name, second_name)) = first_collision else {
+    let Some((first_name, second_name)) = first_confused_names else {
         return Ok(None);
     };
     Ok(Some(format!(
@@ -56,8 +60,9 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
     )))
 }
 
-/// Only words are compared here. `2 + 2 = 4` and `1 + 3 = 4` differ only where they repeat the
-/// input, so it is right that they count as the same answer.
+/// Whether two answers differ in their words, leaving numbers and symbols aside. `2 + 2 = 4` and
+/// `1 + 3 = 4` have the same words. They differ only where they repeat the input, so a comparison
+/// that takes them for the same answer deserves no warning.
 fn answers_have_different_words(first: &Case, second: &Case) -> bool {
     compare::words(&first.expected.stdout) != compare::words(&second.expected.stdout)
 }

@@ -38,15 +38,19 @@ pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
             continue;
         };
 
+        // The solution is judged like a student's program, on a case with the handwritten answer.
         let handwritten_case = Case {
             expected: handwritten_answer.clone().into(),
             ..generated_case.clone()
         };
         let solution_output = &generated_case.expected.stdout;
-        let is_rejected = problem
+        let Ok(is_rejected) = problem
             .judging
-            .rejects_output(&handwritten_case, solution_output);
-        if is_rejected.unwrap_or(false) {
+            .rejects_output(&handwritten_case, solution_output)
+        else {
+            continue;
+        };
+        if is_rejected {
             warnings.push(format!(
                 "the solution's answer differs from {answer_file}, and the set has the \
                  solution's; mend one before you grade"

@@ -1,32 +1,34 @@
 //! Finds stale answers in a case set that the command `gen` wrote.
 //!
-//! An answer is stale if its input has changed since `gen`, and the answer is unchanged and now
-//! wrong. Editing an input leaves such an answer behind. So did killing `gen` in the first release.
+//! A stale answer still belongs to the input that `gen` wrote, although that input has changed
+//! since. This happens when a teacher edits an input and forgets its answer. It also happened when
+//! the `gen` of fleetgrade's first release was killed halfway.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
+use crate::cases::case_files::CaseFiles;
 use crate::cases::manifest::{FileState, Manifest};
-use crate::cases::pair::CaseFiles;
 use crate::problem::{Case, Problem};
 use crate::text;
 
-/// Refuses a set with a stale answer. `pairs` holds the paths of `cases`, in the same order.
+/// Refuses a set with a stale answer. `files_of_cases` holds the paths of `cases`, in the same
+/// order.
 pub fn refuse_stale_answers(
     problem: &Problem,
     manifest: &Manifest,
     folder: &Path,
     cases: &[Case],
-    pairs: &[CaseFiles],
+    files_of_cases: &[CaseFiles],
 ) -> Result<()> {
     let inputs_with_stale_answers: Vec<_> = cases
         .par_iter()
-        .zip(pairs)
-        .filter(|(_, pair)| has_only_input_changed(manifest, folder, pair))
+        .zip(files_of_cases)
+        .filter(|(_, case_files)| has_only_input_changed(manifest, folder, case_files))
         .filter(|(case, _)| solution_fails(problem, case))
-        .map(|(_, pair)| pair.input.display())
+        .map(|(_, case_files)| case_files.input.display())
         .collect();
     ensure!(
         inputs_with_stale_answers.is_empty(),
@@ -38,11 +40,11 @@ pub fn refuse_stale_answers(
     Ok(())
 }
 
-fn has_only_input_changed(manifest: &Manifest, folder: &Path, pair: &CaseFiles) -> bool {
-    let Some(answer_path) = &pair.answer else {
+fn has_only_input_changed(manifest: &Manifest, folder: &Path, case_files: &CaseFiles) -> bool {
+    let Some(answer_path) = &case_files.answer else {
         return false;
     };
-    state_of(manifest, folder, &pair.input) == FileState::Changed
+    state_of(manifest, folder, &case_files.input) == FileState::Changed
         && state_of(manifest, folder, answer_path) == FileState::Unchanged
 }
 
@@ -53,7 +55,8 @@ fn state_of(manifest: &Manifest, folder: &Path, path: &Path) -> FileState {
     }
 }
 
-/// Whether the teacher's solution gives an output that the case's stored answer rejects.
+/// Whether the teacher's solution fails the case, judged by the stored answer. If the solution or
+/// the judging cannot run, nothing is known against the answer, so this returns false.
 fn solution_fails(problem: &Problem, case: &Case) -> bool {
     let Ok(answer) = problem.answer(&case.input) else {
         return false;

@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 
 use super::solution::checker_warning;
+use crate::cases::case_files::CaseFiles;
 use crate::cases::editions::{rewrite_cases_of_other_editions, stored_answer_matches_solution};
-use crate::cases::pair::CaseFiles;
 use crate::problem::{Case, Flaw, Problem};
 use crate::text;
 
@@ -19,27 +19,27 @@ struct CaseReport {
 
 /// Refuses an invalid input, and returns warnings about the other cases. An input with loose
 /// spacing is rewritten in the statement's layout, which is what students' programs expect.
-/// `pairs` holds the paths of `cases`, in the same order.
+/// `files_of_cases` holds the paths of `cases`, in the same order.
 pub fn vet_stored_cases(
     problem: &Problem,
     cases: &mut [Case],
-    pairs: &[CaseFiles],
+    files_of_cases: &[CaseFiles],
 ) -> Result<Vec<String>> {
     let results: Vec<Result<CaseReport>> = cases
         .par_iter_mut()
-        .zip(pairs)
-        .map(|(case, pair)| check_and_tidy(problem, case, pair))
+        .zip(files_of_cases)
+        .map(|(case, case_files)| check_and_tidy(problem, case, case_files))
         .collect();
 
     let mut warnings = Vec::new();
     let mut names_with_differing_answers = Vec::new();
-    for (result, pair) in results.into_iter().zip(pairs) {
+    for (result, case_files) in results.into_iter().zip(files_of_cases) {
         let report = result?;
         for flaw in &report.input_warnings {
-            warnings.push(flaw.describe_in_file(pair.input.display()));
+            warnings.push(flaw.describe_in_file(case_files.input.display()));
         }
         if report.answer_differs {
-            names_with_differing_answers.push(&pair.name);
+            names_with_differing_answers.push(&case_files.name);
         }
     }
 
@@ -57,14 +57,19 @@ pub fn vet_stored_cases(
     Ok(warnings)
 }
 
-fn check_and_tidy(problem: &Problem, case: &mut Case, pair: &CaseFiles) -> Result<CaseReport> {
+fn check_and_tidy(
+    problem: &Problem,
+    case: &mut Case,
+    case_files: &CaseFiles,
+) -> Result<CaseReport> {
     let validation = problem
         .validate(&case.input.stdin)
-        .map_err(|error| explain_invalid_input(error, pair))?;
+        .map_err(|error| explain_invalid_input(error, case_files))?;
     let answer_differs =
         can_check_answers_quickly(problem) && !stored_answer_matches_solution(problem, case);
 
-    // If the answers differ, the teacher may read the input in another way, so it stays as it is.
+    // An answer that differs suggests that the teacher understands this input differently. Tidying
+    // the input's spacing could then change its meaning, so such an input is left as it is.
     if !answer_differs && let Some(tidied_input) = validation.tidied_input {
         case.input.stdin = tidied_input;
     }
@@ -80,16 +85,17 @@ fn can_check_answers_quickly(problem: &Problem) -> bool {
     let Some(solution) = &problem.reference else {
         return false;
     };
+    // An interactive problem is a game that a referee judges, so its stored answers do not count.
     let is_interactive = problem.referee().is_some();
     solution.is_instant() && !is_interactive
 }
 
 /// Adds the file's path and some advice to an error about an input. Any other error is unchanged.
-fn explain_invalid_input(error: anyhow::Error, pair: &CaseFiles) -> anyhow::Error {
+fn explain_invalid_input(error: anyhow::Error, case_files: &CaseFiles) -> anyhow::Error {
     match error.downcast_ref::<Flaw>() {
         Some(flaw) => anyhow!(
             "{}\nCorrect or remove this case; nobody was graded.",
-            flaw.describe_in_file(pair.input.display())
+            flaw.describe_in_file(case_files.input.display())
         ),
         None => error,
     }

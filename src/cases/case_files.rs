@@ -1,6 +1,7 @@
-//! The files of one stored case: an input paired with its answer.
+//! The paths of the files that make up one stored case, such as `1.in` and `1.out`.
 //!
-//! A case may also have extras, which are its arguments, its exit code and its folders of files.
+//! A case may also have extras: files that hold its arguments or its exit code, and folders of
+//! files that the program reads or must write.
 
 use std::path::PathBuf;
 
@@ -14,8 +15,8 @@ use crate::problem::{Case, is_public};
 pub struct CaseFiles {
     /// The name of the case, such as `1` or `secret/big`.
     pub name: String,
-    /// The file of standard input. If the case has none, this is the path of the extra that holds
-    /// its arguments or its input files.
+    /// The file of standard input, such as `1.in`. A case with no standard input has the path of
+    /// its arguments or input files here instead, such as `1.args`.
     pub input: PathBuf,
     pub extras: Extras,
     /// The file of expected output, if it exists.
