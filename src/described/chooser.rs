@@ -1,17 +1,20 @@
-//! What the writer of an input asks whenever the description leaves something open.
+//! The trait through which the writer of an input gets its choices.
 //!
-//! One chooser answers at random, to generate an input. Another replays the simplified choices of
-//! an earlier input, to shrink it.
+//! A teacher describes an input with fields such as `{int 1..9}`, which leave the actual number
+//! open. The writer asks a chooser for each such number. One chooser answers at random, to generate
+//! an input. Another replays the simplified choices of an earlier input, to shrink that input.
 
 use super::edges::Edge;
 use super::interval::Interval;
+use super::tree::SiteIndex;
 
 pub trait Chooser {
-    /// Chooses a number. If it lies outside the allowed range, the writer takes the nearer end.
-    fn choose_number(&mut self, question: &Question) -> i128;
+    /// Makes one choice. The writer moves an answer that is out of range to the nearer end of the
+    /// range.
+    fn choose(&mut self, question: &Question) -> i128;
 
     /// Proposes the edges of a graph. The writer replaces any edges that would make it invalid.
-    fn choose_edges(&mut self, site: usize, node_count: usize, edge_count: usize) -> Vec<Edge>;
+    fn choose_edges(&mut self, site: SiteIndex, node_count: usize, edge_count: usize) -> Vec<Edge>;
 
     /// Whether a second attempt could give other answers, and so is worth making.
     fn is_random(&self) -> bool;
@@ -23,14 +26,16 @@ pub trait Chooser {
     }
 }
 
-/// A request to choose one number.
+/// A request for one choice: a number, a count, or the index of a character or a branch.
 pub struct Question {
-    /// The index of the place in the description that the number is for.
-    pub site: usize,
+    /// The place in the description that the choice is for.
+    pub site: SiteIndex,
     pub allowed: Interval,
-    /// Where the number stands in the innermost list, text or repeat, if it stands in one.
+    /// Where the choice stands in the innermost list, text or repeat. This is `None` outside any of
+    /// them.
     pub position: Option<SeriesPosition>,
-    /// Whether an earlier attempt broke a constraint, perhaps because of this site's number.
+    /// Whether the input is being written again because a constraint failed that depends on this
+    /// choice.
     pub is_blamed: bool,
 }
 

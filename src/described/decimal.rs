@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+/// The count of decimals that a whole number has.
+pub const NO_DECIMALS: u32 = 0;
 /// The most decimals that a teacher may write in a number.
 pub const MAX_DECIMALS: u32 = 12;
 /// The most decimals that the result of a calculation may have, such as a product of two numbers.
@@ -20,11 +22,18 @@ pub struct Decimal {
 
 impl Decimal {
     pub fn whole(units: i128) -> Self {
-        Self { units, decimals: 0 }
+        Self {
+            units,
+            decimals: NO_DECIMALS,
+        }
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.units == 0
     }
 
     /// Makes a number, unless it would be too large or have too many decimals.
-    pub fn checked(units: i128, decimals: u32) -> Option<Self> {
+    pub fn try_new(units: i128, decimals: u32) -> Option<Self> {
         let fits = units.unsigned_abs() <= MAX_UNITS && decimals <= MAX_RESULT_DECIMALS;
         fits.then_some(Self { units, decimals })
     }
@@ -34,7 +43,7 @@ impl Decimal {
         let sign = if text.starts_with(b"-") { -1 } else { 1 };
         let unsigned = text.strip_prefix(b"-").unwrap_or(text);
         let decimals = match unsigned.iter().position(|&byte| byte == b'.') {
-            Some(point) => unsigned[point + 1..].len(),
+            Some(point_offset) => unsigned[point_offset + 1..].len(),
             None => 0,
         };
 
@@ -45,11 +54,11 @@ impl Decimal {
                 units = units.checked_mul(10)?.checked_add(digit.into())?;
             }
         }
-        Self::checked(sign * units, u32::try_from(decimals).ok()?)
+        Self::try_new(sign * units, u32::try_from(decimals).ok()?)
     }
 
-    /// The units that the number has when it is rounded down to so many decimals. 1.58 gives 15
-    /// with one decimal, and 1580 with three. Returns `None` if the result is too large.
+    /// Converts the number to another count of decimals, rounding down, and returns its units. 1.58
+    /// gives 15 with one decimal, and 1580 with three. Returns `None` if the result is too large.
     pub fn units_rounded_down(self, decimals: u32) -> Option<i128> {
         match decimals.cmp(&self.decimals) {
             Ordering::Equal => Some(self.units),
@@ -59,19 +68,20 @@ impl Decimal {
             }
             Ordering::Greater => {
                 let factor = 10_i128.pow(decimals - self.decimals);
-                let scaled = Self::checked(self.units.checked_mul(factor)?, decimals)?;
+                let scaled = Self::try_new(self.units.checked_mul(factor)?, decimals)?;
                 Some(scaled.units)
             }
         }
     }
 
-    /// The units that the number has when it is rounded up to so many decimals.
+    /// Like `units_rounded_down`, but rounds up: 1.52 gives 16 with one decimal.
     pub fn units_rounded_up(self, decimals: u32) -> Option<i128> {
-        let negated = Self {
+        // Rounding a number up is the same as rounding its negation down.
+        let negation = Self {
             units: -self.units,
             ..self
         };
-        Some(-negated.units_rounded_down(decimals)?)
+        Some(-negation.units_rounded_down(decimals)?)
     }
 
     /// Appends the number as text. An ordinary whole number takes a fast path with no allocation.

@@ -1,4 +1,7 @@
-//! Points an error in a description of an input at its line and column in the settings file.
+//! Finds the line and column of an error in a settings file.
+//!
+//! The teacher describes the form of an input in the setting `input`. The parser sees only the text
+//! of that setting, so its errors count bytes from the start of that text.
 
 use anyhow::anyhow;
 
@@ -20,18 +23,31 @@ pub struct DescriptionFile {
 impl DescriptionFile {
     /// Turns an error at a byte of the description into an error at a line and column of the file.
     pub(super) fn locate(&self, description: &str, error: DescriptionError) -> anyhow::Error {
-        let document = self.text.replace("\r\n", "\n");
-        let input_key = text::regex(INPUT_KEY).find(&document);
-        let key_end = input_key.map_or(0, |key| key.end());
-
-        let Some(distance_from_key) = document[key_end..].find(description) else {
-            // A string with escapes is spelt differently in the file, so count within the string.
-            let flaw = Flaw::at_offset(description.as_bytes(), error.offset, None, error.message);
+        let file_text = self.text.replace("\r\n", "\n");
+        let Some(description_start) = find_description(description, &file_text) else {
+            // Escapes such as `\n` make the file's text differ from the description. The line and
+            // column are then counted within the description.
+            let flaw = flaw_at(description, error.offset, error.message);
             return anyhow!(flaw.describe_in_file(format!("{}: `input`", self.name)));
         };
 
-        let offset_in_file = key_end + distance_from_key + error.offset;
-        let flaw = Flaw::at_offset(document.as_bytes(), offset_in_file, None, error.message);
+        let flaw = flaw_at(&file_text, description_start + error.offset, error.message);
         anyhow!(flaw.describe_in_file(&self.name))
     }
+}
+
+/// The byte of the file at which the description starts. It is searched for after its key.
+fn find_description(description: &str, file_text: &str) -> Option<usize> {
+    let search_start = match text::regex(INPUT_KEY).find(file_text) {
+        Some(key) => key.end(),
+        None => 0,
+    };
+    let distance = file_text[search_start..].find(description)?;
+    Some(search_start + distance)
+}
+
+/// Makes a flaw, which is an error that knows its line and column and quotes that line.
+fn flaw_at(text: &str, offset: usize, message: String) -> Flaw {
+    let earlier_line_to_quote = None;
+    Flaw::at_offset(text.as_bytes(), offset, earlier_line_to_quote, message)
 }

@@ -1,58 +1,69 @@
-//! Makes the random choices for one generated input, following a plan.
+//! Makes the random choices for one generated input, following a plan such as "all negative".
 //!
-//! A site is a place in the description of the input at which a number is chosen. A series is a
-//! list, a text or a repeat. When a constraint fails, the sites that it depends on are blamed, and
-//! their numbers are chosen again. A style says how one value is drawn, such as near zero. A shape
-//! says how a series is arranged, such as in ascending order.
+//! The input is generated from a teacher's description of its form. These words are used here:
+//!
+//! - A site is a place where the description leaves a choice open, such as `{int 1..9}`.
+//! - A series is a list, a text or a repeat. A lone site is a number outside any series.
+//! - A style says how one value is drawn, such as near zero.
+//! - A shape says how the values of a series are arranged, such as in ascending order.
+//! - A plan's focus is one site that gets special treatment, as in "`n` at its greatest".
+//! - A site is blamed when a constraint that depends on it fails. Its choice is then made again.
 //!
 //! A seed must always give the same input, so never change the number or order of the draws.
 
 use super::chooser::{Chooser, Question, SeriesPosition};
+use super::counts::{draw_count, random_count_plan};
 use super::edges::{Edge, GraphShape, draw_edges};
 use super::interval::Interval;
-use super::plan::{DrawPlan, Focus, SizePlan};
+use super::plan::{CountPlan, DrawPlan, Focus};
 use super::shapes::Shape;
 use super::site_state::{SiteState, draw_site_states};
 use super::styles::{Style, draw_nudge};
-use super::tree::{Description, Site, SiteKind};
+use super::tree::{Description, Site, SiteIndex, SiteKind};
 use crate::problem::Rng;
 
-/// How many of the latest values a later value may repeat.
-const MAX_RECENT_VALUES: usize = 16;
-/// The counts of a short input.
-const SHORT_COUNTS: Interval = Interval::new(4, 9);
+/// How many of the latest numbers a later number may repeat.
+const MAX_RECENT_NUMBERS: usize = 16;
 /// The length to which a trial input's series are cut.
 const TRIAL_LENGTH_LIMIT: i128 = 12;
-/// After so many failed attempts, a value may move twice as far from the end of its range.
+/// After this many failed attempts, a value may move twice as far from the end of its range.
 const ATTEMPTS_PER_DOUBLING: u32 = 6;
 /// More doublings than this could overflow an `i128`.
 const MAX_DOUBLINGS: u32 = 120;
 /// The middle of the scale of sizes, which goes from 1 to 100.
 const MEDIUM_SIZE: u32 = 50;
 
-/// A random input picks one of these as its chance of repeating a value. Half never repeat any.
+/// A random input picks one of these as its chance of repeating a value. So half of all random
+/// inputs repeat nothing on purpose.
 const REPEAT_PERCENTS: [usize; 4] = [0, 0, 25, 50];
+/// The chance of repeating a value if the plan wants all values to be equal.
+const REPEAT_PERCENT_FOR_EQUAL: usize = 100;
+/// The chance of repeating a value if the plan wants some values to be equal.
+const REPEAT_PERCENT_FOR_TIES: usize = 50;
 /// The chance that a grid's marker, such as a start `S`, goes into the first or last row or column.
 const BORDER_PERCENT: usize = 30;
-/// The chance that a site with a shape takes the same branch as last time, which gives runs.
+/// The chance that an `@either` with a shape takes the same branch as last time. This gives runs of
+/// one branch, such as several `add` commands in a row.
 const SAME_BRANCH_PERCENT: usize = 80;
 /// The chance that a blamed count still follows the plan.
-const KEEP_SIZE_PLAN_PERCENT: usize = 50;
+const KEEP_COUNT_PLAN_PERCENT: usize = 50;
 /// The chance that a blamed value is drawn in another style.
 const CHANGE_STYLE_PERCENT: usize = 60;
 /// The chance that a value goes back to the end of its range after the whole range was tried.
 const RETRY_END_PERCENT: usize = 30;
+/// The lone sites are treated as one series, which has this id.
+const LONE_SERIES_ID: usize = 0;
 
 pub struct RandomChooser<'a> {
     sites: &'a [Site],
     plan: DrawPlan,
     rng: &'a mut Rng,
-    /// A state for each site, and a last one for the series that the lone sites make together.
+    /// A state for each site. One more state follows at the end, which all the lone sites share.
     states: Vec<SiteState>,
     /// The sites of the numbers that stand outside any list or repeat.
-    lone_sites: Vec<usize>,
-    /// The latest values, the newest first.
-    recent_values: Vec<i128>,
+    lone_sites: Vec<SiteIndex>,
+    /// The latest numbers, the newest first.
+    recent_numbers: Vec<i128>,
     /// The chance that a value or a text repeats an earlier one.
     repeat_percent: usize,
 
@@ -63,7 +74,7 @@ pub struct RandomChooser<'a> {
 }
 
 impl Chooser for RandomChooser<'_> {
-    fn choose_number(&mut self, question: &Question) -> i128 {
+    fn choose(&mut self, question: &Question) -> i128 {
         let state = &mut self.states[question.site];
         if question.is_blamed {
             state.times_blamed += 1;
@@ -77,14 +88,19 @@ impl Chooser for RandomChooser<'_> {
         };
 
         self.states[question.site].last_value = Some(value);
-        if self.repeat_percent > 0 && self.sites[question.site].is_value() {
-            self.recent_values.truncate(MAX_RECENT_VALUES - 1);
-            self.recent_values.insert(0, value);
+        if self.repeat_percent > 0 && self.sites[question.site].is_number() {
+            self.recent_numbers.truncate(MAX_RECENT_NUMBERS - 1);
+            self.recent_numbers.insert(0, value);
         }
         value
     }
 
-    fn choose_edges(&mut self, _site: usize, node_count: usize, edge_count: usize) -> Vec<Edge> {
+    fn choose_edges(
+        &mut self,
+        _site: SiteIndex,
+        node_count: usize,
+        edge_count: usize,
+    ) -> Vec<Edge> {
         self.has_drawn_graph = true;
         let shape = match self.plan.graph_shape {
             Some(shape) => shape,
@@ -98,8 +114,8 @@ impl Chooser for RandomChooser<'_> {
     }
 
     fn length_limit(&self) -> i128 {
-        match self.plan.sizes {
-            SizePlan::Trial => TRIAL_LENGTH_LIMIT,
+        match self.plan.counts {
+            CountPlan::Trial => TRIAL_LENGTH_LIMIT,
             _ => i128::MAX,
         }
     }
@@ -110,11 +126,11 @@ impl<'a> RandomChooser<'a> {
         let sites = &description.sites;
         let states = draw_site_states(sites, &plan, rng);
         let lone_sites = (0..sites.len())
-            .filter(|&site| sites[site].is_value() && !sites[site].is_repeated)
+            .filter(|&site| sites[site].is_number() && !sites[site].is_repeated)
             .collect();
         let repeat_percent = match plan.shape {
-            Some(Shape::Equal) => 100,
-            Some(Shape::Ties) => 50,
+            Some(Shape::Equal) => REPEAT_PERCENT_FOR_EQUAL,
+            Some(Shape::Ties) => REPEAT_PERCENT_FOR_TIES,
             _ if plan.is_random() => rng.pick(&REPEAT_PERCENTS),
             _ => 0,
         };
@@ -125,7 +141,7 @@ impl<'a> RandomChooser<'a> {
             rng,
             states,
             lone_sites,
-            recent_values: Vec::new(),
+            recent_numbers: Vec::new(),
             repeat_percent,
             has_used_style: false,
             has_drawn_graph: false,
@@ -141,10 +157,12 @@ impl<'a> RandomChooser<'a> {
         let lacks_shape = self.plan.shape.is_some() && !has_shape;
         let lacks_graph = self.plan.graph_shape.is_some() && !self.has_drawn_graph;
         let lacks_focus = self.plan.focus.is_some() && !self.has_met_focus;
-        !(lacks_style || lacks_shape || lacks_graph || lacks_focus)
+        let lacks_something = lacks_style || lacks_shape || lacks_graph || lacks_focus;
+        !lacks_something
     }
 
-    /// Returns an end of the range, if the plan's focus wants this very number there.
+    /// Returns the least or the greatest allowed value, if the plan's focus asks for that at this
+    /// choice.
     fn focused_end(&mut self, question: &Question) -> Option<i128> {
         let Some(Focus::AtEnd { site, end }) = self.plan.focus else {
             return None;
@@ -153,14 +171,15 @@ impl<'a> RandomChooser<'a> {
             return None;
         }
 
-        // In a series only one item goes to the end, and every item has the same chance.
+        // Only one item of a series gets the extreme value. Each item is chosen with a chance of
+        // one in `items_left`, which makes all positions equally likely.
         let items_left = match question.position {
             Some(_) if self.has_met_focus => return None,
             Some(position) => position.length - position.index,
             None => 1,
         };
-        let is_this_item = self.rng.below(items_left) == 0;
-        if !is_this_item {
+        let is_chosen_item = self.rng.below(items_left) == 0;
+        if !is_chosen_item {
             return None;
         }
 
@@ -171,9 +190,10 @@ impl<'a> RandomChooser<'a> {
     fn choose_by_kind(&mut self, question: &Question) -> i128 {
         let allowed = question.allowed;
         match self.sites[question.site].kind {
-            SiteKind::Size => self.choose_size(question),
+            SiteKind::Count => self.choose_count(question),
             SiteKind::Branch { .. } => self.choose_branch(question),
-            SiteKind::Value { .. } | SiteKind::Character { .. } => self.choose_value(question),
+            SiteKind::Number { .. } | SiteKind::Character { .. } => self.choose_value(question),
+            // This chooses a row or a column of a grid. Edges are really drawn by `choose_edges`.
             SiteKind::Cell | SiteKind::Edges { .. } => {
                 let is_on_border = self.rng.percent_chance(BORDER_PERCENT);
                 if is_on_border {
@@ -185,26 +205,29 @@ impl<'a> RandomChooser<'a> {
         }
     }
 
-    fn choose_size(&mut self, question: &Question) -> i128 {
-        let mut size_plan = self.plan.sizes;
+    fn choose_count(&mut self, question: &Question) -> i128 {
+        // If the planned count broke a constraint, a nearby count or a random plan is tried
+        // instead.
+        let mut count_plan = self.plan.counts;
         if question.is_blamed {
-            if let SizePlan::AtEnd(end) = size_plan {
-                if let Some(size) = self.move_in_from_end(end, question) {
-                    return size;
+            if let CountPlan::AtEnd(end) = count_plan {
+                if let Some(count) = self.move_in_from_end(end, question) {
+                    return count;
                 }
-                size_plan = random_size_plan(self.rng);
-            } else if !self.rng.percent_chance(KEEP_SIZE_PLAN_PERCENT) {
-                size_plan = random_size_plan(self.rng);
+                count_plan = random_count_plan(self.rng);
+            } else if !self.rng.percent_chance(KEEP_COUNT_PLAN_PERCENT) {
+                count_plan = random_count_plan(self.rng);
             }
         }
 
-        // A text can only repeat an earlier text if it has the same length.
-        if let Some(last_size) = self.states[question.site].last_value
+        // The last count is sometimes repeated, since two texts can only be equal if their lengths
+        // are.
+        if let Some(last_count) = self.states[question.site].last_value
             && self.decide_to_repeat(question)
         {
-            return last_size;
+            return last_count;
         }
-        draw_size(size_plan, question.allowed, self.rng)
+        draw_count(count_plan, question.allowed, self.rng)
     }
 
     fn choose_branch(&mut self, question: &Question) -> i128 {
@@ -212,7 +235,9 @@ impl<'a> RandomChooser<'a> {
             return question.allowed.draw_uniformly(self.rng);
         }
 
-        // A run of one branch stops near the end, so that the other branches can show its effect.
+        // The focus keeps taking one branch, but leaves the last tenth of the series to chance.
+        // After many `add` commands, for example, a few `find` commands must follow to show their
+        // effect.
         if let Some(Focus::Branch { site, branch }) = self.plan.focus
             && site == question.site
             && !question.position.is_some_and(is_in_last_tenth)
@@ -245,7 +270,8 @@ impl<'a> RandomChooser<'a> {
         self.draw_in_style(question)
     }
 
-    /// May give a blamed site a value outside its style, if the plan allows that.
+    /// Returns a value outside the planned style, if the site is blamed and the plan allows that.
+    /// `None` means that the value should be drawn as usual.
     fn value_after_failure(&mut self, question: &Question) -> Option<i128> {
         if !question.is_blamed || !self.plan.is_flexible {
             return None;
@@ -264,9 +290,12 @@ impl<'a> RandomChooser<'a> {
         Some(value.unwrap_or_else(|| question.allowed.draw_uniformly(self.rng)))
     }
 
-    /// Draws a value near an end of the range, when a constraint keeps it from the end itself. The
-    /// value may move further in with each failed attempt. Returns `None` if the style names no
-    /// end. It also usually returns `None` once the whole range has been tried.
+    /// Draws a value near an end of the range, because a constraint forbids the end itself. With
+    /// `a != b`, for example, both cannot be at their least. The distance from the end grows as
+    /// more attempts fail.
+    ///
+    /// Returns `None` if the style is not one for an end of the range. Once the distance covers the
+    /// whole range, it mostly returns `None` too.
     fn move_in_from_end(&mut self, style: Style, question: &Question) -> Option<i128> {
         let doublings = self.states[question.site].times_blamed / ATTEMPTS_PER_DOUBLING;
         let max_distance: i128 = 1 << doublings.min(MAX_DOUBLINGS);
@@ -282,6 +311,8 @@ impl<'a> RandomChooser<'a> {
             Interval::new(0, max_distance).draw_uniformly(self.rng)
         };
 
+        // The style is only looked at after the draws. Returning earlier would skip those draws,
+        // and so change every later number that the seed gives.
         match style {
             Style::AboveLeast(offset) => Some(question.allowed.low + offset + distance),
             Style::BelowGreatest(offset) => Some(question.allowed.high - offset - distance),
@@ -291,17 +322,23 @@ impl<'a> RandomChooser<'a> {
 
     /// Gives the value that was arranged for this position, if its series has a shape.
     fn value_from_shape(&mut self, question: &Question) -> Option<i128> {
-        let state_index = match question.position {
-            Some(_) => question.site,
-            None => self.lone_state_index(),
+        let is_in_series = question.position.is_some();
+        let state_index = if is_in_series {
+            question.site
+        } else {
+            self.lone_state_index()
         };
         let position = match question.position {
             Some(position) => position,
             None => self.position_among_lone_sites(question.site)?,
         };
+
+        // The whole series is drawn in advance if it has a shape. So is a text that a later text
+        // may repeat, since its characters must be remembered.
         let has_shape = self.states[state_index].shape != Shape::Any;
         let may_repeat_text = self.sites[question.site].is_character() && self.repeat_percent > 0;
-        if position.length < 2 || !(has_shape || may_repeat_text) {
+        let is_drawn_in_advance = position.length > 1 && (has_shape || may_repeat_text);
+        if !is_drawn_in_advance {
             return None;
         }
 
@@ -314,6 +351,7 @@ impl<'a> RandomChooser<'a> {
         let state = &mut self.states[state_index];
         match state.arranged_values.get(position.index) {
             Some(&value) if question.allowed.contains(value) => Some(value),
+            // The range may have changed since the series was arranged, as with `{int a..9}`.
             _ => {
                 state.is_in_shape = false;
                 None
@@ -326,25 +364,26 @@ impl<'a> RandomChooser<'a> {
     }
 
     /// Treats the lone numbers as one series, so that `a b c` can be ascending or all equal too.
-    fn position_among_lone_sites(&mut self, site: usize) -> Option<SeriesPosition> {
+    fn position_among_lone_sites(&mut self, site: SiteIndex) -> Option<SeriesPosition> {
         let index = self
             .lone_sites
             .iter()
             .position(|&lone_site| lone_site == site)?;
         if index == 0 {
-            // A new attempt has begun, so the values must be arranged afresh.
+            // The first lone site is only reached at the start of an attempt to write the input.
+            // Each attempt needs newly arranged values.
             let state_index = self.lone_state_index();
             self.states[state_index].arranged_series = None;
         }
         Some(SeriesPosition {
-            series_id: 0,
+            series_id: LONE_SERIES_ID,
             index,
             length: self.lone_sites.len(),
         })
     }
 
-    /// Draws the values of a whole series and puts them into shape. A text may instead keep the
-    /// characters of the text before it.
+    /// Draws the values of a whole series and puts them into shape. A text sometimes keeps the
+    /// values of the previous text instead, so that the two texts are equal.
     fn arrange_series(&mut self, state_index: usize, length: usize, question: &Question) {
         let site = &self.sites[question.site];
         let has_same_length = self.states[state_index].arranged_values.len() == length;
@@ -362,7 +401,7 @@ impl<'a> RandomChooser<'a> {
 
     /// Sometimes repeats a recent number, or gives a neighbour of it.
     fn value_from_recent(&mut self, question: &Question) -> Option<i128> {
-        let can_repeat = self.sites[question.site].is_value() && !self.recent_values.is_empty();
+        let can_repeat = self.sites[question.site].is_number() && !self.recent_numbers.is_empty();
         if !can_repeat || !self.decide_to_repeat(question) {
             return None;
         }
@@ -373,7 +412,7 @@ impl<'a> RandomChooser<'a> {
         } else {
             draw_nudge(self.rng)
         };
-        let value = self.rng.pick(&self.recent_values) + nudge;
+        let value = self.rng.pick(&self.recent_numbers) + nudge;
         question.allowed.contains(value).then_some(value)
     }
 
@@ -392,9 +431,15 @@ impl<'a> RandomChooser<'a> {
             return question.allowed.draw_uniformly(self.rng);
         };
 
-        // Only a character counts for a plan about characters, and only a number for other plans.
+        // A plan that names a style for characters is only met by a character in that style. Any
+        // other plan is only met by a number.
         let is_plan_about_characters = self.plan.character_style.is_some();
-        if site.is_character() == is_plan_about_characters {
+        let meets_plan = if is_plan_about_characters {
+            site.is_character()
+        } else {
+            !site.is_character()
+        };
+        if meets_plan {
             self.has_used_style = true;
         }
         value
@@ -403,39 +448,4 @@ impl<'a> RandomChooser<'a> {
 
 fn is_in_last_tenth(position: SeriesPosition) -> bool {
     10 * position.index >= 9 * position.length
-}
-
-fn random_size_plan(rng: &mut Rng) -> SizePlan {
-    SizePlan::Scaled(rng.between(1..=100) as u32)
-}
-
-fn draw_size(size_plan: SizePlan, allowed: Interval, rng: &mut Rng) -> i128 {
-    match size_plan {
-        SizePlan::AtEnd(Style::BelowGreatest(distance)) => allowed.high - distance,
-        SizePlan::AtEnd(Style::AboveLeast(distance)) => allowed.low + distance,
-        SizePlan::AtEnd(_) | SizePlan::Short | SizePlan::Trial => {
-            let fewest = allowed.clamp(SHORT_COUNTS.low);
-            let most = allowed.clamp(SHORT_COUNTS.high);
-            Interval::new(fewest, most).draw_uniformly(rng)
-        }
-        SizePlan::Long => {
-            let half_rounded_up = allowed.high - allowed.high / 2;
-            Interval::new(allowed.low.max(half_rounded_up), allowed.high).draw_uniformly(rng)
-        }
-        SizePlan::Scaled(percent) => draw_scaled_size(percent, allowed, rng),
-    }
-}
-
-/// Draws a count about `percent` of the way through its range, measured in digits and not in value.
-/// Halfway from 1 to a million is therefore about a thousand.
-fn draw_scaled_size(percent: u32, allowed: Interval, rng: &mut Rng) -> i128 {
-    let bits = (allowed.bits_of_width() * percent).div_ceil(100);
-    let distance_by_digits: i128 = (1 << bits) - 1;
-    // In a narrow range the digits alone would leave nearly every count at its least.
-    let distance_by_value = 2 + i128::from(percent) / 3;
-
-    let max_distance = distance_by_digits
-        .max(distance_by_value)
-        .min(allowed.width());
-    allowed.low + Interval::new(max_distance / 4, max_distance).draw_uniformly(rng)
 }

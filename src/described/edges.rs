@@ -35,8 +35,9 @@ impl GraphShape {
     }
 }
 
-/// Draws `edge_count` edges: first a tree of the given shape, as far as the edges last, and then
-/// edges between any nodes. The list may hold loops and double edges, which `repair_edges` removes.
+/// Draws `edge_count` edges. It usually starts with a tree of the given shape, or with as much of
+/// that tree as `edge_count` allows. The remaining edges join random nodes. The list may hold loops
+/// and double edges, which `repair_edges` removes.
 pub fn draw_edges(
     shape: GraphShape,
     node_count: usize,
@@ -44,7 +45,8 @@ pub fn draw_edges(
     rng: &mut Rng,
 ) -> Vec<Edge> {
     let labels = shuffled_labels(shape, node_count, rng);
-    // The nearer each node is to its parent, the deeper the tree grows.
+    // The tree is built over the nodes in order, and each node takes one of the nodes just before
+    // it as its parent. A small distance gives a deep tree, and `node_count` a shallow one.
     let max_parent_distance = rng.pick(&[2, 4, node_count]);
     let starts_with_tree = shape != GraphShape::Any || rng.percent_chance(TREE_PERCENT);
 
@@ -58,7 +60,8 @@ pub fn draw_edges(
                     rng.between(child.saturating_sub(max_parent_distance)..=child - 1)
                 }
             };
-            if rng.percent_chance(50) {
+            let is_child_first = rng.percent_chance(50);
+            if is_child_first {
                 edges.push((labels[child], labels[parent]));
             } else {
                 edges.push((labels[parent], labels[child]));
@@ -79,7 +82,8 @@ pub fn draw_edges(
 fn shuffled_labels(shape: GraphShape, node_count: usize, rng: &mut Rng) -> Vec<usize> {
     let mut labels: Vec<usize> = (0..node_count).collect();
     if shape == GraphShape::Path && node_count > 0 {
-        // Programs often search from the first node. They go deepest if it stays at the path's end.
+        // Programs often start a search from the first node. That node stays at the path's end, so
+        // that such a search goes as deep as possible.
         rng.shuffle(&mut labels[1..]);
     } else {
         rng.shuffle(&mut labels);
@@ -98,17 +102,20 @@ pub fn repair_edges(
     let mut graph = GrowingGraph::new(node_count);
     let mut edges = Vec::with_capacity(edge_count);
 
+    // If too few of the proposed edges are valid, the list is filled up from all possible edges.
     for edge in proposed_edges.into_iter().chain(all_edges(node_count)) {
         let edges_left = edge_count - edges.len();
         if edges_left == 0 {
             break;
         }
-        // The last few edges may all be needed to join the components.
+        // Joining the components takes one edge fewer than there are components. Once only that
+        // many edges are left, none may be spent inside a component.
         let must_join_components = must_be_connected && edges_left < graph.component_count;
         if must_join_components && graph.lies_in_one_component(edge) {
             continue;
         }
-        if graph.try_add(edge) {
+        let was_added = graph.try_add(edge);
+        if was_added {
             edges.push(edge);
         }
     }
@@ -148,6 +155,7 @@ impl GrowingGraph {
             return false;
         }
 
+        // Once at most one component is left, there is nothing to join.
         if self.component_count > 1 && !self.lies_in_one_component((from, to)) {
             let from_root = self.find_root(from);
             let to_root = self.find_root(to);

@@ -1,7 +1,13 @@
 //! The record that is made while an input is read: a list of the choices that would generate it.
 //!
-//! A site is a place in the description of the input at which a number is chosen. A series is
-//! anything with a count of items: a list, a repeat, a text, or the lines of a grid or a graph.
+//! The input is read against a teacher's description of its form. A site is a place where the
+//! description leaves a choice open, such as the `1..9` of `{int 1..9}`. A series is anything with
+//! a count of items: a list, a repeat, a text, or the lines of a grid or a graph.
+
+use super::tree::SiteIndex;
+
+/// A position in the list of events.
+pub type EventIndex = usize;
 
 /// How much is recorded while an input is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -9,15 +15,15 @@ pub enum Recording {
     Nothing,
     /// The choices of numbers, counts and branches.
     Numbers,
-    /// Every character too, and the end of every item of a series.
+    /// The same choices, and also every character and the end of every item of a series.
     Everything,
 }
 
 #[derive(Clone, Copy)]
 pub enum Event {
     /// A value was chosen at a site.
-    Chose {
-        site: usize,
+    Choice {
+        site: SiteIndex,
         value: i128,
         /// Whether the value is the least that the description allows there.
         is_least: bool,
@@ -26,19 +32,20 @@ pub enum Event {
     },
     /// An item of a series has ended.
     ItemEnded {
-        /// The index of the event that chose the length of the series.
-        count_event: usize,
+        /// The event that chose the length of the series. For `{list n int 1..9}`, that is the
+        /// choice of `n`.
+        count_event: EventIndex,
         item_index: usize,
         /// The index of the first event that belongs to the item.
-        first_event: usize,
+        first_event: EventIndex,
     },
 }
 
 /// A value that was chosen at a site, with its position in the list of events.
 #[derive(Clone, Copy)]
 pub struct RecordedChoice {
-    pub event_index: usize,
-    pub site: usize,
+    pub event_index: EventIndex,
+    pub site: SiteIndex,
     pub value: i128,
 }
 
@@ -46,7 +53,7 @@ pub struct RecordedChoice {
 pub fn recorded_choices(events: &[Event]) -> impl Iterator<Item = RecordedChoice> {
     let numbered_events = events.iter().enumerate();
     numbered_events.filter_map(|(event_index, event)| match *event {
-        Event::Chose { site, value, .. } => Some(RecordedChoice {
+        Event::Choice { site, value, .. } => Some(RecordedChoice {
             event_index,
             site,
             value,

@@ -3,11 +3,14 @@
 
 use super::decimal::Decimal;
 
+/// An index into the list of names that the teacher gave to fields, such as `n` in `{n: int 1..9}`.
+pub type NameIndex = usize;
+
 #[derive(Clone, Debug)]
 pub enum Expression {
     Constant(Decimal),
-    /// The index of a name, which stands for the value of a number or the length of a text or list.
-    Name(usize),
+    /// A name, which stands for the value of a number, or for the length of a text or a list.
+    Name(NameIndex),
     Binary {
         operator: Operator,
         left: Box<Expression>,
@@ -36,8 +39,9 @@ pub enum Operator {
 }
 
 impl Expression {
-    /// Joins two expressions with an operator. Two constants are calculated at once, since bounds
-    /// are evaluated for every value of a list. Returns `None` if that calculation fails.
+    /// Joins two expressions with an operator. If both are constants, the result is calculated now,
+    /// so that it need not be calculated again for every value of a list. Returns `None` if that
+    /// calculation fails.
     pub fn binary(operator: Operator, left: Self, right: Self) -> Option<Self> {
         if let Self::Constant(left_value) = left
             && let Self::Constant(right_value) = right
@@ -51,7 +55,8 @@ impl Expression {
         })
     }
 
-    /// Calculates the value. Returns `None` after a division by zero, or for too large a number.
+    /// Calculates the value from the current values of the names. Returns `None` if the expression
+    /// divides by zero, or if a number grows too large.
     pub fn evaluate(&self, name_values: &[Decimal]) -> Option<Decimal> {
         match self {
             Self::Constant(number) => Some(*number),
@@ -73,11 +78,11 @@ impl Expression {
     /// Whether a condition is true. A condition that cannot be calculated is false.
     pub fn holds(&self, name_values: &[Decimal]) -> bool {
         self.evaluate(name_values)
-            .is_some_and(|value| value.units != 0)
+            .is_some_and(|value| !value.is_zero())
     }
 
     /// The leftmost name that the expression mentions.
-    pub fn first_name(&self) -> Option<usize> {
+    pub fn first_name(&self) -> Option<NameIndex> {
         match self {
             Self::Constant(_) => None,
             Self::Name(name) => Some(*name),
@@ -90,36 +95,39 @@ impl Operator {
     /// Whether the left operand alone decides the result.
     fn short_circuits_on(self, left: Decimal) -> bool {
         match self {
-            Self::And => left.units == 0,
-            Self::Or => left.units != 0,
+            Self::And => left.is_zero(),
+            Self::Or => !left.is_zero(),
             _ => false,
         }
     }
 
     fn apply(self, left: Decimal, right: Decimal) -> Option<Decimal> {
-        // With the same count of decimals, the two numbers can be treated as whole numbers.
+        // Both numbers get the same count of decimals, and can then be treated as whole numbers.
+        // For example, 1.5 and 0.25 become 150 and 25. No decimal is dropped, so nothing is
+        // rounded.
         let decimals = left.decimals.max(right.decimals);
         let left_units = left.units_rounded_down(decimals)?;
         let right_units = right.units_rounded_down(decimals)?;
 
         match self {
-            Self::Add => Decimal::checked(left_units + right_units, decimals),
-            Self::Subtract => Decimal::checked(left_units - right_units, decimals),
+            Self::Add => Decimal::try_new(left_units + right_units, decimals),
+            Self::Subtract => Decimal::try_new(left_units - right_units, decimals),
             Self::Multiply => {
                 let product = left.units.checked_mul(right.units)?;
-                Decimal::checked(product, left.decimals + right.decimals)
+                Decimal::try_new(product, left.decimals + right.decimals)
             }
             Self::Divide => {
+                // 150 / 25 is 6, but 6.00 is stored as 600. So the dividend is scaled up first.
                 let dividend = left_units.checked_mul(10_i128.pow(decimals))?;
-                Decimal::checked(divide_rounding_down(dividend, right_units)?, decimals)
+                Decimal::try_new(divide_rounding_down(dividend, right_units)?, decimals)
             }
             Self::Remainder => {
                 let quotient = divide_rounding_down(left_units, right_units)?;
-                Decimal::checked(left_units - quotient * right_units, decimals)
+                Decimal::try_new(left_units - quotient * right_units, decimals)
             }
             Self::Power => power(left, right),
-            Self::Min => Decimal::checked(left_units.min(right_units), decimals),
-            Self::Max => Decimal::checked(left_units.max(right_units), decimals),
+            Self::Min => Decimal::try_new(left_units.min(right_units), decimals),
+            Self::Max => Decimal::try_new(left_units.max(right_units), decimals),
             Self::Less => Some(one_if(left_units < right_units)),
             Self::AtMost => Some(one_if(left_units <= right_units)),
             Self::Equal => Some(one_if(left_units == right_units)),
@@ -141,16 +149,17 @@ fn power(base: Decimal, exponent: Decimal) -> Option<Decimal> {
     if exponent.decimals > 0 {
         return None;
     }
-    let times = u32::try_from(exponent.units).ok()?;
-    Decimal::checked(
-        base.units.checked_pow(times)?,
-        base.decimals.checked_mul(times)?,
+    let whole_exponent = u32::try_from(exponent.units).ok()?;
+    Decimal::try_new(
+        base.units.checked_pow(whole_exponent)?,
+        base.decimals.checked_mul(whole_exponent)?,
     )
 }
 
 /// Divides and rounds towards minus infinity, so that -7 / 2 and 7 / -2 are both -4.
 fn divide_rounding_down(dividend: i128, divisor: i128) -> Option<i128> {
-    // Euclidean division rounds down only for a positive divisor, so the dividend takes the sign.
+    // Euclidean division only rounds down if the divisor is positive. So for a negative divisor
+    // both signs are flipped, which leaves the quotient the same.
     let signed_dividend = dividend.checked_mul(divisor.signum())?;
     signed_dividend.checked_div_euclid(divisor.abs())
 }

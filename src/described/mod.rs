@@ -1,25 +1,28 @@
-//! A few lines that describe an input, as a problem's generator, validator and shrinker.
+//! Generates, validates and shrinks a problem's inputs from a few lines that describe their form.
 //!
-//! A teacher writes a description such as `{n: int 1..100}` and `{list n int -9..9}`. An input is
-//! then a series of choices, each made at a `Site` of the description. `writer` turns choices into
-//! bytes and `reader` turns bytes back into choices, so a shrunk input is as valid as a generated
-//! one. `drawing` makes the choices at random, and `shrinking` simplifies those that were read.
+//! A teacher writes a description such as `{n: int 1..100}` and `{list n int -9..9}`. Each place
+//! where it leaves a choice open is a `Site`, and an input is the series of choices that are made
+//! there. `writer` turns choices into bytes and `reader` turns bytes back into choices, so a shrunk
+//! input is as valid as a generated one. `drawing` makes the choices at random, and `shrinking`
+//! simplifies the choices that were read.
 //!
-//! Start with `tree`, which is what `parser` makes of a description. Then read `parts`, which puts
-//! everything together.
+//! Start with `tree`, which is what `parser` makes of a description. Then read `described_input`,
+//! which puts everything together.
 
 mod chooser;
+mod counts;
 mod decimal;
+mod described_input;
 mod description_file;
 mod drawing;
 mod edges;
+mod english;
 mod events;
 mod expression;
-mod input_traits;
+mod input_features;
 mod interval;
 mod named_cases;
 mod parser;
-mod parts;
 mod plan;
 mod reader;
 mod shapes;
@@ -29,8 +32,7 @@ mod styles;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod words;
 mod writer;
 
+pub use described_input::DescribedInput;
 pub use description_file::DescriptionFile;
-pub use parts::DescribedInput;

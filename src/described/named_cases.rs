@@ -1,24 +1,30 @@
 //! Lists the cases that are generated on purpose from a description of an input. Each is named for
-//! what it tests, such as `all-negative` or `n-at-most`.
+//! what it tests, such as `all-negative` or `n-at-most`, and has a plan that says how to draw it.
 //!
-//! A site is a place in the description at which a number is chosen, such as a field or a count.
-//! A case's position in the list decides its random numbers, so the order must never change.
+//! A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`. A case's position in the list decides its random numbers, so the order must never
+//! change.
 
 use super::edges::GraphShape;
-use super::plan::{DrawPlan, Focus, SizePlan};
+use super::plan::{CountPlan, DrawPlan, Focus};
 use super::shapes::Shape;
 use super::styles::Style;
 use super::tree::{Description, Site, SiteKind};
 
 pub const LARGEST_INPUT: DrawPlan = everything_at(Style::GREATEST);
 
+/// Where a plan sets its own counts, the size that it inherits from `DrawPlan::random` is not used.
+const UNUSED_SIZE: u32 = 1;
+/// The values of a short case lie within this distance of zero, so that they are easy to read.
+const SMALL_VALUE_DISTANCE: i128 = 50;
+
 const SHORT: DrawPlan = DrawPlan {
-    sizes: SizePlan::Short,
+    counts: CountPlan::Short,
     is_flexible: false,
-    ..DrawPlan::random(1)
+    ..DrawPlan::random(UNUSED_SIZE)
 };
 const LONG: DrawPlan = DrawPlan {
-    sizes: SizePlan::Long,
+    counts: CountPlan::Long,
     ..SHORT
 };
 
@@ -44,12 +50,12 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
         case("all-at-least", everything_at(Style::LEAST)),
         case("all-at-most", LARGEST_INPUT),
     ];
-    cases.extend(cases_with_one_site_at_an_end(sites, Site::is_size));
+    cases.extend(cases_with_one_site_at_an_end(sites, Site::is_count));
     cases.extend([
-        case("all-negative", with_values(Style::Negative)),
-        case("all-zero", with_values(Style::Exactly(0))),
+        case("all-negative", short_with_numbers(Style::Negative)),
+        case("all-zero", short_with_numbers(Style::Exactly(0))),
         case("changing-signs", short_in_shape(Shape::AlternatingSigns)),
-        case("class-edges", with_characters(Style::Edges)),
+        case("class-edges", short_with_characters(Style::Edges)),
     ]);
     cases.extend(path_and_star_cases(sites));
 
@@ -61,16 +67,16 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
     cases.extend([
         case("all-next-to-least", everything_at(Style::AboveLeast(1))),
         case("all-next-to-most", everything_at(Style::BelowGreatest(1))),
-        case("all-one", with_values(Style::Exactly(1))),
-        case("two-letters", with_characters(Style::Near(2))),
+        case("all-one", short_with_numbers(Style::Exactly(1))),
+        case("two-letters", short_with_characters(Style::Near(2))),
     ]);
 
-    if sites.iter().any(Site::is_size) {
+    if sites.iter().any(Site::is_count) {
         cases.extend(long_cases());
     }
-    cases.extend(cases_with_one_site_at_an_end(sites, Site::is_value));
+    cases.extend(cases_with_one_site_at_an_end(sites, Site::is_number));
     cases.extend([
-        case("all-positive", with_values(Style::Positive)),
+        case("all-positive", short_with_numbers(Style::Positive)),
         case("greatest-last", short_in_shape(Shape::GreatestLast)),
         case("least-last", short_in_shape(Shape::LeastLast)),
     ]);
@@ -87,21 +93,21 @@ fn case(name: &str, plan: DrawPlan) -> NamedCase {
 /// A plan that puts every count, value and character at the same end of its range.
 const fn everything_at(end: Style) -> DrawPlan {
     DrawPlan {
-        sizes: SizePlan::AtEnd(end),
-        value_style: Some(end),
+        counts: CountPlan::AtEnd(end),
+        number_style: Some(end),
         character_style: Some(end),
-        ..DrawPlan::random(1)
+        ..DrawPlan::random(UNUSED_SIZE)
     }
 }
 
-fn with_values(style: Style) -> DrawPlan {
+fn short_with_numbers(style: Style) -> DrawPlan {
     DrawPlan {
-        value_style: Some(style),
+        number_style: Some(style),
         ..SHORT
     }
 }
 
-fn with_characters(style: Style) -> DrawPlan {
+fn short_with_characters(style: Style) -> DrawPlan {
     DrawPlan {
         character_style: Some(style),
         ..SHORT
@@ -112,23 +118,24 @@ fn with_characters(style: Style) -> DrawPlan {
 fn short_in_shape(shape: Shape) -> DrawPlan {
     DrawPlan {
         shape: Some(shape),
-        ..with_values(Style::Near(50))
+        ..short_with_numbers(Style::Near(SMALL_VALUE_DISTANCE))
     }
 }
 
 fn long_in_shape(shape: Shape) -> DrawPlan {
     DrawPlan {
         shape: Some(shape),
-        value_style: Some(Style::Uniform),
+        number_style: Some(Style::Uniform),
         ..LONG
     }
 }
 
 /// The cases that only make sense where the length of the input can vary.
 fn long_cases() -> Vec<NamedCase> {
+    // As many numbers as possible, each as small as possible, give the most negative sum.
     let least_sum = DrawPlan {
-        sizes: SizePlan::AtEnd(Style::GREATEST),
-        ..with_values(Style::LEAST)
+        counts: CountPlan::AtEnd(Style::GREATEST),
+        ..short_with_numbers(Style::LEAST)
     };
     let long_class_edges = DrawPlan {
         character_style: Some(Style::Edges),
@@ -155,7 +162,8 @@ fn path_and_star_cases(sites: &[Site]) -> [NamedCase; 2] {
         ..LONG
     };
 
-    // A tree is a path or a star, but a graph with more edges only holds one.
+    // A tree can be a path or a star. A graph with more edges can only contain one, so its cases
+    // are named differently.
     let general_graph = SiteKind::Edges { is_tree: false };
     if sites.iter().any(|site| site.kind == general_graph) {
         [case("with-a-path", path), case("with-a-star", star)]
@@ -164,14 +172,17 @@ fn path_and_star_cases(sites: &[Site]) -> [NamedCase; 2] {
     }
 }
 
-/// Two cases for each selected site, with that site at either end of its range.
-fn cases_with_one_site_at_an_end(sites: &[Site], is_selected: fn(&Site) -> bool) -> Vec<NamedCase> {
+/// Two cases for each wanted site, with that site at either end of its range.
+fn cases_with_one_site_at_an_end(
+    sites: &[Site],
+    is_wanted_site: fn(&Site) -> bool,
+) -> Vec<NamedCase> {
     let mut cases = Vec::new();
     for (site_index, site) in sites.iter().enumerate() {
         let Some(label) = &site.label else {
             continue;
         };
-        if !is_selected(site) {
+        if !is_wanted_site(site) {
             continue;
         }
 
@@ -190,7 +201,8 @@ fn cases_with_one_site_at_an_end(sites: &[Site], is_selected: fn(&Site) -> bool)
     cases
 }
 
-/// A case for each branch of each `@either`. Inside a repeat, it is a long run of that branch.
+/// A case for each branch of each `@either`. If the `@either` is inside a repeat, the case takes
+/// that branch many times in a row.
 fn cases_with_one_branch(sites: &[Site]) -> Vec<NamedCase> {
     let mut cases = Vec::new();
     for (site_index, site) in sites.iter().enumerate() {

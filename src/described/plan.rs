@@ -1,17 +1,19 @@
-//! Says what kind of input to generate from a description: how long, and with what sort of values.
+//! Says what kind of input to generate: how long, and with what sort of values.
 //!
-//! A site is a place in the description at which a number is chosen, such as a field or a count.
-//! A style says how one value is drawn, such as negative or near zero.
+//! The input is generated from a teacher's description of its form. A site is a place where the
+//! description leaves a choice open, such as the `1..9` of `{int 1..9}`. A style says how one value
+//! is drawn, such as negative or near zero.
 
 use super::edges::GraphShape;
 use super::shapes::Shape;
 use super::styles::Style;
+use super::tree::SiteIndex;
 
 /// What one generated input should be like. Whatever is `None` is left to chance.
 #[derive(Clone, Copy)]
 pub struct DrawPlan {
-    pub sizes: SizePlan,
-    pub value_style: Option<Style>,
+    pub counts: CountPlan,
+    pub number_style: Option<Style>,
     pub character_style: Option<Style>,
     /// How the values of each list or text are arranged, for example in ascending order.
     pub shape: Option<Shape>,
@@ -24,13 +26,13 @@ pub struct DrawPlan {
 
 /// How the counts are chosen, which decide how long the input is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum SizePlan {
+pub enum CountPlan {
     /// Every count is at or near one end of its range. The style says which end.
     AtEnd(Style),
-    /// Every count is a handful, as far as its range allows.
+    /// Every count is small, about 4 to 9, as far as its range allows.
     Short,
-    /// Every count is a handful, even if its range does not allow that. The input may then be
-    /// invalid, and only serves to find out quickly whether the rest of the plan can be followed.
+    /// Every count is small, even if its range does not allow that. The input may then be invalid,
+    /// and only serves to find out quickly whether the rest of the plan can be followed.
     Trial,
     /// Every count is at least half of its maximum.
     Long,
@@ -42,17 +44,17 @@ pub enum SizePlan {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Focus {
     /// One of the site's values is at an end of its range. The style says which end.
-    AtEnd { site: usize, end: Style },
+    AtEnd { site: SiteIndex, end: Style },
     /// The site nearly always takes this branch.
-    Branch { site: usize, branch: usize },
+    Branch { site: SiteIndex, branch: usize },
 }
 
 impl DrawPlan {
     /// A plan that leaves everything to chance but the size, which goes from 1 to 100.
     pub const fn random(size: u32) -> Self {
         Self {
-            sizes: SizePlan::Scaled(size),
-            value_style: None,
+            counts: CountPlan::Scaled(size),
+            number_style: None,
             character_style: None,
             shape: None,
             graph_shape: None,
@@ -61,17 +63,22 @@ impl DrawPlan {
         }
     }
 
-    /// Whether the plan is for a random case, and not for a case that tests one named thing.
+    /// Whether the plan is for a random case. Only such a plan has `Scaled` counts. Any other plan
+    /// tests one named thing, as `all-negative` does.
     pub fn is_random(&self) -> bool {
-        matches!(self.sizes, SizePlan::Scaled(_))
+        matches!(self.counts, CountPlan::Scaled(_))
     }
 
     /// Whether the plan exists to test one style, as `all-negative` does. An input in which no
     /// choice has that style is then thrown away.
     pub fn requires_style(&self) -> bool {
-        let has_exactly_one_style = self.value_style.is_some() != self.character_style.is_some();
-        let tests_something_else = self.shape.is_some() || self.focus.is_some();
-        let is_about_ends = matches!(self.sizes, SizePlan::AtEnd(_)) && self.is_flexible;
-        has_exactly_one_style && !tests_something_else && !is_about_ends
+        let has_exactly_one_style = match (self.number_style, self.character_style) {
+            (Some(_), None) | (None, Some(_)) => true,
+            // A plan with both styles, such as `all-at-most`, suits any input.
+            (Some(_), Some(_)) | (None, None) => false,
+        };
+        let tests_shape_or_focus = self.shape.is_some() || self.focus.is_some();
+        let tests_extreme_counts = matches!(self.counts, CountPlan::AtEnd(_)) && self.is_flexible;
+        has_exactly_one_style && !tests_shape_or_focus && !tests_extreme_counts
     }
 }

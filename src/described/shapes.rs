@@ -49,7 +49,8 @@ impl Shape {
         ])
     }
 
-    /// Whether values keep this shape when they are sorted or made distinct, as the list demands.
+    /// Whether values still have this shape after the list has been sorted or its equal values have
+    /// been moved apart. Only a list that is declared `sorted` or `distinct` is treated so.
     pub fn survives_in(self, list: List) -> bool {
         let survives_sorting = matches!(
             self,
@@ -59,11 +60,11 @@ impl Shape {
             return false;
         }
 
-        let survives_separating = matches!(
+        let survives_moving_apart = matches!(
             self,
             Self::Ascending | Self::Descending | Self::AlternatingSigns
         );
-        !list.is_distinct || survives_separating
+        !list.is_distinct || survives_moving_apart
     }
 
     /// Puts two or more values into this shape. Returns false if the allowed range is too narrow
@@ -88,6 +89,7 @@ impl Shape {
                 alternate_signs(values);
             }
         }
+        // If the range allows only one value, every shape looks the same.
         allowed.low < allowed.high
     }
 }
@@ -102,8 +104,8 @@ pub fn mirror<T: Copy>(values: &mut [T]) {
 
 fn make_ties(values: &mut [i128], rng: &mut Rng) {
     let first = values[0];
-    let different = values.iter().copied().find(|&value| value != first);
-    let second = different.unwrap_or(first);
+    let different_value = values.iter().copied().find(|&value| value != first);
+    let second = different_value.unwrap_or(first);
     values.fill_with(|| rng.pick(&[first, second]));
 
     // The last value repeats an earlier one, so that even a list of two has a tie.

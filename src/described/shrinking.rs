@@ -1,31 +1,36 @@
-//! Shrinks an input by simplifying the choices that it was read into, and writing them out again.
+//! Shrinks an input by simplifying the choices that would generate it, and writing it again.
 //!
-//! Each choice was made at a site, which is a place in the description of the input. A series is
-//! anything with a count of items, such as a list, a text or a repeat. Reading the input recorded
-//! an event for each choice, and for the end of each item.
+//! The input was read against a teacher's description of its form. That recorded an event for each
+//! choice, and for the end of each item of a series. A series is anything with a count of items,
+//! such as a list or a text. A site is a place where the description leaves a choice open, such as
+//! the `1..9` of `{int 1..9}`. A site's plainest value is zero for a number, and a letter such as
+//! `a` for a character.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
 use super::chooser::{Chooser, Question};
 use super::edges::Edge;
-use super::events::{Event, RecordedChoice, recorded_choices};
-use super::tree::{Description, Site};
+use super::events::{Event, EventIndex, RecordedChoice, recorded_choices};
+use super::tree::{Description, Site, SiteIndex};
 use super::writer::write_input;
 use crate::problem::shrinking::ranges_to_remove;
 
-/// A character is only tried as the plainest character and as its neighbour.
+/// Only two replacements are tried for a character: the plainest character, and the one next to the
+/// plainest.
 const TRIES_PER_CHARACTER: usize = 2;
 
 /// One way to simplify the choices.
 enum Edit {
-    /// Leaves these items out of every series whose length one event chose, and lowers that length.
+    /// Removes the items at these indices, and lowers the length that `count_event` chose. If
+    /// several series have that length, such as two lists of `n` numbers, all of them lose these
+    /// items.
     RemoveItems {
-        count_event: usize,
+        count_event: EventIndex,
         items: Range<usize>,
     },
     /// Gives every choice at one site its plainest value.
-    MakePlainest { site: usize },
+    MakePlainest { site: SiteIndex },
     /// Replaces the magnitude of every number by its rank, so that `70 -900 70` becomes `1 -2 1`.
     /// That keeps every tie, every sign and the order.
     UseRanks {
@@ -34,32 +39,37 @@ enum Edit {
     /// Replaces a number wherever it occurs.
     ReplaceEverywhere { old_value: i128, new_value: i128 },
     /// Replaces the value of one choice.
-    ReplaceOne { event_index: usize, new_value: i128 },
+    ReplaceOne {
+        event_index: EventIndex,
+        new_value: i128,
+    },
 }
 
-/// Yields simpler inputs, the boldest first: shorter series, then plainer values all at once, and
-/// then plainer values one by one. Each input is only written when it is asked for.
+/// Yields simpler inputs, the greatest changes first: shorter series, then plainer values all at
+/// once, and then plainer values one by one. Each input is only written when it is asked for.
 pub fn simpler_inputs(
     description: &Description,
     events: Vec<Event>,
 ) -> impl Iterator<Item = Vec<u8>> {
     let sites = &description.sites;
-    let lengths = series_lengths(&events);
-    // A choice of a length only changes when items are removed.
+    let lengths_by_count_event = series_lengths(&events);
+    // A length must match its series, so only `RemoveItems` may change it. The other edits get the
+    // remaining choices.
     let choices: Vec<RecordedChoice> = recorded_choices(&events)
-        .filter(|choice| !lengths.contains_key(&choice.event_index))
+        .filter(|choice| !lengths_by_count_event.contains_key(&choice.event_index))
         .collect();
 
-    let edits = removals(lengths)
-        .chain(sweeping_edits(sites, &choices))
+    let edits = removals(lengths_by_count_event)
+        .chain(edits_of_many_choices(sites, &choices))
         .chain(edits_of_tied_numbers(sites, &choices))
         .chain(edits_of_single_choices(sites, choices));
+    // An edit whose choices break a constraint gives no input, and is skipped.
     edits.filter_map(move |edit| replay(description, edit.apply(sites, &events)))
 }
 
 /// For each event that chose a length, how many items its longest series has.
-fn series_lengths(events: &[Event]) -> BTreeMap<usize, usize> {
-    let mut lengths = BTreeMap::new();
+fn series_lengths(events: &[Event]) -> BTreeMap<EventIndex, usize> {
+    let mut lengths_by_count_event = BTreeMap::new();
     for event in events {
         if let Event::ItemEnded {
             count_event,
@@ -67,26 +77,29 @@ fn series_lengths(events: &[Event]) -> BTreeMap<usize, usize> {
             ..
         } = *event
         {
-            let length: &mut usize = lengths.entry(count_event).or_default();
+            let length: &mut usize = lengths_by_count_event.entry(count_event).or_default();
             *length = (*length).max(item_index + 1);
         }
     }
-    lengths
+    lengths_by_count_event
 }
 
 /// For each series, edits that remove halves of it, then quarters, and so on down to single items.
-fn removals(lengths: BTreeMap<usize, usize>) -> impl Iterator<Item = Edit> {
-    lengths.into_iter().flat_map(|(count_event, length)| {
-        ranges_to_remove(length).map(move |items| Edit::RemoveItems { count_event, items })
-    })
+fn removals(lengths_by_count_event: BTreeMap<EventIndex, usize>) -> impl Iterator<Item = Edit> {
+    lengths_by_count_event
+        .into_iter()
+        .flat_map(|(count_event, length)| {
+            ranges_to_remove(length).map(move |items| Edit::RemoveItems { count_event, items })
+        })
 }
 
-/// The edits that change many choices at once.
-fn sweeping_edits(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit> {
-    let used_sites: BTreeSet<usize> = choices.iter().map(|choice| choice.site).collect();
+/// Edits that make all the choices of one site plain, and then an edit that makes all numbers
+/// small.
+fn edits_of_many_choices(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit> {
+    let used_sites: BTreeSet<SiteIndex> = choices.iter().map(|choice| choice.site).collect();
     let mut edits = Vec::new();
     for site in used_sites {
-        if !sites[site].is_size() {
+        if !sites[site].is_count() {
             edits.push(Edit::MakePlainest { site });
         }
     }
@@ -94,7 +107,7 @@ fn sweeping_edits(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit> {
     // Zero is always among the magnitudes, so that no other number gets the rank 0.
     let mut magnitudes = BTreeSet::from([0]);
     for choice in choices {
-        if sites[choice.site].is_value() {
+        if sites[choice.site].is_number() {
             magnitudes.insert(choice.value.abs());
         }
     }
@@ -106,21 +119,23 @@ fn sweeping_edits(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit> {
     edits
 }
 
-/// Edits that move equal numbers towards zero together, since a tie is often what matters.
+/// Edits that move equal numbers towards zero together, since a program often fails because two
+/// numbers are equal.
 fn edits_of_tied_numbers(
     sites: &[Site],
     choices: &[RecordedChoice],
 ) -> impl Iterator<Item = Edit> + use<> {
     let mut occurrences: BTreeMap<i128, usize> = BTreeMap::new();
     for choice in choices {
-        if sites[choice.site].is_value() {
+        if sites[choice.site].is_number() {
             *occurrences.entry(choice.value).or_default() += 1;
         }
     }
     occurrences.retain(|_, count| *count > 1);
 
     occurrences.into_keys().flat_map(|old_value| {
-        let new_values = values_towards(0, old_value);
+        let goal = 0;
+        let new_values = values_towards(goal, old_value);
         new_values.map(move |new_value| Edit::ReplaceEverywhere {
             old_value,
             new_value,
@@ -148,7 +163,8 @@ fn edits_of_single_choices(
     })
 }
 
-/// A few values that are nearer to the goal than `value` is, starting with the goal itself.
+/// A few values between the goal and `value`, starting with the goal itself. With the goal 0, the
+/// value 8000 gives 0, 1, 8, 800, 4000, 6000, 7500 and 7999.
 fn values_towards(goal: i128, value: i128) -> impl Iterator<Item = i128> {
     let gap = value - goal;
     let smaller_gaps = [
@@ -209,7 +225,7 @@ impl Edit {
 
     /// The value that a choice has after this edit. Most choices keep their value.
     fn value_after(&self, choice: RecordedChoice, site_of_choice: &Site) -> i128 {
-        let is_number = site_of_choice.is_value();
+        let is_number = site_of_choice.is_number();
         match self {
             Self::RemoveItems { count_event, items } if *count_event == choice.event_index => {
                 choice.value - items.len() as i128
@@ -252,14 +268,14 @@ struct ReplayChooser<'a> {
 }
 
 impl Chooser for ReplayChooser<'_> {
-    fn choose_number(&mut self, question: &Question) -> i128 {
+    fn choose(&mut self, question: &Question) -> i128 {
         match self.values_by_site[question.site].pop_front() {
             Some(value) => value,
             None => self.sites[question.site].plainest_choice(),
         }
     }
 
-    fn choose_edges(&mut self, site: usize, node_count: usize, edge_count: usize) -> Vec<Edge> {
+    fn choose_edges(&mut self, site: SiteIndex, node_count: usize, edge_count: usize) -> Vec<Edge> {
         let recorded_nodes = &mut self.values_by_site[site];
         let mut edges = Vec::new();
         while edges.len() < edge_count

@@ -1,10 +1,12 @@
 //! What is remembered about each site while one random input is generated.
 //!
-//! A site is a place in the description of the input at which a number is chosen. Its style says
-//! how one value is drawn, such as near zero. Its shape says how a list is arranged, such as in
-//! ascending order. A site keeps both throughout an input, since uniform noise finds few mistakes.
+//! The input is generated from a teacher's description of its form. A site is a place where the
+//! description leaves a choice open, such as the `1..9` of `{int 1..9}`. Its style says how one
+//! value is drawn, such as near zero. Its shape says how a series (a list, a text or a repeat) is
+//! arranged, such as in ascending order. A site keeps its style and shape throughout an input,
+//! since an input with a pattern finds more mistakes than pure noise.
 
-use super::plan::{DrawPlan, SizePlan};
+use super::plan::{CountPlan, DrawPlan};
 use super::shapes::Shape;
 use super::styles::Style;
 use super::tree::Site;
@@ -14,8 +16,8 @@ use crate::problem::Rng;
 const SHARED_STYLE_PERCENT: usize = 70;
 /// The size, on a scale from 1 to 100, for which styles are drawn when the plan names no size.
 const DEFAULT_SIZE: u32 = 20;
-/// A site's own style is drawn as for an input of at least this size, so that it favours small
-/// values less than a shared style does.
+/// A smaller size makes styles with small values likelier. When the sites do not share a style,
+/// each draws its style for at least this size, so that large values are common then.
 const MIN_SIZE_FOR_SEPARATE_STYLE: u32 = 60;
 
 pub struct SiteState {
@@ -30,15 +32,15 @@ pub struct SiteState {
     /// Whether the latest series has been given its shape, and has kept to it so far.
     pub is_in_shape: bool,
     pub last_value: Option<i128>,
-    /// How many choices in a row were made again because the site was blamed for a failure.
+    /// How many times in a row the choice was made again because a constraint on it failed.
     pub times_blamed: u32,
 }
 
-/// Gives each site its style and shape. The list ends with one extra state, for the series that
-/// the numbers outside any list or repeat make together.
+/// Gives each site its style and shape. The list ends with one extra state, which the numbers
+/// outside any series share. That lets a line such as `a b c` have a shape too.
 pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<SiteState> {
-    let size = match plan.sizes {
-        SizePlan::Scaled(size) => size,
+    let size = match plan.counts {
+        CountPlan::Scaled(size) => size,
         _ => DEFAULT_SIZE,
     };
     let shared_style = if rng.percent_chance(SHARED_STYLE_PERCENT) {
@@ -47,7 +49,9 @@ pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<S
         None
     };
 
-    let number_style = plan.value_style.or(shared_style);
+    let number_style = plan.number_style.or(shared_style);
+    // A named case draws its characters uniformly unless it names a style for them. In a random
+    // case they stay `None`, so that each site draws a style of its own.
     let character_style = match plan.character_style {
         None if !plan.is_random() => Some(Style::Uniform),
         planned_style => planned_style,

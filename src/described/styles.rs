@@ -1,8 +1,9 @@
 //! Ways of drawing one number or character for a generated input. Values that are drawn uniformly
 //! find few mistakes, so most styles favour values at which programs tend to go wrong.
 //!
-//! A site is a place in the description of the input at which a number is chosen. A character is
-//! chosen as an index into its class, which is the list of the allowed characters.
+//! The input is generated from a teacher's description of its form. A site is a place where the
+//! description leaves a choice open, such as the `1..9` of `{int 1..9}`. A character is chosen as
+//! an index into its class, which is the list of the allowed characters.
 
 use std::ops::Range;
 
@@ -11,14 +12,15 @@ use super::shapes::mirror;
 use super::tree::{Site, SiteKind};
 use crate::problem::Rng;
 
-/// The styles `Negative` and `Positive` draw from about so many values, as near zero as is allowed.
-const SIGNED_REACH: i128 = 99;
+/// The styles `Negative` and `Positive` draw from the allowed values that are nearest to zero, in a
+/// stretch of about this width.
+const SIGNED_STRETCH_WIDTH: i128 = 99;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
-    /// The value that lies so far above the least one.
+    /// The value at this distance above the least allowed value.
     AboveLeast(i128),
-    /// The value that lies so far below the greatest one.
+    /// The value at this distance below the greatest allowed value.
     BelowGreatest(i128),
     Exactly(i128),
     Negative,
@@ -41,7 +43,7 @@ impl Style {
     pub const LEAST: Self = Self::AboveLeast(0);
     pub const GREATEST: Self = Self::BelowGreatest(0);
 
-    const SMALL_VALUES: [Self; 5] = [
+    const SMALL_VALUE_STYLES: [Self; 5] = [
         Self::WholeNear(2),
         Self::WholeNear(5),
         Self::WholeNear(9),
@@ -49,7 +51,7 @@ impl Style {
         Self::Near(100),
     ];
     /// `Uniform` is listed twice so that it is picked twice as often.
-    const ANY_VALUES: [Self; 5] = [
+    const WHOLE_RANGE_STYLES: [Self; 5] = [
         Self::Uniform,
         Self::Uniform,
         Self::AnyLength,
@@ -63,9 +65,9 @@ impl Style {
         // The chance falls from 65% for the smallest input to 15% for the largest.
         let small_percent = 65 - size as usize / 2;
         if rng.percent_chance(small_percent) {
-            rng.pick(&Self::SMALL_VALUES)
+            rng.pick(&Self::SMALL_VALUE_STYLES)
         } else {
-            rng.pick(&Self::ANY_VALUES)
+            rng.pick(&Self::WHOLE_RANGE_STYLES)
         }
     }
 
@@ -96,6 +98,7 @@ impl Style {
         rng: &mut Rng,
     ) -> Option<i128> {
         match self {
+            // `Near(2)` draws from the two characters `a` and `b`, if the class has both.
             Self::Near(count) | Self::WholeNear(count) => {
                 let plainest = allowed.clamp(site.plainest_choice());
                 draw_from_overlap(Interval::new(plainest, plainest + count - 1), allowed, rng)
@@ -104,7 +107,8 @@ impl Style {
                 let run = draw_run(class, rng);
                 Some(rng.pick(&[run.start, run.end - 1]) as i128)
             }
-            // The run is drawn first, so a lone space or `#` is as likely as all letters together.
+            // A run is a stretch such as `a-z`. It is drawn before its character, so that a lone
+            // space or `#` in the class is as likely as all the letters together.
             Self::AnyLength | Self::Round => {
                 let run = draw_run(class, rng);
                 Some((run.start + rng.below(run.len())) as i128)
@@ -115,9 +119,9 @@ impl Style {
 
     /// Draws a number without its decimal point. The caller checks that the number is allowed.
     fn draw_number(self, site: &Site, allowed: Interval, rng: &mut Rng) -> Option<i128> {
-        // With two decimals, the number that stands for 1 is 100.
+        // `unit` is how 1 is stored. With two decimals that is 100, since 1.00 is stored as 100.
         let unit = match site.kind {
-            SiteKind::Value { unit } => unit,
+            SiteKind::Number { unit } => unit,
             _ => 1,
         };
         let plainest = allowed.clamp(site.plainest_choice());
@@ -125,13 +129,13 @@ impl Style {
         match self {
             Self::Exactly(value) => Some(value * unit),
             Self::Negative => {
-                let lowest = allowed.high.min(0) - SIGNED_REACH * unit;
+                let lowest = allowed.high.min(0) - SIGNED_STRETCH_WIDTH * unit;
                 draw_from_overlap(Interval::new(lowest, -1), allowed, rng)
             }
             Self::Positive => {
-                let highest = allowed.low.max(0) + SIGNED_REACH * unit;
+                let highest = allowed.low.max(0) + SIGNED_STRETCH_WIDTH * unit;
                 let value = draw_from_overlap(Interval::new(1, highest), allowed, rng)?;
-                // Where no value can be negative, a positive value tests nothing special.
+                // Where no value can be negative, a positive value tests nothing special_number.
                 let allows_negatives = allowed.low < 0;
                 allows_negatives.then_some(value)
             }
@@ -153,11 +157,13 @@ impl Style {
             }
             Self::Edges => Some(draw_edge_number(allowed, unit, rng)),
             Self::Round => {
+                // A first draw gives the sign and the rough magnitude. A special number near that
+                // magnitude is then used instead.
                 let rough_style = rng.pick(&[Self::AnyLength, Self::Uniform]);
-                let rough = rough_style.draw(site, allowed, rng)?;
-                let special = draw_special_number(rough.abs().max(1), rng);
-                let magnitude = special + draw_nudge(rng);
-                Some(rough.signum() * magnitude)
+                let rough_value = rough_style.draw(site, allowed, rng)?;
+                let special_number = draw_special_number(rough_value.abs().max(1), rng);
+                let magnitude = special_number + draw_nudge(rng);
+                Some(rough_value.signum() * magnitude)
             }
             // These styles are the same for numbers and characters, and `draw` handles them.
             Self::AboveLeast(_) | Self::BelowGreatest(_) | Self::Uniform => None,
@@ -196,7 +202,7 @@ fn draw_edge_number(allowed: Interval, unit: i128, rng: &mut Rng) -> i128 {
     allowed.clamp(rng.pick(&edges))
 }
 
-/// Draws a number of about this magnitude that has something special to it.
+/// Draws a power, a square, a palindrome or a round number of about this magnitude.
 fn draw_special_number(magnitude: i128, rng: &mut Rng) -> i128 {
     let power_of_two = 1 << magnitude.ilog2();
     let power_of_ten = 10_i128.pow(magnitude.ilog10());

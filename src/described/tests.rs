@@ -6,11 +6,11 @@ use proptest::prelude::{
 };
 use proptest::sample::Index;
 
+use super::english::in_words;
 use super::events::{Recording, recorded_choices};
 use super::parser::parse;
 use super::reader::read_input;
 use super::shrinking::replay;
-use super::words::in_words;
 use super::{DescribedInput, DescriptionFile};
 use crate::problem::{CaseKind, Generator, Rng, Shrinker, SizeBounds, Validator};
 
@@ -58,7 +58,8 @@ const DESCRIPTION_DAMAGE: &str = concat!(
 /// Matches what replaces one byte of an input to damage it.
 const INPUT_DAMAGE: &str = "[-0-9. \nSa]{0,2}";
 
-/// Opens a description as if it started on line 2 of a file named `f`.
+/// Opens a description as if it started on line 2 of a file named `f`. An error on its first line
+/// is therefore reported at `f:2`.
 fn open(text: &str) -> anyhow::Result<DescribedInput> {
     let file = DescriptionFile {
         name: "f".into(),
@@ -74,6 +75,7 @@ fn any_description() -> impl Strategy<Value = String> {
 
 /// A description in which a few short stretches are replaced by other bits of the language.
 fn damaged_description() -> impl Strategy<Value = String> {
+    // An edit is a position, a count of characters to remove, and their replacement.
     let any_edit = (any::<Index>(), 0..4usize, DESCRIPTION_DAMAGE);
     let any_edits = prop::collection::vec(any_edit, 1..4);
     (any_description(), any_edits).prop_map(|(text, edits)| {
@@ -87,35 +89,43 @@ fn damaged_description() -> impl Strategy<Value = String> {
     })
 }
 
-fn generate(described: &DescribedInput, kind: CaseKind, seed: u64) -> Option<Vec<u8>> {
-    let mut rng = Rng::new(seed, 0);
-    described
+fn generate(described_input: &DescribedInput, kind: CaseKind, seed: u64) -> Option<Vec<u8>> {
+    let stream = 0;
+    let mut rng = Rng::new(seed, stream);
+    described_input
         .generate(kind, &SizeBounds::default(), &mut rng)
         .ok()?
 }
 
-fn random_input(described: &DescribedInput, seed: u64) -> Vec<u8> {
+fn random_input(described_input: &DescribedInput, seed: u64) -> Vec<u8> {
+    // Sizes go from 1 to 100.
     let size = 1 + (seed % 100) as u32;
-    generate(described, CaseKind::Random { size }, seed).unwrap()
+    generate(described_input, CaseKind::Random { size }, seed).unwrap()
 }
 
 /// The input of the named case with this index if there is one, and otherwise a random input.
-fn named_or_random_input(described: &DescribedInput, case_index: usize, seed: u64) -> Vec<u8> {
-    if case_index < described.named_cases().len()
-        && let Some(input) = generate(described, CaseKind::Named(case_index), seed)
+fn named_or_random_input(
+    described_input: &DescribedInput,
+    case_index: usize,
+    seed: u64,
+) -> Vec<u8> {
+    if case_index < described_input.named_cases().len()
+        && let Some(input) = generate(described_input, CaseKind::Named(case_index), seed)
     {
         return input;
     }
-    random_input(described, seed)
+    random_input(described_input, seed)
 }
 
 fn named_input(text: &str, case_name: &str) -> String {
-    let described = open(text).unwrap();
-    let names = described.named_cases();
+    let described_input = open(text).unwrap();
+    let names = described_input.named_cases();
     let Some(case_index) = names.iter().position(|name| *name == case_name) else {
         panic!("{case_name} is not among {names:?}");
     };
-    let input = (0..60).find_map(|seed| generate(&described, CaseKind::Named(case_index), seed));
+    // One seed may give no input that follows the case's plan, so several seeds are tried.
+    let input =
+        (0..60).find_map(|seed| generate(&described_input, CaseKind::Named(case_index), seed));
     String::from_utf8(input.unwrap()).unwrap()
 }
 
@@ -176,13 +186,13 @@ proptest! {
 
     #[test]
     fn a_shrunk_input_is_valid_and_is_not_longer(text in any_description(), seed: u64) {
-        let described = open(&text).unwrap();
-        let input = random_input(&described, seed);
+        let described_input = open(&text).unwrap();
+        let input = random_input(&described_input, seed);
 
-        for smaller in described.simpler_inputs(&input).take(60) {
-            prop_assert!(smaller.input.len() <= input.len() && smaller.input != input);
-            let is_valid = described.validate(&smaller.input).is_ok();
-            prop_assert!(is_valid, "{}", String::from_utf8_lossy(&smaller.input));
+        for simpler_input in described_input.simpler_inputs(&input).take(60) {
+            prop_assert!(simpler_input.input.len() <= input.len() && simpler_input.input != input);
+            let is_valid = described_input.validate(&simpler_input.input).is_ok();
+            prop_assert!(is_valid, "{}", String::from_utf8_lossy(&simpler_input.input));
         }
     }
 
@@ -190,6 +200,7 @@ proptest! {
     fn a_damaged_description_is_parsed_or_refused_at_a_real_offset(text in damaged_description()) {
         match parse(&text) {
             Ok(description) => {
+                // A field that has no wording would leave a gap at the end of its sentence.
                 let has_empty_phrase = in_words(&description).contains("; then .");
                 prop_assert!(!has_empty_phrase);
             }
@@ -207,15 +218,15 @@ proptest! {
         position: Index,
         replacement in INPUT_DAMAGE,
     ) {
-        let described = open(&text).unwrap();
-        let mut input = random_input(&described, seed);
+        let described_input = open(&text).unwrap();
+        let mut input = random_input(&described_input, seed);
         let offset = position.index(input.len());
         input.splice(offset..=offset, replacement.bytes());
 
         match read_input(&parse(&text).unwrap(), &input, Recording::Nothing) {
             Ok(_) => {
-                for smaller in described.simpler_inputs(&input).take(9) {
-                    prop_assert!(described.validate(&smaller.input).is_ok());
+                for simpler_input in described_input.simpler_inputs(&input).take(9) {
+                    prop_assert!(described_input.validate(&simpler_input.input).is_ok());
                 }
             }
             Err(flaw) => {
@@ -357,7 +368,7 @@ fn white_space_at_the_end_of_a_line_may_be_added_or_left_out() {
 
 #[test]
 fn division_rounds_down_and_a_power_binds_tighter_than_a_minus() {
-    // Both bounds come to -4.
+    // -7/2 is -4. The upper bound is (-100 % 97) - 98, which is 94 - 98, and so -4 too.
     assert_input_accepted("{int -7/2..-10^2%97-98}", "-4");
 }
 
@@ -377,6 +388,7 @@ fn all_negative_has_only_negative_values() {
 
 #[test]
 fn long_ascending_is_long_and_sorted() {
+    // The list may have 100 items, and a long list has at least half of its maximum.
     let list = example_list("long-ascending");
     assert!(list.is_sorted());
     assert!(list.len() >= 50);
@@ -397,6 +409,7 @@ fn nearly_mirrored_differs_from_a_mirrored_list_in_one_pair() {
 
 #[test]
 fn a_run_of_one_branch_starts_with_only_that_branch() {
+    // Line 4 of the example is its `@either`, and the second branch is the command `find`.
     let input = named_input(EXAMPLE, "line-4-branch-2-run");
     for command in input.lines().skip(2).take(20) {
         assert!(command.starts_with("find"));
@@ -436,6 +449,7 @@ fn a_case_that_the_constraints_rule_out_is_left_out() {
     assert!(!has_named_case(PERMUTATION, "all-equal"));
     assert!(!has_named_case(UNEQUAL_PAIR, "ties"));
     assert!(!has_named_case("{list 5 int 1..9 sorted}", "descending"));
+    // The two ranges have no number in common.
     assert!(!has_named_case("{int 1..31}/{int 1900..2100}", "all-equal"));
 }
 
@@ -448,20 +462,24 @@ fn a_list_keeps_its_shape_when_it_is_made_distinct() {
 fn a_constraint_moves_values_only_a_little_from_their_ends() {
     let pair = named_input(UNEQUAL_PAIR, "all-at-least");
     assert!(pair == "1 2\n" || pair == "2 1\n");
+}
 
+#[test]
+fn the_least_grid_grows_only_as_far_as_its_markers_need() {
     let grid = named_input("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least");
+    // The least grid has one cell, but the two markers need two.
     assert_eq!(grid.replace('\n', "").len(), 2);
 }
 
 #[test]
 fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
-    let described = open(EXAMPLE).unwrap();
+    let described_input = open(EXAMPLE).unwrap();
     let mut input = named_input(EXAMPLE, "long-mirrored").into_bytes();
 
     // The imagined program fails on any input that has a negative number.
-    while let Some(still_failing) = described
+    while let Some(still_failing) = described_input
         .simpler_inputs(&input)
-        .find(|smaller| smaller.input.contains(&b'-'))
+        .find(|simpler_input| simpler_input.input.contains(&b'-'))
     {
         input = still_failing.input;
     }

@@ -5,12 +5,15 @@
 
 use std::ops::Range;
 
-use super::decimal::Decimal;
-use super::expression::Expression;
+use super::decimal::{Decimal, NO_DECIMALS};
+use super::expression::{Expression, NameIndex};
 use super::interval::Interval;
 
 /// The characters that look plainest in an input, the plainest first.
 const PLAIN_CHARACTERS: &[u8] = b"aA0.";
+
+/// An index into `Description::sites`.
+pub type SiteIndex = usize;
 
 pub struct Description {
     pub body: Block,
@@ -19,8 +22,9 @@ pub struct Description {
     pub names: Vec<String>,
 }
 
-/// A place in the description at which a number is chosen: a value, a length, a branch and so on.
-/// A site inside a list or a repeat has a number chosen each time round.
+/// A place where the description leaves a choice open: a number, a count, a character or a branch.
+/// Every choice is stored as a whole number. A site inside a list or a repeat has one choice for
+/// each item.
 pub struct Site {
     /// What the site is called in the names of cases, such as the `n` of `n-at-most`. The inner
     /// parts of a regular expression have no label.
@@ -32,14 +36,15 @@ pub struct Site {
     pub list: Option<List>,
 }
 
-/// What the number that is chosen at a site stands for.
+/// What is chosen at a site.
 #[derive(PartialEq)]
 pub enum SiteKind {
-    /// An `int` or a `real`, without its decimal point. `unit` is the number that stands for 1,
-    /// which is 100 for a `real` with two decimals.
-    Value { unit: i128 },
-    /// A count, which decides how long the input is.
-    Size,
+    /// An `int` or a `real`, without its decimal point. With two decimals, 1.50 is stored as 150.
+    /// `unit` is how 1 is stored, which is then 100.
+    Number { unit: i128 },
+    /// A count, such as the length of a list. A number such as `n` is a count too if some length
+    /// depends on it.
+    Count,
     /// An index into `class`, which holds the allowed characters in ascending order.
     Character { class: Vec<u8> },
     /// The index of one of `count` alternatives.
@@ -55,7 +60,7 @@ pub enum SiteKind {
 pub struct Block {
     pub nodes: Vec<Node>,
     /// The indices of all the sites inside the block.
-    pub sites: Range<usize>,
+    pub sites: Range<SiteIndex>,
 }
 
 pub enum Node {
@@ -80,10 +85,10 @@ pub struct Quote {
     pub offset: usize,
     pub text: String,
     /// The names that the text mentions.
-    pub names: Vec<usize>,
+    pub names: Vec<NameIndex>,
     /// The sites that give those names their values. If the quoted constraint fails, other choices
     /// at these sites may satisfy it.
-    pub deciding_sites: Vec<usize>,
+    pub deciding_sites: Vec<SiteIndex>,
 }
 
 /// The two ends of a range such as `1..2*n`. For a single number, both ends are the same.
@@ -101,13 +106,13 @@ pub struct Bounds {
 pub struct Count {
     pub bounds: Bounds,
     /// The site at which the count is chosen. Only a count that is a range has a site.
-    pub site: Option<usize>,
+    pub site: Option<SiteIndex>,
 }
 
 /// An `int` or a `real` field.
 pub struct Number {
-    pub site: usize,
-    pub name: Option<usize>,
+    pub site: SiteIndex,
+    pub name: Option<NameIndex>,
     pub bounds: Bounds,
     pub decimals: u32,
     /// Whether other digits may follow with nothing in between, as in `{int 0..99}{int 0..9}`.
@@ -117,14 +122,14 @@ pub struct Number {
 /// A `text` or a `chars` field.
 pub struct Text {
     /// In expressions, this name stands for the length of the text.
-    pub name: Option<usize>,
+    pub name: Option<NameIndex>,
     pub nodes: Vec<Node>,
     pub quote: Quote,
 }
 
 /// A run of characters from one class, such as `[a-z]{1,5}`.
 pub struct Characters {
-    pub site: usize,
+    pub site: SiteIndex,
     pub count: Count,
 }
 
@@ -132,21 +137,21 @@ pub struct Characters {
 pub struct Repeat {
     pub count: Count,
     pub body: Block,
-    /// Only a `list` field has this. Its items have spaces between them.
+    /// This is `Some` for a `list` field, whose items have spaces between them.
     pub list: Option<List>,
 }
 
 #[derive(Clone, Copy)]
 pub struct List {
     /// In expressions, this name stands for the length of the list.
-    pub name: Option<usize>,
+    pub name: Option<NameIndex>,
     pub is_sorted: bool,
     pub is_distinct: bool,
 }
 
 /// An `@either` block, or an alternation in a regular expression.
 pub struct Either {
-    pub site: usize,
+    pub site: SiteIndex,
     pub branches: Vec<Block>,
 }
 
@@ -157,12 +162,12 @@ pub struct Grid {
     /// The characters that occur exactly once in the grid, such as a start and a goal.
     pub markers: Vec<u8>,
     /// The site at which each marker's row and column are chosen.
-    pub marker_site: usize,
+    pub marker_site: SiteIndex,
 }
 
 /// A `graph` or a `tree` field.
 pub struct Graph {
-    pub site: usize,
+    pub site: SiteIndex,
     pub node_count: Count,
     /// A tree has no count of edges, since its nodes decide that.
     pub edge_count: Option<Count>,
@@ -171,7 +176,7 @@ pub struct Graph {
 
 impl Description {
     /// The characters that a site chooses from. A site of another kind has none.
-    pub fn character_class(&self, site: usize) -> &[u8] {
+    pub fn character_class(&self, site: SiteIndex) -> &[u8] {
         match &self.sites[site].kind {
             SiteKind::Character { class } => class,
             _ => &[],
@@ -180,27 +185,30 @@ impl Description {
 }
 
 impl Site {
-    pub fn is_value(&self) -> bool {
-        matches!(self.kind, SiteKind::Value { .. })
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, SiteKind::Number { .. })
     }
 
-    pub fn is_size(&self) -> bool {
-        self.kind == SiteKind::Size
+    pub fn is_count(&self) -> bool {
+        self.kind == SiteKind::Count
     }
 
     pub fn is_character(&self) -> bool {
         matches!(self.kind, SiteKind::Character { .. })
     }
 
-    /// The choice that looks plainest, whether or not the bounds allow it. That is zero for a
-    /// number, and the index of a character such as `a` for a character.
+    /// The choice that is easiest for a student to read, even if the bounds do not allow it. That
+    /// is zero for a number, and the index of a character such as `a` for a character.
     pub fn plainest_choice(&self) -> i128 {
         let SiteKind::Character { class } = &self.kind else {
             return 0;
         };
 
-        for plain in PLAIN_CHARACTERS {
-            if let Some(index) = class.iter().position(|character| character == plain) {
+        for plain_character in PLAIN_CHARACTERS {
+            if let Some(index) = class
+                .iter()
+                .position(|character| character == plain_character)
+            {
                 return index as i128;
             }
         }
@@ -210,8 +218,10 @@ impl Site {
 }
 
 impl Bounds {
-    /// The numbers with so many decimals that lie within the bounds, without their decimal point.
-    /// With two decimals, `0.5..2` gives 50 to 200. Returns `None` if there are no such numbers.
+    /// The numbers within the bounds, counted in steps of their last decimal. With two `decimals`,
+    /// `0.5..2` gives 50 to 200. Returns `None` if there are no such numbers.
+    ///
+    /// `name_values` holds the current value of each name, such as the `n` of `1..n`.
     pub fn interval(&self, name_values: &[Decimal], decimals: u32) -> Option<Interval> {
         let low = self.low.evaluate(name_values)?.units_rounded_up(decimals)?;
         let high = self
@@ -226,7 +236,9 @@ impl Count {
     /// The allowed counts, which are never negative. Returns `None` if no count is allowed.
     pub fn interval(&self, name_values: &[Decimal]) -> Option<Interval> {
         let not_negative = Interval::new(0, i128::MAX);
-        self.bounds.interval(name_values, 0)?.overlap(not_negative)
+        self.bounds
+            .interval(name_values, NO_DECIMALS)?
+            .overlap(not_negative)
     }
 
     pub fn quote(&self) -> &Quote {
@@ -235,14 +247,18 @@ impl Count {
 }
 
 impl Graph {
+    pub fn is_tree(&self) -> bool {
+        self.edge_count.is_none()
+    }
+
     /// How many edges this kind of graph can have when it has `node_count` nodes.
     pub fn possible_edge_counts(&self, node_count: usize) -> Interval {
-        let edges_of_tree = node_count.saturating_sub(1) as i128;
-        let pairs_of_nodes = node_count as i128 * edges_of_tree / 2;
-        let is_tree = self.edge_count.is_none();
+        let nodes = node_count as i128;
+        let edges_of_tree = (nodes - 1).max(0);
+        let pairs_of_nodes = nodes * (nodes - 1) / 2;
 
         let fewest = if self.is_connected { edges_of_tree } else { 0 };
-        let most = if is_tree {
+        let most = if self.is_tree() {
             edges_of_tree
         } else {
             pairs_of_nodes
@@ -252,7 +268,8 @@ impl Graph {
 }
 
 impl Node {
-    /// The count that decides how many items a repeat, rows a grid, or edges a graph has.
+    /// The count that decides how many items a series has. The items of a grid are its rows. The
+    /// items of a graph are its edges, and in a tree their number follows from the count of nodes.
     pub fn item_count(&self) -> Option<&Count> {
         match self {
             Self::Repeat(repeat) => Some(&repeat.count),
@@ -263,7 +280,7 @@ impl Node {
     }
 
     /// The name that the teacher gave to a number, a text or a list.
-    pub fn name(&self) -> Option<usize> {
+    pub fn name(&self) -> Option<NameIndex> {
         match self {
             Self::Number(number) => number.name,
             Self::Text(text) => text.name,

@@ -44,10 +44,10 @@ impl Parser<'_> {
     /// Parses the condition of a `@require` line, which must compare something.
     pub(super) fn parse_condition(&mut self) -> ParseResult<Expression> {
         let start = self.scanner.skip_spaces();
-        self.current.is_condition = true;
+        self.current_field.is_condition = true;
         let condition = self.parse_or()?;
 
-        if !self.current.has_comparison {
+        if !self.current_field.has_comparison {
             return fail_at(
                 start,
                 "this compares nothing; write a condition, such as `a < b`",
@@ -79,15 +79,18 @@ impl Parser<'_> {
         let mut left = self.parse_sum()?;
         let mut chain = None;
         while let Some(operator) = self.take_operator(COMPARISONS) {
-            self.current.has_comparison = true;
+            self.current_field.has_comparison = true;
             let right = self.parse_sum()?;
             let comparison = self.combine(operator, left, right.clone())?;
             chain = match chain {
-                Some(earlier) => Some(self.combine(Operator::And, earlier, comparison)?),
+                Some(chain_so_far) => {
+                    Some(self.combine(Operator::And, chain_so_far, comparison)?)
+                }
                 None => Some(comparison),
             };
             left = right;
         }
+        // If there was no comparison, `left` is still the first sum.
         Ok(chain.unwrap_or(left))
     }
 
@@ -114,8 +117,8 @@ impl Parser<'_> {
 
     /// Parses a term, with a minus sign and a power if it has them. `-10^9` means `-(10^9)`.
     fn parse_factor(&mut self) -> ParseResult<Expression> {
-        self.current.term_count += 1;
-        if self.current.term_count > MAX_TERMS {
+        self.current_field.term_count += 1;
+        if self.current_field.term_count > MAX_TERMS {
             let message = format!("this has more than {MAX_TERMS} terms; shorten it");
             return fail_at(self.scanner.offset, &message);
         }
@@ -157,7 +160,8 @@ impl Parser<'_> {
             "len" => self.parse_len_argument(),
             "min" => self.parse_arguments(Operator::Min),
             "max" => self.parse_arguments(Operator::Max),
-            // The bracket starts the next expression, as in `{grid n(n+1) /./}`.
+            // `n(` is no call here. In `{grid n(n+1) /./}`, the bracket starts the count of
+            // columns.
             _ if is_a_name => self.resolve_name(word, start, NameUse::Value),
             _ => fail_at(
                 start,
@@ -168,7 +172,7 @@ impl Parser<'_> {
 
     /// Parses what follows an opening bracket, up to and including the closing one.
     fn parse_inside_brackets(&mut self) -> ParseResult<Expression> {
-        let inner = if self.current.is_condition {
+        let inner = if self.current_field.is_condition {
             self.parse_or()?
         } else {
             self.parse_sum()?
@@ -250,7 +254,7 @@ impl Parser<'_> {
                 return fail_at(start, &format!("`{word}` has no value; name its counts"));
             }
         }
-        self.current.mentioned_names.push(name_index);
+        self.current_field.mentioned_names.push(name_index);
         Ok(Expression::Name(name_index))
     }
 
@@ -266,9 +270,10 @@ impl Parser<'_> {
         }
     }
 
-    /// Keeps track of the most decimals in the bounds, since a `real` field gets that many.
+    /// Keeps track of the most decimals in the bounds of a field. That is how a `real` field gets
+    /// its decimals: `0.00..1` has two.
     fn note_decimals(&mut self, decimals: u32) {
-        self.current.most_decimals = self.current.most_decimals.max(decimals);
+        self.current_field.most_decimals = self.current_field.most_decimals.max(decimals);
     }
 
     /// Moves past one of the symbols if it comes next, and returns its operator.
@@ -281,7 +286,7 @@ impl Parser<'_> {
         None
     }
 
-    /// Joins two operands. Two constants are calculated at once, which can fail.
+    /// Joins two operands. If both are constants the result is calculated now, which can fail.
     fn combine(
         &self,
         operator: Operator,

@@ -1,19 +1,28 @@
 //! Parses the fields of a description of an input, which stand in braces, as in `{n: int 1..9}`.
 //!
-//! A site is a place in the description at which a number is chosen. Its label, which is made from
-//! the field's name, appears in the names of cases, as in `n-at-most` or `word-length-at-least`.
+//! A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`. Each site has a label, which is made from the field's name. The label appears in
+//! the names of cases, as in `n-at-most` or `word-length-at-least`.
 
 use super::error::{ParseResult, fail_at};
 use super::pattern::TextPattern;
 use super::scanner::starts_with_digit;
 use super::state::{Meaning, Name, Parser};
-use crate::described::expression::Expression;
+use crate::described::decimal::Decimal;
+use crate::described::expression::{Expression, NameIndex};
 use crate::described::tree::{
-    Block, Bounds, Characters, Count, Graph, Grid, List, Node, Number, Repeat, SiteKind, Text,
+    Block, Bounds, Characters, Count, Graph, Grid, List, Node, Number, Repeat, SiteIndex, SiteKind,
+    Text,
 };
 
 /// The kinds of field that a list may hold.
 const LIST_ITEM_KINDS: [&str; 4] = ["int", "real", "text", "chars"];
+/// The item of a list has no name of its own.
+const NO_NAME: Option<NameIndex> = None;
+/// No case is named after a site without a label.
+const NO_LABEL: Option<String> = None;
+/// Bounds that mention no names can be calculated without any values.
+const NO_NAME_VALUES: &[Decimal] = &[];
 
 #[derive(Clone, Copy, PartialEq)]
 enum NumberKind {
@@ -80,7 +89,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Brings the name of the field that was just parsed into scope.
-    fn add_name(&mut self, name: &str, field: &Node, first_site_of_field: usize) {
+    fn add_name(&mut self, name: &str, field: &Node, first_site_of_field: SiteIndex) {
         let meaning = match field {
             Node::Number(number) => Meaning::Number {
                 site: number.site,
@@ -102,14 +111,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses the kind of a field and all that follows it, as in `int 1..9`.
-    fn parse_field_body(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+    fn parse_field_body(
+        &mut self,
+        label: &str,
+        name_index: Option<NameIndex>,
+    ) -> ParseResult<Node> {
         let start = self.scanner.skip_spaces();
         match self.scanner.take_word().to_lowercase().as_str() {
-            "int" => self.parse_number(NumberKind::Int, label, name),
-            "real" => self.parse_number(NumberKind::Real, label, name),
-            "text" => self.parse_text(label, name),
-            "chars" => self.parse_chars(label, name),
-            "list" => self.parse_list(label, name),
+            "int" => self.parse_number(NumberKind::Int, label, name_index),
+            "real" => self.parse_number(NumberKind::Real, label, name_index),
+            "text" => self.parse_text(label, name_index),
+            "chars" => self.parse_chars(label, name_index),
+            "list" => self.parse_list(label, name_index),
             "grid" => self.parse_grid(label),
             "tree" => self.parse_graph(GraphKind::Tree, label, start),
             "graph" => self.parse_graph(GraphKind::General, label, start),
@@ -124,7 +137,7 @@ impl<'a> Parser<'a> {
     /// Parses how many there are of something. A range gets a site with this label.
     pub(super) fn parse_count(&mut self, label: String) -> ParseResult<Count> {
         let start = self.scanner.skip_spaces();
-        let earlier_mentions = self.current.mentioned_names.len();
+        let first_mention_in_count = self.current_field.mentioned_names.len();
         let ParsedBounds {
             bounds,
             is_range,
@@ -134,19 +147,20 @@ impl<'a> Parser<'a> {
             return fail_at(start, "a count is a whole number; take out the decimals");
         }
 
-        // A number that a count mentions decides the input's length, so it is a size from now on.
-        for &name in &self.current.mentioned_names[earlier_mentions..] {
+        // In `{list n int 1..9}`, the number `n` decides how long the input is. So its site is
+        // treated as a count from now on.
+        for &name in &self.current_field.mentioned_names[first_mention_in_count..] {
             if let Meaning::Number { site, .. } = self.names[name].meaning {
-                self.sites[site].kind = SiteKind::Size;
+                self.sites[site].kind = SiteKind::Count;
             }
         }
 
         let mut count = Count { bounds, site: None };
         if is_range {
-            count.site = Some(self.add_site(Some(label), SiteKind::Size));
+            count.site = Some(self.add_site(Some(label), SiteKind::Count));
         }
         let is_constant = count.quote().names.is_empty();
-        if is_constant && count.interval(&[]).is_none() {
+        if is_constant && count.interval(NO_NAME_VALUES).is_none() {
             let message = "no count lies in this range; write the smaller end first, from 0 up";
             return fail_at(start, message);
         }
@@ -154,7 +168,7 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_bounds(&mut self) -> ParseResult<ParsedBounds> {
-        self.current.most_decimals = 0;
+        self.current_field.most_decimals = 0;
         let (low, low_as_written) = self.parse_bound()?;
         let is_range = self.scanner.take("..");
         let (high, high_as_written) = if is_range {
@@ -173,7 +187,7 @@ impl<'a> Parser<'a> {
                 quote,
             },
             is_range,
-            decimals: self.current.most_decimals,
+            decimals: self.current_field.most_decimals,
         })
     }
 
@@ -189,32 +203,38 @@ impl<'a> Parser<'a> {
         &mut self,
         kind: NumberKind,
         label: &str,
-        name: Option<usize>,
+        name_index: Option<NameIndex>,
     ) -> ParseResult<Node> {
         let start = self.scanner.skip_spaces();
-        let parsed = self.parse_bounds()?;
-        if !parsed.is_range {
+        let parsed_bounds = self.parse_bounds()?;
+        // A number field needs a range. No `..` comes next, so this reports the error.
+        if !parsed_bounds.is_range {
             self.scanner
                 .expect("..", "a range is written as in 1..100")?;
         }
 
-        let is_constant = parsed.bounds.quote.names.is_empty();
-        if kind == NumberKind::Int && is_constant && parsed.decimals > 0 {
+        let is_constant = parsed_bounds.bounds.quote.names.is_empty();
+        if kind == NumberKind::Int && is_constant && parsed_bounds.decimals > 0 {
             return fail_at(
                 start,
                 "an `int` has no decimals; write `real`, or take them out",
             );
         }
-        if kind == NumberKind::Real && parsed.decimals == 0 {
+        if kind == NumberKind::Real && parsed_bounds.decimals == 0 {
             let message = "the bounds of a `real` show its decimals; write them as in 0.00..9.99";
             return fail_at(start, message);
         }
 
         let decimals = match kind {
             NumberKind::Int => 0,
-            NumberKind::Real => parsed.decimals,
+            NumberKind::Real => parsed_bounds.decimals,
         };
-        if is_constant && parsed.bounds.interval(&[], decimals).is_none() {
+        if is_constant
+            && parsed_bounds
+                .bounds
+                .interval(NO_NAME_VALUES, decimals)
+                .is_none()
+        {
             return fail_at(
                 start,
                 "no number lies in this range; write the smaller end first",
@@ -223,27 +243,31 @@ impl<'a> Parser<'a> {
 
         let unit = 10_i128.pow(decimals);
         Ok(Node::Number(Number {
-            site: self.add_site(Some(label.to_owned()), SiteKind::Value { unit }),
-            name,
-            bounds: parsed.bounds,
+            site: self.add_site(Some(label.to_owned()), SiteKind::Number { unit }),
+            name: name_index,
+            bounds: parsed_bounds.bounds,
             decimals,
             may_touch_digits: false,
         }))
     }
 
     /// Parses the rest of `{text /[a-z]{1,5}/}`.
-    fn parse_text(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+    fn parse_text(&mut self, label: &str, name_index: Option<NameIndex>) -> ParseResult<Node> {
         let pattern = TextPattern::parse(self.scanner.take_pattern()?)?;
         let quote = self.current_quote();
         let nodes = pattern.to_nodes(&quote, label, &mut self.sites)?;
-        Ok(Node::Text(Text { name, nodes, quote }))
+        Ok(Node::Text(Text {
+            name: name_index,
+            nodes,
+            quote,
+        }))
     }
 
     /// Parses the rest of `{chars 5 /[a-z]/}`.
-    fn parse_chars(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+    fn parse_chars(&mut self, label: &str, name_index: Option<NameIndex>) -> ParseResult<Node> {
         let characters = self.parse_count_and_class(format!("{label}-length"))?;
         Ok(Node::Text(Text {
-            name,
+            name: name_index,
             nodes: vec![Node::Characters(characters)],
             quote: self.current_quote(),
         }))
@@ -254,12 +278,12 @@ impl<'a> Parser<'a> {
         let count = self.parse_count(count_label)?;
         let pattern = TextPattern::parse(self.scanner.take_pattern()?)?;
         let class = pattern.to_character_class()?;
-        let site = self.add_site(None, SiteKind::Character { class });
+        let site = self.add_site(NO_LABEL, SiteKind::Character { class });
         Ok(Characters { site, count })
     }
 
     /// Parses the rest of `{list n int 1..9 sorted distinct}`. The item may have braces of its own.
-    fn parse_list(&mut self, label: &str, name: Option<usize>) -> ParseResult<Node> {
+    fn parse_list(&mut self, label: &str, name_index: Option<NameIndex>) -> ParseResult<Node> {
         let count = self.parse_count(format!("{label}-length"))?;
         let has_braces = self.scanner.take("{");
         let item_start = self.scanner.skip_spaces();
@@ -280,10 +304,11 @@ impl<'a> Parser<'a> {
         }
 
         let list = Some(List {
-            name,
+            name: name_index,
             is_sorted,
             is_distinct,
         });
+        // The generator must know whether the numbers will be sorted or made distinct afterwards.
         if let [Node::Number(number)] = &body.nodes[..] {
             self.sites[number.site].list = list;
         }
@@ -299,7 +324,7 @@ impl<'a> Parser<'a> {
 
         let first_site = self.sites.len();
         self.open_repeats += 1;
-        let node = self.parse_field_body(&format!("{list_label}-item"), None)?;
+        let node = self.parse_field_body(&format!("{list_label}-item"), NO_NAME)?;
         self.open_repeats -= 1;
         Ok(Block {
             nodes: vec![node],
@@ -333,7 +358,7 @@ impl<'a> Parser<'a> {
         } else {
             Vec::new()
         };
-        let marker_site = self.add_site(None, SiteKind::Cell);
+        let marker_site = self.add_site(NO_LABEL, SiteKind::Cell);
         Ok(Node::Grid(Grid {
             rows,
             cells,
@@ -342,22 +367,23 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    /// Parses the `"SG"` after `once`, and takes those characters out of the other cells' class.
-    fn parse_markers(&mut self, cell_site: usize) -> ParseResult<Vec<u8>> {
+    /// Parses the `"SG"` after `once`. These markers occur exactly once in the grid, so they are
+    /// removed from the characters that the other cells may have.
+    fn parse_markers(&mut self, cell_site: SiteIndex) -> ParseResult<Vec<u8>> {
         self.scanner
             .expect("\"", "write the characters as in once \"SG\"")?;
         let start = self.scanner.offset;
-        let quoted = self
+        let quoted_text = self
             .scanner
             .remaining()
             .split('"')
             .next()
             .unwrap_or_default();
-        self.scanner.offset += quoted.len();
+        self.scanner.offset += quoted_text.len();
         self.scanner.expect("\"", "close the quote")?;
 
         let mut markers = Vec::new();
-        for marker in quoted.bytes() {
+        for marker in quoted_text.bytes() {
             if !marker.is_ascii_graphic() || markers.contains(&marker) {
                 let message = "these must be different ASCII characters, with no space; \
                                correct them";
@@ -381,6 +407,7 @@ impl<'a> Parser<'a> {
     /// Parses the rest of `{tree n}` or `{graph n m connected}`, whose keyword is at `start`.
     fn parse_graph(&mut self, kind: GraphKind, label: &str, start: usize) -> ParseResult<Node> {
         let node_count = self.parse_count(format!("{label}-nodes"))?;
+        // Only a count that is a range, such as `1..9`, has a site.
         let is_range = node_count.site.is_some();
         if is_range {
             let message = "the edges do not show how many nodes there are; name that number first";
@@ -391,9 +418,10 @@ impl<'a> Parser<'a> {
             GraphKind::Tree => None,
             GraphKind::General => Some(self.parse_count(format!("{label}-edges"))?),
         };
-        let is_tree = edge_count.is_none();
-        let is_connected = self.scanner.take_keyword("connected") || is_tree;
-        let site = self.add_site(None, SiteKind::Edges { is_tree });
+        let is_tree = matches!(kind, GraphKind::Tree);
+        let is_declared_connected = self.scanner.take_keyword("connected");
+        let is_connected = is_tree || is_declared_connected;
+        let site = self.add_site(NO_LABEL, SiteKind::Edges { is_tree });
         Ok(Node::Graph(Graph {
             site,
             node_count,
@@ -404,7 +432,8 @@ impl<'a> Parser<'a> {
 }
 
 /// The length of the field at the start of a text, up to its closing brace or else the text's end.
-/// It only counts braces, which is exact enough to quote the field and to label it.
+/// An escaped brace inside a pattern can mislead this. That does no harm, since the result is only
+/// used for messages and labels.
 pub fn field_length(text: &str) -> usize {
     let mut open_braces = 0;
     for (index, byte) in text.bytes().enumerate() {

@@ -1,7 +1,8 @@
 //! Parses the lines of a description of an input, and its directives, such as `@repeat`.
 //!
-//! A site is a place in the description at which a number is chosen. Its label appears in the names
-//! of cases, as in `line-3-at-most`.
+//! A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`. Each site has a label, which appears in the names of cases, as `line-3` does in
+//! `line-3-at-most`.
 
 use super::error::{ParseResult, fail_at};
 use super::fields::field_length;
@@ -11,6 +12,8 @@ use crate::described::tree::{Block, Description, Either, Node, Repeat, SiteKind}
 
 const MAX_DESCRIPTION_BYTES: usize = 32 * 1024;
 const MAX_NESTING: usize = 16;
+/// An error about the description as a whole is reported at this offset.
+const START_OF_TEXT: usize = 0;
 
 /// What ended a block.
 enum BlockEnd {
@@ -28,12 +31,15 @@ enum BlockEnd {
 pub fn parse(text: &str) -> ParseResult<Description> {
     if text.trim().is_empty() {
         return fail_at(
-            0,
+            START_OF_TEXT,
             "the description is empty; write a line such as {int 1..100}",
         );
     }
     if text.len() > MAX_DESCRIPTION_BYTES {
-        return fail_at(0, "a description may have 32 KiB; shorten it with @repeat");
+        return fail_at(
+            START_OF_TEXT,
+            "a description may have 32 KiB; shorten it with @repeat",
+        );
     }
 
     let leading_space = text.len() - text.trim_start().len();
@@ -68,12 +74,13 @@ impl Parser<'_> {
         while self.move_to_next_line() {
             if !self.scanner.remaining().starts_with('@') {
                 nodes.extend(self.parse_input_line()?);
-            } else if let Some(closing_line) = self.parse_directive(&mut nodes)? {
-                block_end = closing_line;
+            } else if let Some(end_of_this_block) = self.parse_directive(&mut nodes)? {
+                block_end = end_of_this_block;
                 break;
             }
         }
 
+        // The names that were given inside the block cannot be used after it.
         for name in &mut self.names[first_name..] {
             name.is_in_scope = false;
         }
@@ -165,7 +172,8 @@ impl Parser<'_> {
 
     fn parse_either(&mut self, opening_offset: usize) -> ParseResult<Node> {
         self.scanner.expect_line_end()?;
-        // The site must come before those of the branches, so its count is filled in afterwards.
+        // Sites are numbered in the order of the text, so this one is added before the branches are
+        // parsed. Its count of branches is filled in afterwards.
         let label = format!("line-{}", self.line_number);
         let site = self.add_site(Some(label), SiteKind::Branch { count: 0 });
 
@@ -194,7 +202,8 @@ impl Parser<'_> {
         let is_mentioned =
             |node: &Node| node.name().is_some_and(|name| quote.names.contains(&name));
         let position = match nodes.iter().rposition(is_mentioned) {
-            Some(last_mentioned) => last_mentioned + 1,
+            Some(index_of_last_field) => index_of_last_field + 1,
+            // The condition only mentions fields outside this block, which are known at its start.
             None => 0,
         };
         nodes.insert(position, Node::Require(condition, quote));
@@ -231,8 +240,8 @@ impl Parser<'_> {
         Ok(nodes)
     }
 
-    /// The label for the next field in case it has no name: `line-3` if it is the only field on its
-    /// line, and otherwise `line-3-field-2`.
+    /// The label that the next field gets if it has no name: `line-3` if it is the only field on
+    /// its line, and otherwise such as `line-3-field-2`.
     fn default_label(&self, field_number: usize) -> String {
         let remaining = self.scanner.remaining();
         let is_last_field = !remaining[field_length(remaining)..].contains('{');

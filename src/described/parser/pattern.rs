@@ -1,17 +1,17 @@
 //! Translates a regular expression into the nodes that a description of an input is made of, so
 //! that a text is generated, checked and shrunk like everything else.
 //!
-//! A site is a place in the description at which a number is chosen. A regular expression has a
-//! site for each class of characters, each alternation, and each repetition whose count can vary.
+//! A site is a place where the description leaves a choice open. In `[a-z]{1,5}(x|yz)` there are
+//! three: the letter, the count of letters, and the alternative.
 
-use regex_syntax::hir::{Class, ClassBytes, Hir, HirKind, Look, Repetition};
+use regex_syntax::hir::{Class, ClassBytes, Hir, HirKind, Literal, Look, Repetition};
 
 use super::error::{DescriptionError, ParseResult, fail_at};
 use super::scanner::PatternSource;
 use crate::described::decimal::Decimal;
 use crate::described::expression::Expression;
 use crate::described::tree::{
-    Block, Bounds, Characters, Count, Either, Node, Quote, Repeat, Site, SiteKind,
+    Block, Bounds, Characters, Count, Either, Node, Quote, Repeat, Site, SiteIndex, SiteKind,
 };
 
 const MAX_NESTING: u32 = 20;
@@ -55,7 +55,7 @@ impl TextPattern {
     }
 
     /// Translates the pattern into nodes, and adds their sites to `sites`. The first count that can
-    /// vary is labelled as the length of the field that is called `label`.
+    /// vary gets a label such as `word-length`, where `word` is the `label` of the field.
     pub fn to_nodes(
         &self,
         quote: &Quote,
@@ -70,7 +70,7 @@ impl TextPattern {
         };
         let nodes = translator.translate(&self.tree)?;
 
-        if let Some(length_site) = sites[first_site..].iter_mut().find(|site| site.is_size()) {
+        if let Some(length_site) = sites[first_site..].iter_mut().find(|site| site.is_count()) {
             length_site.label = Some(format!("{label}-length"));
         }
         Ok(nodes)
@@ -109,8 +109,8 @@ impl Translator<'_> {
                 }
                 Ok(nodes)
             }
-            HirKind::Literal(literal) if is_plain_text(&literal.0) => {
-                Ok(vec![Node::Literal(literal.0.to_vec())])
+            HirKind::Literal(Literal(literal_bytes)) if is_plain_text(literal_bytes) => {
+                Ok(vec![Node::Literal(literal_bytes.to_vec())])
             }
             HirKind::Class(_) if let Some(class) = character_class(tree) => {
                 let exactly_one = self.make_count(1, 1);
@@ -177,7 +177,7 @@ impl Translator<'_> {
             quote: self.quote.clone(),
         };
         let site = if min < max {
-            Some(self.add_site(SiteKind::Size))
+            Some(self.add_site(SiteKind::Count))
         } else {
             None
         };
@@ -185,10 +185,11 @@ impl Translator<'_> {
     }
 
     /// Adds a site, and returns its index.
-    fn add_site(&mut self, kind: SiteKind) -> usize {
+    fn add_site(&mut self, kind: SiteKind) -> SiteIndex {
         self.sites.push(Site {
             label: None,
             kind,
+            // Every site inside a pattern counts as repeated, even if it is used only once.
             is_repeated: true,
             list: None,
         });
@@ -199,14 +200,16 @@ impl Translator<'_> {
 /// The characters that a tree matches, in ascending order, if it matches exactly one character.
 fn character_class(tree: &Hir) -> Option<Vec<u8>> {
     let mut class = match tree.kind() {
-        HirKind::Literal(literal) if literal.0.len() == 1 => literal.0.to_vec(),
+        HirKind::Literal(Literal(literal_bytes)) if literal_bytes.len() == 1 => {
+            literal_bytes.to_vec()
+        }
         HirKind::Class(Class::Bytes(class)) => bytes_in(class),
         HirKind::Class(Class::Unicode(class)) => bytes_in(&class.to_byte_class()?),
         _ => return None,
     };
 
-    // Nobody means control codes by `.`, `\s` or `[^a]`, so they are taken out. A tab stays if it
-    // is the only control code, since the teacher then asked for it.
+    // Nobody means control codes by `.`, `\s` or `[^a]`, so they are taken out. A class whose only
+    // control code is a tab is left alone, since the teacher then wrote that tab on purpose.
     if !is_plain_text(&class) {
         class.retain(|&byte| is_printable(byte));
     }

@@ -110,19 +110,22 @@ impl<'a> Scanner<'a> {
         let Some(after_slash) = self.remaining().trim_start().strip_prefix('/') else {
             return false;
         };
-        // No divisor starts with one of these characters.
+        // A number or a name never starts with one of these characters, so this is no division.
         if after_slash.starts_with(['[', '\\', '.']) {
             return true;
         }
 
-        // Otherwise a second slash must follow within the field, and be the last thing in it.
+        // Otherwise a closing slash must come before the field ends. Only the closing brace or a
+        // word such as `sorted` may follow that slash.
         let Some(pattern) = text_before_closing_slash(after_slash) else {
             return false;
         };
         if pattern.contains('}') {
             return false;
         }
-        let after_pattern = after_slash[pattern.len() + 1..].trim_start().to_lowercase();
+        let after_pattern = after_slash[pattern.len() + "/".len()..]
+            .trim_start()
+            .to_lowercase();
         after_pattern.starts_with('}')
             || WORDS_AFTER_PATTERN
                 .iter()

@@ -1,10 +1,12 @@
 //! What the parser of a description of an input knows so far.
 //!
 //! A description has fields in braces, such as `{n: int 1..9}`, and directives, such as
-//! `@repeat n`. A site is a place in it at which a number is chosen when an input is generated.
+//! `@repeat n`. A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`.
 
 use super::scanner::Scanner;
-use crate::described::tree::{Quote, Site, SiteKind};
+use crate::described::expression::NameIndex;
+use crate::described::tree::{Quote, Site, SiteIndex, SiteKind};
 
 #[derive(Default)]
 pub struct Parser<'a> {
@@ -21,7 +23,7 @@ pub struct Parser<'a> {
     pub open_blocks: usize,
     /// How many `@repeat` blocks and lists are open.
     pub open_repeats: usize,
-    pub current: CurrentField,
+    pub current_field: CurrentField,
 }
 
 /// What has been read of the field or the directive that the parser is in.
@@ -31,13 +33,14 @@ pub struct CurrentField {
     pub offset: usize,
     pub text: String,
     /// The indices of the names that its expressions mention.
-    pub mentioned_names: Vec<usize>,
+    pub mentioned_names: Vec<NameIndex>,
     /// The most decimals that any number or name in its latest bounds has.
     pub most_decimals: u32,
     /// How many terms its expressions have together.
     pub term_count: usize,
     /// Whether a condition is being read, in which brackets may hold comparisons.
     pub is_condition: bool,
+    /// Whether a comparison such as `<` has been read. A condition must have one.
     pub has_comparison: bool,
 }
 
@@ -46,7 +49,7 @@ pub struct Name {
     pub text: String,
     pub meaning: Meaning,
     /// The sites whose choices decide the value of the name.
-    pub deciding_sites: Vec<usize>,
+    pub deciding_sites: Vec<SiteIndex>,
     /// A name goes out of scope at the end of its repeat or branch.
     pub is_in_scope: bool,
 }
@@ -55,19 +58,20 @@ pub struct Name {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
     Number {
-        site: usize,
+        site: SiteIndex,
         decimals: u32,
     },
-    /// The name is that of a text or a list, and `len(name)` is its length.
+    /// The name belongs to a text or a list, and `len(name)` is its length.
     Length,
-    /// The name is that of a grid or a graph. It has no value, and only appears in cases' names.
+    /// The name belongs to a grid or a graph. It has no value, and is only used to name cases, as
+    /// in `maze-rows-at-most`.
     Label,
 }
 
 impl Parser<'_> {
     /// Starts on a field or a directive that takes up the next `length` bytes.
     pub fn start_field(&mut self, length: usize) {
-        self.current = CurrentField {
+        self.current_field = CurrentField {
             offset: self.scanner.offset,
             text: self.scanner.remaining()[..length].to_owned(),
             ..CurrentField::default()
@@ -76,7 +80,7 @@ impl Parser<'_> {
 
     /// Quotes the current field or directive, with the names that it has mentioned so far.
     pub fn current_quote(&self) -> Quote {
-        let mut names = self.current.mentioned_names.clone();
+        let mut names = self.current_field.mentioned_names.clone();
         names.sort_unstable();
         names.dedup();
 
@@ -88,15 +92,15 @@ impl Parser<'_> {
         deciding_sites.dedup();
 
         Quote {
-            offset: self.current.offset,
-            text: self.current.text.clone(),
+            offset: self.current_field.offset,
+            text: self.current_field.text.clone(),
             names,
             deciding_sites,
         }
     }
 
     /// Adds a site, and returns its index.
-    pub fn add_site(&mut self, label: Option<String>, kind: SiteKind) -> usize {
+    pub fn add_site(&mut self, label: Option<String>, kind: SiteKind) -> SiteIndex {
         self.sites.push(Site {
             label,
             kind,
@@ -106,8 +110,8 @@ impl Parser<'_> {
         self.sites.len() - 1
     }
 
-    /// The index of the name that is spelt so and is in scope, if there is one.
-    pub fn find_name_in_scope(&self, word: &str) -> Option<usize> {
+    /// Looks a word up among the names that are in scope.
+    pub fn find_name_in_scope(&self, word: &str) -> Option<NameIndex> {
         self.names
             .iter()
             .rposition(|name| name.is_in_scope && name.text == word)

@@ -21,31 +21,32 @@ use crate::problem::Flaw;
 use state::{ReadResult, Reader, Step};
 use tokens::Violation;
 
+/// Returns the choices that `recording` asks for, or a flaw that says where the input goes wrong.
 pub fn read_input(
     description: &Description,
     input: &[u8],
     recording: Recording,
 ) -> Result<Vec<Event>, Flaw> {
     let mut reader = Reader::new(description, input, recording);
-    let mut best_failure: Option<Failure> = None;
+    let mut farthest_failure: Option<Failure> = None;
 
     while let Err(violation) = reader.read_to_end() {
         let failure = Failure {
             progress: violation.offset.max(reader.state.offset),
             violation,
-            has_rival: false,
+            has_other_reason: false,
         };
-        let best_so_far = match best_failure {
-            Some(earlier) => earlier.better_of(failure),
+        let farthest_so_far = match farthest_failure {
+            Some(earlier_failure) => earlier_failure.keep_farther(failure),
             None => failure,
         };
 
-        let can_try_again = reader.is_within_budget() && reader.has_fork();
+        let can_try_again = reader.is_within_work_limit() && reader.has_fork();
         if !can_try_again {
-            return Err(best_so_far.into_flaw(&reader));
+            return Err(farthest_so_far.into_flaw(&reader));
         }
         reader.return_to_latest_fork();
-        best_failure = Some(best_so_far);
+        farthest_failure = Some(farthest_so_far);
     }
     Ok(reader.events)
 }
@@ -55,36 +56,38 @@ struct Failure {
     violation: Violation,
     /// How many bytes had been read by then.
     progress: usize,
-    /// Whether another way of reading failed at the same byte, for a different reason.
-    has_rival: bool,
+    /// Whether another way of reading failed at the same byte, for a different reason. That happens
+    /// when no branch of an `@either` fits.
+    has_other_reason: bool,
 }
 
 impl Failure {
     /// Keeps the failure that got farther, since that way of reading is most likely the intended
     /// one.
-    fn better_of(mut self, later: Self) -> Self {
-        if later.progress > self.progress {
-            return later;
+    fn keep_farther(mut self, later_failure: Self) -> Self {
+        if later_failure.progress > self.progress {
+            return later_failure;
         }
-        if later.violation.offset == self.violation.offset
-            && later.violation.message != self.violation.message
+        if later_failure.violation.offset == self.violation.offset
+            && later_failure.violation.message != self.violation.message
         {
-            self.has_rival = true;
+            self.has_other_reason = true;
         }
         self
     }
 
     fn into_flaw(self, reader: &Reader) -> Flaw {
         let mut message = self.violation.message;
-        if self.has_rival {
+        if self.has_other_reason {
             message += "; nothing else that may stand here fits either";
         }
-        if !reader.is_within_budget() {
+        if !reader.is_within_work_limit() {
             message += "; the search for another reading was given up, \
                         so put a sign between fields that can run together";
         }
         let offset = self.violation.offset.min(reader.input.len());
-        Flaw::at_offset(reader.input, offset, None, message)
+        let earlier_line_to_quote = None;
+        Flaw::at_offset(reader.input, offset, earlier_line_to_quote, message)
     }
 }
 
@@ -93,7 +96,7 @@ impl<'a> Reader<'a> {
     fn read_to_end(&mut self) -> ReadResult {
         while let Some(step) = self.state.steps.pop() {
             self.work_done += 1;
-            if !self.is_within_budget() {
+            if !self.is_within_work_limit() {
                 return Err(Violation::new(self.state.offset, "this was not understood"));
             }
             self.take_step(step)?;
@@ -106,7 +109,7 @@ impl<'a> Reader<'a> {
             .position(|byte| !byte.is_ascii_whitespace());
         if let Some(distance) = first_visible {
             self.state.offset += distance;
-            return Err(self.expected("the end of the input"));
+            return Err(self.error_expecting("the end of the input"));
         }
         Ok(())
     }

@@ -6,13 +6,14 @@
 //! reader records an event for each choice that it finds, so that the input can be shrunk later.
 
 use super::state::{Lengths, ReadResult, Reader, Series, Step};
-use super::tokens::{self, NO_DECIMALS, Violation};
-use crate::described::decimal::Decimal;
+use super::tokens::{self, Violation};
+use crate::described::decimal::{Decimal, NO_DECIMALS};
 use crate::described::events::Event;
 use crate::described::interval::Interval;
 use crate::described::tree::{Graph, Grid, Node, Repeat};
 
-/// A graph is taken to have at most so many nodes, so that its count of edges cannot overflow.
+/// A graph is treated as having at most this many nodes, so that its count of edges cannot
+/// overflow.
 const MAX_NODES: usize = u32::MAX as usize;
 
 impl<'a> Reader<'a> {
@@ -28,8 +29,9 @@ impl<'a> Reader<'a> {
             }
         }
 
-        // The length is not known yet. It is recorded as 0, and `end_series` corrects it.
-        let count_event = self.record_length(count, 0, allowed_lengths);
+        // The length is not known yet, so `end_series` corrects this event later.
+        let length_so_far = 0;
+        let count_event = self.record_length(count, length_so_far, allowed_lengths);
         let mut series = Series {
             node,
             count,
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
         if let Node::Grid(grid) = node {
             let allowed_widths = self.allowed_lengths(&grid.cells.count)?;
             let first_row_width = self.count_cells_ahead(grid, allowed_widths.max);
+            // If the first row is too short, `read_grid_row` will report the missing cells.
             series.width = first_row_width.max(allowed_widths.min);
             series.width_event =
                 self.record_length(&grid.cells.count, series.width, allowed_widths);
@@ -55,16 +58,16 @@ impl<'a> Reader<'a> {
     }
 
     /// The counts of edges that both the description and the number of nodes allow. The description
-    /// gives no count of edges for a tree, so `described` is then ignored.
-    fn allowed_edge_counts(&self, graph: &Graph, described: Lengths) -> ReadResult<Lengths> {
-        let possible = graph.possible_edge_counts(self.node_count(graph)?.min(MAX_NODES));
+    /// gives no count of edges for a tree, so `described_counts` is then ignored.
+    fn allowed_edge_counts(&self, graph: &Graph, described_counts: Lengths) -> ReadResult<Lengths> {
+        let possible_counts = graph.possible_edge_counts(self.node_count(graph)?.min(MAX_NODES));
         let mut allowed = Lengths {
-            min: possible.low as usize,
-            max: possible.high as usize,
+            min: possible_counts.low as usize,
+            max: possible_counts.high as usize,
         };
-        if graph.edge_count.is_some() {
-            allowed.min = allowed.min.max(described.min);
-            allowed.max = allowed.max.min(described.max);
+        if !graph.is_tree() {
+            allowed.min = allowed.min.max(described_counts.min);
+            allowed.max = allowed.max.min(described_counts.max);
         }
         Ok(allowed)
     }
@@ -108,7 +111,7 @@ impl<'a> Reader<'a> {
         let needs_space_before = repeat.list.is_some() && item_index > 0;
         if needs_space_before {
             if !self.remaining().starts_with(b" ") {
-                return Err(self.expected(&format!("a space and item {}", item_index + 1)));
+                return Err(self.error_expecting(&format!("a space and item {}", item_index + 1)));
             }
             self.state.offset += 1;
         }
@@ -131,7 +134,7 @@ impl<'a> Reader<'a> {
         let cell_count = self.count_cells_ahead(grid, width);
         if cell_count < width {
             self.state.offset += cell_count;
-            return Err(self.expected(&format!("cell {} of {width}", cell_count + 1)));
+            return Err(self.error_expecting(&format!("cell {} of {width}", cell_count + 1)));
         }
         self.accept_characters(&grid.cells, width, series.width_event);
         self.read_line_end()
@@ -149,7 +152,7 @@ impl<'a> Reader<'a> {
         let length = tokens::number_length(self.remaining(), NO_DECIMALS);
         let node_number = match tokens::parse_number(&self.remaining()[..length], NO_DECIMALS) {
             Some(number) if (1..=node_count as i128).contains(&number) => number,
-            _ => return Err(self.expected(&format!("a node from 1 to {node_count}"))),
+            _ => return Err(self.error_expecting(&format!("a node from 1 to {node_count}"))),
         };
 
         // An input numbers its nodes from 1, and the choices number them from 0.
@@ -167,7 +170,7 @@ impl<'a> Reader<'a> {
         if let Some(site) = series.count.site
             && let Some(count_event) = series.count_event
         {
-            self.events[count_event] = Event::Chose {
+            self.events[count_event] = Event::Choice {
                 site,
                 value: series.items_read as i128,
                 is_least: series.items_read == series.allowed_lengths.min,
@@ -175,12 +178,13 @@ impl<'a> Reader<'a> {
             };
         }
 
+        // The offset is one past the end of an input that lacks its final line end.
         let end_offset = self.state.offset.min(self.input.len());
         let bytes = self
             .input
             .get(series.start_offset..end_offset)
             .unwrap_or_default();
-        let check = match series.node {
+        let check_result = match series.node {
             Node::Repeat(repeat) => self.end_repeat(repeat, series.items_read, bytes),
             Node::Grid(grid) => self.find_markers(grid, bytes),
             Node::Graph(graph) => {
@@ -191,7 +195,7 @@ impl<'a> Reader<'a> {
         };
 
         // The checks count their offsets from the start of the series.
-        check.map_err(|violation| {
+        check_result.map_err(|violation| {
             let offset = series.start_offset + violation.offset;
             self.violation_at(offset, &violation.message, series.count.quote())
         })
@@ -218,15 +222,19 @@ impl<'a> Reader<'a> {
     /// its row and column.
     fn find_markers(&mut self, grid: &Grid, cells: &[u8]) -> ReadResult {
         for &marker in &grid.markers {
-            let shown = char::from(marker);
+            let marker_character = char::from(marker);
             let mut occurrences = memchr::memchr_iter(marker, cells);
             let Some(offset) = occurrences.next() else {
-                return Err(Violation::new(0, format!("the grid has no `{shown}`")));
+                let start_of_grid = 0;
+                return Err(Violation::new(
+                    start_of_grid,
+                    format!("the grid has no `{marker_character}`"),
+                ));
             };
             if let Some(second_offset) = occurrences.next() {
                 return Err(Violation::new(
                     second_offset,
-                    format!("this is a second `{shown}`"),
+                    format!("this is a second `{marker_character}`"),
                 ));
             }
 
@@ -237,7 +245,8 @@ impl<'a> Reader<'a> {
                 .rev()
                 .take_while(|&&byte| byte != b'\n')
                 .count();
-            // Nothing asks whether a marker lies at the end of its range, so any range will do.
+            // A choice is recorded with its range, to tell whether it is the least or the greatest
+            // possible. Nobody asks that about a marker's position, so any range will do.
             let unused_range = Interval::new(0, 0);
             self.record_choice(grid.marker_site, row as i128, unused_range);
             self.record_choice(grid.marker_site, column as i128, unused_range);

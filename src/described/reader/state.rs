@@ -1,24 +1,28 @@
 //! The state of the reader that checks an input against its description: what is left to read, the
 //! other ways in which it could be read, and the events recorded so far. It also words the errors.
 //!
-//! A site is a place in the description at which a number is chosen. The reader records an event
-//! for each such choice, so that the input can be shrunk by changing them.
+//! A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`. The reader records an event for each choice that it finds, so that the input can
+//! be shrunk by changing those choices.
 
 use std::collections::VecDeque;
 
 use super::tokens::{Violation, describe_start};
 use crate::described::decimal::Decimal;
-use crate::described::events::{Event, Recording};
+use crate::described::events::{Event, EventIndex, Recording};
 use crate::described::interval::Interval;
-use crate::described::tree::{Characters, Count, Description, Either, Node, Number, Quote, Text};
+use crate::described::tree::{
+    Characters, Count, Description, Either, Node, Number, Quote, SiteIndex, Text,
+};
 use crate::text;
 
-/// Only so many of the latest forks are kept.
+/// A fork is a point from which the input could be read in another way. Only this many of the
+/// latest forks are kept.
 const MAX_FORKS: usize = 10_000;
 /// The reader gives up after this much work, plus `WORK_PER_BYTE` for each byte of the input.
 const BASE_WORK: usize = 2_000_000;
 const WORK_PER_BYTE: usize = 30;
-/// A message quotes at most so many characters of the description.
+/// A message quotes at most this many characters of the description.
 const MAX_QUOTE_WIDTH: usize = 120;
 
 pub type ReadResult<T = ()> = Result<T, Violation>;
@@ -45,7 +49,7 @@ pub struct State<'a> {
     /// The latest value of each name in the description.
     pub name_values: Vec<Decimal>,
     /// For each name of a number, the index of the event that recorded its latest value.
-    pub name_events: Vec<Option<usize>>,
+    pub name_events: Vec<Option<EventIndex>>,
 }
 
 /// A saved state from which the input could be read in another way.
@@ -94,13 +98,13 @@ pub struct Series<'a> {
     /// The byte of the input at which the series starts.
     pub start_offset: usize,
     /// The index of the event that chose the number of items.
-    pub count_event: Option<usize>,
+    pub count_event: Option<EventIndex>,
     /// The index of the first event of the latest item.
-    pub first_event_of_item: usize,
+    pub first_event_of_item: EventIndex,
     /// The width of a grid. Any other series has a width of 0.
     pub width: usize,
     /// The index of the event that chose the width of a grid.
-    pub width_event: Option<usize>,
+    pub width_event: Option<EventIndex>,
 }
 
 /// How many items or characters there may be.
@@ -130,7 +134,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn is_within_budget(&self) -> bool {
+    pub fn is_within_work_limit(&self) -> bool {
         self.work_done <= BASE_WORK + WORK_PER_BYTE * self.input.len()
     }
 
@@ -181,11 +185,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Records a choice and returns the index of its event, unless nothing is being recorded.
-    pub fn record_choice(&mut self, site: usize, value: i128, allowed: Interval) -> Option<usize> {
+    pub fn record_choice(
+        &mut self,
+        site: SiteIndex,
+        value: i128,
+        allowed: Interval,
+    ) -> Option<EventIndex> {
         if self.recording == Recording::Nothing {
             return None;
         }
-        self.events.push(Event::Chose {
+        self.events.push(Event::Choice {
             site,
             value,
             is_least: value == allowed.low,
@@ -194,14 +203,15 @@ impl<'a> Reader<'a> {
         Some(self.events.len() - 1)
     }
 
-    /// Returns the index of the event that decides a length. A range such as `1..5` is a choice of
-    /// its own, which is recorded now. A count such as `n` was decided when `n` was read.
+    /// Returns the event that decides a length. A count that is a range, such as `1..5`, is a
+    /// choice of its own, which is recorded now. A count such as `n` was decided by the event for
+    /// `n`. A constant count has no event.
     pub fn record_length(
         &mut self,
         count: &Count,
         length: usize,
         allowed: Lengths,
-    ) -> Option<usize> {
+    ) -> Option<EventIndex> {
         if let Some(site) = count.site {
             let interval = Interval::new(allowed.min as i128, allowed.max as i128);
             return self.record_choice(site, length as i128, interval);
@@ -210,13 +220,13 @@ impl<'a> Reader<'a> {
         self.state.name_events[name]
     }
 
-    /// Records the end of an item, so that shrinking can remove it. An item of a series whose
-    /// length no event chose cannot be removed.
+    /// Records the end of an item, so that shrinking can remove the item. A series of constant
+    /// length has no `count_event` and cannot lose items, so nothing is recorded for it.
     pub fn record_item_end(
         &mut self,
-        count_event: Option<usize>,
+        count_event: Option<EventIndex>,
         item_index: usize,
-        first_event: usize,
+        first_event: EventIndex,
     ) {
         if self.recording == Recording::Everything
             && let Some(count_event) = count_event
@@ -231,8 +241,8 @@ impl<'a> Reader<'a> {
 
     /// Words an error, and quotes the constraint with the values of the names that it mentions.
     pub fn violation_at(&self, offset: usize, complaint: &str, constraint: &Quote) -> Violation {
-        let quoted = text::one_line(&constraint.text, MAX_QUOTE_WIDTH);
-        let mut message = format!("{complaint}; the description has `{quoted}`");
+        let constraint_text = text::one_line(&constraint.text, MAX_QUOTE_WIDTH);
+        let mut message = format!("{complaint}; the description has `{constraint_text}`");
 
         let mut values = Vec::new();
         for &name in &constraint.names {
@@ -250,14 +260,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Says what should come next, and quotes the constraint that asks for it.
-    pub fn expected_by(&self, expectation: &str, constraint: &Quote) -> Violation {
+    pub fn error_expecting_for(&self, expectation: &str, constraint: &Quote) -> Violation {
         self.violation_here(&self.mismatch_complaint(expectation), constraint)
     }
 
     /// Says what should come next, and quotes the text or the series that is being read, if any.
-    pub fn expected(&self, expectation: &str) -> Violation {
+    pub fn error_expecting(&self, expectation: &str) -> Violation {
         match self.innermost_open_quote() {
-            Some(constraint) => self.expected_by(expectation, constraint),
+            Some(constraint) => self.error_expecting_for(expectation, constraint),
             None => Violation::new(self.state.offset, self.mismatch_complaint(expectation)),
         }
     }
@@ -269,6 +279,7 @@ impl<'a> Reader<'a> {
         )
     }
 
+    /// The part of the description for the innermost text or series that is being read.
     fn innermost_open_quote(&self) -> Option<&'a Quote> {
         self.state.steps.iter().rev().find_map(|step| match step {
             Step::EndText { text, .. } => Some(&text.quote),

@@ -3,15 +3,13 @@
 
 use std::collections::HashSet;
 
-use crate::described::decimal::Decimal;
+use crate::described::decimal::{Decimal, NO_DECIMALS};
 use crate::described::edges::{Edge, GrowingGraph};
 use crate::described::tree::List;
 use crate::text;
 
-/// A message shows at most so many characters of a word from the input.
+/// A message shows at most this many characters of a word from the input.
 const MAX_WORD_WIDTH: usize = 24;
-/// The count of decimals that a whole number has.
-pub const NO_DECIMALS: u32 = 0;
 
 /// A constraint that an input breaks.
 pub struct Violation {
@@ -49,7 +47,7 @@ fn count_leading_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// Reads a number with exactly so many decimals, and returns it without its point: `1.50` gives
+/// Reads a number with exactly that many decimals, and returns it without its point: `1.50` gives
 /// 150. It refuses spellings that a generated input never has, such as `.5`, `5.`, `05` and `-0`.
 pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
     let number = Decimal::parse(token)?;
@@ -120,7 +118,8 @@ pub fn check_list(bytes: &[u8], list: List, holds_numbers: bool) -> Result<(), V
     Ok(())
 }
 
-/// Orders the words of a list: numbers by their value, and texts by their bytes.
+/// Orders the words of a list. Numbers are ordered by `value`. Texts have no `value`, so they are
+/// ordered by `bytes`.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct SortKey<'a> {
     value: Option<i128>,
@@ -148,17 +147,20 @@ pub fn check_edges(
     node_count: usize,
     must_be_connected: bool,
 ) -> Result<(), Violation> {
-    // A connected graph has about as many lines as nodes. Any other graph may have more nodes than
-    // memory holds, and its components do not matter, so it is tracked as if it had no nodes.
+    // `GrowingGraph` needs memory for each node, to track the components. A connected graph has a
+    // line for nearly every node, so that is affordable. Any other graph may have a billion nodes
+    // and few edges. Its components do not matter, so no nodes are tracked for it.
     let tracked_nodes = if must_be_connected { node_count } else { 0 };
     let mut graph = GrowingGraph::new(tracked_nodes);
 
     let mut offset = 0;
     for line in lines.split_inclusive(|&byte| byte == b'\n') {
         let Some(edge) = parse_edge(line) else {
+            // This cannot happen, since the caller has already read each line as an edge.
             return Ok(());
         };
-        if !graph.try_add(edge) {
+        let was_added = graph.try_add(edge);
+        if !was_added {
             return Err(Violation::new(
                 offset,
                 "this edge is a loop, or is there twice",
@@ -168,7 +170,11 @@ pub fn check_edges(
     }
 
     if graph.component_count > 1 {
-        return Err(Violation::new(0, "the edges do not join all the nodes"));
+        let start_of_graph = 0;
+        return Err(Violation::new(
+            start_of_graph,
+            "the edges do not join all the nodes",
+        ));
     }
     Ok(())
 }

@@ -6,12 +6,12 @@
 use super::state::{ReadResult, Reader, Step};
 use super::tokens;
 use crate::described::decimal::Decimal;
-use crate::described::events::Recording;
+use crate::described::events::{EventIndex, Recording};
 use crate::described::interval::Interval;
 use crate::described::tree::{Characters, Number};
 use crate::text;
 
-/// A message shows at most so many characters of the fixed text that was expected.
+/// A message shows at most this many characters of the fixed text that was expected.
 const MAX_LITERAL_WIDTH: usize = 40;
 
 impl<'a> Reader<'a> {
@@ -21,24 +21,26 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
 
-        // Editors drop a space at the end of a line, such as the space before an empty list.
-        let trimmed = literal.trim_ascii_end();
-        if let Some(after_literal) = self.remaining().strip_prefix(trimmed)
+        // The input may lack the space at the end of a line, since editors remove it. For example,
+        // `{n: int 0..9} {list n int 1..9}` ends in a space when the list is empty.
+        let trimmed_literal = literal.trim_ascii_end();
+        if let Some(after_literal) = self.remaining().strip_prefix(trimmed_literal)
             && tokens::line_end_length(after_literal).is_some()
         {
-            self.state.offset += trimmed.len();
+            self.state.offset += trimmed_literal.len();
             return Ok(());
         }
 
         if literal == b" " {
-            return Err(self.expected("a space"));
+            return Err(self.error_expecting("a space"));
         }
-        let shown = text::one_line(literal, MAX_LITERAL_WIDTH);
-        Err(self.expected(&format!("`{shown}`")))
+        let shown_literal = text::one_line(literal, MAX_LITERAL_WIDTH);
+        Err(self.error_expecting(&format!("`{shown_literal}`")))
     }
 
     pub(super) fn read_line_end(&mut self) -> ReadResult {
-        // The end of the input may stand in for one line end, which moves the offset past the end.
+        // An input may lack its last line end. Reading that missing byte moves the offset past the
+        // end of the input, so no second line end can be missing.
         let is_past_end = self.state.offset > self.input.len();
         if !is_past_end && let Some(length) = tokens::line_end_length(self.remaining()) {
             self.state.offset += length;
@@ -52,11 +54,12 @@ impl<'a> Reader<'a> {
             .take_while(|&&byte| byte == b' ')
             .count();
         self.state.offset += spaces;
-        Err(self.expected("the end of the line"))
+        Err(self.error_expecting("the end of the line"))
     }
 
     /// Reads a number from exactly `length` bytes, and checks it against its bounds.
     pub(super) fn read_number(&mut self, number: &'a Number, length: usize) -> ReadResult {
+        // In `{int 0..99}{int 0..9}`, the last digit may belong to the next field.
         if number.may_touch_digits && length > 1 {
             self.save_fork(Step::ReadNumber {
                 number,
@@ -68,7 +71,7 @@ impl<'a> Reader<'a> {
         let bounds = &number.bounds;
         let start = self.state.offset;
         let Some(units) = tokens::parse_number(&self.remaining()[..length], decimals) else {
-            return Err(self.expected_by(&describe_number(decimals, length), &bounds.quote));
+            return Err(self.error_expecting_for(&describe_number(decimals, length), &bounds.quote));
         };
         let value = Decimal { units, decimals };
         self.state.offset += length;
@@ -114,7 +117,7 @@ impl<'a> Reader<'a> {
             self.state.offset += length;
             let missing = text::count(allowed.min - length, "more character");
             let expectation = format!("{missing} of the class");
-            return Err(self.expected_by(&expectation, characters.count.quote()));
+            return Err(self.error_expecting_for(&expectation, characters.count.quote()));
         }
         if length > allowed.min {
             self.save_fork(Step::ReadCharacters {
@@ -134,7 +137,7 @@ impl<'a> Reader<'a> {
         &mut self,
         characters: &Characters,
         length: usize,
-        count_event: Option<usize>,
+        count_event: Option<EventIndex>,
     ) {
         if self.recording == Recording::Everything {
             let site = characters.site;
@@ -161,6 +164,7 @@ fn describe_number(decimals: u32, token_length: usize) -> String {
         let count = text::count(decimals as usize, "decimal");
         format!("a number written with exactly {count}")
     } else if token_length > 1 {
+        // Several digits were found, so the likely fault is a spelling such as `05`.
         "a whole number with no leading zero".to_owned()
     } else {
         "a whole number".to_owned()

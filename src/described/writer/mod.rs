@@ -1,9 +1,11 @@
-//! Turns choices into an input that meets a description. Whatever is chosen, the input is valid.
+//! Turns choices into an input that meets a teacher's description. Whatever is chosen, an input
+//! that comes out is valid.
 //!
-//! This file walks through the description, and asks a `Chooser` for a number at each site, which
-//! is a place that the description leaves open. When a constraint fails, the sites that it depends
-//! on are blamed, and the innermost block that holds one of them is written again.
-//! `state` has the writer's basic steps, and `series` writes lists, repeats, grids and graphs.
+//! This file walks through the description, and asks a `Chooser` at each site. A site is a place
+//! where the description leaves a choice open, such as the `1..9` of `{int 1..9}`. When a
+//! constraint fails, the sites that it depends on are blamed, and the innermost block that holds
+//! one of them is written again. `state` has the writer's basic steps, and `series` writes lists,
+//! repeats, grids and graphs.
 
 mod series;
 mod state;
@@ -14,7 +16,8 @@ use super::tree::{Block, Description, Either, Node, Number, Text};
 use state::{MAX_ATTEMPTS, WriteResult, Writer};
 pub use state::{MAX_INPUT_BYTES, WriteError};
 
-/// A block is not tried again once its attempts have taken so many steps together.
+/// A block is not tried again once its attempts have taken this many steps together. A step is
+/// about one choice.
 const MAX_WASTED_STEPS: usize = 100_000;
 
 pub fn write_input<'a>(
@@ -31,7 +34,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn write_block(&mut self, block: &'a Block) -> WriteResult<'a> {
         let output_start = self.output.len();
         let first_step = self.steps;
-        let position = self.position;
+        let start_position = self.position;
         let mut sites_blamed_here = Vec::new();
 
         let mut result = self.write_nodes(&block.nodes);
@@ -41,10 +44,12 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             };
             let has_steps_left = self.steps - first_step < MAX_WASTED_STEPS;
             let is_cause_inside = blamed_sites.iter().any(|site| block.sites.contains(site));
-            if !(self.chooser.is_random() && has_steps_left && is_cause_inside) {
+            let is_worth_retrying = self.chooser.is_random() && has_steps_left && is_cause_inside;
+            if !is_worth_retrying {
                 break;
             }
 
+            // The chooser is told which sites are blamed, until this block is finished.
             for &site in blamed_sites {
                 if !sites_blamed_here.contains(&site) {
                     sites_blamed_here.push(site);
@@ -52,7 +57,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
                 }
             }
             self.output.truncate(output_start);
-            self.position = position;
+            self.position = start_position;
             result = self.write_nodes(&block.nodes);
         }
 
@@ -75,6 +80,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
                 }
                 Node::Repeat(repeat) => {
                     let result = self.write_repeat(repeat);
+                    // If a constraint inside the repeat fails, another count might avoid that.
                     result.map_err(|error| error.also_blaming(repeat.count.site))?;
                 }
                 Node::Either(either) => self.write_either(either)?,
@@ -113,6 +119,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn write_either(&mut self, either: &'a Either) -> WriteResult<'a> {
         let branch = self.choose_index(either.site, either.branches.len());
         let result = self.write_block(&either.branches[branch]);
+        // If a constraint inside the branch fails, another branch might avoid that.
         result.map_err(|error| error.also_blaming(Some(either.site)))
     }
 }

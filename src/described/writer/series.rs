@@ -1,7 +1,8 @@
 //! Writes the parts of an input that are series of items: texts, lists, repeats, grids and graphs.
 //!
-//! A site is a place in the description of the input at which a number is chosen. A site that is
-//! blamed for a failed attempt is likelier to get a different number the next time.
+//! The input follows a teacher's description of its form. A site is a place where the description
+//! leaves a choice open, such as the `1..9` of `{int 1..9}`. A site that is blamed for a failed
+//! attempt is likelier to get a different value the next time.
 
 use std::collections::HashSet;
 
@@ -20,14 +21,16 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         mut write_item: impl FnMut(&mut Self) -> WriteResult<'a>,
     ) -> WriteResult<'a> {
         let outer_position = self.position;
-        // The count of steps only grows, so no other series has this id.
+        // `steps` measures the work so far. It only grows, so it can serve as a unique id.
         let series_id = self.steps;
-        // The steps are counted up front, since a chooser may draw all the values at the first
-        // item.
+        // All the items are counted as work now, since a chooser may draw all their values when it
+        // is asked for the first.
         self.steps += length;
 
         for index in 0..length {
-            // A single item, such as one character, counts as an item of the series around it.
+            // A series of one item is not treated as a series of its own. In a list of single
+            // letters, each letter then has a position in the list, so that the list can be
+            // arranged.
             self.position = if length == 1 {
                 outer_position
             } else {
@@ -129,8 +132,10 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         })?;
 
         if list.is_sorted {
-            let unsorted = self.output.split_off(list_start);
-            let mut words: Vec<&[u8]> = unsorted.split_inclusive(|&byte| byte == b' ').collect();
+            let unsorted_list = self.output.split_off(list_start);
+            let mut words: Vec<&[u8]> = unsorted_list
+                .split_inclusive(|&byte| byte == b' ')
+                .collect();
             words.sort_unstable_by_key(|word| word.strip_suffix(b" "));
             self.output.extend(words.concat());
         }
@@ -196,6 +201,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             let row = self.choose_index(grid.marker_site, rows);
             let column = self.choose_index(grid.marker_site, columns);
             let mut cell = row * columns + column;
+            // If another marker is already there, the next free cell is used.
             while taken_cells.contains(&cell) {
                 cell = (cell + 1) % cell_count;
             }
@@ -209,15 +215,17 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     pub(super) fn write_graph(&mut self, graph: &'a Graph) -> WriteResult<'a> {
         let node_count = self.choose_count(&graph.node_count)?;
-        let possible = graph.possible_edge_counts(node_count);
+        let possible_edge_counts = graph.possible_edge_counts(node_count);
         let edge_count = match &graph.edge_count {
-            Some(count) => self.choose_count_within(count, possible)?,
-            None => possible.high as usize,
+            Some(count) => self.choose_count_within(count, possible_edge_counts)?,
+            // A tree has only one possible count of edges.
+            None => possible_edge_counts.high as usize,
         };
 
-        // Even a node that is never written takes memory, so it counts towards the limit.
+        // Each edge is written as two numbers. A node without edges is never written, but it takes
+        // memory, so at least one number is counted for each node.
         let number_count = (2 * edge_count).max(node_count);
-        let bytes_per_number = node_count.to_string().len() + 1;
+        let bytes_per_number = node_count.to_string().len() + " ".len();
         self.ensure_room_for(
             (number_count * bytes_per_number) as i128,
             graph.node_count.quote(),
@@ -239,19 +247,21 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 }
 
 /// Moves equal values apart, as little as it takes, keeping their order and never passing
-/// `highest`.
+/// `highest`. With a `highest` of 9, `3 3 9 9` becomes `3 4 8 9`.
 fn make_distinct(values: &mut [i128], highest: i128) {
     let mut indices_by_value: Vec<usize> = (0..values.len()).collect();
-    // In a descending list, the later of two equal values must end up as the smaller.
+    // The sort below is stable, and of two equal values the one that it puts second is raised. In a
+    // descending list that must be the earlier value, so the indices are reversed first.
     if values.is_sorted_by(|earlier, later| earlier >= later) {
         indices_by_value.reverse();
     }
     indices_by_value.sort_by_key(|&index| values[index]);
 
     // Going up, each value is pushed above the one before it.
-    for pair in indices_by_value.windows(2) {
-        let next_free = values[pair[0]] + 1;
-        values[pair[1]] = values[pair[1]].max(next_free);
+    for neighbours in indices_by_value.windows(2) {
+        let lower_index = neighbours[0];
+        let upper_index = neighbours[1];
+        values[upper_index] = values[upper_index].max(values[lower_index] + 1);
     }
 
     // Going down, the values that were pushed too high are brought back.

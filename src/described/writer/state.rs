@@ -1,15 +1,19 @@
 //! The state of an input that is being written, and the basic steps of writing it.
 //!
-//! A site is a place in the description of the input at which a number is chosen.
+//! The input follows a teacher's description of its form. A site is a place where the description
+//! leaves a choice open, such as the `1..9` of `{int 1..9}`. When a constraint fails, the sites
+//! that it depends on are blamed, and their choices are made again.
 
 use crate::described::chooser::{Chooser, Question, SeriesPosition};
 use crate::described::decimal::Decimal;
+use crate::described::expression::NameIndex;
 use crate::described::interval::Interval;
-use crate::described::tree::{Count, Description, Number, Quote};
+use crate::described::tree::{Count, Description, Number, Quote, SiteIndex};
 
 /// A generated input may have 64 MiB.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;
-/// Steps are limited as well as bytes, since a block that writes nothing may be repeated too.
+/// Steps are limited as well as bytes, since repeating an empty block takes time and writes
+/// nothing.
 const MAX_STEPS: usize = 2 * MAX_INPUT_BYTES;
 /// How often a part of the input is tried again when it breaks a constraint.
 pub const MAX_ATTEMPTS: usize = 1000;
@@ -21,7 +25,7 @@ pub enum WriteError<'a> {
     Unmet {
         constraint: &'a Quote,
         /// The sites at which other choices might help.
-        blamed_sites: Vec<usize>,
+        blamed_sites: Vec<SiteIndex>,
     },
     /// The quoted field or directive would make the input too large.
     TooLarge(&'a Quote),
@@ -36,8 +40,9 @@ impl<'a> WriteError<'a> {
         }
     }
 
-    /// Blames one more site, whose choice led the writer to the constraint that failed.
-    pub fn also_blaming(mut self, site: Option<usize>) -> Self {
+    /// Blames one more site, whose choice led the writer to the constraint that failed. `site` is
+    /// `None` for a count that was not chosen, and nothing changes then.
+    pub fn also_blaming(mut self, site: Option<SiteIndex>) -> Self {
         if let Self::Unmet { blamed_sites, .. } = &mut self
             && let Some(site) = site
         {
@@ -75,7 +80,7 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
     }
 
     /// Asks the chooser for a number, and moves its answer into the allowed range.
-    pub fn choose(&mut self, site: usize, allowed: Interval) -> i128 {
+    pub fn choose(&mut self, site: SiteIndex, allowed: Interval) -> i128 {
         self.steps += 1;
         let question = Question {
             site,
@@ -83,41 +88,46 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
             position: self.position,
             is_blamed: self.blame_counts[site] > 0,
         };
-        allowed.clamp(self.chooser.choose_number(&question))
+        allowed.clamp(self.chooser.choose(&question))
     }
 
     /// Chooses an index into something that has `length` items.
-    pub fn choose_index(&mut self, site: usize, length: usize) -> usize {
+    pub fn choose_index(&mut self, site: SiteIndex, length: usize) -> usize {
         self.choose(site, Interval::of_indices(length)) as usize
     }
 
     pub fn choose_count(&mut self, count: &'a Count) -> WriteResult<'a, usize> {
-        self.choose_count_within(count, Interval::new(0, i128::MAX))
+        let any_count = Interval::new(0, i128::MAX);
+        self.choose_count_within(count, any_count)
     }
 
-    /// Chooses a count that the description allows, and that also lies in `possible`.
+    /// Chooses a count that the description allows, and that also lies in `possible`. For example,
+    /// the nodes of a graph limit how many edges are possible.
     pub fn choose_count_within(
         &mut self,
         count: &'a Count,
         possible: Interval,
     ) -> WriteResult<'a, usize> {
-        let Some(mut described) = count.interval(&self.name_values) else {
+        let Some(mut described_range) = count.interval(&self.name_values) else {
             return Err(WriteError::unmet(count.quote()));
         };
-        // A chooser's limit on lengths overrules the description, but not what is possible.
+        // A chooser that makes a quick trial limits all lengths, even below the described range.
         let length_limit = self.chooser.length_limit();
-        described.low = described.low.min(length_limit);
-        let Some(allowed) = described.overlap(possible) else {
+        described_range.low = described_range.low.min(length_limit);
+        let Some(allowed) = described_range.overlap(possible) else {
             return Err(WriteError::unmet(count.quote()));
         };
 
-        let chosen = match count.site {
+        let chosen_count = match count.site {
             Some(site) => self.choose(site, allowed),
+            // A count with no site is no range, so there is nothing to choose.
             None => allowed.low,
         };
-        let limited = chosen.min(length_limit.max(possible.low));
-        self.ensure_room_for(limited, count.quote())?;
-        Ok(limited as usize)
+        // Even a trial cannot go below what is possible, such as the edges that connect a graph.
+        let max_count = length_limit.max(possible.low);
+        let final_count = chosen_count.min(max_count);
+        self.ensure_room_for(final_count, count.quote())?;
+        Ok(final_count as usize)
     }
 
     /// The values that a number may have, given the values of the names so far.
@@ -127,13 +137,13 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
     }
 
     /// Remembers the value of a field for later expressions, if the field has a name.
-    pub fn set_name(&mut self, name: Option<usize>, value: Decimal) {
+    pub fn set_name(&mut self, name: Option<NameIndex>, value: Decimal) {
         if let Some(name) = name {
             self.name_values[name] = value;
         }
     }
 
-    /// Fails if the input would be too large with so many more bytes.
+    /// Fails if the input would be too large with that many more bytes.
     pub fn ensure_room_for(&self, more_bytes: i128, quote: &'a Quote) -> WriteResult<'a> {
         let total_bytes = self.output.len() as i128 + more_bytes;
         if total_bytes > MAX_INPUT_BYTES as i128 || self.steps > MAX_STEPS {

@@ -1,8 +1,8 @@
 //! Makes a teacher's description of an input act as a problem's generator, validator and shrinker.
 //!
-//! A site is a place in the description at which a number is chosen. A `DrawPlan` says what kind of
-//! input to generate, such as one whose values are all negative. A named case, which a `Generator`
-//! calls a recipe, is such a plan with a name.
+//! A site is a place where the description leaves a choice open, such as the `1..9` of
+//! `{int 1..9}`. A `DrawPlan` says what kind of input to generate, such as one whose values are all
+//! negative. A named case is such a plan with a name, such as `all-negative`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,15 +10,15 @@ use anyhow::Result;
 
 use super::description_file::DescriptionFile;
 use super::drawing::RandomChooser;
+use super::english;
 use super::events::{Event, Recording};
-use super::input_traits::input_traits;
+use super::input_features::input_features;
 use super::named_cases::{LARGEST_INPUT, NamedCase, named_cases};
 use super::parser::{self, DescriptionError};
-use super::plan::{DrawPlan, SizePlan};
+use super::plan::{CountPlan, DrawPlan};
 use super::reader::read_input;
 use super::shrinking::simpler_inputs;
-use super::tree::{Description, Quote};
-use super::words;
+use super::tree::{Description, Quote, SiteIndex};
 use super::writer::{MAX_INPUT_BYTES, WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{
@@ -31,6 +31,8 @@ const MIB: usize = 1 << 20;
 const MAX_BYTES_TO_SHRINK: usize = 2 * MIB;
 /// How many trial draws decide whether a description, or a plan, can give any input.
 const TRIAL_DRAWS: u64 = 12;
+/// Each trial asks for a larger input than the last, on the scale of sizes from 1 to 100.
+const SIZE_STEP_PER_TRIAL: u32 = 3;
 /// Trial draws use a fixed seed, so that a description is always accepted or always refused.
 const TRIAL_SEED: u64 = 0;
 
@@ -47,9 +49,10 @@ pub struct DescribedInput {
     boundary_names: Vec<BoundaryNames>,
 }
 
-/// What an audit calls the two ends of one site's range, such as "n at its least".
+/// The names of the two ends of one site's range, such as "n at its least". The command `audit`
+/// uses them to list the extremes that no case of a set reaches.
 struct BoundaryNames {
-    site: usize,
+    site: SiteIndex,
     least: String,
     most: String,
 }
@@ -64,7 +67,7 @@ impl DescribedInput {
         let text = text.replace("\r\n", "\n");
         let description = parser::parse(&text).map_err(|error| file.locate(&text, error))?;
 
-        let described = Self {
+        let described_input = Self {
             boundary_names: boundary_names(&description),
             description,
             text,
@@ -72,32 +75,34 @@ impl DescribedInput {
             extra_validator,
             named_cases: OnceLock::new(),
         };
-        described.ensure_some_input_exists()?;
-        Ok(described)
+        described_input.ensure_some_input_exists()?;
+        Ok(described_input)
     }
 
     /// The description in English sentences, for a statement.
     pub fn in_words(&self) -> String {
-        words::in_words(&self.description)
+        english::in_words(&self.description)
     }
 
     fn ensure_some_input_exists(&self) -> Result<()> {
-        let mut unmet_offset = 0;
+        let mut unmet_constraint_offset = 0;
         for trial in 0..TRIAL_DRAWS {
-            // Each trial asks for a somewhat larger input than the last.
-            let plan = DrawPlan::random(1 + 3 * trial as u32);
+            let size = 1 + SIZE_STEP_PER_TRIAL * trial as u32;
+            let plan = DrawPlan::random(size);
             let mut rng = Rng::new(TRIAL_SEED, trial);
             let mut chooser = RandomChooser::new(&self.description, plan, &mut rng);
             match write_input(&self.description, &mut chooser) {
                 Ok(_) => return Ok(()),
-                Err(WriteError::Unmet { constraint, .. }) => unmet_offset = constraint.offset,
+                Err(WriteError::Unmet { constraint, .. }) => {
+                    unmet_constraint_offset = constraint.offset;
+                }
                 Err(WriteError::TooLarge(quote)) => return Err(self.too_large_error(quote)),
             }
         }
 
         let message = "no input was found that meets this; loosen it, or say it in a field's \
                        bounds, as in {b: int a..9}";
-        Err(self.error_at(unmet_offset, message))
+        Err(self.error_at(unmet_constraint_offset, message))
     }
 
     fn error_at(&self, offset: usize, message: &str) -> anyhow::Error {
@@ -132,19 +137,21 @@ impl DescribedInput {
 
     /// Whether a plan can give an input for this description, as a few short trial inputs show.
     fn can_follow(&self, plan: DrawPlan) -> bool {
+        // A flexible plan gives way to the constraints, so it can always be followed.
         if plan.is_flexible {
             return true;
         }
 
         let trial_plan = DrawPlan {
-            sizes: SizePlan::Trial,
+            counts: CountPlan::Trial,
             ..plan
         };
         for trial in 0..TRIAL_DRAWS {
             match self.draw_input(trial_plan, &mut Rng::new(TRIAL_SEED, trial)) {
+                Ok(Some(_input)) => return true,
                 Ok(None) => {}
-                // After an error the plan is kept, so that generating its case reports the error.
-                Ok(Some(_)) | Err(_) => return true,
+                // The plan is kept, so that the error is reported when its case is generated.
+                Err(_) => return true,
             }
         }
         false
@@ -156,11 +163,11 @@ impl DescribedInput {
     }
 }
 
-/// Names the ends of every size and value that has a label.
+/// Names the ends of every count and number that has a label.
 fn boundary_names(description: &Description) -> Vec<BoundaryNames> {
     let mut names = Vec::new();
     for (site_index, site) in description.sites.iter().enumerate() {
-        let has_range = site.is_size() || site.is_value();
+        let has_range = site.is_count() || site.is_number();
         if has_range && let Some(label) = &site.label {
             names.push(BoundaryNames {
                 site: site_index,
@@ -187,7 +194,8 @@ impl Generator for DescribedInput {
 
         match validator.validate(&input) {
             Ok(_) => Ok(Some(input)),
-            // A flaw means that the validator works, and rejects this input.
+            // A `Flaw` is the error with which a validator rejects an input. Any other error means
+            // that the validator itself failed.
             Err(error) if error.is::<Flaw>() => Ok(None),
             Err(error) => Err(error),
         }
@@ -204,12 +212,16 @@ impl Generator for DescribedInput {
 
     /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &SizeBounds) -> Result<()> {
-        self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, 0))?;
+        let first_trial = 0;
+        self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, first_trial))?;
         Ok(())
     }
 
     fn distinguishing_features(&self, input: &[u8]) -> Option<Vec<String>> {
-        Some(input_traits(&self.description, &self.number_events(input)))
+        Some(input_features(
+            &self.description,
+            &self.number_events(input),
+        ))
     }
 }
 
@@ -222,12 +234,13 @@ impl Validator for DescribedInput {
         }
     }
 
+    /// Lists the name of each end of a range, and whether the input reaches that end.
     fn boundaries(&self, input: &[u8]) -> Vec<(&str, bool)> {
         let site_count = self.description.sites.len();
         let mut reaches_least = vec![false; site_count];
         let mut reaches_most = vec![false; site_count];
         for event in self.number_events(input) {
-            if let Event::Chose {
+            if let Event::Choice {
                 site,
                 is_least,
                 is_most,
@@ -257,11 +270,13 @@ impl Shrinker for DescribedInput {
             return Box::new(std::iter::empty());
         };
 
-        let original = input.to_vec();
+        let original_input = input.to_vec();
         let smaller_inputs = simpler_inputs(&self.description, events)
-            .filter(move |simpler| simpler.len() <= original.len() && *simpler != original)
-            .map(|simpler| SimplerInput {
-                input: simpler,
+            .filter(move |simpler_input| {
+                simpler_input.len() <= original_input.len() && *simpler_input != original_input
+            })
+            .map(|simpler_input| SimplerInput {
+                input: simpler_input,
                 is_written_afresh: true,
             });
         Box::new(smaller_inputs)

@@ -29,6 +29,7 @@ fn describe_block(description: &Description, nodes: &[Node], indent: usize) -> S
                 paragraphs += &text::wrap(&describe_line(&phrases), indent);
                 phrases.clear();
             }
+            // This is a `@repeat` block. A list is a repeat too, but it is described as a field.
             Node::Repeat(repeat) if repeat.list.is_none() => {
                 let heading = format!("{} times:", describe_count(&repeat.count));
                 paragraphs += &text::wrap(&heading, indent);
@@ -84,6 +85,7 @@ fn describe_field(description: &Description, node: &Node) -> String {
             describe_list(description, repeat, list)
         }
         Node::Literal(literal) => format!("`{}`", String::from_utf8_lossy(literal).trim()),
+        // The other nodes are not part of a line, and `describe_block` handles them.
         _ => String::new(),
     };
     match node.name() {
@@ -107,10 +109,11 @@ fn describe_text(description: &Description, field: &Text) -> String {
         return describe_characters(description, characters);
     }
 
-    let written = &field.quote.text;
-    let pattern = match (written.find('/'), written.rfind('/')) {
-        (Some(first_slash), Some(last_slash)) => &written[first_slash..=last_slash],
-        _ => written,
+    let field_as_written = &field.quote.text;
+    // The pattern of `{text /[a-z]{1,5}/}` is the part from the first slash to the last.
+    let pattern = match (field_as_written.find('/'), field_as_written.rfind('/')) {
+        (Some(first_slash), Some(last_slash)) => &field_as_written[first_slash..=last_slash],
+        _ => field_as_written,
     };
     format!("text that matches {pattern}")
 }
@@ -123,14 +126,14 @@ fn describe_characters(description: &Description, characters: &Characters) -> St
 
 fn describe_list(description: &Description, repeat: &Repeat, list: List) -> String {
     let count = describe_count(&repeat.count);
-    let distinct = if list.is_distinct { " different" } else { "" };
-    let order = if list.is_sorted {
+    let different_phrase = if list.is_distinct { " different" } else { "" };
+    let order_phrase = if list.is_sorted {
         " in ascending order"
     } else {
         ""
     };
     let element = describe_field(description, &repeat.body.nodes[0]);
-    format!("{count}{distinct} items{order}, each {element}")
+    format!("{count}{different_phrase} items{order_phrase}, each {element}")
 }
 
 fn describe_grid(description: &Description, grid: &Grid) -> String {
