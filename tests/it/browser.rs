@@ -14,6 +14,9 @@ use crate::harness::{TestFolder, as_text};
 pub const ENTER: &str = "\u{E007}";
 pub const ESCAPE: &str = "\u{E00C}";
 
+/// The path of the commands that open and close a session, which is one run of the browser.
+const SESSION_ITSELF: &str = "";
+
 /// Chromium runs with no window, and makes no network requests of its own.
 const CHROMIUM_FLAGS: [&str; 7] = [
     "--headless",
@@ -36,6 +39,7 @@ pub struct Browser {
 impl Browser {
     /// Starts a browser, and opens a file of the test's folder in it.
     pub fn open(folder: &TestFolder, page: &str) -> Self {
+        // With port 0, chromedriver picks a free port and prints its number.
         let mut chromedriver = folder
             .external_command("chromedriver")
             .arg("--port=0")
@@ -49,7 +53,7 @@ impl Browser {
             session_id: None,
         };
 
-        let session = browser.send_command("POST", "", session_request(folder));
+        let session = browser.send_command("POST", SESSION_ITSELF, session_request(folder));
         browser.session_id = Some(as_text(&session["sessionId"]));
 
         let url = format!("file://{}", folder.path(page).display());
@@ -119,7 +123,7 @@ impl Browser {
 impl Drop for Browser {
     fn drop(&mut self) {
         if self.session_id.is_some() {
-            self.send_command("DELETE", "", json!({}));
+            self.send_command("DELETE", SESSION_ITSELF, json!({}));
         }
         if self.chromedriver.kill().is_ok() {
             let _ = self.chromedriver.wait();
@@ -160,6 +164,7 @@ fn read_json_reply(connection: TcpStream) -> Value {
     let mut body_length = None;
     for header in reply.by_ref().lines() {
         let header = header.unwrap().to_lowercase();
+        // An empty line ends the headers.
         if header.is_empty() {
             break;
         }

@@ -98,15 +98,16 @@ impl TestFolder {
         self
     }
 
-    /// Makes fleetgrade write a line to the file `trace` for each event that `take_trace` lists.
+    /// Makes fleetgrade log what it does to the file `trace`, which `take_trace` reads.
     pub fn tracing(mut self) -> Self {
         let trace_path = self.path("trace").display().to_string();
         self.environment.push(("FLEETGRADE_TRACE", trace_path));
         self
     }
 
-    /// Returns the events since the last call: `run` if any program or compiler ran, and the name
-    /// of each shortcut that fleetgrade took, such as `warm`.
+    /// Returns the events that were logged since the last call. The event `run` means that a
+    /// program or a compiler ran. Any other event names a shortcut that fleetgrade took. For
+    /// example, `warm` means that an interpreter which was already running was reused.
     pub fn take_trace(&self) -> BTreeSet<String> {
         let trace = fs::read_to_string(self.path("trace")).unwrap_or_default();
         self.write("trace", "");
@@ -187,7 +188,7 @@ impl TestFolder {
         Run::from(self.command(arguments).output().unwrap())
     }
 
-    /// Runs a shell script, which must succeed.
+    /// Runs a shell script, in which every command must succeed.
     pub fn shell(&self, script: &str) -> Run {
         let output = self
             .external_command("sh")
@@ -437,16 +438,17 @@ pub fn skips_unless(is_met: bool, requirement: &str) -> bool {
     let may_skip = std::env::var_os("FLEETGRADE_NO_SKIPS").is_none();
     assert!(may_skip, "{requirement} is missing");
 
-    // The test harness names each thread after its test.
+    // Rust's test runner names each thread after its test.
     let thread = std::thread::current();
     let test_name = thread.name().unwrap_or_default();
     let notice = format!("SKIPPED {test_name}: it needs {requirement}\n");
-    // The harness would hide what `eprintln!` prints in a test that passes.
+    // The test runner would hide what `eprintln!` prints in a test that passes.
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
     true
 }
 
-/// Reads a number from an environment variable, which lets a test be made longer.
+/// Reads a number from an environment variable. A developer sets such a variable to make a test try
+/// more inputs than usual.
 pub fn number_from_environment(variable: &str) -> Option<u32> {
     let text = std::env::var(variable).ok()?;
     Some(text.parse().unwrap())
@@ -472,10 +474,11 @@ pub fn processes_named(name: &str) -> Vec<i32> {
 /// Returns the id of the process that a folder of `/proc` describes, if that process has this name
 /// and has not ended.
 fn id_if_running_as(name: &str, process_folder: &Path) -> Option<i32> {
-    // The file starts with the id, the name and the state, as in `4711 (sleep) S`.
+    // The file starts with the id, the name and the state, as in `4711 (sleep) S`. The state `Z`
+    // marks a zombie, which is a process that has ended.
     let status = fs::read_to_string(process_folder.join("stat")).ok()?;
-    let (id, state) = status.split_once(&format!(" ({name}) "))?;
-    let is_zombie = state.starts_with('Z');
+    let (id, from_state_on) = status.split_once(&format!(" ({name}) "))?;
+    let is_zombie = from_state_on.starts_with('Z');
     if is_zombie { None } else { id.parse().ok() }
 }
 
