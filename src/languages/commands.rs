@@ -30,7 +30,6 @@ pub struct Commands {
     /// The bytes that the runtime needs on top of a problem's memory limit.
     pub memory_overhead: u64,
     /// More paths that programs may read.
-    #[serde(rename = "read")]
     pub read: Vec<PathBuf>,
     /// The teacher's Java libraries.
     pub class_path: Vec<PathBuf>,
@@ -38,7 +37,7 @@ pub struct Commands {
     pub main_class: Option<String>,
     /// The languages whose compilers the build may start. This is filled only for a submission
     /// that has its own build: a makefile for C files needs the tools of `c`, for example.
-    #[serde(rename = "also_uses", skip_serializing_if = "BTreeSet::is_empty")]
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub also_uses: BTreeSet<String>,
 }
 

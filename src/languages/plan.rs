@@ -25,11 +25,9 @@ pub struct Plan {
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
     /// What the program imports from outside the submission.
-    #[serde(rename = "imports")]
     pub imports: BTreeSet<String>,
     /// The oldest version of the language that can run the program. It is set only if the program
     /// uses a feature so new that the teacher's installation may lack it.
-    #[serde(rename = "least_release")]
     pub least_release: Option<u32>,
 }
 

@@ -175,6 +175,8 @@ pub struct CallsDriver {
 }
 
 /// How a file's bytes are changed so that its compiler sees what the student's editor showed.
+///
+/// The variants' serialised names are a part of cache keys, so they must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Recoding {
     /// The bytes stay as they are.

@@ -42,7 +42,6 @@ pub struct ProgramFile {
     #[serde(skip)]
     pub is_shared: bool,
     /// The text that goes into the scratch copy in place of the original, if we changed the file.
-    #[serde(rename = "edited")]
     pub edited_text: Option<String>,
     /// The support for the file's language. Only source files and headers have it.
     #[serde(skip)]

@@ -19,20 +19,18 @@ pub struct Recipe {
     /// The file names that the teacher asked students to submit.
     pub submit: SubmitPatterns,
     /// The teacher's files that are put beside the student's main file.
-    #[serde(rename = "provided", serialize_with = "serialize_names_and_hashes")]
+    #[serde(serialize_with = "serialize_names_and_hashes")]
     pub provided: Vec<NamedFile>,
     /// The teacher's drivers. There is one for each language that students may use.
     #[serde(serialize_with = "serialize_names_and_hashes")]
     pub drivers: Vec<NamedFile>,
     /// The extension of the teacher's solution, such as `cpp`. The solution is run with the driver
     /// in that language, so that driver is known to work.
-    #[serde(rename = "proven_extension")]
     pub proven_extension: Option<String>,
     /// Whether the student's file and the driver are joined into one file, with the student's code
     /// first. Otherwise they are built as separate files.
     pub joins_driver: bool,
     /// Whether each case's input is a list of function calls, which a driver of ours evaluates.
-    #[serde(rename = "calls")]
     pub calls: bool,
     /// The commands to use if each submission has its own build, such as a makefile.
     pub project: Option<ProjectCommands>,
@@ -77,10 +75,8 @@ pub struct Streams {
 pub struct Driver {
     /// Whether this is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
     /// Otherwise the teacher wrote the driver.
-    #[serde(rename = "is_calls")]
     pub is_calls: bool,
     /// Whether the driver is known to work, so that a failure is the student's.
-    #[serde(rename = "is_proven")]
     pub is_proven: bool,
     /// Every name in the driver's code.
     pub mentions: BTreeSet<String>,

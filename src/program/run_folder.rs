@@ -30,13 +30,10 @@ pub struct RunFolder {
     /// Maps each path in the run folder to the file of the scratch copy that goes there.
     pub files: BTreeMap<String, String>,
     /// The subfolder that the program starts in, with a `/` at its end. It is empty for the top.
-    #[serde(rename = "start_in")]
     pub start_in: String,
     /// Whether the folder holds all the program's code, so that an interpreter can run it there.
-    #[serde(rename = "is_whole")]
     pub is_whole: bool,
     /// Whether the folder holds what the student's own build leaves behind, and not `files`.
-    #[serde(rename = "is_built")]
     pub is_built: bool,
 }
 

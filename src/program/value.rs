@@ -37,7 +37,6 @@ pub struct Program {
     /// The file that the program starts in. If there is a driver, this is the driver.
     pub main: String,
     /// The student's main file. It is the same as `main` unless there is a driver.
-    #[serde(rename = "work")]
     pub(super) student_main: String,
     /// How to build and run the program.
     pub plan: Plan,
