@@ -1,6 +1,7 @@
 //! Packs everybody's feedback into one zip file, for the bulk upload of Moodle or Canvas.
 //!
-//! Both platforms decide who receives a file by a number in the file's name.
+//! Both platforms decide who receives a file by a number in the file's name. Moodle lists the
+//! number of each student in its grading *worksheet*, a sheet that the teacher can download.
 
 use std::io::{Cursor, Write};
 
@@ -35,7 +36,8 @@ struct ZipEntry {
 enum Destination {
     /// Moodle's grading worksheet has given the number of each student.
     MoodleWithWorksheet,
-    /// Only the numbers in Moodle's download are known. A team's number there is no student's.
+    /// Only the numbers in Moodle's download are known. This is safe only without teams, because
+    /// Moodle would send a team's feedback to whichever student has the team's number.
     MoodleWithoutWorksheet,
     Canvas,
 }
@@ -91,9 +93,11 @@ fn choose_destination(marked: &MarkedResults) -> Result<Destination> {
         .map(|row| &row.facts.owner.origin)
         .collect();
 
-    if !origins.iter().any(|origin| origin.layout == Layout::Moodle) {
+    let is_from_moodle = origins.iter().any(|origin| origin.layout == Layout::Moodle);
+    let is_from_canvas = origins.iter().any(|origin| origin.layout == Layout::Canvas);
+    if !is_from_moodle {
         ensure!(
-            origins.iter().any(|origin| origin.layout == Layout::Canvas),
+            is_from_canvas,
             "--feedback-zip is for a download from Moodle or Canvas; grade one again, or hand out \
              the files in feedback/"
         );
@@ -125,8 +129,9 @@ fn seems_one_student(origin: &Origin) -> bool {
     is_listed_alone || origin.name.as_deref().is_some_and(looks_like_a_person)
 }
 
-/// A student who handed in nothing gets feedback only if the teacher has overridden their mark. The
-/// platform may already hold a mark for them, which "Mark: 0 of 100" would contradict.
+/// A student who handed in nothing normally gets no feedback. The platform may already hold a mark
+/// for them, which "Mark: 0 of 100" would contradict. They do get feedback if the teacher has
+/// overridden their mark.
 fn should_get_feedback(row: &MarkedRow) -> bool {
     let has_override = row.mark.teacher_override.is_some();
     has_override || !row.facts.is_no_show()
@@ -167,11 +172,11 @@ fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry
     let Some(owner_name) = &owner.origin.name else {
         return Ok(Vec::new());
     };
-    let Some((upload_number, upload_name)) = &owner.origin.upload else {
+    let Some(upload) = &owner.origin.upload else {
         return Ok(Vec::new());
     };
 
-    let (_, extension) = text::split_extension(upload_name);
+    let (_, extension) = text::split_extension(&upload.file_name);
     let content = if extension == "zip" {
         write_zip(&[ZipEntry {
             path: FEEDBACK_FILE_NAME.to_owned(),
@@ -180,13 +185,13 @@ fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry
     } else {
         let introduction = format!(
             "This is your feedback, in plain text. Canvas calls it {}, after your upload.",
-            short_file_name(upload_name)
+            short_file_name(&upload.file_name)
         );
         format!("{introduction}\n\n{feedback_text}").into_bytes()
     };
 
     let name = letters_only(owner_name, "");
-    let path = format!("{name}_{}_{upload_number}_{FEEDBACK_FILE_NAME}", owner.id);
+    let path = format!("{name}_{}_{}_{FEEDBACK_FILE_NAME}", owner.id, upload.number);
     Ok(vec![ZipEntry { path, content }])
 }
 
@@ -202,7 +207,8 @@ fn letters_only(name: &str, separator: &str) -> String {
     if words.is_empty() {
         return "student".to_owned();
     }
-    // A name that gets shortened ends in an ellipsis, which is no letter.
+    // `short_name` cuts a long name and ends it with an ellipsis. That is no letter, so it goes
+    // too.
     short_name(&words.join(separator)).replace('…', "")
 }
 

@@ -14,19 +14,26 @@ pub struct Arrival {
 
 impl Arrival {
     /// Adds what another source, such as a row of the roster, says about the same submission.
-    pub fn merge(&mut self, other: Self) {
-        self.is_flagged_late |= other.is_flagged_late;
+    pub fn merge(&mut self, addition: Self) {
+        self.is_flagged_late |= addition.is_flagged_late;
 
-        // A time that is already known stays, because it is the time of the work that was graded.
-        self.handed_in = self.handed_in.or(other.handed_in);
-
-        // Of two extensions, the later counts.
-        if let Some(new_extension) = other.extension
-            && self.extension.is_none_or(|extension| {
-                extension.local_datetime() <= new_extension.local_datetime()
-            })
-        {
-            self.extension = Some(new_extension);
+        // The time that is already known came with the files that were graded. The other source may
+        // describe a later upload, so it only fills a gap.
+        if self.handed_in.is_none() {
+            self.handed_in = addition.handed_in;
         }
+        if let Some(new_extension) = addition.extension {
+            self.extend_deadline_to(new_extension);
+        }
+    }
+
+    /// Records an extension, unless a longer extension is recorded already.
+    fn extend_deadline_to(&mut self, new_extension: Moment) {
+        if let Some(old_extension) = self.extension
+            && old_extension.local_datetime() > new_extension.local_datetime()
+        {
+            return;
+        }
+        self.extension = Some(new_extension);
     }
 }

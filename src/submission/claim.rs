@@ -1,6 +1,7 @@
-//! A claim is a submission that has not been opened yet: an id, and the entries that belong to it.
+//! A *claim* is a submission that has not been opened yet. It has an id, and the *entries* that
+//! belong to that id, which are files or folders at the top level of a download.
 //!
-//! This file also makes the claims of a plain folder, whose entries are named after the students.
+//! This file also makes the claims of a *plain* folder, whose entries are named after the students.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -56,7 +57,8 @@ pub fn plain_claims(entries: &[PathBuf]) -> Vec<Claim> {
         paths_by_stem.entry(stem_of(path)).or_default().push(path);
     }
 
-    // Going through the entries again keeps their order. Each stem is taken out when first met.
+    // The claims must come in the order of `entries`, and not in the map's order. Each group is
+    // removed from the map at its first entry, so that it is handled only once.
     let mut claims = Vec::new();
     for path in entries {
         let stem = stem_of(path);
@@ -84,7 +86,8 @@ fn claims_for_stem(stem: String, paths: &[&Path]) -> Vec<Claim> {
 
     let mut claim = Claim::new(stem, paths);
     if paths.len() > 1 {
-        // Earlier releases graded each of these entries separately, with its whole name as the id.
+        // Earlier releases graded `s01.c` and `s01.pdf` separately, with those names as the ids. A
+        // teacher's older files may still use such an id, so it is remembered.
         claim.origin.former_ids = paths.iter().map(|path| files::name_of(path)).collect();
     }
     vec![claim]
@@ -96,7 +99,7 @@ fn stem_of(path: &Path) -> String {
     if path.is_dir() {
         name
     } else if archive::is_archive(&name) {
-        archive::stem(&name).to_owned()
+        archive::without_extension(&name).to_owned()
     } else {
         let stem = path.file_stem().unwrap_or_default();
         stem.to_string_lossy().into_owned()
@@ -117,7 +120,8 @@ pub fn with_distinct_ids(mut claims: Vec<Claim>) -> Vec<Claim> {
     claims
 }
 
-/// Appends `+` to `preferred_id` until it is not in `taken_ids`, and then adds it to them.
+/// Returns an id that is not yet in `taken_ids`, and adds it to that set. If `s01` is taken, the id
+/// is `s01+`, or else `s01++`, and so on.
 pub fn unused_id(preferred_id: &str, taken_ids: &mut HashSet<String>) -> String {
     let mut id = preferred_id.to_owned();
     while taken_ids.contains(&id) {

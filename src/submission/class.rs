@@ -2,6 +2,9 @@
 //!
 //! This takes two steps. First the entries are grouped by name into a `Claim` for each student or
 //! team. Then each claim's folders and archives are opened, which gives a `Submission`.
+//!
+//! The *layout* is the way in which the entries are named. Each platform has a layout of its own.
+//! In the *plain* layout, each entry is simply named after its student.
 
 use std::path::{Path, PathBuf};
 
@@ -30,7 +33,7 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     /// The notes that concern the download as a whole.
     pub notes: Vec<Note>,
-    /// The temporary folder of the unpacked download. It is deleted when this is dropped.
+    /// The temporary folder of the unpacked download, which is deleted when the class is dropped.
     _unpacked_folder: Option<TemporaryFolder>,
 }
 
@@ -55,7 +58,8 @@ enum FolderKind {
 }
 
 impl Class {
-    /// Reads a folder, an archive, or a single file as a class of one.
+    /// Reads the submissions in a folder or an archive. Any other file is taken for the submission
+    /// of a single student.
     pub fn read(path: &Path, options: ReadOptions, workspace: &Workspace) -> Result<Self> {
         let metadata = path
             .metadata()
@@ -85,7 +89,7 @@ impl Class {
         );
         claims.sort_by(|first, second| first.id.cmp(&second.id));
         if let Some(id) = options.only_id {
-            clear_entries_of_others(&mut claims, id);
+            empty_claims_except(&mut claims, id);
         }
 
         let submissions = claims
@@ -128,15 +132,17 @@ impl Class {
             );
             bail!("--only {id_or_name} names no single submission; the ids are {ids}");
         };
-        self.submissions = vec![self.submissions.swap_remove(index)];
+        let kept_submission = self.submissions.swap_remove(index);
+        self.submissions = vec![kept_submission];
         Ok(())
     }
 }
 
 /// Empties every claim that does not have this id, to save the work of opening it.
 ///
-/// If no claim has the id, all are kept whole: it may be a name that only the roster knows.
-fn clear_entries_of_others(claims: &mut [Claim], id: &str) {
+/// If no claim has the id, nothing is emptied. The teacher may have given a student's name instead,
+/// and which submission that means is known only later, from the roster.
+fn empty_claims_except(claims: &mut [Claim], id: &str) {
     if !claims.iter().any(|claim| same_id(id, &claim.id)) {
         return;
     }
@@ -157,7 +163,9 @@ fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Resul
 
     let grouping = layout::recognise(folder, &entries, options.roster)?;
 
-    // Zipping a folder, or unpacking a zip, often wraps everything in one more folder.
+    // A lone subfolder is often only a wrapper around the class, made by zipping or unzipping. In
+    // an unpacked download it is always taken for a wrapper. In an ordinary folder it could also be
+    // the submission of one student, so its contents decide.
     if grouping.layout == Layout::Plain
         && let [wrapper] = &entries[..]
         && wrapper.is_dir()
@@ -172,10 +180,12 @@ fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Resul
 }
 
 fn is_excluded(path: &Path, options: ReadOptions) -> bool {
-    !path.is_symlink()
-        && path
-            .canonicalize()
-            .is_ok_and(|real_path| options.excluded_paths.contains(&real_path))
+    // A link is an entry in its own right, even if it points to an excluded path.
+    if path.is_symlink() {
+        return false;
+    }
+    path.canonicalize()
+        .is_ok_and(|real_path| options.excluded_paths.contains(&real_path))
 }
 
 /// Whether a folder with this grouping holds a class, and not the files of a single student.

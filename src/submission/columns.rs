@@ -9,7 +9,8 @@ use crate::moment::Moment;
 use crate::sheet::SheetRow;
 use crate::text;
 
-/// The headings of the columns that hold an id, the best first. A student may be known by any.
+/// The headings of the columns that hold an id, in order of preference. A sheet may have several of
+/// these columns. The first gives a student's main id, but each of them identifies the student.
 #[rustfmt::skip]
 pub const ID_HEADINGS: &[&str] = &[
     "id", "identifier", "identificador", "student id", "studentid", "canvas user id", "user id",
@@ -22,6 +23,7 @@ const FULL_NAME_HEADINGS: &[&str] = &[
     "name", "full name", "student", "student name", "nom", "nom complet", "nombre",
     "nombre completo", "nome completo", "vollständiger name",
 ];
+/// Beside a column of last names, a heading such as "name" means the first name only.
 #[rustfmt::skip]
 const FIRST_NAME_HEADINGS: &[&str] = &[
     "first name", "firstname", "given name", "name", "nom", "nombre",
@@ -35,7 +37,7 @@ const TEAM_HEADINGS: &[&str] = &[
     "group", "group name", "team", "grup", "grupo", "groupe", "gruppe", "gruppo",
 ];
 
-/// How Moodle's heading "Last modified (submission)" ends.
+/// The ending of Moodle's heading "Last modified (submission)", in each of its languages.
 #[rustfmt::skip]
 const HANDED_IN_ENDINGS: &[&str] = &[
     "submission)", "tramesa)", "entrega)", "envío)", "abgabe)", "travail remis)", "consegna)",
@@ -55,9 +57,10 @@ pub fn identifying_headings() -> Vec<&'static str> {
 /// The indices of the columns that describe a student.
 #[derive(Default)]
 pub struct Columns {
-    /// The columns with ids, the best first.
+    /// The columns with ids, in order of preference.
     ids: Vec<usize>,
-    /// The first name if there is a `last_name`, and otherwise the full name.
+    /// This column has the first name if there is a `last_name` column, and otherwise the full
+    /// name.
     name: Option<usize>,
     last_name: Option<usize>,
     team: Option<usize>,
@@ -76,7 +79,8 @@ impl Columns {
             .collect();
         let mut status = None;
         if is_moodle {
-            // Moodle's first column is the best id, whatever its heading.
+            // Moodle's first column has the main id, whatever its heading, so it moves to the
+            // front.
             let first_column = 0;
             ids.retain(|&column| column != first_column);
             ids.insert(0, first_column);
@@ -115,7 +119,7 @@ impl Columns {
         !self.ids.is_empty()
     }
 
-    /// Whether some column says when work was handed in.
+    /// Whether some column says when a submission was handed in.
     pub fn has_times(&self) -> bool {
         self.handed_in.is_some() || self.status.is_some()
     }
@@ -131,21 +135,26 @@ impl Columns {
 
         let mut name_words: Vec<&str> = row.cell(self.name).split_whitespace().collect();
         name_words.extend(row.cell(self.last_name).split_whitespace());
-
-        let first_id_cell = row.cell(self.ids.first().copied());
-        let numbered_by = if moodle_participant_number(first_id_cell).is_some() {
-            Some(Numbering::Moodle)
-        } else if self.is_canvas && !first_id_cell.is_empty() {
-            Some(Numbering::Canvas)
-        } else {
-            None
-        };
+        let name = name_words.join(" ");
 
         Person {
             ids,
-            name: name_words.join(" ").nfc().collect(),
+            // NFC is the Unicode form in which a letter and its accent are one character.
+            name: name.nfc().collect(),
             team: row.cell(self.team).to_owned(),
-            numbered_by,
+            numbered_by: self.platform_of_main_id(row),
+        }
+    }
+
+    /// The platform that assigned the main id in a row, or `None` if the sheet does not show that.
+    fn platform_of_main_id(&self, row: &SheetRow) -> Option<Numbering> {
+        let main_id_cell = row.cell(self.ids.first().copied());
+        if moodle_participant_number(main_id_cell).is_some() {
+            Some(Numbering::Moodle)
+        } else if self.is_canvas && !main_id_cell.is_empty() {
+            Some(Numbering::Canvas)
+        } else {
+            None
         }
     }
 
@@ -158,10 +167,12 @@ impl Columns {
             .any(|word| LATE_WORDS.contains(&word));
         let extension = status.split(" - ").find_map(parse_date_after_label);
 
-        // If an extension cannot be read, the time is ignored too. It could bring an undue penalty.
+        // The status may grant an extension in a form that cannot be parsed. The time of submission
+        // is then ignored too, or else a student who met the extension would be penalised as late.
         let seems_to_hold_a_date =
             status.contains(':') && status.contains(|character: char| character.is_ascii_digit());
-        let handed_in = if seems_to_hold_a_date && extension.is_none() {
+        let has_unreadable_extension = seems_to_hold_a_date && extension.is_none();
+        let handed_in = if has_unreadable_extension {
             None
         } else {
             row.cell(self.handed_in).parse().ok()

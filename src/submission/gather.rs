@@ -1,4 +1,7 @@
 //! Opens one student's or team's folders and archives, and gathers a flat list of their files.
+//!
+//! The input is a `Claim`, which lists the files and folders in a download that belong to one
+//! owner.
 
 use std::path::Path;
 
@@ -25,9 +28,10 @@ pub struct Submission {
     /// What was chosen or left out on the student's behalf.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
-    /// Why the files could not be read, if so. The teacher must then look at the submission.
+    /// The error that kept the files from being read, if there was one. The teacher must then look
+    /// at the submission.
     pub refusal: Option<String>,
-    /// The temporary folders of the unpacked archives. They are deleted when this is dropped.
+    /// The temporary folders of the unpacked archives. They are deleted with the submission.
     unpacked_folders: Vec<TemporaryFolder>,
 }
 
@@ -87,6 +91,7 @@ impl Submission {
             return teachers_name;
         }
 
+        // On disk, each file still has the long name that it has in Canvas's download.
         let ending = format!("_{teachers_name}");
         for file in &self.files {
             let downloaded_name = files::name_of(&file.path);
@@ -103,6 +108,7 @@ impl Submission {
 /// In its methods, `archive_depth` is the number of archives that a file or folder lies inside.
 struct Gatherer<'a> {
     submission: &'a mut Submission,
+    /// How many more files and bytes the submission may have.
     budget: Budget,
     workspace: &'a Workspace,
 }
@@ -134,9 +140,12 @@ impl Gatherer<'_> {
     /// Adds every file below `folder`, and puts `prefix` before the name of each.
     fn add_folder(&mut self, folder: &Path, prefix: &str, archive_depth: usize) -> Result<()> {
         let files = self.list_files(folder)?;
-        let is_only_file = files.len() == 1 && prefix.is_empty();
+        // There is a prefix only if this folder came out of an archive that had other files beside
+        // it.
+        let has_other_files_outside = !prefix.is_empty();
+        let is_only_file = files.len() == 1 && !has_other_files_outside;
         for mut file in files {
-            // A file that comes out of an archive was counted when it was unpacked.
+            // A file that comes out of an archive was charged to the budget when it was unpacked.
             if archive_depth == 0 {
                 self.budget.spend(file.path.metadata()?.len())?;
             }
@@ -178,7 +187,8 @@ impl Gatherer<'_> {
         archive_depth: usize,
         is_only_file: bool,
     ) -> Result<()> {
-        // The name may be cut out of a longer name in the download, and is later used as a path.
+        // A platform's prefix has been cut off the name, so `leeann_12_345_..` has become `..`. The
+        // name is later used as a path, where that would be unsafe.
         ensure!(
             !matches!(file.name.as_str(), "" | "." | ".."),
             "{} has no usable name; rename it",
@@ -216,7 +226,7 @@ impl Gatherer<'_> {
         })?;
         self.submission.notes.extend(notes);
 
-        // The folder must outlive the files that were added from it, even if adding them failed.
+        // Dropping `folder` would delete the unpacked files, so the submission keeps it.
         let result = self.add_folder(&folder, prefix, archive_depth + 1);
         self.submission.unpacked_folders.push(folder);
         result

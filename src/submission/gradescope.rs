@@ -29,29 +29,32 @@ pub fn read_claims(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Claim>> {
         if *path == metadata_path {
             continue;
         }
-        match metadata.get(&files::name_of(path)) {
-            Some(entry) if !entry.submitters.is_empty() => {
-                for submitter in &entry.submitters {
-                    claims.push(claim_of_submitter(path, submitter, entry.handed_in()));
-                }
+        if let Some(record) = metadata.get(&files::name_of(path))
+            && !record.submitters.is_empty()
+        {
+            for submitter in &record.submitters {
+                claims.push(claim_of_submitter(path, submitter, record.handed_in()));
             }
-            _ => claims.push(claim_named_after(path)),
+        } else {
+            // The metadata does not say whose this folder is.
+            claims.push(claim_named_after(path));
         }
     }
     Ok(with_distinct_ids(claims))
 }
 
-/// Reads the metadata file, which has an entry under the name of each submission's folder.
-fn read_metadata(path: &Path) -> Result<BTreeMap<String, Entry>> {
+/// Reads the metadata file, which has a record under the name of each submission's folder.
+fn read_metadata(path: &Path) -> Result<BTreeMap<String, SubmissionRecord>> {
     let bytes = files::read_clean(path)?;
-    // The file holds the results of every earlier attempt, so the parser's size limit is off.
-    let options = serde_saphyr::options! { budget: None };
-    serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&bytes), options).map_err(
-        |error| {
-            let file_name = files::name_of(path);
-            anyhow!("{file_name}: {error}; export the submissions again")
-        },
-    )
+    let yaml = String::from_utf8_lossy(&bytes);
+
+    // The file holds the results of every earlier attempt, and can be too large for the parser's
+    // usual limits. Those limits are called its budget.
+    let without_limits = serde_saphyr::options! { budget: None };
+    serde_saphyr::from_str_with_options(&yaml, without_limits).map_err(|error| {
+        let file_name = files::name_of(path);
+        anyhow!("{file_name}: {error}; export the submissions again")
+    })
 }
 
 fn claim_of_submitter(path: &Path, submitter: &Submitter, handed_in: Option<Moment>) -> Claim {
@@ -73,19 +76,20 @@ fn claim_of_submitter(path: &Path, submitter: &Submitter, handed_in: Option<Mome
 
 /// Makes a claim to one file or folder, whose name serves as the id.
 fn claim_named_after(path: &Path) -> Claim {
+    // A single path always gives exactly one claim.
     plain_claims(&[path.to_owned()]).remove(0)
 }
 
 /// What the metadata file says of one submission.
 #[derive(Deserialize)]
-struct Entry {
+struct SubmissionRecord {
     #[serde(rename = ":submitters", default)]
     submitters: Vec<Submitter>,
     #[serde(rename = ":created_at", default)]
     created_at: Value,
 }
 
-impl Entry {
+impl SubmissionRecord {
     fn handed_in(&self) -> Option<Moment> {
         // Some versions of Gradescope write the time itself, and others an object with a key `utc`.
         let time = self.created_at.get("utc").unwrap_or(&self.created_at);

@@ -1,7 +1,8 @@
 //! Recognises the same student or team from one grading to the next.
 //!
 //! An `Owner` is the student or team behind a submission. A new download or a new roster may give
-//! an owner another id. The owner in the later grading is the *successor* of the earlier one.
+//! an owner another id. An *old* owner is from the earlier grading, and a *new* owner is from the
+//! later grading. An old owner's *successor* is the new owner who is the same student or team.
 
 use std::collections::HashMap;
 
@@ -12,34 +13,35 @@ use super::person::Person;
 use super::platform::Layout;
 use crate::text::same_id;
 
-/// For each of the `earlier` owners, the index of its successor in `later`, if it has one.
+/// Returns, for each of the `old_owners`, the index of its successor in `new_owners`, if it has
+/// one.
 ///
 /// Several owners may have the same successor, as when two students who had handed in nothing now
 /// hand in together.
-pub fn successors(earlier: &[&Owner], later: &[&Owner]) -> Vec<Option<usize>> {
+pub fn successors(old_owners: &[&Owner], new_owners: &[&Owner]) -> Vec<Option<usize>> {
     let mut search = SuccessorSearch {
-        earlier,
-        later,
-        successors: vec![None; earlier.len()],
+        old_owners,
+        new_owners,
+        successors: vec![None; old_owners.len()],
     };
 
     // The surest evidence comes first. Each step looks only at owners with no successor yet.
     search.pair_equal_ids_if(have_same_name_in_download);
-    search.pair_unambiguous(is_same_team);
+    search.pair_one_to_one(is_same_team);
     search.pair_equal_ids_if(no_further_condition);
-    search.follow_into(|old, new| new.had_id(&old.id));
-    search.follow_into(is_now_a_member);
-    search.pair_unambiguous(have_same_id_in_any_spelling);
+    search.pair_many_to_one(has_become_a_former_id);
+    search.pair_many_to_one(is_now_a_member);
+    search.pair_one_to_one(have_same_id_in_any_spelling);
     search.successors
 }
 
-/// A condition on an earlier owner and a later owner, in that order.
+/// A condition on an old owner and a new owner, in that order.
 type Relation = fn(&Owner, &Owner) -> bool;
 
 struct SuccessorSearch<'a> {
-    earlier: &'a [&'a Owner],
-    later: &'a [&'a Owner],
-    /// The successor that has been found so far for each earlier owner, as an index into `later`.
+    old_owners: &'a [&'a Owner],
+    new_owners: &'a [&'a Owner],
+    /// The successor that has been found so far for each old owner, as an index into `new_owners`.
     successors: Vec<Option<usize>>,
 }
 
@@ -47,16 +49,16 @@ impl SuccessorSearch<'_> {
     /// Pairs owners who have exactly the same id, and who also meet `condition`.
     fn pair_equal_ids_if(&mut self, condition: Relation) {
         let mut new_index_by_id = HashMap::new();
-        for new_index in self.unpaired_later() {
-            new_index_by_id.insert(self.later[new_index].id.as_str(), new_index);
+        for new_index in self.unpaired_new_indices() {
+            new_index_by_id.insert(self.new_owners[new_index].id.as_str(), new_index);
         }
 
-        for old_index in self.unpaired_earlier() {
-            let old = self.earlier[old_index];
+        for old_index in self.unpaired_old_indices() {
+            let old = self.old_owners[old_index];
             let Some(&new_index) = new_index_by_id.get(old.id.as_str()) else {
                 continue;
             };
-            let new = self.later[new_index];
+            let new = self.new_owners[new_index];
             if condition(old, new) && !share_id_by_chance(old, new) {
                 self.successors[old_index] = Some(new_index);
             }
@@ -64,52 +66,55 @@ impl SuccessorSearch<'_> {
     }
 
     /// Pairs two owners who are alike, unless either of them is like another unpaired owner too.
-    fn pair_unambiguous(&mut self, are_alike: Relation) {
-        let old_indices = self.unpaired_earlier();
-        let new_indices = self.unpaired_later();
+    fn pair_one_to_one(&mut self, are_alike: Relation) {
+        let old_indices = self.unpaired_old_indices();
+        let new_indices = self.unpaired_new_indices();
         for &old_index in &old_indices {
-            let is_like_old = |index| are_alike(self.earlier[old_index], self.later[index]);
-            let Some(new_index) = only_match(&new_indices, is_like_old) else {
+            let old = self.old_owners[old_index];
+            let mut similar_new_indices = new_indices.clone();
+            similar_new_indices.retain(|&index| are_alike(old, self.new_owners[index]));
+            let [new_index] = similar_new_indices[..] else {
                 continue;
             };
-            let is_like_new = |index| are_alike(self.earlier[index], self.later[new_index]);
-            if only_match(&old_indices, is_like_new).is_some() {
+
+            let new = self.new_owners[new_index];
+            let similar_old_count = old_indices
+                .iter()
+                .filter(|&&index| are_alike(self.old_owners[index], new))
+                .count();
+            if similar_old_count == 1 {
                 self.successors[old_index] = Some(new_index);
             }
         }
     }
 
-    /// Pairs each earlier owner with the later owner that it has become a part of, as when a
-    /// student joins a team. The later owner may be somebody else's successor already.
-    fn follow_into(&mut self, is_part_of: Relation) {
-        let new_indices: Vec<usize> = (0..self.later.len()).collect();
-        for old_index in self.unpaired_earlier() {
-            let includes_old = |index| is_part_of(self.earlier[old_index], self.later[index]);
-            self.successors[old_index] = only_match(&new_indices, includes_old);
+    /// Pairs each old owner with the only new owner that it has become a part of, as when a student
+    /// joins a team. The new owner may be somebody else's successor already.
+    fn pair_many_to_one(&mut self, is_part_of: Relation) {
+        for old_index in self.unpaired_old_indices() {
+            let old = self.old_owners[old_index];
+            let matching_indices: Vec<usize> = (0..self.new_owners.len())
+                .filter(|&index| is_part_of(old, self.new_owners[index]))
+                .collect();
+            if let [new_index] = matching_indices[..] {
+                self.successors[old_index] = Some(new_index);
+            }
         }
     }
 
-    /// The indices of the earlier owners who have no successor yet.
-    fn unpaired_earlier(&self) -> Vec<usize> {
-        (0..self.earlier.len())
+    /// The indices of the old owners who have no successor yet.
+    fn unpaired_old_indices(&self) -> Vec<usize> {
+        (0..self.old_owners.len())
             .filter(|&index| self.successors[index].is_none())
             .collect()
     }
 
-    /// The indices of the later owners who are nobody's successor yet.
-    fn unpaired_later(&self) -> Vec<usize> {
-        (0..self.later.len())
+    /// The indices of the new owners who are nobody's successor yet.
+    fn unpaired_new_indices(&self) -> Vec<usize> {
+        (0..self.new_owners.len())
             .filter(|&index| !self.successors.contains(&Some(index)))
             .collect()
     }
-}
-
-/// The index that meets the condition, or `None` if none or several do.
-fn only_match(indices: &[usize], condition: impl Fn(usize) -> bool) -> Option<usize> {
-    let mut matches = indices.iter().copied().filter(|&index| condition(index));
-    let first_match = matches.next()?;
-    let is_unique = matches.next().is_none();
-    is_unique.then_some(first_match)
 }
 
 fn no_further_condition(_old: &Owner, _new: &Owner) -> bool {
@@ -123,6 +128,11 @@ fn have_same_name_in_download(old: &Owner, new: &Owner) -> bool {
 /// Whether the ids differ at most as `S01` and `s01` do, and mean the same owner.
 fn have_same_id_in_any_spelling(old: &Owner, new: &Owner) -> bool {
     same_id(&old.id, &new.id) && !share_id_by_chance(old, new)
+}
+
+/// Whether `new` lists the id of `old` among the ids that it had before.
+fn has_become_a_former_id(old: &Owner, new: &Owner) -> bool {
+    new.had_id(&old.id)
 }
 
 /// Whether `old` was a single student, who is now a member of `new`.
@@ -153,7 +163,7 @@ fn seems_a_team(owner: &Owner) -> bool {
 }
 
 fn is_same_team_name(old_name: &str, new_name: &str) -> bool {
-    names::squashed(old_name) == names::squashed(new_name)
+    names::letters_and_digits(old_name) == names::letters_and_digits(new_name)
 }
 
 fn have_same_members(old: &Owner, new: &Owner) -> bool {
@@ -164,15 +174,22 @@ fn have_same_members(old: &Owner, new: &Owner) -> bool {
 /// Whether two owners with the same id are nevertheless different people. For example, a team's
 /// number on Moodle may equal a student's id on the roster.
 fn share_id_by_chance(old: &Owner, new: &Owner) -> bool {
-    let are_from_same_platform = old.origin.layout == new.origin.layout;
-    let no_member_is_known = old.members().is_empty() && new.members().is_empty();
-    if are_from_same_platform || no_member_is_known {
+    // On one platform, an id always means the same owner.
+    if old.origin.layout == new.origin.layout {
         return false;
     }
-    !anybody_matches(old.members(), new) && !anybody_matches(new.members(), old)
+    // Without any members there is nothing to compare, so the id is trusted.
+    if old.members().is_empty() && new.members().is_empty() {
+        return false;
+    }
+
+    let have_a_person_in_common =
+        anybody_matches(old.members(), new) || anybody_matches(new.members(), old);
+    !have_a_person_in_common
 }
 
-/// Whether any of the people would be taken for the owner, if there were no other submission.
+/// Whether the rules that match a roster with submissions give this owner's submission to any of
+/// the people.
 fn anybody_matches(people: &[Person], owner: &Owner) -> bool {
     match_people(people, &[owner])
         .iter()
@@ -193,7 +210,7 @@ mod tests {
         }
     }
 
-    fn downloaded(layout: Layout, id: &str, name: &str, members: Vec<Person>) -> Owner {
+    fn owner_in_download(layout: Layout, id: &str, name: &str, members: Vec<Person>) -> Owner {
         let origin = Origin {
             layout,
             name: Some(name.into()),
@@ -216,7 +233,7 @@ mod tests {
     /// The team of the students 107 and 108. Canvas gives it the id of the member who uploaded.
     fn reds_uploaded_by(id: &str) -> Owner {
         let members = vec![person("107", "Reds"), person("108", "Reds")];
-        downloaded(Layout::Canvas, id, "reds", members)
+        owner_in_download(Layout::Canvas, id, "reds", members)
     }
 
     #[test]
@@ -229,34 +246,35 @@ mod tests {
     #[test]
     fn a_team_is_recognised_by_name_when_no_roster_lists_its_members() {
         let old = reds_uploaded_by("107");
-        let new = downloaded(Layout::Canvas, "108", "reds", Vec::new());
+        let new = owner_in_download(Layout::Canvas, "108", "reds", Vec::new());
         assert_eq!(successors(&[&old], &[&new]), [Some(0)]);
     }
 
     #[test]
     fn a_team_is_not_succeeded_by_the_uploader_who_left_it() {
         let old_team = reds_uploaded_by("107");
-        let leaver = downloaded(
+        let leaver = owner_in_download(
             Layout::Canvas,
             "107",
             "n107student",
             vec![person("107", "")],
         );
-        let new_team = downloaded(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
+        let new_team =
+            owner_in_download(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
         assert_eq!(successors(&[&old_team], &[&leaver, &new_team]), [Some(1)]);
     }
 
     #[test]
     fn students_who_had_handed_in_nothing_are_followed_into_their_team() {
-        let earlier = [&no_show("107"), &no_show("108")];
+        let no_shows = [&no_show("107"), &no_show("108")];
         let team = reds_uploaded_by("107");
-        assert_eq!(successors(&earlier, &[&team]), [Some(0), Some(0)]);
+        assert_eq!(successors(&no_shows, &[&team]), [Some(0), Some(0)]);
     }
 
     #[test]
     fn namesakes_with_different_ids_are_different_people() {
-        let old = downloaded(Layout::Canvas, "1", "ones", Vec::new());
-        let new = downloaded(Layout::Canvas, "2", "ones", Vec::new());
+        let old = owner_in_download(Layout::Canvas, "1", "leeann", Vec::new());
+        let new = owner_in_download(Layout::Canvas, "2", "leeann", Vec::new());
         assert_eq!(successors(&[&old], &[&new]), [None]);
     }
 
@@ -264,7 +282,8 @@ mod tests {
     fn a_teams_number_on_moodle_is_not_the_student_with_that_number() {
         let student = no_show("13");
         let members = vec![person("11", "Blues"), person("12", "Blues")];
-        let team = downloaded(Layout::Moodle, "13", "Blues", members);
+        let team = owner_in_download(Layout::Moodle, "13", "Blues", members);
+        // The team has taken the id 13, so the student's id gets a `+` to stay distinct.
         let renumbered_student = Owner {
             id: "13+".into(),
             ..no_show("13")

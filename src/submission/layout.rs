@@ -1,7 +1,8 @@
 //! Recognises which course platform a folder was downloaded from, and groups its entries by owner.
 //!
-//! The *layout* is the platform's way of naming the entries. A *label* is what one entry's name
-//! says. A *claim* is the entries that belong to one student or team.
+//! An *entry* is a file or folder at the top level, and the *layout* is the platform's way of
+//! naming the entries. A *label* is an entry's name, parsed into the owner's id, their name and so
+//! on. A *claim* is the entries that belong to one student or team.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -90,10 +91,11 @@ fn claims_in_layout(
     if entries_by_id.is_empty() {
         return None;
     }
-    // Ordinary names can look like Canvas's, as `ann_2026_01_lab.c` does. So most entries must fit,
-    // and two names under one id mean that the number is something else, such as a year.
     if layout == Layout::Canvas {
+        // An ordinary name such as `ann_2026_01_lab.c` can look like Canvas's by chance. So a few
+        // such names are not enough.
         let are_most_unlabelled = 2 * unlabelled_paths.len() > entries.len();
+        // If `ann_2026_01_lab.c` and `bob_2026_01_lab.c` both occur, then 2026 is no student's id.
         let any_id_has_two_names = entries_by_id.values().any(|group| has_two_names(group));
         if are_most_unlabelled || any_id_has_two_names {
             return None;
@@ -105,6 +107,7 @@ fn claims_in_layout(
         .into_values()
         .map(|entries_of_owner| make_claim(layout, entries_of_owner, &all_ids))
         .collect();
+    // An entry whose name does not fit the layout is still graded, with a note for the teacher.
     for mut stray_claim in plain_claims(&unlabelled_paths) {
         stray_claim.notes.push(Note::StrayName(layout));
         claims.push(stray_claim);
@@ -142,14 +145,18 @@ enum RosterSupport {
 fn roster_support(label: &Label, roster_names: &RosterNames) -> RosterSupport {
     let downloaded_name = label.name.as_deref().unwrap_or_default();
     match roster_names.get(label.id.as_str()) {
-        Some(name) if names::agrees(name, downloaded_name) => RosterSupport::IdAndName,
+        Some(name) if names::is_same_or_shortened(name, downloaded_name) => {
+            RosterSupport::IdAndName
+        }
         Some(_) => RosterSupport::IdOnly,
         None => RosterSupport::UnknownId,
     }
 }
 
-/// Chooses the reading of a Canvas name that the roster supports best. In a tie the first reading
-/// wins, and keeps the id of the second as its `other_id`.
+/// Chooses the reading of a Canvas name that the roster supports best. For example, the id in
+/// `a_2_123_45_b.c` may be 2 or 123.
+///
+/// In a tie the first reading wins. The id of the second reading is then kept as an alternative.
 fn likeliest_reading(mut readings: Vec<Label>, roster_names: &RosterNames) -> Option<Label> {
     readings.sort_by_key(|label| Reverse(roster_support(label, roster_names)));
 
@@ -158,7 +165,7 @@ fn likeliest_reading(mut readings: Vec<Label>, roster_names: &RosterNames) -> Op
     if let Some(runner_up) = best_first.next()
         && roster_support(&runner_up, roster_names) == roster_support(&best, roster_names)
     {
-        best.other_id = Some(runner_up.id);
+        best.alternative_id = Some(runner_up.id);
     }
     Some(best)
 }
@@ -171,6 +178,7 @@ fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> Grouping {
         return grouping;
     }
 
+    // With the prefix `lab1-`, the repository `lab1-ann` gets the id `ann`.
     for claim in &mut grouping.claims {
         claim.origin.layout = Layout::Repositories;
         if let Some(prefix) = &prefix

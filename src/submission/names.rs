@@ -1,8 +1,8 @@
 //! Compares the names of people and teams.
 //!
 //! A course platform changes a name when it writes it into a download: Canvas turns "Ann O'Neil"
-//! into `oneilann`. In this file, `listed` is a name as the teacher's sheet has it, and `other` is
-//! the name to compare it with, which usually comes from a download.
+//! into `oneilann`. So most functions here compare a `listed` name, which is spelt as in the
+//! teacher's sheet, with a `downloaded` name, which a platform may have changed.
 
 use crate::text;
 
@@ -14,28 +14,29 @@ const TEAM_WORDS: &[&str] = &[
 /// Whether two names are the same, apart from punctuation, accents and the order of the words.
 ///
 /// The words may also be run together: "Ann Lee" is the same as `annlee` and as `leeann`.
-pub fn is_same(listed: &str, other: &str) -> bool {
+pub fn is_same(listed: &str, downloaded: &str) -> bool {
     let mut listed_words = words(listed);
-    let mut other_words = words(other);
+    let mut downloaded_words = words(downloaded);
     if listed_words.is_empty() {
         return false;
     }
 
-    if listed_words.concat() == other_words.concat() {
+    if listed_words.concat() == downloaded_words.concat() {
         return true;
     }
-    if let [single_word] = &other_words[..]
+    if let [single_word] = &downloaded_words[..]
         && is_rotation(&listed_words, single_word)
     {
         return true;
     }
 
     listed_words.sort_unstable();
-    other_words.sort_unstable();
-    listed_words == other_words
+    downloaded_words.sort_unstable();
+    listed_words == downloaded_words
 }
 
 /// Whether `joined` is all the words run together, starting from any of them and wrapping around.
+/// For "ann marie lee", this accepts `annmarielee`, `marieleeann` and `leeannmarie`.
 fn is_rotation(words: &[String], joined: &str) -> bool {
     (0..words.len()).any(|start| {
         let (before, from_start) = words.split_at(start);
@@ -43,19 +44,21 @@ fn is_rotation(words: &[String], joined: &str) -> bool {
     })
 }
 
-/// Like `is_same`, but either name may leave out a middle name or a second surname. This is enough
-/// to identify a person whose id matches too.
-pub fn agrees(listed: &str, other: &str) -> bool {
-    if is_same(listed, other) {
+/// Like `is_same`, but either name may leave out a middle name or a second surname. This looser
+/// test serves to confirm a match whose ids are equal.
+pub fn is_same_or_shortened(listed: &str, downloaded: &str) -> bool {
+    if is_same(listed, downloaded) {
         return true;
     }
-    if looks_like_a_team(other) {
+    // "Ann Lee team" has all the words of "Ann Lee", but is not her name.
+    if looks_like_a_team(downloaded) {
         return false;
     }
 
     let listed_words = words(listed);
-    let other_words = words(other);
-    is_short_form(&listed_words, &other_words) || is_short_form(&other_words, &listed_words)
+    let downloaded_words = words(downloaded);
+    is_short_form(&listed_words, &downloaded_words)
+        || is_short_form(&downloaded_words, &listed_words)
 }
 
 /// Whether `short_name` has at least two words, and `full_name` has them all.
@@ -63,31 +66,37 @@ fn is_short_form(short_name: &[String], full_name: &[String]) -> bool {
     short_name.len() > 1 && short_name.iter().all(|word| full_name.contains(word))
 }
 
-/// Whether two names share enough that they could be one person's, spelt in two ways. Initials do
-/// not count.
-pub fn resembles(listed: &str, other: &str) -> bool {
+/// Whether two names share enough words that they could be one person's, as "Ann Lee" and
+/// `leeannie` do. A word of one letter is only an initial, and does not count.
+pub fn resembles(listed: &str, downloaded: &str) -> bool {
     const MIN_SHARED_LETTERS: usize = 3;
 
-    let other_joined = squashed(other);
+    let downloaded_letters = letters_and_digits(downloaded);
     let shared_letters: usize = words(listed)
         .iter()
-        .filter(|word| other_joined.contains(word.as_str()))
+        .filter(|word| downloaded_letters.contains(word.as_str()))
         .map(|word| word.chars().count())
         .filter(|&length| length > 1)
         .sum();
     shared_letters >= MIN_SHARED_LETTERS
 }
 
-/// Whether `other` contains every word of `listed`, or is made of nothing but words of `listed`.
-/// Both `leeannmarie` and `lee` are spelt from "Ann Lee".
-pub fn is_spelt_from(listed: &str, other: &str) -> bool {
+/// Whether `downloaded`, whose words may be run together, is a longer or a shorter form of
+/// `listed`.
+///
+/// For "Ann Lee", a longer form such as `leeannmarie` contains all her words. A shorter form such
+/// as `lee` contains nothing but her words.
+pub fn is_longer_or_shorter_form(listed: &str, downloaded: &str) -> bool {
     let listed_words = words(listed);
-    let other_joined = squashed(other);
-    if listed_words.iter().all(|word| other_joined.contains(word)) {
+    let downloaded_letters = letters_and_digits(downloaded);
+    if listed_words
+        .iter()
+        .all(|word| downloaded_letters.contains(word))
+    {
         return true;
     }
 
-    let mut leftover = other_joined;
+    let mut leftover = downloaded_letters;
     for word in &listed_words {
         leftover = leftover.replacen(word, "", 1);
     }
@@ -108,7 +117,7 @@ pub fn looks_like_a_person(name: &str) -> bool {
 }
 
 /// A name as Moodle writes it in a download: "Ann O'Neil" becomes "Ann ONeil".
-pub fn cleaned(name: &str) -> String {
+pub fn as_moodle_writes(name: &str) -> String {
     let spaced_name = name
         .replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], "")
         .replace('_', " ");
@@ -116,14 +125,14 @@ pub fn cleaned(name: &str) -> String {
 }
 
 /// Only the letters and digits of a name, as Canvas writes it: "Ann O'Neil" becomes `annoneil`.
-pub fn squashed(name: &str) -> String {
+pub fn letters_and_digits(name: &str) -> String {
     words(name).concat()
 }
 
 /// The letters and digits of a name in sorted order. Names that are the same have the same letters,
 /// so this serves as a key to look a name up by.
 pub fn sorted_letters(name: &str) -> Vec<char> {
-    let mut letters: Vec<char> = squashed(name).chars().collect();
+    let mut letters: Vec<char> = letters_and_digits(name).chars().collect();
     letters.sort_unstable();
     letters
 }
@@ -131,7 +140,7 @@ pub fn sorted_letters(name: &str) -> Vec<char> {
 /// The words of a name, in lower case and without accents or punctuation.
 fn words(name: &str) -> Vec<String> {
     let without_curly_apostrophes = name.replace('’', "");
-    text::plain_words(&cleaned(&without_curly_apostrophes))
+    text::plain_words(&as_moodle_writes(&without_curly_apostrophes))
         .split_whitespace()
         .map(str::to_owned)
         .collect()

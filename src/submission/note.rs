@@ -7,14 +7,16 @@ use super::platform::Layout;
 pub enum Note {
     /// This name in an archive was too long for a disk, so it was shortened.
     Shortened(String),
-    /// The student handed in several times. The attempt of `date` was taken, and `others` has the
-    /// dates of the rest.
-    TookLatestAttempt { date: String, others: Vec<String> },
+    /// The student handed in several times, and the attempt of `date` was taken.
+    TookLatestAttempt {
+        date: String,
+        earlier_dates: Vec<String>,
+    },
     /// An archive has several entries of this name, and the last was taken.
     TookLastEntry(String),
     /// The file of this name was left out.
     LeftOut(String, Omission),
-    /// The download has this layout, but the submission's name does not follow it.
+    /// The download is from this platform, but the submission is not named in the platform's way.
     StrayName(Layout),
     /// The submission belongs to nobody on the teacher's list of the class.
     NotOnRoster,

@@ -29,18 +29,39 @@ pub struct Origin {
     /// The owner's name as the download spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// On Canvas, the number and the name of one of the uploaded files.
+    /// One of the files that the owner uploaded to Canvas. Feedback is sent back under its name.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub upload: Option<(String, String)>,
+    pub upload: Option<CanvasUpload>,
     /// A second number that may be the owner's id, if a Canvas file name can be read in two ways.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub other_id: Option<String>,
+    #[serde(rename = "other_id", skip_serializing_if = "Option::is_none")]
+    pub alternative_id: Option<String>,
     /// The students that the submission belongs to, as far as a sheet or the download shows.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<Person>,
     /// The ids that the owner had in earlier gradings, which the teacher's files may still use.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_ids: Vec<String>,
+}
+
+/// A file that was uploaded to Canvas. It is stored as the pair `[number, file_name]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(String, String)", into = "(String, String)")]
+pub struct CanvasUpload {
+    /// Canvas's number for the file.
+    pub number: String,
+    pub file_name: String,
+}
+
+impl From<(String, String)> for CanvasUpload {
+    fn from((number, file_name): (String, String)) -> Self {
+        Self { number, file_name }
+    }
+}
+
+impl From<CanvasUpload> for (String, String) {
+    fn from(upload: CanvasUpload) -> Self {
+        (upload.number, upload.file_name)
+    }
 }
 
 impl Origin {
@@ -75,15 +96,15 @@ impl Owner {
         }
     }
 
-    /// Whether a sheet has shown that the owner is a team. A team may have a single member, if the
-    /// submission is named after the team.
+    /// Whether a sheet has shown that the owner is a team. An owner with a single member is a team
+    /// only if the submission is named after that member's team.
     pub fn is_team(&self) -> bool {
         match self.members() {
             [] => false,
             [person] => {
                 !person.team.is_empty()
-                    && names::squashed(&person.team)
-                        == names::squashed(self.downloaded_name_or_id())
+                    && names::letters_and_digits(&person.team)
+                        == names::letters_and_digits(self.downloaded_name_or_id())
             }
             _ => true,
         }
@@ -114,7 +135,7 @@ impl Owner {
         self.origin.former_ids.iter().any(|former| former == id)
     }
 
-    /// Adds to the former ids all the ids that the same student or team had in an earlier grading.
+    /// Remembers all the ids of `predecessor`, who is this student or team in an earlier grading.
     pub fn remember_ids_of(&mut self, predecessor: &Self) {
         for id in &predecessor.origin.former_ids {
             self.remember_id(id);
@@ -190,7 +211,8 @@ impl Owner {
             known_names.push(self.team_name());
         }
 
-        // `is_same` lets only its second name be run together, so both orders are tried.
+        // `is_same` accepts a reordered spelling such as `leeann` only as its second argument.
+        // Either name may be spelt like that, so both orders are tried.
         known_names
             .into_iter()
             .any(|known_name| names::is_same(known_name, name) || names::is_same(name, known_name))

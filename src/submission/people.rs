@@ -18,11 +18,12 @@ const FILLER_WORDS: &[&str] = &["grand", "class", "students", "of"];
 /// The students in a sheet.
 pub struct StudentsInSheet {
     pub people: Vec<Person>,
-    /// For each of `people`, the index of their row, and what the row says of when they handed in.
+    /// This list runs parallel to `people`. Each pair is the index of the person's row in the
+    /// sheet, and the time of submission that the row gives.
     pub rows: Vec<(usize, Arrival)>,
     /// The index of the row with the headings, if there is one.
     pub header_row: Option<usize>,
-    /// Whether the sheet has a column that says when work arrived.
+    /// Whether the sheet has a column that says when each submission arrived.
     pub has_time_column: bool,
     /// The indices of the rows at the end, such as `Total`, that only look like students.
     pub(super) summary_rows: Vec<usize>,
@@ -38,26 +39,29 @@ impl StudentsInSheet {
             .position(|row| moodle_participant_number(row.cell(0)).is_some());
         let is_moodle = first_moodle_row.is_some();
 
-        let header = find_header(sheet, first_moodle_row);
-        let columns = match header {
+        let header_row = find_header(sheet, first_moodle_row);
+        let columns = match header_row {
             Some(index) => Columns::from_header(&sheet.rows[index], is_moodle),
             None => Columns::without_header(),
         };
-        let first_data_row = header.map_or(0, |index| index + 1);
+        let first_data_row = match header_row {
+            Some(index) => index + 1,
+            None => 0,
+        };
 
         let mut students = Self {
             people: Vec::new(),
             rows: Vec::new(),
-            header_row: header,
+            header_row,
             has_time_column: columns.has_times(),
             summary_rows: Vec::new(),
         };
         for (row_index, row) in sheet.rows.iter().enumerate().skip(first_data_row) {
             let person = columns.read_person(row);
-            // Canvas puts rows such as "Points Possible" among the students. They have no id.
             let is_student = if is_moodle {
-                !person.ids.is_empty() && person.numbered_by.is_some()
+                !person.ids.is_empty() && person.has_platform_number()
             } else if columns.has_ids() {
+                // This skips rows such as Canvas's "Points Possible", which have a name but no id.
                 !person.ids.is_empty()
             } else {
                 !person.name.is_empty()
@@ -69,6 +73,19 @@ impl StudentsInSheet {
         }
         students.remove_summary_rows(sheet);
         students
+    }
+
+    /// The index of the sheet's row for the person who is at `person_index` in `people`.
+    pub fn row_index_of(&self, person_index: usize) -> usize {
+        let (row_index, _arrival) = self.rows[person_index];
+        row_index
+    }
+
+    /// Whether the row of the sheet that has this index is a student's.
+    pub fn is_student_row(&self, row_index: usize) -> bool {
+        self.rows
+            .iter()
+            .any(|&(student_row_index, _)| student_row_index == row_index)
     }
 
     pub fn is_moodle_worksheet(&self) -> bool {
@@ -87,6 +104,7 @@ impl StudentsInSheet {
             self.rows.pop();
             self.summary_rows.push(row_index);
         }
+        // The rows were collected from the bottom up.
         self.summary_rows.reverse();
     }
 }
@@ -111,6 +129,7 @@ fn is_summary_row(row: &SheetRow, person: &Person) -> bool {
         .map(|cell| text::plain_words(cell))
         .find(|cell| !cell.is_empty())
         .unwrap_or_default();
+    // A word such as "Total" may stand at the start of the row, or in the column of the ids.
     let possible_labels = [first_filled_cell, text::plain_words(person.id())];
     let Some(label) = possible_labels.iter().find(|cell| is_summary_label(cell)) else {
         return false;

@@ -9,8 +9,8 @@ use crate::text;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Person {
-    /// Every id in the student's row, such as a number, a login and an email address. The best id
-    /// comes first.
+    /// Every id in the student's row, such as a number, a login and an email address. The first
+    /// is the student's main id.
     pub ids: Vec<String>,
     pub name: String,
     /// The name of the student's team, which is empty if the sheet gives none.
@@ -30,9 +30,14 @@ pub enum Numbering {
 }
 
 impl Person {
-    /// The best id, or the name if the person has no id.
+    /// The main id, or the name if the person has no id.
     pub fn id(&self) -> &str {
         self.ids.first().unwrap_or(&self.name)
+    }
+
+    /// Whether the main id is a number that Canvas or Moodle assigned.
+    pub(super) fn has_platform_number(&self) -> bool {
+        self.numbered_by.is_some()
     }
 
     /// All the person's ids, in the form in which ids are compared.
@@ -46,39 +51,41 @@ impl Person {
             // The first id is the very number that the download uses, so no other id is needed.
             &self.ids[..1]
         } else {
+            // A number from another platform would mean nothing in this download.
             self.ids_without_platform_number()
         };
         comparison_keys(usable_ids)
     }
 
     fn ids_without_platform_number(&self) -> &[String] {
-        if self.numbered_by.is_some() {
+        if self.has_platform_number() {
             &self.ids[1..]
         } else {
             &self.ids
         }
     }
 
-    pub(super) fn shares_an_id_with(&self, other: &Self) -> bool {
-        have_common_id(&self.ids, &other.ids)
+    pub(super) fn shares_an_id_with(&self, other_person: &Self) -> bool {
+        have_common_id(&self.ids, &other_person.ids)
     }
 
     /// Whether two people who share an id are really the same student. They may come from sheets
     /// that number students in different ways, and so share the id by chance.
-    pub(super) fn is_same_person(&self, other: &Self) -> bool {
-        let names_agree = names::agrees(&self.name, &other.name);
+    pub(super) fn is_same_person(&self, other_person: &Self) -> bool {
+        let names_agree = names::is_same_or_shortened(&self.name, &other_person.name);
 
         let have_same_numbering =
-            self.numbered_by.is_some() && self.numbered_by == other.numbered_by;
+            self.has_platform_number() && self.numbered_by == other_person.numbered_by;
         if have_same_numbering {
-            let lacks_a_name = self.name.is_empty() || other.name.is_empty();
-            return self.id() == other.id() && (names_agree || lacks_a_name);
+            let lacks_a_name = self.name.is_empty() || other_person.name.is_empty();
+            return self.id() == other_person.id() && (names_agree || lacks_a_name);
         }
 
+        // A platform's number may be shared by chance, so only a name or another id is evidence.
         names_agree
             || have_common_id(
                 self.ids_without_platform_number(),
-                other.ids_without_platform_number(),
+                other_person.ids_without_platform_number(),
             )
     }
 }

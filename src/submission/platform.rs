@@ -1,4 +1,5 @@
-//! Parses the names that course platforms give to the files and folders in their downloads.
+//! Parses the names that course platforms give to the files and folders in their downloads. Such a
+//! name says whose the file is, and often when it was handed in. The parsed name is a `Label`.
 
 use std::sync::LazyLock;
 
@@ -42,10 +43,10 @@ impl Layout {
 /// What the name of one file or folder in a download says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
-    /// The id of the student or team. On Blackboard it still starts with the assignment's title.
+    /// The id of the student or team. On Blackboard it has the form `Title_username`.
     pub id: String,
     /// A second number that may be the id, if a Canvas name can be read in two ways.
-    pub other_id: Option<String>,
+    pub alternative_id: Option<String>,
     /// The name of the student or team.
     pub name: Option<String>,
     pub is_late: bool,
@@ -55,8 +56,9 @@ pub struct Label {
     pub time: Option<Moment>,
     /// Canvas's number for the file.
     pub upload_number: Option<String>,
-    /// The name that the student gave the file. It is empty for a folder or a Blackboard receipt.
-    pub file: String,
+    /// The name that the student gave the file. It is empty for a folder, and for the receipt that
+    /// Blackboard adds to each attempt.
+    pub file_name: String,
 }
 
 /// Matches `anon_x7Qb2_4567_main.c`, with or without `LATE_` before it.
@@ -101,14 +103,19 @@ pub fn parse_canvas(entry_name: &str) -> Vec<Label> {
         return readings;
     };
 
-    // The word LATE shows where the name ends, and a reading with the same id adds nothing.
     let numbered_reading = canvas_label(&captures);
-    if let Some(usual_reading) = readings.first()
-        && (usual_reading.is_late || usual_reading.id == numbered_reading.id)
-    {
-        return readings;
+    if let Some(usual_reading) = readings.first() {
+        // The word LATE stands between the name and the id, so it leaves only one reading.
+        if usual_reading.is_late {
+            return readings;
+        }
+        // A second reading with the same id would add nothing.
+        if usual_reading.id == numbered_reading.id {
+            return readings;
+        }
     }
 
+    // A single digit is unlikely to be an id, and a team's name often ends in a number.
     let number_seems_part_of_name =
         captures["number"].len() == 1 || looks_like_a_team(&captures["name"]);
     if number_seems_part_of_name {
@@ -120,13 +127,13 @@ pub fn parse_canvas(entry_name: &str) -> Vec<Label> {
 }
 
 fn canvas_label(captures: &Captures) -> Label {
-    let file = capture(captures, "file").or(capture(captures, "page"));
+    let file = group_text(captures, "file").or(group_text(captures, "page"));
     Label {
         id: captures["id"].to_owned(),
-        name: capture(captures, "name").filter(|name| !name.is_empty()),
+        name: group_text(captures, "name").filter(|name| !name.is_empty()),
         is_late: captures.name("late").is_some(),
-        upload_number: capture(captures, "upload"),
-        file: file.unwrap_or_default(),
+        upload_number: group_text(captures, "upload"),
+        file_name: file.unwrap_or_default(),
         ..Label::default()
     }
 }
@@ -137,8 +144,9 @@ pub fn without_canvas_suffix(file_name: &str) -> String {
     static SUFFIXED_NAME: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
             r"^(?<stem>.+)",
-            // A number from 1 to 99, or a UUID.
+            // The suffix is a number from 1 to 99, or a UUID.
             r"-(?:[1-9][0-9]?|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})",
+            // Any number of extensions follow, such as `.tar.gz` or `.c++`.
             r"(?<extensions>(?:\.[[:alnum:]+]+)*)$",
         ))
     });
@@ -155,10 +163,11 @@ pub fn parse_moodle(entry_name: &str) -> Option<Label> {
     let captures = NAME.captures(entry_name)?;
     let name = captures["name"].to_owned();
     Some(Label {
-        // The folder of Moodle's default team has no number, so its name serves as the id.
-        id: capture(&captures, "id").unwrap_or(name.clone()),
+        // Moodle puts the students who are in no team into a default team. That team's folder has
+        // no number, so its name serves as the id.
+        id: group_text(&captures, "id").unwrap_or(name.clone()),
         name: Some(name),
-        file: capture(&captures, "file").unwrap_or_default(),
+        file_name: group_text(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
@@ -183,7 +192,7 @@ pub fn parse_blackboard(entry_name: &str) -> Option<Label> {
         id: captures["id"].to_owned(),
         date_text: captures["date"].to_owned(),
         time: iso_time.parse().ok(),
-        file: capture(&captures, "file").unwrap_or_default(),
+        file_name: group_text(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
@@ -211,7 +220,8 @@ pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
             r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- ",
-            // The day in any language, the year, and then the time.
+            // The date is a month and a day in any language ("Jan 2,"), a year, and a time ("304
+            // PM").
             r"(?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)",
             r"(?: - (?<file>.+))?$",
         ))
@@ -219,16 +229,16 @@ pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     let captures = NAME.captures(entry_name)?;
     Some(Label {
         id: captures["id"].to_owned(),
-        name: capture(&captures, "name"),
+        name: group_text(&captures, "name"),
         date_text: captures["date"].to_owned(),
         time: captures["date"].parse().ok(),
-        file: capture(&captures, "file").unwrap_or_default(),
+        file_name: group_text(&captures, "file").unwrap_or_default(),
         ..Label::default()
     })
 }
 
 /// The text of a named group, if the group took part in the match.
-fn capture(captures: &Captures, group: &str) -> Option<String> {
+fn group_text(captures: &Captures, group: &str) -> Option<String> {
     Some(captures.name(group)?.as_str().to_owned())
 }
 
@@ -258,7 +268,7 @@ mod tests {
             prop_assert_eq!(label.name, Some(name));
             prop_assert_eq!(label.id, id);
             prop_assert_eq!(label.is_late, is_late);
-            prop_assert_eq!(label.file, file);
+            prop_assert_eq!(label.file_name, file);
         }
 
         #[test]
@@ -267,7 +277,7 @@ mod tests {
             let label = parse_moodle(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
             prop_assert_eq!(label.name, Some(name));
             prop_assert_eq!(label.id, id);
-            prop_assert_eq!(label.file, file);
+            prop_assert_eq!(label.file_name, file);
         }
 
         #[test]
@@ -275,7 +285,7 @@ mod tests {
             let entry_name = format!("Lab_1_{username}_attempt_2026-01-02-03-04-05_{file}");
             let label = parse_blackboard(&entry_name).unwrap();
             prop_assert_eq!(label.id, format!("Lab_1_{username}"));
-            prop_assert_eq!(label.file, file);
+            prop_assert_eq!(label.file_name, file);
         }
 
         #[test]
@@ -288,8 +298,9 @@ mod tests {
             for label in labels {
                 prop_assert!(!label.id.is_empty());
                 prop_assert!(entry_name.contains(&label.id));
-                prop_assert!(entry_name.ends_with(&label.file));
-                prop_assert!(without_canvas_suffix(&label.file).len() <= label.file.len());
+                prop_assert!(entry_name.ends_with(&label.file_name));
+                let bare_name = without_canvas_suffix(&label.file_name);
+                prop_assert!(bare_name.len() <= label.file_name.len());
             }
         }
     }

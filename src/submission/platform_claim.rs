@@ -1,8 +1,9 @@
 //! Combines one owner's entries in a course platform's download into a `Claim`, which is a
 //! submission that has not been opened yet.
 //!
-//! This is where each platform's habits are undone: Canvas renames files, Blackboard adds receipts,
-//! and Blackboard and Brightspace include earlier attempts.
+//! The claim should hold the files as the student last handed them in. So this file restores the
+//! names that Canvas has changed, and drops the earlier attempts that Blackboard and Brightspace
+//! include. It also drops Blackboard's *receipts*, the text files that describe each attempt.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -11,8 +12,9 @@ use std::path::Path;
 use super::archive;
 use super::claim::Claim;
 use super::note::Note;
-use super::owner::Origin;
+use super::owner::{CanvasUpload, Origin};
 use super::platform::{self, Label, Layout};
+use crate::moment::Moment;
 use crate::tree::NamedFile;
 use crate::{files, text};
 
@@ -34,7 +36,7 @@ pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[St
         origin: Origin {
             layout,
             name: latest_label.name,
-            other_id: latest_label.other_id,
+            alternative_id: latest_label.alternative_id,
             ..Origin::default()
         },
         ..Claim::default()
@@ -60,15 +62,17 @@ pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[St
     claim.arrival.handed_in = entries.first().and_then(|entry| entry.label.time);
     for entry in entries {
         claim.entries.push(NamedFile {
-            name: entry.label.file,
+            name: entry.label.file_name,
             path: entry.path.to_owned(),
         });
     }
     claim
 }
 
-/// The kinds of uploaded file, from the best to the worst for feedback to be named after. Feedback
-/// is text, but it can also be packed into an archive.
+/// The kinds of uploaded file, in order of preference for lending their name to the feedback.
+///
+/// Canvas shows feedback under the name of one of the student's uploads. Feedback is text, so a
+/// text file's name suits it best. An archive's name will do, since the feedback can be zipped.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum UploadKind {
     /// The file holds text, although its name ends in an extension such as `.zip`.
@@ -80,7 +84,7 @@ enum UploadKind {
 
 fn upload_kind(entry: &LabelledEntry) -> UploadKind {
     let is_text = files::read(entry.path, files::MIB).is_ok_and(|bytes| text::is_text(&bytes));
-    let is_archive = archive::is_archive(&entry.label.file);
+    let is_archive = archive::is_archive(&entry.label.file_name);
     match (is_text, is_archive) {
         (true, true) => UploadKind::TextNamedAsArchive,
         (true, false) => UploadKind::Text,
@@ -89,15 +93,16 @@ fn upload_kind(entry: &LabelledEntry) -> UploadKind {
     }
 }
 
-/// Canvas shows feedback under the name of one of the student's uploads. This chooses the upload,
-/// and returns its number and its file name.
-fn upload_for_feedback(entries: &[LabelledEntry]) -> Option<(String, String)> {
+/// Chooses the upload under whose name Canvas will show the feedback.
+fn upload_for_feedback(entries: &[LabelledEntry]) -> Option<CanvasUpload> {
     let best_entry = entries
         .iter()
         .filter(|entry| entry.label.upload_number.is_some())
         .min_by_key(|entry| upload_kind(entry))?;
-    let number = best_entry.label.upload_number.clone()?;
-    Some((number, best_entry.label.file.clone()))
+    Some(CanvasUpload {
+        number: best_entry.label.upload_number.clone()?,
+        file_name: best_entry.label.file_name.clone(),
+    })
 }
 
 /// Renames `Main-1.java` back to `Main.java`. Canvas adds such a suffix to a name that the student
@@ -112,12 +117,12 @@ fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
         .collect();
     let bare_names: Vec<String> = entries
         .iter()
-        .map(|entry| platform::without_canvas_suffix(&entry.label.file))
+        .map(|entry| platform::without_canvas_suffix(&entry.label.file_name))
         .collect();
 
     let mut taken_names = HashSet::new();
     for (entry, bare_name) in entries.iter_mut().zip(&bare_names) {
-        let name = &mut entry.label.file;
+        let name = &mut entry.label.file_name;
         let is_mentioned = contents.iter().any(|content| content.contains(&*name));
         let files_with_bare_name = bare_names
             .iter()
@@ -127,7 +132,7 @@ fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
             name.clone_from(bare_name);
         }
 
-        // Two uploads may still have the same name.
+        // Two uploads may still have the same name. The second `a.c` then becomes `+a.c`.
         while taken_names.contains(name) {
             name.insert(0, '+');
         }
@@ -135,9 +140,10 @@ fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
     }
 }
 
-/// Whether an entry is the text file in which Blackboard describes an attempt.
+/// Whether an entry is a receipt. A receipt is the only entry whose name does not end in the name
+/// of a student's file.
 fn is_blackboard_receipt(entry: &LabelledEntry) -> bool {
-    entry.label.file.is_empty()
+    entry.label.file_name.is_empty()
 }
 
 /// Cuts a Blackboard claim's id from `Title_username` down to the username, and takes the student's
@@ -164,7 +170,7 @@ fn identify_blackboard_student(claim: &mut Claim, entries: &[LabelledEntry], all
 fn without_shared_title<'a>(id: &'a str, all_ids: &[String]) -> &'a str {
     for (underscore_index, _) in id.rmatch_indices('_') {
         let (title, username) = id.split_at(underscore_index + 1);
-        if all_ids.iter().all(|other_id| other_id.starts_with(title)) {
+        if all_ids.iter().all(|any_id| any_id.starts_with(title)) {
             return username;
         }
     }
@@ -174,6 +180,7 @@ fn without_shared_title<'a>(id: &'a str, all_ids: &[String]) -> &'a str {
 /// What a later upload takes the place of.
 #[derive(Clone, Copy)]
 enum Supersedes {
+    /// Each upload replaces all the earlier uploads.
     WholeAttempt,
     /// Each upload adds to the earlier uploads, and replaces only a file of the same name.
     FileOfSameName,
@@ -183,15 +190,14 @@ enum Supersedes {
 /// be sorted with the latest first.
 fn drop_superseded(entries: &mut Vec<LabelledEntry>, rule: Supersedes, notes: &mut Vec<Note>) {
     let latest_time = entries.first().and_then(|entry| entry.label.time);
-    let mut latest_time_by_file = HashMap::new();
+    let latest_time_by_file = latest_time_of_each_file(entries);
+
     let mut dropped_dates = Vec::new();
     for entry in std::mem::take(entries) {
         let label = &entry.label;
         let time_to_keep = match rule {
             Supersedes::WholeAttempt => latest_time,
-            Supersedes::FileOfSameName => *latest_time_by_file
-                .entry(label.file.clone())
-                .or_insert(label.time),
+            Supersedes::FileOfSameName => latest_time_by_file[&label.file_name],
         };
         if label.time == time_to_keep {
             entries.push(entry);
@@ -206,7 +212,18 @@ fn drop_superseded(entries: &mut Vec<LabelledEntry>, rule: Supersedes, notes: &m
     {
         notes.push(Note::TookLatestAttempt {
             date: latest_entry.label.date_text.clone(),
-            others: dropped_dates,
+            earlier_dates: dropped_dates,
         });
     }
+}
+
+/// Finds when each file name was last uploaded. The entries must be sorted with the latest first.
+fn latest_time_of_each_file(entries: &[LabelledEntry]) -> HashMap<String, Option<Moment>> {
+    let mut time_by_file = HashMap::new();
+    for LabelledEntry { label, .. } in entries {
+        time_by_file
+            .entry(label.file_name.clone())
+            .or_insert(label.time);
+    }
+    time_by_file
 }

@@ -23,10 +23,10 @@ const MAX_QUOTED_ROW_CHARS: usize = 60;
 /// The students who should have handed something in.
 pub struct Roster {
     pub people: Vec<Person>,
-    /// When each person's work arrived according to the sheet, in the order of `people`.
+    /// When each person's submission arrived according to the sheet, in the order of `people`.
     arrivals: Vec<Arrival>,
     pub has_header: bool,
-    /// Whether the sheet has a column that says when work arrived, as Moodle's worksheet does.
+    /// Whether the sheet has a column of submission times, as Moodle's grading worksheet does.
     pub has_time_column: bool,
 }
 
@@ -35,9 +35,16 @@ pub struct Attendance<'a> {
     pub roster: &'a Roster,
     /// The ids of the submissions that belong to nobody on the roster.
     pub unlisted_ids: Vec<String>,
-    /// The people for whom no submission was found, by their index on the roster. The value is the
-    /// reason why the person may have handed in after all, or `None` if they surely have not.
-    missing: BTreeMap<usize, Option<Uncertainty>>,
+    /// The people for whom no submission was found, by their index on the roster.
+    missing: BTreeMap<usize, Absence>,
+}
+
+/// Whether a person for whom no submission was found has really handed in nothing.
+#[derive(Clone, Copy, PartialEq)]
+enum Absence {
+    Certain,
+    /// The person may have handed in after all, for this reason.
+    Uncertain(Uncertainty),
 }
 
 /// What a roster says of one submission: whose it is, and when it arrived.
@@ -100,7 +107,9 @@ impl Roster {
         let mut attendance = Attendance {
             roster: self,
             unlisted_ids: Vec::new(),
-            missing: (0..self.people.len()).map(|index| (index, None)).collect(),
+            missing: (0..self.people.len())
+                .map(|index| (index, Absence::Certain))
+                .collect(),
         };
         let owners: Vec<&Owner> = submissions
             .iter()
@@ -158,28 +167,28 @@ impl Attendance<'_> {
         Some(self.record_matches(ownerships, owners.len()))
     }
 
-    /// Makes an empty submission for each person who has surely handed in nothing. None of them
-    /// gets an id that is in `taken_ids`.
+    /// Makes an empty submission for each person who has surely handed in nothing. If a person's id
+    /// is in `taken_ids`, their submission gets a variant of it, such as `s01+`.
     pub fn make_empty_submissions(&self, mut taken_ids: HashSet<String>) -> Vec<Submission> {
-        let mut no_shows = Vec::new();
-        for (&person_index, uncertainty) in &self.missing {
-            if uncertainty.is_some() {
+        let mut empty_submissions = Vec::new();
+        for (&person_index, &absence) in &self.missing {
+            if absence != Absence::Certain {
                 continue;
             }
             let person = &self.roster.people[person_index];
             let mut owner = Owner::with_id(&unused_id(person.id(), &mut taken_ids));
             owner.set_members(vec![person.clone()]);
-            no_shows.push(Submission::empty(owner));
+            empty_submissions.push(Submission::empty(owner));
         }
-        no_shows
+        empty_submissions
     }
 
     /// The ids of the missing people who may have handed in after all, grouped by the reason. They
     /// get no row in the results.
     pub fn uncertain_ids_by_reason(&self) -> BTreeMap<Uncertainty, Vec<&str>> {
         let mut ids_by_reason: BTreeMap<Uncertainty, Vec<&str>> = BTreeMap::new();
-        for (&person_index, &uncertainty) in &self.missing {
-            if let Some(reason) = uncertainty {
+        for (&person_index, &absence) in &self.missing {
+            if let Absence::Uncertain(reason) = absence {
                 let id = self.roster.people[person_index].id();
                 ids_by_reason.entry(reason).or_default().push(id);
             }
@@ -187,7 +196,8 @@ impl Attendance<'_> {
         ids_by_reason
     }
 
-    /// Finds which of `owners` each missing person is. The keys are indices on the roster.
+    /// Looks for each missing person among `owners`. The keys of the result are the people's
+    /// indices on the roster.
     fn match_missing_people(&self, owners: &[&Owner]) -> BTreeMap<usize, Ownership> {
         let indices: Vec<usize> = self.missing.keys().copied().collect();
         let people: Vec<Person> = indices
@@ -215,8 +225,10 @@ impl Attendance<'_> {
                     listing.arrival.merge(self.roster.arrivals[person_index]);
                 }
                 Ownership::Unknown(reason) => {
-                    self.missing.insert(person_index, Some(reason));
+                    self.missing
+                        .insert(person_index, Absence::Uncertain(reason));
                 }
+                // The person stays in `missing`.
                 Ownership::Absent => {}
             }
         }

@@ -1,5 +1,6 @@
-//! Words the notes about what the grader did on a student's behalf, such as choosing one of several
-//! files. A note that the student sees follows the words "Note: the grader", so it has no subject.
+//! Writes the notes about what the grader did on a student's behalf, such as choosing one of
+//! several files. A note that the student sees follows the words "Note: the grader", so it has no
+//! subject.
 
 use crate::grade::Choice;
 use crate::languages::Concession;
@@ -7,13 +8,16 @@ use crate::report::phrases::{short_file_name, short_path};
 use crate::submission::{Note, Omission};
 use crate::text;
 
-/// Words a note that was made while a submission's files were read.
+/// Writes a note that was made while a submission's files were read.
 pub fn note_text(note: &Note) -> String {
     match note {
         Note::Shortened(path) => format!("shortened the name {}", short_path(path)),
-        Note::TookLatestAttempt { date, others } => format!(
+        Note::TookLatestAttempt {
+            date,
+            earlier_dates,
+        } => format!(
             "took the latest attempt with files, of {date}, and not {}",
-            text::list(others)
+            text::list(earlier_dates)
         ),
         Note::TookLastEntry(path) => {
             format!("took the last of the entries named {}", short_path(path))
@@ -48,6 +52,9 @@ fn omission_text(omission: Omission) -> &'static str {
 
 /// Says which of a student's programs was graded, as in "ran main.c with list.c, and not old.c".
 /// Returns `None` if there was nothing to choose.
+///
+/// In that example `list.c` is the `helper`, which was chosen among several versions of a helper
+/// file. `old.c` is one of the `rivals`, which are the programs that were not chosen.
 pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
     if choice.helper.is_none() && choice.rivals.is_empty() {
         return None;
@@ -63,8 +70,9 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
             .iter()
             .map(|name| short_file_name(name))
             .collect();
-        // The names of the programs that were never tried are not kept. Blank names stand in for
-        // those programs, so that they are counted when the list ends in "and 3 more".
+        // If there were too many programs to try, only the number of the untried programs is known.
+        // A long list shows its first names and then "and 3 more". So a blank name is added for
+        // each untried program, which is never shown but is counted in that ending.
         rival_names.extend(vec![String::new(); choice.untested_count]);
         note += &format!(", and not {}", text::list(rival_names));
     }

@@ -22,8 +22,8 @@ const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 /// The first bytes of a zip file.
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
-/// Unpacks students' work into `target`. Returns a note for each entry that was left out, renamed
-/// or replaced.
+/// Unpacks a student's archive, or the download of a whole class, into `target`. Returns a note for
+/// each entry that was left out, renamed or replaced.
 pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<Note>> {
     let mut unpacker = Unpacker::new(target, budget);
     unpacker.unpack(archive)?;
@@ -37,6 +37,8 @@ pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
     let mut unpacker = Unpacker::new(target, &mut budget);
     unpacker.unpack(archive)?;
 
+    // The unpacker leaves out every link, with a note. That is no loss here, because the links are
+    // created below.
     let remedy = "unpack it yourself, and name the folder";
     let only_links_are_missing = unpacker
         .notes
@@ -61,7 +63,8 @@ pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
 }
 
 fn create_links(links: &[Link]) -> Result<()> {
-    // All the folders are made first, so that no link can be written through another link.
+    // All the folders are made before any link. Otherwise a link `a` could point outside the
+    // target, and the link `a/b` would then be created out there.
     for link in links {
         fs::create_dir_all(files::folder_of(&link.path))?;
     }
@@ -71,8 +74,8 @@ fn create_links(links: &[Link]) -> Result<()> {
     Ok(())
 }
 
-/// Whether a link leads to something inside `root`, other than a folder that holds the link itself.
-/// `name` is the link's path relative to `root`.
+/// Whether a link leads to something inside `root`. A link to a folder above itself is unsafe too,
+/// because following it would go in a circle. `name` is the link's path relative to `root`.
 fn is_safe_link(link: &Link, name: &Path, root: &Path) -> bool {
     let Ok(destination) = link.path.canonicalize() else {
         return false;
@@ -83,7 +86,7 @@ fn is_safe_link(link: &Link, name: &Path, root: &Path) -> bool {
 
 /// Whether a file's name ends in the extension of an archive.
 pub fn is_archive(name: &str) -> bool {
-    stem(name).len() < name.len()
+    without_extension(name) != name
 }
 
 /// Whether a file has no extension, but starts as a zip or a gzip file does.
@@ -95,14 +98,19 @@ pub fn is_archive_without_extension(name: &str, path: &Path) -> bool {
         return false;
     }
 
-    let mut head = [0; 4];
-    let reading = File::open(path).and_then(|mut file| file.read_exact(&mut head));
-    reading.is_ok() && (head.starts_with(ZIP_SIGNATURE) || head.starts_with(GZIP_SIGNATURE))
+    let Ok(mut file) = File::open(path) else {
+        return false;
+    };
+    let mut head = [0; ZIP_SIGNATURE.len()];
+    if file.read_exact(&mut head).is_err() {
+        return false;
+    }
+    head.starts_with(ZIP_SIGNATURE) || head.starts_with(GZIP_SIGNATURE)
 }
 
 /// Removes an archive's extension, in any letter case: `hw.TAR.GZ` becomes `hw`. Any other name is
 /// returned whole.
-pub fn stem(name: &str) -> &str {
+pub fn without_extension(name: &str) -> &str {
     for extension in EXTENSIONS {
         if let Some(stem_length) = name.len().checked_sub(extension.len())
             && let Some((stem, ending)) = name.split_at_checked(stem_length)

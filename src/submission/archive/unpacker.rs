@@ -28,14 +28,14 @@ const TAR_SIGNATURE_END: u64 = 262;
 const MAX_NAME_BYTES: usize = 255;
 /// The longest path that a symbolic link can point to.
 const MAX_LINK_BYTES: u64 = 4096;
-/// Empty folders are created only down to this depth. Near the top, an empty folder matters: it may
-/// be a student who handed in nothing, or the `.git` that marks a repository.
+/// Empty folders are created only down to this depth. Near the top, an empty folder matters. It may
+/// belong to a student who handed in nothing, or be the `.git` that marks a repository.
 const MAX_EMPTY_FOLDER_DEPTH: usize = 3;
 /// At most this many entries get a note for being left out for the same reason.
 const MAX_NOTES_PER_REASON: usize = 50;
 const MAX_QUOTED_NAME_CHARS: usize = 120;
 
-/// Unpacks one archive, and records what it could not write as it was.
+/// Unpacks one archive. Each entry that is left out, renamed or replaced gets a note.
 pub struct Unpacker<'a> {
     target: &'a Path,
     budget: &'a mut Budget,
@@ -114,9 +114,11 @@ impl<'a> Unpacker<'a> {
     /// Unpacks the stream that `open` gives. It is read twice: first for the paths, and then for
     /// the contents.
     fn unpack_tar<R: Read>(&mut self, open: impl Fn() -> io::Result<R>) -> Result<()> {
-        // A skipped entry costs no budget but must still be read, so the stream is limited too.
+        // Clutter is not counted in the budget, but it takes time to decompress. So the whole
+        // stream has a limit too, which leaves room for as much clutter as real files.
         let stream_limit = 2 * self.budget.max_bytes;
 
+        // The first pass stops quietly at a damaged entry, which the second pass then reports.
         let mut first_pass = tar::Archive::new(open()?.take(stream_limit));
         for entry in first_pass.entries()?.map_while(Result::ok) {
             interrupt::check()?;
@@ -138,25 +140,26 @@ impl<'a> Unpacker<'a> {
             }
         }
 
-        let limited_stream = second_pass.into_inner();
-        let has_reached_limit = limited_stream.limit() == 0;
+        // A stream that is cut off at its limit can look like a complete archive.
+        let bytes_left_in_limit = second_pass.into_inner().limit();
         ensure!(
-            !has_reached_limit,
+            bytes_left_in_limit > 0,
             "it holds more than the limit of {} MiB",
             self.budget.max_bytes / MIB
         );
         Ok(())
     }
 
+    /// Adds an entry's path to `entry_paths`.
     fn remember_path(&mut self, raw_name: &[u8]) {
         let name = String::from_utf8_lossy(raw_name);
-        if let Some(parts) = safe_parts(&name) {
+        if let Some(parts) = split_safe_path(&name) {
             self.entry_paths.insert(parts.join("/"));
         }
     }
 
     fn create_folder(&mut self, name: &str) -> Result<()> {
-        if let Some(parts) = safe_parts(name)
+        if let Some(parts) = split_safe_path(name)
             && parts.len() <= MAX_EMPTY_FOLDER_DEPTH
         {
             self.budget.spend_empty_entry()?;
@@ -165,14 +168,14 @@ impl<'a> Unpacker<'a> {
         Ok(())
     }
 
-    /// Notes that a link is left out, and adds it to `links`. A link's `content` is the path that
-    /// it points to.
+    /// Records a symbolic link without creating it. The link gets a note that it was left out, and
+    /// is added to `links`. In a zip file, a link's `content` is the path that it points to.
     fn record_link(&mut self, name: &str, content: &mut impl Read) -> Result<()> {
         self.note_left_out(name, Omission::Link);
-        let Some(parts) = safe_parts(name) else {
+        let Some(parts) = split_safe_path(name) else {
             return Ok(());
         };
-        if parts.is_empty() || self.is_clutter(&parts) {
+        if parts.is_empty() || self.should_skip(&parts) {
             return Ok(());
         }
 
@@ -188,7 +191,7 @@ impl<'a> Unpacker<'a> {
 
     fn write_file(&mut self, name: &str, stated_size: u64, content: &mut impl Read) -> Result<()> {
         interrupt::check()?;
-        let parts = match safe_parts(name) {
+        let parts = match split_safe_path(name) {
             Some(parts) if !parts.is_empty() => parts,
             _ => {
                 self.note_left_out(name, Omission::PathLeadsOut);
@@ -199,7 +202,7 @@ impl<'a> Unpacker<'a> {
             parts.len() <= DEPTH_LIMIT,
             "it has folders more than {DEPTH_LIMIT} deep"
         );
-        if self.is_clutter(&parts) {
+        if self.should_skip(&parts) {
             return Ok(());
         }
         self.budget.spend(stated_size)?;
@@ -208,7 +211,8 @@ impl<'a> Unpacker<'a> {
         if parts.iter().any(|part| part.len() > MAX_NAME_BYTES) {
             self.notes.push(Note::Shortened(name.to_owned()));
         }
-        if path.exists() {
+        let overwrites_earlier_entry = path.exists();
+        if overwrites_earlier_entry {
             self.notes.push(Note::TookLastEntry(name.to_owned()));
         }
 
@@ -230,17 +234,22 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Whether the file at this path is clutter, or lies in a folder of clutter or of build output.
-    fn is_clutter(&self, parts: &[&str]) -> bool {
-        if parts.iter().any(|part| is_clutter(part)) {
-            return true;
-        }
+    fn should_skip(&self, parts: &[&str]) -> bool {
+        parts.iter().any(|part| is_clutter(part)) || self.is_in_build_folder(parts)
+    }
 
+    /// Whether a file lies in a folder that a build tool has generated. Such a folder is known by
+    /// its name and by its siblings, as `target` is by the `Cargo.toml` beside it.
+    fn is_in_build_folder(&self, parts: &[&str]) -> bool {
         let folders = &parts[..parts.len() - 1];
-        folders.iter().enumerate().any(|(depth, folder)| {
+        for (depth, folder) in folders.iter().enumerate() {
             let parent = &folders[..depth];
             let has_sibling = |name: &str| self.has_entry(parent, name);
-            is_build_folder(folder, has_sibling)
-        })
+            if is_build_folder(folder, has_sibling) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether the archive has an entry called `name` in the folder whose path is `folder`.
@@ -264,7 +273,7 @@ impl<'a> Unpacker<'a> {
 
 /// Splits an entry's path at slashes, and at the backslashes that Windows tools write. Returns
 /// `None` if the path is unsafe, because it holds `..` or a null byte.
-fn safe_parts(name: &str) -> Option<Vec<&str>> {
+fn split_safe_path(name: &str) -> Option<Vec<&str>> {
     let parts: Vec<&str> = name
         .split(['/', '\\'])
         .filter(|part| !matches!(*part, "" | "."))

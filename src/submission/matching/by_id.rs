@@ -49,6 +49,7 @@ pub fn pair_by_whole_id(pairing: &mut Pairing) {
 
     let mut proposals = Vec::new();
     for (owner_index, owner) in pairing.unpaired_owners() {
+        // An anonymous submission has a random id, which identifies nobody.
         if owner.is_anonymous_on_canvas() {
             continue;
         }
@@ -62,7 +63,8 @@ pub fn pair_by_whole_id(pairing: &mut Pairing) {
     pairing.add_unambiguous(&proposals);
 }
 
-/// Pairs each submission with the person whose id is a part of the submission's id.
+/// Pairs each submission with the person whose id is a part of the submission's id, as `ann` is a
+/// part of `lab1-ann` and of `ann.py`.
 pub fn pair_by_part_of_id(pairing: &mut Pairing) {
     let people_by_id = unpaired_people_by_id(pairing, Person::id_keys);
 
@@ -86,7 +88,7 @@ fn parts_of_id(owner: &Owner) -> Vec<&str> {
     match owner.origin.layout {
         // A repository is named `assignment-login`.
         Layout::Repositories => owner.id_endings_after_hyphens(),
-        // The id `s01.c` keeps its extension if there is also an `s01.py`.
+        // If a student handed in both `s01.c` and `s01.py`, those whole names are the ids.
         Layout::Plain => match owner.id.rsplit_once('.') {
             Some((stem, _extension)) => vec![stem],
             None => Vec::new(),
@@ -109,9 +111,12 @@ fn unpaired_people_by_id(pairing: &Pairing, ids_of: fn(&Person) -> Vec<String>) 
 /// The unpaired people, indexed by their ids and by their names.
 struct Directory<'a> {
     people: &'a [Person],
+    /// This index has only the ids that can occur in a Canvas download.
     by_canvas_id: Lookup<String>,
+    /// This index has only the ids that can occur in a Moodle download.
     by_moodle_id: Lookup<String>,
     by_any_id: Lookup<String>,
+    /// The key is a name's letters in sorted order, so that the order of its words does not matter.
     by_letters_of_name: Lookup<Vec<char>>,
 }
 
@@ -142,14 +147,16 @@ impl<'a> Directory<'a> {
                 candidates.retain(|&index| may_own_moodle_number(&self.people[index], owner));
             }
             Layout::Canvas => self.narrow_on_canvas(&mut candidates, owner),
-            // Brightspace uses different numbers in its downloads and in its sheets.
+            // Brightspace uses different numbers in its downloads and in its sheets, so an equal
+            // number is always chance.
             Layout::Brightspace => candidates.clear(),
             Layout::Plain | Layout::Blackboard | Layout::Gradescope | Layout::Repositories => {
-                // One student's login may equal another's number. Their first id then decides.
+                // A person has several ids, and one person's login may equal another's number. The
+                // person who has the id as their main id is then preferred.
                 if candidates.len() > 1 {
                     candidates.retain(|&index| text::same_id(self.people[index].id(), &owner.id));
                 }
-                candidates.retain(|&index| !contradicts_members(&self.people[index], owner));
+                candidates.retain(|&index| !belongs_to_somebody_else(&self.people[index], owner));
             }
         }
         candidates
@@ -163,8 +170,8 @@ impl<'a> Directory<'a> {
         };
 
         let mut people = people_by_id.get(&text::id_key(&owner.id));
-        if let Some(other_id) = &owner.origin.other_id {
-            people.extend(people_by_id.get(&text::id_key(other_id)));
+        if let Some(alternative_id) = &owner.origin.alternative_id {
+            people.extend(people_by_id.get(&text::id_key(alternative_id)));
         }
         people
     }
@@ -172,17 +179,21 @@ impl<'a> Directory<'a> {
     /// Uses the name in a Canvas download to choose among the people who have its number.
     fn narrow_on_canvas(&self, candidates: &mut Vec<usize>, owner: &Owner) {
         let name = owner.downloaded_name();
-        let has_the_name = |&index: &usize| names::agrees(&self.people[index].name, name);
+        let has_the_name =
+            |&index: &usize| names::is_same_or_shortened(&self.people[index].name, name);
 
         if candidates.iter().any(has_the_name) {
             candidates.retain(has_the_name);
             return;
         }
 
-        // If somebody else has the name, a registrar's id equals the Canvas number only by chance.
-        let possible_namesakes = self.by_letters_of_name.get(&names::sorted_letters(name));
-        if possible_namesakes.iter().any(has_the_name) {
-            candidates.retain(|&index| self.people[index].numbered_by.is_some());
+        // No candidate has the name. If somebody else in the sheet has it, the submission is
+        // probably that person's. A candidate then stays only if their number comes from the
+        // platform itself, since a registrar's id can equal a Canvas number by chance.
+        let people_with_same_letters = self.by_letters_of_name.get(&names::sorted_letters(name));
+        let somebody_else_has_the_name = people_with_same_letters.iter().any(has_the_name);
+        if somebody_else_has_the_name {
+            candidates.retain(|&index| self.people[index].has_platform_number());
         }
     }
 }
@@ -193,7 +204,7 @@ impl<'a> Directory<'a> {
 /// it is enough that nothing suggests a team.
 fn may_own_moodle_number(person: &Person, owner: &Owner) -> bool {
     let name = owner.downloaded_name();
-    if names::agrees(&person.name, name) {
+    if names::is_same_or_shortened(&person.name, name) {
         return true;
     }
 
@@ -204,14 +215,18 @@ fn may_own_moodle_number(person: &Person, owner: &Owner) -> bool {
 
 /// Whether a name is the word "Participant", which Moodle writes for everybody in blind marking.
 fn is_moodle_placeholder(name: &str) -> bool {
+    // The parser expects a number after the word, as in "Participant 12", so a dummy is added.
     let with_any_number = format!("{name} 0");
     moodle_participant_number(&with_any_number).is_some()
 }
 
 /// Whether the submission is known to belong to somebody else, although it has this person's id.
-/// That happens when Ann's number on Canvas equals, by chance, the registrar's id for Bob.
-fn contradicts_members(person: &Person, owner: &Owner) -> bool {
-    if person.numbered_by.is_none() || person.name.is_empty() {
+///
+/// For example, the folder `107` lists Bob as its member, because 107 is his id at the registrar.
+/// If Ann's number in a Canvas gradebook is 107 too, the folder is still not hers.
+fn belongs_to_somebody_else(person: &Person, owner: &Owner) -> bool {
+    // Only a platform's number can clash in this way, and only a name can reveal the clash.
+    if !person.has_platform_number() || person.name.is_empty() {
         return false;
     }
     owner

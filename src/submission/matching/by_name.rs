@@ -31,9 +31,13 @@ pub fn pair_by_name(pairing: &mut Pairing) {
 }
 
 fn is_match_by_name(person: &Person, owner: &Owner) -> bool {
-    // If the sheet and the download use the same platform's numbers, an earlier rule has compared
-    // those. A person who is still unpaired is then only a namesake.
+    // If the sheet and the download use the same platform's numbers, an earlier rule has paired all
+    // equal numbers. So this person's number differs from the owner's, and they are two people even
+    // if they have the same name.
     let have_same_numbering =
         owner.numbering().is_some() && person.numbered_by == owner.numbering();
-    !have_same_numbering && names::is_same(&person.name, owner.downloaded_name_or_id())
+    if have_same_numbering {
+        return false;
+    }
+    names::is_same(&person.name, owner.downloaded_name_or_id())
 }

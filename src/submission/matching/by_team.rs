@@ -31,17 +31,21 @@ pub fn pair_by_team(pairing: &mut Pairing, key_of: KeyFunction) {
         let people_with_key = people_by_key.get(key);
         let owners_with_key = owners_by_key.get(key);
         for &owner_index in &owners_with_key {
-            let team = if let Some(&person_index) = person_by_owner.get(&owner_index)
+            // If a member has been paired with the submission already, their team is the one meant.
+            if let Some(&person_index) = person_by_owner.get(&owner_index)
                 && people_with_key.contains(&person_index)
             {
-                // A member who has been paired already shows which team is meant.
-                Some(pairing.people[person_index].team.as_str())
-            } else if owners_with_key.len() == 1 && !pairing.is_owner_paired(owner_index) {
-                common_team(pairing, &people_with_key)
-            } else {
-                None
-            };
-            if let Some(team) = team {
+                let team = &pairing.people[person_index].team;
+                pair_members(pairing, team, &people_with_key, owner_index);
+                continue;
+            }
+
+            // Otherwise the key must belong to only one submission, and to only one team.
+            let is_only_submission_with_key = owners_with_key.len() == 1;
+            if is_only_submission_with_key
+                && !pairing.is_owner_paired(owner_index)
+                && let Some(team) = common_team(pairing, &people_with_key)
+            {
                 pair_members(pairing, team, &people_with_key, owner_index);
             }
         }
@@ -75,12 +79,14 @@ fn may_have_more_members(owner: &Owner) -> bool {
     match owner.origin.layout {
         // Canvas gives a team's submission the number of one member, who is paired by that number.
         Layout::Canvas => true,
+        // An earlier sheet may have shown that the submission is a team's, without naming
+        // everybody.
         Layout::Moodle => owner.members().iter().any(|member| !member.team.is_empty()),
         _ => false,
     }
 }
 
-/// The names that the owner would have as a team, the likeliest first.
+/// Lists the team names that a submission may be named after, the likeliest first.
 fn possible_team_names(owner: &Owner) -> Vec<&str> {
     match owner.origin.layout {
         Layout::Plain => vec![&owner.id],

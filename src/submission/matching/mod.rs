@@ -2,7 +2,7 @@
 //!
 //! `match_people` applies a list of rules, the surest first. A rule pairs a student with a
 //! submission only where it leaves no choice, because a mark must never reach the wrong student.
-//! Whoever is left over is absent, unless some submission could still be theirs.
+//! A student who is left over counts as absent, unless some submission could still be theirs.
 //!
 //! `pairing.rs` holds the pairs found so far, the files named `by_*.rs` have the rules, and
 //! `ownership.rs` draws the conclusion for each student.
@@ -28,9 +28,11 @@ pub fn match_people(people: &[Person], owners: &[&Owner]) -> Vec<Ownership> {
 
     by_id::pair_known_members(&mut pairing);
     by_id::pair_by_whole_id(&mut pairing);
-    // Teams' names are compared first as Moodle writes them, and then as Canvas does.
-    by_team::pair_by_team(&mut pairing, |name| names::cleaned(name).to_lowercase());
-    by_team::pair_by_team(&mut pairing, names::squashed);
+    // Each platform simplifies a team's name in its own way, so both ways are tried.
+    by_team::pair_by_team(&mut pairing, |name| {
+        names::as_moodle_writes(name).to_lowercase()
+    });
+    by_team::pair_by_team(&mut pairing, names::letters_and_digits);
     by_name::pair_by_name(&mut pairing);
     by_id::pair_by_part_of_id(&mut pairing);
 

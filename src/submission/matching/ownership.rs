@@ -1,8 +1,8 @@
 //! Concludes, for each student in a sheet, whether they have a submission.
 //!
-//! A student for whom no submission was found gets a zero, so they count as absent only if no
-//! submission could be theirs. A submission is represented by its `Owner`. A *stranger* is an owner
-//! in a platform's download for whom no student was found.
+//! An absent student gets a zero, so a student counts as absent only if no submission could be
+//! theirs. A submission is represented by its `Owner`. A *stranger* is an owner in a platform's
+//! download who has not been paired with any student.
 
 use std::collections::BTreeSet;
 
@@ -40,7 +40,7 @@ pub fn conclude(pairing: &Pairing) -> Vec<Ownership> {
     let strangers: Vec<&Owner> = pairing
         .unpaired_owners()
         .map(|(_, owner)| owner)
-        .filter(|owner| !matches!(owner.origin.layout, Layout::Plain | Layout::Repositories))
+        .filter(|owner| is_from_a_platform(owner))
         .collect();
     let stranger_ids = id_keys_of(&strangers);
     let general_uncertainty = uncertainty_for_everybody(pairing, &strangers);
@@ -61,7 +61,11 @@ pub fn conclude(pairing: &Pairing) -> Vec<Ownership> {
     ownerships
 }
 
-/// A reason why any unpaired person may have handed in, whatever their name and number.
+fn is_from_a_platform(owner: &Owner) -> bool {
+    !matches!(owner.origin.layout, Layout::Plain | Layout::Repositories)
+}
+
+/// Finds a reason why any unpaired person may have handed in, whatever their name and number.
 fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<Uncertainty> {
     if strangers.iter().any(|owner| owner.is_anonymous_on_canvas()) {
         return Some(Uncertainty::Anonymous);
@@ -70,12 +74,15 @@ fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<
         return Some(Uncertainty::UnknownTeam);
     }
 
+    // The remaining reasons all need a stranger.
     let first_stranger = strangers.first()?;
+    let is_moodle_download = first_stranger.origin.layout == Layout::Moodle;
     let is_nobody_paired = pairing.unpaired_people().count() == pairing.people.len();
     let sheet_has_teams = pairing.people.iter().any(|person| !person.team.is_empty());
-    // Moodle names a team's submission after the team alone, so it matches none of the members.
-    let may_be_moodle_team =
-        first_stranger.origin.layout == Layout::Moodle && (sheet_has_teams || is_nobody_paired);
+
+    // Moodle gives a team's submission the team's name and number, which match no student. So if
+    // nobody at all was paired, the class probably works in teams, even if the sheet lists none.
+    let may_be_moodle_team = is_moodle_download && (sheet_has_teams || is_nobody_paired);
     let any_is_named_like_a_team = strangers
         .iter()
         .any(|owner| names::looks_like_a_team(owner.downloaded_name()));
@@ -83,6 +90,7 @@ fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<
     if may_be_moodle_team || any_is_named_like_a_team {
         Some(Uncertainty::UnknownTeam)
     } else if is_nobody_paired {
+        // The sheet and the download seem to identify students in different ways.
         Some(Uncertainty::SimilarSubmission)
     } else {
         None
@@ -107,12 +115,21 @@ fn has_canvas_team_with_unknown_members(pairing: &Pairing) -> bool {
 /// gives a team's submission the name of the team and the number of one member.
 fn is_named_after_unlisted_team(owner: &Owner, person: &Person) -> bool {
     let name = owner.downloaded_name();
-    if names::agrees(&person.name, name) || names::agrees(&person.team, name) {
+    if names::is_same_or_shortened(&person.name, name)
+        || names::is_same_or_shortened(&person.team, name)
+    {
         return false;
     }
 
-    let is_unlike_the_person = !person.name.is_empty() && !names::is_spelt_from(&person.name, name);
-    is_unlike_the_person || names::looks_like_a_team(name)
+    if names::looks_like_a_team(name) {
+        return true;
+    }
+
+    // Any other name is taken for a team's, unless it may be a longer or shorter form of the
+    // person's name.
+    let may_be_the_persons_name =
+        person.name.is_empty() || names::is_longer_or_shorter_form(&person.name, name);
+    !may_be_the_persons_name
 }
 
 /// Every id that these owners may have, in the form in which ids are compared.
@@ -120,8 +137,8 @@ fn id_keys_of(owners: &[&Owner]) -> BTreeSet<String> {
     let mut ids = BTreeSet::new();
     for owner in owners {
         ids.insert(text::id_key(&owner.id));
-        if let Some(other_id) = &owner.origin.other_id {
-            ids.insert(text::id_key(other_id));
+        if let Some(alternative_id) = &owner.origin.alternative_id {
+            ids.insert(text::id_key(alternative_id));
         }
     }
     ids
@@ -129,7 +146,7 @@ fn id_keys_of(owners: &[&Owner]) -> BTreeSet<String> {
 
 /// Whether the sheet gives the person a platform's number, and that number is one of `ids`.
 fn has_number_among(person: &Person, ids: &BTreeSet<String>) -> bool {
-    person.numbered_by.is_some() && ids.contains(&text::id_key(person.id()))
+    person.has_platform_number() && ids.contains(&text::id_key(person.id()))
 }
 
 fn resembles_any(person: &Person, owners: &[&Owner]) -> bool {

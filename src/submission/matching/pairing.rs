@@ -63,8 +63,10 @@ impl<'a> Pairing<'a> {
             .filter(|&(index, _)| !self.is_owner_paired(index))
     }
 
-    /// Records a pair. If the person has a submission already, they keep it, and the new owner only
-    /// stops counting as unpaired.
+    /// Records a pair.
+    ///
+    /// A student may have handed in twice, as with `s01.c` and `s01.py`. Both owners then count as
+    /// paired, but the student keeps the submission that was paired first.
     pub fn add(&mut self, pair: Pair) {
         self.is_owner_paired[pair.owner_index] = true;
         if self.owner_of(pair.person_index).is_none() {

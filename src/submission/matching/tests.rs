@@ -22,7 +22,7 @@ struct RandomClass {
 }
 
 impl RandomClass {
-    /// Students are dealt into the teams in turn.
+    /// The author of a student's submission. With two teams, the students 0, 2, 4... are in team 0.
     fn author_of(&self, student: usize) -> usize {
         if self.works_in_teams {
             student % self.team_names.len()
@@ -66,7 +66,7 @@ impl RandomClass {
             &self.student_names[author]
         };
         let (layout, name) = match self.platform {
-            Numbering::Moodle => (Layout::Moodle, names::cleaned(real_name)),
+            Numbering::Moodle => (Layout::Moodle, names::as_moodle_writes(real_name)),
             Numbering::Canvas => (Layout::Canvas, as_canvas_writes(real_name)),
         };
 
@@ -99,6 +99,7 @@ proptest! {
     fn nobody_gets_a_wrong_submission_or_is_wrongly_absent(
         student_names in prop::collection::vec(STUDENT_NAME, 2..9),
         team_names in prop::collection::btree_set(TEAM_NAME, 1..5),
+        // This has an entry for each author, of whom there are at most eight.
         has_handed_in: [bool; 8],
         works_in_teams: bool,
         sheet_lists_teams: bool,
@@ -111,10 +112,13 @@ proptest! {
             sheet_lists_teams,
             platform: if is_moodle { Numbering::Moodle } else { Numbering::Canvas },
         };
-        let authors: Vec<usize> = (0..class.author_count())
+        let authors_who_handed_in: Vec<usize> = (0..class.author_count())
             .filter(|&author| has_handed_in[author])
             .collect();
-        let owners: Vec<Owner> = authors.iter().map(|&author| class.owner(author)).collect();
+        let owners: Vec<Owner> = authors_who_handed_in
+            .iter()
+            .map(|&author| class.owner(author))
+            .collect();
 
         let ownerships = match_people(&class.people(), &owners.iter().collect::<Vec<_>>());
 
@@ -122,9 +126,11 @@ proptest! {
             let author = class.author_of(student);
             match ownership {
                 Ownership::Submission(submission) => {
-                    prop_assert!(authors[submission] == author, "{student} got {submission}");
+                    let real_author = authors_who_handed_in[submission];
+                    prop_assert!(real_author == author, "{student} got {submission}");
                 }
                 Ownership::Absent => prop_assert!(!has_handed_in[author], "{student} is absent"),
+                // Only a team's submission may leave doubt about whose it is.
                 Ownership::Unknown(_) => prop_assert!(works_in_teams),
             }
         }
