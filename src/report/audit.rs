@@ -1,8 +1,8 @@
 //! Reports an audit, as text for a terminal and as CSV.
 //!
-//! An *audit* measures how good a set of cases is, by running wrong programs on it. These are known
-//! *mistakes*, and *mutants*, which are the teacher's solution with one small change. A wrong
-//! program *survives* if no case catches it.
+//! An *audit* measures how good a set of cases is, by running two kinds of wrong program on it. A
+//! *mistake* is a known way to get the problem wrong. A *mutant* is the teacher's solution with one
+//! small change. A wrong program *survives* if no case catches it.
 
 use anyhow::Result;
 
@@ -34,18 +34,19 @@ pub fn audit_text(audit: &Audit) -> String {
 fn mistakes_table(audit: &Audit) -> String {
     const CAUGHT_BY_COLUMN: usize = 1;
 
-    let mut rows = vec![owned_cells(&["mistake", "caught by", ""])];
+    let remark_heading = "";
+    let mut rows = vec![to_strings(&["mistake", "caught by", remark_heading])];
     for mistake in &audit.mistakes {
         let surviving_forms = mistake.surviving_forms;
-        let all_forms = mistake.forms;
+        let form_count = mistake.forms;
         let remark = if surviving_forms == 0 {
             String::new()
-        } else if surviving_forms == all_forms {
+        } else if surviving_forms == form_count {
             paint(BAD, "SURVIVES")
         } else {
             paint(
                 BAD,
-                format!("SURVIVES in {surviving_forms} of its {all_forms} forms"),
+                format!("SURVIVES in {surviving_forms} of its {form_count} forms"),
             )
         };
         rows.push(vec![
@@ -54,12 +55,14 @@ fn mistakes_table(audit: &Audit) -> String {
             remark,
         ]);
     }
-    align_columns(&rows, &[CAUGHT_BY_COLUMN])
+    let right_aligned = [CAUGHT_BY_COLUMN];
+    align_columns(&rows, &right_aligned)
 }
 
-/// Says whether each solution in a problem package gets the verdict that the package declares.
+/// A problem package may come with right and wrong solutions, and declare a verdict for each. This
+/// table says whether each solution really gets its declared verdict.
 fn solutions_table(audit: &Audit) -> String {
-    let mut rows = vec![owned_cells(&["solution", "verdict", "as declared"])];
+    let mut rows = vec![to_strings(&["solution", "verdict", "as declared"])];
     for solution in &audit.solutions {
         let remark = match solution.status {
             Agreement::AsDeclared => paint(GOOD, "yes"),
@@ -116,7 +119,7 @@ fn summary_sentence(audit: &Audit) -> String {
 
 /// Writes a row for each mistake, each solution and each surviving mutant.
 pub fn audit_csv(audit: &Audit) -> Result<String> {
-    let mut rows = vec![owned_cells(&["kind", "name", "result", "ok"])];
+    let mut rows = vec![to_strings(&["kind", "name", "result", "ok"])];
     for mistake in &audit.mistakes {
         let is_caught = mistake.caught_by > 0;
         rows.push(csv_row(
@@ -138,7 +141,8 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
     if let Some(mutants) = &audit.mutants {
         for mutant in &mutants.survivors {
             let place = format!("{}:{}", mutant.file, mutant.line);
-            // A mutant has an input only if one was found on which it is wrong.
+            // `input` is an input on which the mutant was found to be wrong. A mutant without such
+            // an input may be harmless, so its survival counts as ok.
             let may_be_right = mutant.input.is_none();
             rows.push(csv_row("mutant", &place, &mutant.change, may_be_right));
         }
@@ -147,10 +151,10 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
 }
 
 fn csv_row(kind: &str, name: &str, result: &str, is_ok: bool) -> Vec<String> {
-    owned_cells(&[kind, name, result, &is_ok.to_string()])
+    to_strings(&[kind, name, result, &is_ok.to_string()])
 }
 
-fn owned_cells(cells: &[&str]) -> Vec<String> {
+fn to_strings(cells: &[&str]) -> Vec<String> {
     cells.iter().map(|&cell| cell.to_owned()).collect()
 }
 

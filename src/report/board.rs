@@ -36,7 +36,8 @@ pub fn picture_text(picture: &Picture) -> String {
         .iter()
         .map(|board| draw_board(board, cell_width))
         .collect();
-    indented_paragraph(&format!("{}:", picture.caption)) + &side_by_side(&drawings)
+    let caption = indented_paragraph(&format!("{}:", picture.caption));
+    caption + &side_by_side(&drawings)
 }
 
 /// Joins drawings, each of which is a list of lines, from left to right.
@@ -85,7 +86,8 @@ fn draw_board(board: &Board, cell_width: usize) -> Vec<String> {
     }
     lines.push(paint(FAINT, column_labels));
 
-    for (row_index, (label, symbols)) in board.row_labels.iter().zip(&board.rows).enumerate() {
+    let labelled_rows = board.row_labels.iter().zip(&board.rows);
+    for (row_index, (label, symbols)) in labelled_rows.enumerate() {
         let mut cells = draw_cells(symbols, cell_width);
         if let Some((marked_row, marked_column)) = board.mark
             && marked_row == row_index
@@ -119,8 +121,11 @@ fn draw_cells(symbols: &str, cell_width: usize) -> String {
 
 /// Replaces the spaces on both sides of one cell's symbol with brackets.
 fn put_brackets_around(cells: &mut String, column: usize, cell_width: usize) {
-    let cell_end = (column + 1) * cell_width;
-    let symbol_index = cell_end - 1;
-    let bracketed = paint(STRONG, format!("[{}]", &cells[symbol_index..cell_end]));
-    cells.replace_range(symbol_index - 1..=symbol_index + 1, &bracketed);
+    // The symbol is the last character of its cell.
+    let symbol_index = (column + 1) * cell_width - 1;
+    let symbol = &cells[symbol_index..=symbol_index];
+    let bracketed_symbol = paint(STRONG, format!("[{symbol}]"));
+
+    let symbol_and_spaces = (symbol_index - 1)..=(symbol_index + 1);
+    cells.replace_range(symbol_and_spaces, &bracketed_symbol);
 }

@@ -1,5 +1,8 @@
 //! Tells the teacher everything that is known about one submission, hidden cases included.
 //! `fleetgrade diff` prints this.
+//!
+//! A *doubt* is a reason for the teacher to look at the mark. A *finding* is a faulty source line,
+//! and a *breach* is a place where the program breaks one of the teacher's rules.
 
 use super::breaches::breaches_text;
 use super::failure::{failure_text, smallest_text, why_not_run};
@@ -45,15 +48,15 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
     output += &findings_text(&explanation.findings, HiddenCases::Revealed);
     output += &breaches_text(&result.breaches);
     output += &mistakes_text(explanation);
-    if let Some(smallest) = &explanation.smallest {
-        output += &smallest_text(smallest);
+    if let Some(smallest_failure) = &explanation.smallest {
+        output += &smallest_text(smallest_failure);
     }
     output
 }
 
 /// A line such as "s01 on ex1: WA, 3 of 5 cases passed".
 fn title_line(owner_id: &str, result: &ProblemResult) -> String {
-    // This is empty if the assignment has only one problem.
+    // This gives " on ex1" for the problem ex1, or nothing if the assignment has only one problem.
     let on_problem = result.label.name_between(" on ", "");
     format!(
         "{}: {}, {} of {} passed\n",

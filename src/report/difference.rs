@@ -28,8 +28,10 @@ type NumberedLine = (usize, String);
 /// Describes a difference in a sentence, and then draws it.
 pub fn difference_text(difference: &Difference) -> String {
     let mut output = indented_paragraph(&difference.headline());
-    // Letters of different alphabets can look the same, so such characters are named as well.
-    if difference.characters != difference.summary && !difference.summary.is_ascii() {
+    // A Latin "a" and a Cyrillic "а" look the same. So if the summary quotes anything but ASCII, a
+    // second line names the two characters, unless that line would only repeat the summary.
+    let may_have_look_alikes = !difference.summary.is_ascii();
+    if may_have_look_alikes && difference.characters != difference.summary {
         output += &indented_paragraph(&format!("That is: {}", difference.characters));
     }
     output + "\n" + &side_by_side(difference)
@@ -41,11 +43,14 @@ fn side_by_side(difference: &Difference) -> String {
 
     let mut output = widths.headings();
     for (row_index, row) in difference.rows.iter().enumerate() {
-        let sign = match (&row.expected, &row.actual) {
-            _ if !row.differs => SAME,
-            (Some(_), None) => ONLY_EXPECTED,
-            (None, Some(_)) => ONLY_ACTUAL,
-            _ => CHANGED,
+        let sign = if row.differs {
+            match (&row.expected, &row.actual) {
+                (Some(_), None) => ONLY_EXPECTED,
+                (None, Some(_)) => ONLY_ACTUAL,
+                _ => CHANGED,
+            }
+        } else {
+            SAME
         };
         let left_side = widths.draw_side(row.expected.as_ref(), row.differs.then_some(GOOD));
         let right_side = widths.draw_side(row.actual.as_ref(), row.differs.then_some(BAD));
@@ -53,7 +58,9 @@ fn side_by_side(difference: &Difference) -> String {
         output += format!("{MARGIN}{left_side}{padding}{sign}{right_side}").trim_end();
         output.push('\n');
 
-        if row_index == caret_row && row.expected.is_some() && row.actual.is_some() {
+        // The caret points at the first differing character, so it needs a line on both sides.
+        let has_both_sides = row.expected.is_some() && row.actual.is_some();
+        if row_index == caret_row && has_both_sides {
             let indent = " ".repeat(widths.start_of_right_text() + caret_column);
             output += &format!("{indent}{}\n", paint(BAD, '^'));
         }
@@ -95,10 +102,8 @@ impl Widths {
     fn headings(&self) -> String {
         let blank = self.blank_number();
         let left_heading = format!("{:width$}", "expected", width = self.left_text);
-        paint(
-            FAINT,
-            format!("{MARGIN}{blank}{left_heading}{SAME}{blank}actual"),
-        ) + "\n"
+        let line = format!("{MARGIN}{blank}{left_heading}{SAME}{blank}actual");
+        paint(FAINT, line) + "\n"
     }
 
     /// Draws a line's number and its text. The text gets the `highlight`, if there is one.
@@ -122,6 +127,8 @@ impl Widths {
     /// The column at which the text of the actual output starts.
     fn start_of_right_text(&self) -> usize {
         let number_width = self.blank_number().len();
-        MARGIN.len() + number_width + self.left_text + CHANGED.len() + number_width
+        let left_side_width = number_width + self.left_text;
+        let sign_width = CHANGED.len();
+        MARGIN.len() + left_side_width + sign_width + number_width
     }
 }

@@ -20,7 +20,8 @@ pub fn smallest_text(smallest: &SmallestFailure) -> String {
 pub fn input_and_failure_text(input: &str, failure: &Failure) -> String {
     let mut shown_failure = failure.clone();
 
-    // If there is no difference to mark on it, a single board would only repeat the input.
+    // Some problems draw a failure as game boards. If there is just one board, and no difference to
+    // mark on that board, the drawing would only repeat the input.
     let has_single_board = matches!(&failure.pictures[..], [picture] if picture.boards.len() == 1);
     if has_single_board && failure.difference.is_none() {
         shown_failure.pictures.clear();

@@ -19,6 +19,7 @@ const MAX_TITLE_CHARS: usize = 200;
 
 /// Writes the full feedback for one submission, as plain text. `terms` describes the assignment.
 pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
+    // The teacher may reveal the hidden cases to the whole class, or to a single student.
     let hidden_cases = if terms.reveals_hidden_cases || row.facts.is_revealed {
         HiddenCases::Revealed
     } else {
@@ -35,6 +36,7 @@ pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
         output += &notes_text(&row.facts.notes);
     }
     for problem in &row.problems {
+        // Outside a lab, the only problem has no name, and its mark has been given above.
         if let Some(name) = problem.terms.label.name_in_lab() {
             let underline = "=".repeat(name.chars().count());
             output += &format!("\n{name}\n{underline}\n");
@@ -103,6 +105,7 @@ fn what_went_wrong(row: &Row) -> Vec<String> {
         sentences.extend(advice_for(&result.explanation));
     }
 
+    // A finding is a source line at which the program goes wrong. The first is the likeliest cause.
     if let Some(finding) = row.findings().next() {
         let file = short_file_name(&finding.file);
         sentences.push(format!("{file}:{}: {}", finding.line, finding.message));

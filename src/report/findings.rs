@@ -34,7 +34,8 @@ fn finding_text(finding: &WordedFinding, hidden_cases: HiddenCases) -> String {
     output += &indented(&finding.source);
     output += &indented_paragraph(&finding.message);
 
-    // The detail is a tool's own message, which may quote values from a hidden case.
+    // The detail is the original message of a debugging tool, and may quote values from a hidden
+    // case. A finding is `public` if its detail is known to be safe.
     let may_show_detail = finding.public || hidden_cases == HiddenCases::Revealed;
     if may_show_detail && !finding.detail.is_empty() {
         output += &indented_paragraph(&format!("({})", finding.detail));

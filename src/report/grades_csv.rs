@@ -85,7 +85,8 @@ fn yes_if_late(row: &MarkedRow) -> String {
     }
 }
 
-/// The name of the first failed case in the problem that gave the submission its verdict.
+/// The name of the first failed case in the problem that gave the submission its verdict. If there
+/// are several problems, the name includes the problem, as in `ex1/sample`.
 fn first_failed_case(row: &MarkedRow) -> String {
     if let Some(result) = row.facts.deciding_problem()
         && let Some(failure) = &result.explanation.failure
@@ -106,7 +107,8 @@ fn notes_for_teacher(row: &MarkedRow) -> String {
     notes.join(". ")
 }
 
-/// The variants of the problems that the submission was graded on, if a choice was allowed.
+/// The editions that the submission was graded on. An edition is one of several variants of a
+/// problem that the teacher accepts.
 fn editions(row: &MarkedRow) -> String {
     let results = &row.facts.problems;
     text::list(

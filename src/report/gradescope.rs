@@ -9,8 +9,9 @@ use crate::verdict::Verdict;
 
 /// Gives the score, the feedback and the result of each case. `terms` describes the assignment.
 ///
-/// This fails if a judge error (JE) left the submission without a mark. Gradescope would turn any
-/// file into a score, whereas without a file it reports that the autograder failed.
+/// This fails if a judge error (JE) left the submission without a mark, so that no file is written.
+/// Gradescope then reports that the autograder failed. Any file at all would give the student a
+/// score.
 pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
     let Some(score) = row.mark.score else {
         bail!(

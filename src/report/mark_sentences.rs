@@ -20,7 +20,8 @@ pub struct MarkSentences<'a> {
     /// How often the program won against each opponent. It is empty unless the problem is a game.
     win_rates: String,
     days_late: u32,
-    /// Whether this is a total, and the teacher has changed the mark of a problem that is in it.
+    /// Whether the teacher has changed the mark of one of the problems that make up this total. It
+    /// is always false for the mark of a single problem.
     has_overridden_problem: bool,
 }
 
@@ -119,10 +120,7 @@ impl<'a> MarkSentences<'a> {
         if self.days_late > 0 {
             phrase += &format!(" of {}", text::count(self.days_late as usize, "day"));
         }
-        phrase
-            + &format!(
-                ", which took {}",
-                text::format_number(self.mark.late_deduction)
-            )
+        let deduction = text::format_number(self.mark.late_deduction);
+        format!("{phrase}, which took {deduction}")
     }
 }

@@ -13,6 +13,8 @@ pub fn mistake_names(explanation: &Explanation) -> String {
     if explanation.alternatives.is_empty() {
         return explanation.mistakes.join(" + ");
     }
+
+    // Each alternative is a combination of mistakes that would explain the wrong outputs.
     let alternatives: Vec<String> = explanation
         .alternatives
         .iter()
@@ -32,7 +34,7 @@ pub fn all_mistake_names(row: &Row) -> String {
     names_by_problem.join(" + ")
 }
 
-/// The advice for each of a program's mistakes that has any.
+/// Lists the advice for a program's mistakes. A mistake that has no advice is skipped.
 pub fn advice_for(explanation: &Explanation) -> Vec<String> {
     explanation
         .mistakes
@@ -62,6 +64,7 @@ pub fn mistakes_text(explanation: &Explanation) -> String {
         }
     }
 
+    // An edition is a variant of the problem, such as its wording in another language.
     if let Some(edition) = &explanation.other_edition {
         output += &indented_paragraph(&format!(
             "The program is written for {edition}, another edition of the problem."

@@ -79,7 +79,8 @@ fn survivor_text(survivor: &SurvivingMutant) -> String {
     output
 }
 
-/// Sums up the search for new inputs on which the survivors differ from the solution.
+/// Says whether the survivors are really wrong. If the problem has a generator, each survivor has
+/// been compared with the solution on fresh inputs, and `audit.searched` is the number of inputs.
 fn search_conclusion(audit: &MutantAudit) -> String {
     let Some(input_count) = audit.searched else {
         return "With no generator, nothing could look for inputs that tell them from the solution."

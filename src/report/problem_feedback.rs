@@ -41,17 +41,17 @@ pub fn notes_text(notes: &Notes) -> String {
 }
 
 /// Lists the points for each part of the problem. There are no parts if all cases count the same.
-fn points_text(earned: &Earnings) -> String {
-    if earned.parts.is_empty() {
+fn points_text(earnings: &Earnings) -> String {
+    if earnings.parts.is_empty() {
         return String::new();
     }
 
     let mut output = heading(&format!(
         "Points: {} of {}",
-        text::format_number(earned.points),
-        text::format_number(earned.max_points)
+        text::format_number(earnings.points),
+        text::format_number(earnings.max_points)
     ));
-    for part in &earned.parts {
+    for part in &earnings.parts {
         output += &format!(
             "  {}: {} of {}\n",
             part.name,
@@ -78,6 +78,7 @@ fn failed_cases_text(result: &ProblemResult) -> String {
     for group in failed_cases.chunk_by(|first, second| first.verdict == second.verdict) {
         let verdict = group[0].verdict;
         let mut description = verdict.meaning().to_owned();
+        // The grader skips the larger cases of a program that times out on all the smallest cases.
         if verdict == Verdict::Skip {
             description += ", since the program ran out of time on the five smallest";
         }
@@ -87,6 +88,8 @@ fn failed_cases_text(result: &ProblemResult) -> String {
     output
 }
 
+/// Gives a hint if the program printed the right output but then ended with an error code. The
+/// grader records that situation as a doubt, which is a reason for the teacher to look at the mark.
 fn exit_code_hint(result: &ProblemResult) -> String {
     let has_failed_by_exit_code = result
         .doubts
@@ -114,7 +117,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
     }
     match &explanation.failure {
         Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
-        Some(_) => String::new(),
+        Some(_hidden_failure) => String::new(),
         None => why_not_run(problem.result),
     }
 }
@@ -125,7 +128,8 @@ fn smallest_input_example(problem: &MarkedProblem, smallest: &SmallestFailure) -
         ..smallest.clone()
     });
 
-    // A difference shows only a few lines of the answer, so the answer follows it.
+    // The text above shows only the lines around the first difference, so the right answer is
+    // added. An interactive problem has no single right answer to add.
     let has_fixed_answer = !problem.terms.is_interactive && !smallest.expected.is_empty();
     if has_fixed_answer && smallest.failure.difference.is_some() {
         let answer = text::excerpt(&smallest.expected, MAX_ANSWER_LINES, MAX_ANSWER_BYTES);

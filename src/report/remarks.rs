@@ -61,7 +61,7 @@ fn remarks_on_programs(row: &Row) -> Vec<String> {
         remarks.push("[not deterministic]".to_owned());
     }
 
-    // An edition is a variant of the problem, which the program was graded on instead.
+    // A program may have been graded on another edition, which is a variant of the usual problem.
     for result in &row.problems {
         if let Some(edition) = &result.program.edition {
             remarks.push(format!("[as {edition}]"));
@@ -77,10 +77,12 @@ fn brief_failure(result: &ProblemResult) -> String {
     if !explanation.mistakes.is_empty() {
         return mistake_names(explanation);
     }
-    // A judge error (JE) is not the program's failure, so only its own message is of use.
+    // A judge error (JE) is no fault of the program, so the program's lines and cases do not
+    // matter.
     if result.verdict == Verdict::Je {
         return result.message.clone();
     }
+    // A finding is a faulty source line. A mere warning is too uncertain to be given as the cause.
     if let Some(finding) = explanation.findings.first()
         && finding.kind != FindingKind::Warning
     {

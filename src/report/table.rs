@@ -28,7 +28,8 @@ pub fn marks_table(marked: &MarkedResults) -> String {
         .map(|row| cells(row, &problem_names))
         .collect();
 
-    // A column with no content loses its heading too, and then it is not drawn.
+    // `align_columns` leaves out a column only if all its cells are empty, including the heading.
+    // So the heading is cleared wherever the cells below it are empty.
     let mut header = headings(&problem_names);
     for (column, heading) in header.iter_mut().enumerate() {
         if body.iter().all(|row| row[column].is_empty()) {

@@ -40,18 +40,19 @@ pub fn rows_by_open_doubt<'a>(
 
 pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = missing_mark_warnings(marked);
-    for Concern {
-        applies_to,
-        description,
-        remedy,
-    } in concerns(marked)
-    {
-        let rows: Vec<&MarkedRow> = marked.rows.iter().filter(|row| applies_to(row)).collect();
+    for concern in concerns(marked) {
+        let rows: Vec<&MarkedRow> = marked
+            .rows
+            .iter()
+            .filter(|row| (concern.applies_to)(row))
+            .collect();
         if !rows.is_empty() {
-            let submissions = text::count(rows.len(), "submission");
             warnings.push(format!(
-                "{submissions} {description}: {}. {remedy}",
-                list_ids(&rows)
+                "{} {}: {}. {}",
+                text::count(rows.len(), "submission"),
+                concern.description,
+                list_ids(&rows),
+                concern.remedy
             ));
         }
     }
@@ -106,7 +107,8 @@ fn has_uncertain_late_penalty(row: &MarkedRow) -> bool {
     row.lateness.is_in_doubt && has_points_to_lose && row.mark.teachers_score().is_none()
 }
 
-/// Whether some result records that it was run with other cases or settings than the present ones.
+/// Whether some result was kept from an earlier grading, which had other cases or settings. Only
+/// such a result has a `stale_basis`, which records the earlier cases and settings.
 fn has_outdated_runs(row: &MarkedRow) -> bool {
     row.facts
         .problems
@@ -131,13 +133,13 @@ fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
         .collect()
 }
 
-/// The message of the first problem that has no score, either computed or from the teacher.
+/// Says why a submission has no mark, by quoting the message of its first problem without a score.
 fn why_unmarked(row: &MarkedRow) -> String {
-    match row
+    let unmarked_problem = row
         .problems
         .iter()
-        .find(|problem| problem.mark.score.is_none())
-    {
+        .find(|problem| problem.mark.score.is_none());
+    match unmarked_problem {
         Some(problem) => problem.terms.label.prefix_message(&problem.result.message),
         None => String::new(),
     }

@@ -25,7 +25,7 @@ pub struct WholeCase {
     case: String,
     pub verdict: Verdict,
     failure: Option<Failure>,
-    /// The input, the answer, the program's output and the case's files.
+    /// The sections to show: the input, the answer, the program's output and the case's files.
     texts: Vec<Section>,
 }
 
@@ -59,17 +59,17 @@ impl WholeCase {
 
     /// Writes the case for a terminal. The verdict comes last, where it stays on the screen.
     pub fn text(&self) -> String {
-        let mut sections = String::new();
+        let mut sections_text = String::new();
         for (title, content) in &self.texts {
             if !content.is_empty() {
-                sections += &heading(title);
-                sections += &indented(content);
+                sections_text += &heading(title);
+                sections_text += &indented(content);
             }
         }
 
         let mut output = format!(
             "{}\n{}: {}\n",
-            sections.trim_start(),
+            sections_text.trim_start(),
             text::one_line(&self.case, MAX_CASE_NAME_CHARS),
             style::paint_verdict(self.verdict)
         );
@@ -89,7 +89,8 @@ fn file_section(description: &str, file: &NamedBytes) -> Section {
     section(&title, &file.bytes)
 }
 
-/// Removes a failure's shortened copies of the texts that the sections show in full.
+/// A failure carries excerpts of the output, the answer and the files. This removes those excerpts,
+/// because the sections show the same texts in full.
 fn without_excerpts(failure: Failure) -> Failure {
     Failure {
         files: Vec::new(),

@@ -17,7 +17,7 @@ static EARLIER_FEEDBACK: LazyLock<Regex> = LazyLock::new(|| {
         // The present form is "[Mark: ... (fleetgrade)]".
         r"\[Mark: [^\[\]]*\(fleetgrade\)\]",
         "|",
-        // The first release wrote no brackets. Its feedback starts like "Mark: 4.5 of 10".
+        // Fleetgrade's first release wrote no brackets. Its feedback starts like "Mark: 4.5 of 10".
         r"Mark: [\d.]+ of [\d.]+",
         // A reason may follow, like ", set by your teacher (the cases gave 5)".
         r"(?:, [a-z ]+\([a-z \d.]+\))?",

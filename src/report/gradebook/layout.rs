@@ -1,5 +1,6 @@
 //! Finds where the marks belong in a gradebook, which is a sheet downloaded from Canvas, Moodle,
-//! Blackboard or Brightspace. Each of these platforms states the highest possible mark elsewhere.
+//! Blackboard or Brightspace. It also finds the highest possible mark, which each platform puts in
+//! a different place.
 
 use std::sync::LazyLock;
 
@@ -64,7 +65,7 @@ enum MaximumPlace {
 struct NumberColumns {
     grade_column: usize,
     maximum_place: MaximumPlace,
-    /// Other columns with numbers, which help to show the sheet's decimal sign.
+    /// More columns with numbers. They show whether the sheet uses a decimal point or a comma.
     sample_columns: Vec<usize>,
 }
 
@@ -94,6 +95,7 @@ impl SheetLayout {
             bail!(UNKNOWN_PLATFORM);
         };
 
+        // The numbers that are in the sheet already show which notation the marks must have.
         let mut number_cells = Vec::new();
         for row in &sheet.rows[header_row + 1..] {
             for &column in &number_columns.sample_columns {
@@ -110,6 +112,7 @@ impl SheetLayout {
     }
 
     pub fn is_moodle(&self) -> bool {
+        // Only Moodle has a column for the maximum.
         matches!(self.maximum_place, MaximumPlace::Column(_))
     }
 
@@ -145,7 +148,8 @@ impl SheetLayout {
 fn moodle_columns(header: &SheetRow, column_name: Option<&str>) -> Result<NumberColumns> {
     let likely_column = header.column(MOODLE_GRADE_HEADINGS);
     let grade_column = choose_grade_column(header, column_name, likely_column.as_slice())?;
-    // In another language than English, the maximum is found by its place after the marks.
+    // Only the English heading is known. In any other language, the maximum is taken to be in the
+    // column after the marks.
     let maximum_column = header
         .column(&["maximum grade"])
         .unwrap_or(grade_column + 1);
@@ -192,8 +196,11 @@ fn is_canvas_header(header: &SheetRow) -> bool {
     header.column(&["id"]).is_some() && header.column(&["student", "lastname", "section"]).is_some()
 }
 
-/// Finds Canvas's row "Points Possible". Its label may be in any language, so it is recognised as
-/// the first row that holds numbers and is no student's. Each number there marks an assignment.
+/// Finds the assignments in a Canvas gradebook. They are the columns that have a number in the row
+/// "Points Possible".
+///
+/// That label may be in any language. So the row is recognised as the first row that holds numbers
+/// and is not a student's.
 fn canvas_columns(
     sheet: &Sheet,
     students: &StudentsInSheet,
@@ -202,10 +209,7 @@ fn canvas_columns(
 ) -> Result<NumberColumns> {
     let header = &sheet.rows[header_row];
     for (row_index, row) in sheet.rows.iter().enumerate().skip(header_row + 1) {
-        let is_student = students
-            .rows
-            .iter()
-            .any(|&(student_row, _)| student_row == row_index);
+        let is_student = students.is_student_row(row_index);
         let columns_with_numbers: Vec<usize> = (0..header.cells.len())
             .filter(|&column| Notation::default().parse(row.cell(column)).is_some())
             .collect();
@@ -242,13 +246,13 @@ fn choose_grade_column(
 
 /// The columns whose whole heading is `name`, or else the columns whose assignment has that title.
 fn columns_named(header: &SheetRow, name: &str) -> Vec<usize> {
-    let folded_name = text::plain_words(name);
-    let whole_matches = columns_where(header, |heading| text::plain_words(heading) == folded_name);
+    let plain_name = text::plain_words(name);
+    let whole_matches = columns_where(header, |heading| text::plain_words(heading) == plain_name);
     if !whole_matches.is_empty() {
         return whole_matches;
     }
     columns_where(header, |heading| {
-        text::plain_words(assignment_title(heading)) == folded_name
+        text::plain_words(assignment_title(heading)) == plain_name
     })
 }
 

@@ -80,7 +80,7 @@ impl Gradebook {
                 Ownership::Unknown(_) => tally.uncertain_ids.push(id),
                 Ownership::Submission(submission_index) => {
                     is_in_sheet[submission_index] = true;
-                    let (row_index, _) = self.students.rows[student_index];
+                    let row_index = self.students.row_index_of(student_index);
                     self.fill_row(row_index, id, &marked.rows[submission_index], &mut tally)?;
                 }
             }
@@ -118,18 +118,21 @@ impl Gradebook {
             tally.skip(&id, "is excused");
             return Ok(());
         }
+        // A judge error (JE) leaves a submission without a score.
         if submission.mark.score.is_none() {
             tally.skip(&id, "has no mark (JE)");
             return Ok(());
         }
 
         let sheet_maximum = self.layout.maximum_mark(&self.sheet, row_index)?;
-        let rescaled = submission.scaled_to(sheet_maximum.unwrap_or(submission.mark.max_score));
+        let maximum = sheet_maximum.unwrap_or(submission.mark.max_score);
+        let rescaled = submission.scaled_to(maximum);
         let score = rescaled.mark.score.unwrap_or_default();
 
         if self.holds_another_mark(old_cell, score) {
-            // The teacher may have marked work that was handed in some other way.
-            if is_zero_for_missing_work(&rescaled) {
+            // A zero for handing in nothing never replaces a mark. The teacher may have marked a
+            // submission that came by another route, such as email.
+            if is_zero_for_no_submission(&rescaled) {
                 tally.kept_ids.push(id);
                 return Ok(());
             }
@@ -171,14 +174,14 @@ impl Gradebook {
 }
 
 /// Whether the score is zero only because nothing was submitted (NS).
-fn is_zero_for_missing_work(submission: &MarkedRow) -> bool {
+fn is_zero_for_no_submission(submission: &MarkedRow) -> bool {
     let mark = &submission.mark;
     submission.facts.verdict() == Verdict::Ns
         && mark.score == Some(0.0)
         && mark.teachers_score().is_none()
 }
 
-/// What happened while a gradebook was filled. `into_warnings` spells out what each list means.
+/// What happened while a gradebook was filled.
 #[derive(Default)]
 struct Tally {
     written_marks: usize,
@@ -186,9 +189,13 @@ struct Tally {
     skip_warnings: Vec<String>,
     /// Each mark that was replaced, as in "s01 (5 -> 7)".
     replacements: Vec<String>,
+    /// The students who handed in nothing, and who keep the mark that the sheet has.
     kept_ids: Vec<String>,
+    /// The students in the sheet who surely have no result.
     absent_ids: Vec<String>,
+    /// The students in the sheet for whom no result was found, although they may have one.
     uncertain_ids: Vec<String>,
+    /// The submissions that belong to nobody in the sheet.
     unlisted_ids: Vec<String>,
 }
 

@@ -33,6 +33,7 @@ export function navigate(changes, { replaceHistory = false } = {}) {
   } else {
     history.pushState(null, "", addressWith(changes));
   }
+  // `main.js` listens for this event, and redraws the page.
   dispatchEvent(new Event("viewchange"));
 }
 
@@ -44,6 +45,7 @@ export function isPlainClick(event) {
 /** Makes a link's click handler. `changes` and `options` are as for `navigate`. */
 export function navigateOnClick(changes, options) {
   return (event) => {
+    // The link may lie in a table row, whose own click handler must not run as well.
     event.stopPropagation();
     if (!isPlainClick(event)) return;
     event.preventDefault();
@@ -52,8 +54,10 @@ export function navigateOnClick(changes, options) {
 }
 
 /**
- * Makes a link that changes the view. Its `href` may go stale as the view changes, so a plain click
- * ignores the `href` and works out the address again.
+ * Makes a link that changes the view.
+ *
+ * The `href` serves for opening the link in a new tab. It is based on the view at the time when the link
+ * was drawn, so a plain click ignores it and applies `changes` to the current view.
  */
 export function viewLink(changes, content, options) {
   return element("a", { href: addressWith(changes), onclick: navigateOnClick(changes, options) }, content);

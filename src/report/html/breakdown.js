@@ -7,9 +7,10 @@ import { element } from "./elements.js";
 import { formatCount, formatScore, formatWinRates } from "./format.js";
 
 export function markBreakdown(row) {
-  const steps = row.problems.length > 0 ? row.problems.map(problemStep) : [computedStep(row)];
+  const isTotalOfSeveralProblems = row.problems.length > 0;
+  const steps = isTotalOfSeveralProblems ? row.problems.map(problemStep) : [computedStep(row)];
 
-  // Lateness affects only a student's total.
+  // Lateness affects only a student's total. `row.problem` is a name that only a problem's row has.
   const isOneOfSeveralProblems = Boolean(row.problem);
   if (row.late && !isOneOfSeveralProblems) steps.push(latenessStep(row));
   if (row.override) steps.push(...overrideSteps(row));
@@ -36,8 +37,10 @@ function computedStep(row) {
 
 function describePoints(row) {
   const phrases = [`${row.passed} of ${formatCount(row.total, "case")} passed`];
+  // If each case is worth one point, the points would only repeat the number of passed cases.
   if (row.points !== row.passed) {
-    phrases.push(`${formatScore(row.points)} of ${formatCount(formatScore(row.max_points), "point")}`);
+    const maxPoints = formatCount(formatScore(row.max_points), "point");
+    phrases.push(`${formatScore(row.points)} of ${maxPoints}`);
   }
 
   const lostParts = describeLostParts(row);
@@ -47,7 +50,10 @@ function describePoints(row) {
   return phrases.join("; ");
 }
 
-/** `row.parts` has the first few groups of cases in which points were lost, and `row.lostParts` counts them all. */
+/**
+ * Lists the parts of the problem in which points were lost. A part is a group of cases with its own points.
+ * `row.parts` has only the first few of those parts, and `row.lostParts` is the number of them all.
+ */
 function describeLostParts(row) {
   const listedParts = row.parts ?? [];
   const phrases = listedParts.map((part) => `${part.name} ${formatScore(part.earned)} of ${formatScore(part.points)}`);
@@ -72,6 +78,7 @@ function overrideSteps(row) {
   if (due) steps.push(stepLine("Extension", `until ${due}`, ""));
   if (score !== null) steps.push(stepLine("Your score", "takes the place of the above", formatScore(score)));
   if (adjust) {
+    // An adjustment cannot take the score below 0 or above the maximum, so only some of it may have applied.
     const isAtEndOfScale = row.score === 0 || row.score === row.max_score;
     const explanation = isAtEndOfScale ? "as far as the scale allows" : "";
     steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjust)));

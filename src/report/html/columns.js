@@ -16,6 +16,7 @@ export const ID_COLUMN = {
   title: "Id",
   className: "id",
   sortKey: (student) => student.id,
+  // A student's `label` is their id, shortened for display.
   content: (student) => viewLink({ student: student.id }, student.label),
 };
 

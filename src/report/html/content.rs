@@ -2,7 +2,7 @@
 //!
 //! A student appears as their row in `results.json`, with some fields added for the page and the
 //! bulky fields cut. In a lab, which is an assignment of several problems, a student's row holds a
-//! row of the same shape for each problem.
+//! row of the same shape for each problem. A *program* is what a student handed in for one problem.
 
 use std::collections::HashMap;
 use std::mem;
@@ -19,7 +19,8 @@ use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow};
 use crate::store::format::{self, StoredRow};
 use crate::text;
 
-/// The page lists at most this many parts of a problem in which a student lost points.
+/// A problem may be divided into parts, each of which is a group of cases with its own points. The
+/// page lists at most this many of the parts in which a student lost points.
 const MAX_LISTED_PARTS: usize = 20;
 const MAX_NAME_CHARS: usize = 200;
 
@@ -72,7 +73,8 @@ struct Additions<'a> {
     problems: Vec<Value>,
 }
 
-/// Converts one submission. `stored_row` and `row` are two views of that same submission.
+/// Converts one submission. `stored_row` is the submission as `results.json` has it. `row` is the
+/// same submission with its marks, from which the additions are worked out.
 fn student_json(
     mut stored_row: StoredRow,
     row: &MarkedRow,
@@ -106,17 +108,21 @@ fn row_json(mut row: StoredRow, additions: Additions, budget: &mut SizeBudget) -
     let case_results = results_in_order(&stored_case_results, additions.cases);
 
     row.doubts = additions.open_doubts;
+
+    // The page mentions only the parts in which points were lost.
     row.parts.retain(|part| part.earned < part.points);
     let lost_part_count = row.parts.len();
     cut_bulky_fields(&mut row);
 
-    // A row that holds problems has no program of its own.
+    // The details of all failed cases go into one list for the whole page, and a row has only their
+    // numbers in that list. In a lab, the programs and their failures are in the problems' rows.
     let failure_numbers = if additions.problems.is_empty() {
         budget.add_program(&mut row.sources, &case_results)
     } else {
         Vec::new()
     };
 
+    // These are the fields that only the page has. Their names are the ones that the scripts read.
     let mut object = serde_json::to_value(&row)?;
     object["label"] = text::one_line(&row.id, MAX_NAME_CHARS).into();
     object["verdicts"] = joined_verdicts(&case_results).into();
@@ -150,7 +156,8 @@ fn cut_bulky_fields(row: &mut StoredRow) {
     if let Some(name) = &mut row.name {
         *name = text::one_line(name.as_str(), MAX_NAME_CHARS);
     }
-    // The page shows the excerpts of these texts that are in `smallest.failure`.
+    // The smallest failing input and its outputs can be long. The page shows only their excerpts,
+    // which stay in `smallest.failure`.
     if let Some(smallest) = &mut row.smallest {
         smallest.input.clear();
         smallest.expected.clear();

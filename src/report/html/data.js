@@ -13,7 +13,7 @@ for (const student of data.students) {
   }
 }
 
-/** The verdicts that a single case can get, each with its letter in the grid of cases. */
+/** The verdicts that a single case can get. The `letter` is shown in the small coloured cell of the case. */
 export const CASE_VERDICTS = {
   AC: { letter: "", meaning: "passed" },
   PE: { letter: "P", meaning: "spacing or letter case" },
@@ -73,7 +73,11 @@ export function studentsIdenticalTo(student) {
 export function causeOfFailure(student) {
   const decidingProgram = programsOf(student).find((program) => program.verdict === student.verdict) ?? student;
   const cause = causeInProgram(decidingProgram);
-  return cause && decidingProgram.problem ? `${decidingProgram.problem}: ${cause}` : cause;
+
+  // A program has a problem's name only in a lab.
+  const problemName = decidingProgram.problem;
+  if (cause && problemName) return `${problemName}: ${cause}`;
+  return cause;
 }
 
 /** Gives the names of the known mistakes, or else the faulty source line, or else the first failed case. */

@@ -16,6 +16,7 @@ export function byId(id) {
 export function element(tagName, properties, ...children) {
   const node = document.createElement(tagName);
   Object.assign(node, properties);
+  // The number 0 is falsy too, but it must be shown.
   const presentChildren = children.flat(Infinity).filter((child) => child || child === 0);
   node.append(...presentChildren);
   return node;

@@ -1,7 +1,9 @@
 // Shows the cases that a student's program failed, each with its input, its answer and what the program printed.
 //
-// To keep the page small, most failures have only a brief record, and some have none. A program's first
-// failure also has a full record, `program.failure`, with its files, several lines of difference, and pictures.
+// A *program* is a student's result on one problem. To keep the page small, it has two kinds of record:
+// - A *brief record* has a failure's message, its output, and one line of difference. Most failures have one.
+// - A *full record* also has files, several lines of difference, and pictures. Only the program's first failure
+//   has one, in `program.failure`.
 
 import { addressWith } from "./address.js";
 import { pictureView } from "./boards.js";
@@ -12,7 +14,8 @@ import { codeBlock, collapsible, element, faintText, verdictBadge } from "./elem
 const CASES_BY_NAME = new Map(data.cases.map((testCase) => [testCase.name, testCase]));
 
 /** Shows the smallest input that was found on which a program fails. */
-export function smallestInputView({ failure }) {
+export function smallestInputView(smallest) {
+  const { failure } = smallest;
   const panes = [textPane("Input", failure.input), ...filePanes(failure)];
   if (failure.expected) panes.push(textPane("One right answer", failure.expected));
   if (failure.output) panes.push(textPane("Actual output", failure.output));
@@ -31,7 +34,8 @@ export function smallestInputView({ failure }) {
 export function failedCasesView(student, program, openCaseName) {
   const sections = [];
   for (const failedCase of failedCasesOf(program)) {
-    const isOpen = openCaseName ? failedCase.name === openCaseName : failedCase.fullRecord !== null;
+    const isFirstFailure = failedCase.fullRecord !== null;
+    const isOpen = openCaseName ? failedCase.name === openCaseName : isFirstFailure;
     sections.push(failedCaseSection(student, failedCase, isOpen));
   }
   if (sections.length === 0) return null;
@@ -59,7 +63,10 @@ function failedCasesOf(program) {
   return failedCases;
 }
 
-/** The brief records are numbered from 1. The number 0 means that the page had no room for the record. */
+/**
+ * Looks up a brief record in the list that all programs share. The records are numbered from 1. The number 0
+ * means that the page had no room for the record.
+ */
 function findBriefRecord(recordNumber) {
   if (!recordNumber) return null;
   const [message, difference, output, stderr] = data.failures[recordNumber - 1];
@@ -83,7 +90,7 @@ function failedCaseSection(student, failedCase, isOpen) {
 
 function failedCaseContent(student, failedCase) {
   const { name, briefRecord, fullRecord } = failedCase;
-  // The excerpt has the start of the case's input and of its answer. Old results have no excerpts.
+  // The excerpt has the start of the case's input and of its answer. Results from old releases have no excerpts.
   const excerpt = CASES_BY_NAME.get(name).excerpt;
 
   const content = [
@@ -123,7 +130,8 @@ function isIncomplete({ briefRecord, fullRecord }, excerpt) {
   if ([excerpt.input, excerpt.expected, briefRecord.output, briefRecord.stderr].some(isCutShort)) return true;
 
   // Only a full record has the files of a case, or the rounds of a game.
-  const needsFullRecord = excerpt.files > 0 || isGame();
+  const fileCount = excerpt.files;
+  const needsFullRecord = fileCount > 0 || isGame();
   return needsFullRecord && !fullRecord;
 }
 
@@ -134,11 +142,15 @@ function isCutShort(text) {
 
 /** The shell command that runs one student's program on one case again, and prints everything. */
 function diffCommand(student, caseName) {
+  // These are the arguments with which the class was graded. A student who was graded separately has their own.
   const gradingArguments = student.graded_from ?? data.gradedFrom;
-  const quotedArguments = gradingArguments.map(shellQuote).join(" ");
-  const placeholders = "DOWNLOAD --cases CASES";
+  let quotedArguments = gradingArguments.map(shellQuote).join(" ");
+  if (quotedArguments === "") {
+    // The arguments were not recorded, so the teacher must fill in these placeholders.
+    quotedArguments = "DOWNLOAD --cases CASES";
+  }
   const options = `${shellOption("only", student.id)} ${shellOption("case", caseName)}`;
-  return `fleetgrade diff ${quotedArguments || placeholders} ${options}`;
+  return `fleetgrade diff ${quotedArguments} ${options}`;
 }
 
 function shellOption(name, value) {

@@ -1,6 +1,7 @@
 // Defines the filters. A *filter* is a group of students that the class's table can be narrowed to.
 //
 // Each filter has a `key` that names it in the page's address, a `title`, and its list of `students`.
+// A *program* is a student's result on one problem.
 
 import {
   causeOfFailure,
@@ -39,7 +40,8 @@ function defineMistakeFilters() {
 
 /** A filter for each cause that was found at a source line, such as "divided by zero". */
 function defineFindingFilters() {
-  const groups = groupStudents((student) => programsOf(student).map((program) => program.findings?.[0].cause));
+  const likeliestCause = (program) => program.findings?.[0].cause;
+  const groups = groupStudents((student) => programsOf(student).map(likeliestCause));
   return [...groups].map(([cause, students]) => defineFilter(`finding:${cause}`, cause, students));
 }
 
@@ -56,8 +58,9 @@ function defineVerdictFilters() {
   const filters = [];
   for (const [verdict, students] of groups) {
     const { meaning } = VERDICTS[verdict];
-    const needsNoCause = ["CE", "NS", "JE"].includes(verdict);
-    const title = needsNoCause ? meaning : `${meaning}, with no named cause`;
+    // "Did not compile", "nothing to grade" and "could not be marked" are explanations in themselves.
+    const explainsItself = ["CE", "NS", "JE"].includes(verdict);
+    const title = explainsItself ? meaning : `${meaning}, with no named cause`;
     filters.push(defineFilter(`verdict:${verdict}`, title, students));
   }
   return filters;
@@ -90,9 +93,11 @@ function defineIdenticalFilters() {
 function defineDoubtFilter({ kind, message }) {
   const isSameDoubt = (doubt) => doubt.kind === kind && doubt.message === message;
   const students = data.students.filter((student) => student.doubts?.some(isSameDoubt));
-  // Two doubts may be of one kind, so the first student and the size of the group tell their keys apart.
+  // The kind is not a unique key, because two doubts of one kind may have different messages. A message is too
+  // long for the address, so the key has the first student and the size of the group instead.
   const key = `doubt:${kind}:${students[0].id}:${students.length}`;
-  return { ...defineFilter(key, `the doubt ${kind}`, students), kind, message };
+  const filter = defineFilter(key, `the doubt ${kind}`, students);
+  return { ...filter, kind, message };
 }
 
 /** The filter of the students who failed one case. Its `passRate` counts only the students who ran the case. */
@@ -103,7 +108,8 @@ function defineCaseFilter(caseName, caseIndex) {
   const studentsWhoFailed = studentsWhoRan.filter((student) => isFailure(verdictOf(student)));
 
   const passRate = studentsWhoRan.length > 0 ? 1 - studentsWhoFailed.length / studentsWhoRan.length : 0;
-  return { ...defineFilter(`case:${caseName}`, `failing ${caseName}`, studentsWhoFailed), caseName, passRate };
+  const filter = defineFilter(`case:${caseName}`, `failing ${caseName}`, studentsWhoFailed);
+  return { ...filter, caseName, passRate };
 }
 
 /** A filter for each bar of the histogram of marks. Out of 100, the bars are "0+", "10+", ... "90+" and "100". */
@@ -113,11 +119,13 @@ function defineMarkFilters() {
     const lowestScore = formatScore((tenths * data.settings.max_score) / 10);
     const label = tenths < 10 ? `${lowestScore}+` : lowestScore;
     const students = data.students.filter((student) => wholeTenthsEarned(student) === tenths);
-    filters.push({ ...defineFilter(`marks:${tenths}`, `marks of ${label}`, students), label });
+    const filter = defineFilter(`marks:${tenths}`, `marks of ${label}`, students);
+    filters.push({ ...filter, label });
   }
   return filters;
 }
 
+/** Says which bar a student is in: 79 out of 100 is 7 whole tenths. */
 function wholeTenthsEarned(student) {
   if (student.score === null) return null;
   return roundDown((10 * student.score) / student.max_score);

@@ -23,7 +23,9 @@ let listedStudents = [];
 export function setUpGrid() {
   byId("students").tHead.append(element("tr", {}, COLUMNS.map(columnHeading)));
   for (const [verdict, { meaning }] of Object.entries(CASE_VERDICTS)) {
-    byId("legend").append(element("span", {}, caseCell(verdict, meaning), faintText(meaning)));
+    // The legend's cell stands for no real case, so the meaning takes the place of a case's name.
+    const sampleCell = caseCell(verdict, meaning);
+    byId("legend").append(element("span", {}, sampleCell, faintText(meaning)));
   }
 
   byId("search").oninput = (event) => navigate({ search: event.target.value }, { replaceHistory: true });
@@ -32,8 +34,9 @@ export function setUpGrid() {
 
   // More rows are drawn when the button under the grid is clicked, or as soon as it scrolls into sight.
   byId("more").onclick = () => drawMoreRows();
-  const observer = new IntersectionObserver(([button]) => {
-    if (button.isIntersecting) drawMoreRows();
+  const observer = new IntersectionObserver((entries) => {
+    const isButtonInSight = entries[0].isIntersecting;
+    if (isButtonInSight) drawMoreRows();
   });
   observer.observe(byId("more"));
 }
@@ -46,7 +49,7 @@ function columnHeading(column) {
 /** Sorts the grid upwards by a column, or downwards if it is already sorted upwards by that column. */
 function sortByColumn(column) {
   const view = currentView();
-  const isSortedUpwards = column.title === sortedColumnTitle(view) && !view.order;
+  const isSortedUpwards = column.title === sortedColumnTitle(view) && view.order === "";
   navigate({ sort: column.title, order: isSortedUpwards ? "down" : "" }, { replaceHistory: true });
 }
 

@@ -1,6 +1,6 @@
 // The badges and the cells that sum up a student, both in the class's table and on the student's page.
 
-import { data, studentsByCodeHash } from "./data.js";
+import { data, studentsIdenticalTo } from "./data.js";
 import { badge, caseCell, warningBadge } from "./elements.js";
 import { formatScore } from "./format.js";
 
@@ -12,18 +12,22 @@ export function caseCells(student) {
 /** A badge for each thing that is unusual about a student's mark or code. */
 export function studentBadges(student) {
   const badges = [];
+  // A doubt is a reason for the teacher to look at the mark.
   if (student.doubts) badges.push(warningBadge("doubt"));
 
-  const overrides = [student, ...student.problems].map((row) => row.override).filter(Boolean);
+  // The teacher may override the student's total, or the mark for any of their problems.
+  const rows = [student, ...student.problems];
+  const overrides = rows.map((row) => row.override).filter(Boolean);
   if (overrides.length > 0) badges.push(badge(describeOverrides(overrides)));
 
   if (student.late) {
     badges.push(badge(student.late_deduction ? `late −${formatScore(student.late_deduction)}` : "late"));
   }
   if (student.breaches.length > 0) badges.push(badge("rule broken"));
-  if (studentsByCodeHash.get(student.code_hash)?.length > 1) badges.push(badge("identical"));
+  if (studentsIdenticalTo(student).length > 0) badges.push(badge("identical"));
   if (student.verdicts.includes("SKIP")) badges.push(badge("cases skipped"));
   if (student.nondeterministic) badges.push(badge("not deterministic"));
+  // An edition is a variant of the problem. This badge names the edition that the student was graded on.
   if (student.edition) badges.push(badge(student.edition));
   return badges;
 }

@@ -54,10 +54,12 @@ function showClass(view, mayScroll) {
   byId("student").hidden = true;
   byId("student").replaceChildren();
   // If the view names a student although the class is being shown, that student was not found.
-  byId("lost").textContent = view.student ? `This report has no student ${view.student}.` : "";
+  const notFoundMessage = byId("lost");
+  notFoundMessage.textContent = view.student ? `This report has no student ${view.student}.` : "";
 
   const hasNewFilter = view.filter !== "" && view.filter !== previousView.filter;
   if (previousView.student) {
+    // The reader has come back from a student's page, and continues at that student's row.
     focusRowOf(previousView.student);
   } else if (hasNewFilter && mayScroll) {
     const gridSection = byId("roll");

@@ -46,6 +46,8 @@ const STYLES: &[&str] = &[
 /// The scripts are written as modules so that the linter can check each of them. Once they are
 /// joined they share one scope, so no two of them may define the same top-level name.
 static JOINED_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    // This matches a whole statement such as `import { data } from "./data.js";`, or the word
+    // `export` at the start of a line.
     let module_syntax = text::regex(r"(?m)^import [^;]*;\n|^export ");
     module_syntax
         .replace_all(&SCRIPTS.concat(), "")
@@ -57,7 +59,8 @@ pub fn render_page(marked: &MarkedResults) -> Result<String> {
     // The JSON stands inside a script element. With `<` escaped, no text can close that element.
     let escaped_json = json.replace('<', "\\u003c");
 
-    // The data goes in last, so that no placeholder is looked for in what students wrote.
+    // The data goes in last. Otherwise a `/* script */` in a student's source would be replaced
+    // too.
     let template = include_str!("page.html")
         .replace("/* style */", &STYLES.concat())
         .replace("/* script */", &JOINED_SCRIPT);

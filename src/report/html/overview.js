@@ -42,6 +42,7 @@ function drawHeader() {
 /** Says how well the programs were confined. A guard is one protection, such as the ban on the network. */
 function describeSandbox(confinement) {
   if (confinement.sandbox === "off") return "not confined";
+  // A guard has no `mechanism` if the machine had no means to enforce it.
   const missingGuards = confinement.guards.filter((guard) => !guard.mechanism).map((guard) => guard.name);
   return missingGuards.length > 0 ? `no guard on ${missingGuards.join(", ")}` : "fully confined";
 }
@@ -102,6 +103,7 @@ function mean(numbers) {
 
 function median(sortedNumbers) {
   if (sortedNumbers.length === 0) return null;
+  // With an even count, `middle` lies between two indices. With an odd count, floor and ceil give the same index.
   const middle = (sortedNumbers.length - 1) / 2;
   return (sortedNumbers[Math.floor(middle)] + sortedNumbers[Math.ceil(middle)]) / 2;
 }
@@ -110,7 +112,8 @@ function drawHistogram() {
   const largestCount = largestStudentCount(markFilters);
   for (const filter of markFilters) {
     const studentCount = filter.students.length;
-    const bar = colouredBar({ height: `${(TALLEST_BAR_PIXELS * studentCount) / largestCount}px` });
+    const heightInPixels = (TALLEST_BAR_PIXELS * studentCount) / largestCount;
+    const bar = colouredBar({ height: `${heightInPixels}px` });
     const countLabel = studentCount > 0 ? studentCount : "";
 
     const column = filterLink(filter, [faintText(countLabel), bar, faintText(filter.label)]);
@@ -162,7 +165,7 @@ function meterRow(filter, label, share, value) {
   return element("li", { title: label }, filterLink(filter, label), meter, element("span", {}, value));
 }
 
-/** Makes the bar of a meter or of the histogram. `size` is a CSS width or height. */
+/** Makes the bar of a meter or of the histogram. `size` is a style, such as `{ width: "40%" }`. */
 function colouredBar(size) {
   const bar = element("i", {});
   Object.assign(bar.style, size);

@@ -2,7 +2,7 @@
 
 import { causeOfFailure, programsOf, VERDICTS } from "./data.js";
 
-/** How people type the letters that Unicode does not split into a plain letter and an accent. */
+/** These letters have no accent that could be removed, so each has the spelling that people type in its place. */
 const PLAIN_SPELLINGS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 
 /** Removes letter case and accents, so that "Łúno" becomes "luno". */
@@ -24,7 +24,9 @@ export function matchesSearch(student, search) {
     if (hasVerdict(student, upperCaseWord)) return true;
 
     // "RE" means only the verdict, but "re" or "Re" may also be the start of a name such as Rebecca.
-    return word !== upperCaseWord && hasWordStartingWith(idAndName, normalise(word));
+    const isTypedInCapitals = word === upperCaseWord;
+    if (isTypedInCapitals) return false;
+    return hasWordStartingWith(idAndName, normalise(word));
   });
 }
 
@@ -36,7 +38,7 @@ function describeResult(student) {
   return [...verdictMeanings, mistakeNames, causeOfFailure(student), student.message, ...findings].join(" ");
 }
 
-/** A student has AC only if they passed every problem. Any other verdict counts if one problem has it. */
+/** A student is accepted (AC) only if they passed every problem. For any other verdict, one problem is enough. */
 function hasVerdict(student, verdict) {
   if (verdict === "AC") return student.verdict === "AC";
   return programsOf(student).some((program) => program.verdict === verdict);

@@ -1,5 +1,8 @@
 //! Limits how much source code and how many failed cases the HTML report holds, so that a browser
 //! opens it at once. With these limits, the report on a thousand students stays under 20 MB.
+//!
+//! The details of all failed cases go into one list. Each case refers to its entry in that list by
+//! a *failure number*.
 
 use std::collections::HashMap;
 
@@ -15,8 +18,9 @@ const FAILURE_BYTES_FOR_CLASS: usize = 7 * 1024 * 1024;
 /// The failure number of a case whose details are not in the report. Real numbers start at 1.
 const NO_FAILURE: usize = 0;
 
-/// Shares the room among the programs. Each program gets an equal share of what the programs before
-/// it have left.
+/// Divides the bytes among the students' programs. Each program's *allowance* is the bytes that are
+/// left, divided by the programs that are left. So what one program does not use goes to the
+/// others.
 pub struct SizeBudget {
     programs_left: usize,
     source_bytes_left: usize,
@@ -38,8 +42,8 @@ impl SizeBudget {
         }
     }
 
-    /// Cuts a program's sources to its share, and stores as many of its failures as fit. Returns
-    /// the failure number of each of its cases.
+    /// Cuts a program's sources to its allowance, and stores as many of its failures as fit.
+    /// Returns the failure number of each of its cases.
     pub fn add_program(
         &mut self,
         sources: &mut [SourceText],
@@ -56,13 +60,13 @@ impl SizeBudget {
         self.failures
     }
 
-    fn share_of(&self, bytes_left: usize) -> usize {
+    fn allowance_from(&self, bytes_left: usize) -> usize {
         bytes_left / self.programs_left.max(1)
     }
 
     fn cut_sources(&mut self, sources: &mut [SourceText]) {
         let max_lines = usize::MAX;
-        let mut allowance = self.share_of(self.source_bytes_left);
+        let mut allowance = self.allowance_from(self.source_bytes_left);
         for source in sources {
             source.text = text::excerpt(&source.text, max_lines, allowance);
             allowance = allowance.saturating_sub(source.text.len());
@@ -71,7 +75,7 @@ impl SizeBudget {
     }
 
     fn store_failures(&mut self, case_results: &[Option<&CaseResult>]) -> Vec<usize> {
-        let mut allowance = self.share_of(self.failure_bytes_left);
+        let mut allowance = self.allowance_from(self.failure_bytes_left);
         let mut numbers = Vec::new();
         for case_result in case_results {
             // Only a failed case has a message.
@@ -88,6 +92,7 @@ impl SizeBudget {
 
     /// Stores one failure if it is new and fits into `allowance`, and returns its number.
     fn store_failure(&mut self, result: &CaseResult, allowance: &mut usize) -> usize {
+        // A list takes less room than an object. `failures.js` reads the fields in this order.
         let failure = json!([
             result.message,
             result.difference,

@@ -5,7 +5,7 @@
 
 import { collapsible, element, errorBadge, faintText, labelledLine } from "./elements.js";
 
-/** Lists a program's findings and breaches, apart from its source. */
+/** Lists a program's findings and breaches in a summary, which stands above the source files. */
 export function findingsView(program) {
   const findings = program.findings ?? [];
   const breachLines = program.breaches.map((breach) => labelledLine("Rule broken", breach.message));
@@ -28,7 +28,9 @@ export function sourcesView(program) {
   const isOneOfSeveralProblems = Boolean(program.problem);
   const sections = program.sources.map((source, fileIndex) => {
     const remarks = allRemarks.filter((remark) => remark.file === source.name);
-    const isOpen = remarks.length > 0 || (fileIndex === 0 && !isOneOfSeveralProblems);
+    // The first file starts unfolded, unless the page has several problems and would grow too long.
+    const isOpenByDefault = fileIndex === 0 && !isOneOfSeveralProblems;
+    const isOpen = remarks.length > 0 || isOpenByDefault;
     return collapsible({ open: isOpen }, source.name, sourceListing(source, remarks));
   });
   return [element("h3", {}, "Source"), sections];
@@ -42,7 +44,8 @@ function remarksOn(program) {
 }
 
 function sourceListing(source, remarks) {
-  // A file that was cut for size ends in a line such as "[120 more bytes]".
+  // A file that was cut for size ends in a line such as "[120 more bytes]". `split` also returns the text of the
+  // pattern's group, so `amountCut` is "120 more bytes", or undefined if the file is whole.
   const [code, amountCut] = source.text.split(/\n\[(\d+ more bytes)\]\n$/);
   const lines = code.replace(/\n$/, "").split("\n");
   const rows = lines.map((text, lineIndex) => listingRow(lineIndex + 1, text, remarks));

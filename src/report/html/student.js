@@ -46,7 +46,7 @@ function navigationBar(student, view) {
 /** Links to the previous or the next student, if there is one. Keyboard shortcuts find the link by its `rel`. */
 function neighbourLink(neighbour, text, rel) {
   if (!neighbour) return faintText(text);
-  // The step replaces the entry in the history, so that Back still leads to the class.
+  // Following the link adds nothing to the browser's history, so that Back still leads to the class.
   const link = viewLink({ student: neighbour.id, case: "" }, text, { replaceHistory: true });
   link.rel = rel;
   return link;
@@ -66,7 +66,9 @@ function studentHeader(student) {
 }
 
 function summaryCard(student, view) {
+  // With a single problem, `student.problems` is empty and the student's row itself is the program.
   const hasSingleProblem = student.problems.length === 0;
+  const onlyProgram = student;
   return element(
     "section",
     { className: "card" },
@@ -75,7 +77,7 @@ function summaryCard(student, view) {
     element("p", { className: "screen" }, studentBadges(student)),
     identicalStudentsLine(student),
     commentAndNotes(student),
-    hasSingleProblem ? programView(student, student, view) : null,
+    hasSingleProblem ? programView(student, onlyProgram, view) : null,
   );
 }
 
@@ -111,6 +113,7 @@ function commentAndNotes(row) {
 
 /** Shows what one program did, and why it failed. */
 function programView(student, program, view) {
+  // `written_for` names the variant of the problem that the program solves, if that is not the assigned variant.
   const content = [labelledLine("Written for", program.written_for)];
   for (const doubt of program.doubts ?? []) {
     content.push(element("p", { className: "concern" }, warningBadge(doubt.kind), `It ${doubt.message}`));
@@ -122,7 +125,8 @@ function programView(student, program, view) {
   if (program.smallest) content.push(smallestInputView(program.smallest));
   content.push(failedCasesView(student, program, view.case));
 
-  // A program that passed has no failure to look at, so it shows how the first case ended.
+  // In a board game, a program that passed has no failure to show. The page shows the final boards of the first
+  // case instead.
   const isOneOfSeveralProblems = Boolean(program.problem);
   if (program.final_boards && !program.failure && !isOneOfSeveralProblems) {
     content.push(element("h3", {}, `Final boards of ${data.cases[0].name}`), pictureView(program.final_boards));

@@ -13,12 +13,12 @@ use crate::text;
 const MAX_VARIABLE_NAME_CHARS: usize = 40;
 const MAX_SOURCE_LINE_CHARS: usize = 160;
 
-/// Words a finding in a student's program. Returns `None` if its line is not in one of the
-/// student's own files.
+/// Describes a finding in a student's program. Returns `None` if the finding's line is not in one
+/// of the student's own files.
 pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFinding> {
     let place = finding.place.as_ref()?;
     let (file, source_line) = program.name_and_code_at(place)?;
-    let wording = word_defect(&finding.defect, place.line);
+    let wording = describe_defect(&finding.defect, place.line);
     Some(WordedFinding {
         kind: wording.kind,
         file,
@@ -26,6 +26,7 @@ pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFi
         message: wording.message,
         cause: wording.cause,
         source: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
+        // The detail is a tool's message, which may name a file as the grader has renamed it.
         detail: program.restore_file_name(&finding.detail),
         public: finding.is_public,
     })
@@ -50,17 +51,17 @@ impl Wording {
     }
 }
 
-/// Words a defect that was found on the source line with the number `line`.
+/// Describes a defect that was found on the source line with the number `line`.
 #[expect(clippy::too_many_lines, reason = "this is one flat table")]
-fn word_defect(defect: &Defect, line: usize) -> Wording {
+fn describe_defect(defect: &Defect, line: usize) -> Wording {
     match defect {
         Defect::UnsetVariable {
             name,
             declared_on,
             has_parts,
-        } => word_unset_variable(name, *has_parts, *declared_on, line),
-        Defect::Exception(exception) => word_exception(*exception),
-        Defect::Warning(warning) => word_warning(*warning),
+        } => describe_unset_variable(name, *has_parts, *declared_on, line),
+        Defect::Exception(exception) => describe_exception(*exception),
+        Defect::Warning(warning) => describe_warning(*warning),
         Defect::UnsetMemory => Wording::new(
             FindingKind::Uninitialised,
             "read an unset variable",
@@ -148,15 +149,14 @@ fn word_defect(defect: &Defect, line: usize) -> Wording {
     }
 }
 
-/// `has_parts` says that the variable is an array or a struct, of which only a part may be unset.
-fn word_unset_variable(
+fn describe_unset_variable(
     name: &str,
-    has_parts: bool,
+    is_array_or_struct: bool,
     declaration_line: usize,
     reading_line: usize,
 ) -> Wording {
     let mut subject = format!("`{}`", text::one_line(name, MAX_VARIABLE_NAME_CHARS));
-    if has_parts {
+    if is_array_or_struct {
         subject = format!("Part of {subject}");
     }
     if declaration_line != reading_line {
@@ -173,7 +173,7 @@ fn word_unset_variable(
     )
 }
 
-fn word_exception(exception: Exception) -> Wording {
+fn describe_exception(exception: Exception) -> Wording {
     let reason = exception_text(exception);
     Wording {
         kind: FindingKind::Exception,
@@ -182,7 +182,7 @@ fn word_exception(exception: Exception) -> Wording {
     }
 }
 
-fn word_warning(warning: CompilerWarning) -> Wording {
+fn describe_warning(warning: CompilerWarning) -> Wording {
     let (cause, message) = match warning {
         CompilerWarning::FormatMismatch => (
             "used a wrong format",

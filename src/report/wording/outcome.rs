@@ -18,6 +18,7 @@ pub fn status_text(status: &ProgramStatus) -> String {
         ProgramStatus::Fault(error) => text::one_line(error, MAX_FAULT_CHARS),
         ProgramStatus::Rejected(compiler_message) => compiler_headline(compiler_message),
         ProgramStatus::Ran(runs) => {
+            // The deciding case is the case that gave the program its verdict.
             let Some(case_index) = runs.deciding_case_index() else {
                 return String::new();
             };
@@ -121,7 +122,8 @@ fn compiler_headline(message: &str) -> String {
 }
 
 fn reports_an_error(line: &str) -> bool {
-    // A linker's useful lines lack the word "error". Its last line has it, but gives no reason.
+    // The last two phrases are a linker's. The linker uses the word "error" only in its final line,
+    // "error: ld returned 1 exit status", which does not say what is wrong.
     const ERROR_PHRASES: [&str; 3] = ["error", "undefined reference", "multiple definition"];
 
     let lowercase_line = line.to_lowercase();

@@ -17,6 +17,7 @@ pub fn unselected_text(reason: &SelectionFailure) -> String {
             "several programs: {}; name one for this student under [entries] in fleetgrade.toml",
             list_names(files)
         ),
+        // The entry is the file that the teacher has named as this student's main program.
         SelectionFailure::NoSuchEntry { entry, files } => format!(
             "the settings name `{entry}` as the entry, which is no program among: {}",
             list_names(files)
