@@ -33,6 +33,7 @@ pub struct Expected {
     #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
     /// The exit code, if this case needs a different code from the rest of the problem.
+    #[serde(rename = "exit")]
     pub exit: Option<u8>,
     /// Files that the program must write.
     pub files: Vec<NamedBytes>,
@@ -54,8 +55,7 @@ impl Case {
 
     /// A hash of the input and the expected result.
     ///
-    /// Stored results contain this hash, so it must never change for a case that has only standard
-    /// input and standard output.
+    /// Stored results contain this hash, so the way in which it is computed must never change.
     pub fn hash(&self) -> String {
         let streams_hash = files::hash([&self.input.stdin, &self.expected.stdout]);
         if self.input.is_stdin_only() && self.expected.is_stdout_only() {
@@ -79,8 +79,8 @@ impl Case {
 pub fn is_public(case_name: &str) -> bool {
     let mut has_public_part = false;
     for part in case_name.to_lowercase().split('/') {
-        // Before the public part, only an exact word hides the case, because a folder such as
-        // `secret-santa` may just be the problem's name.
+        // In `public/hidden-2`, a part that merely starts with a hidden word hides the case. In
+        // `secret-santa/sample-1` it does not, since that folder may be the problem's name.
         let hides_case = if has_public_part {
             starts_with_any(part, &HIDDEN_WORDS)
         } else {
@@ -156,6 +156,7 @@ impl From<Vec<u8>> for Expected {
 impl NamedBytes {
     /// Makes a file, normalising the encoding and line endings of text. Binary data is unchanged.
     pub fn with_normalised_text(name: String, bytes: Vec<u8>) -> Self {
+        // The test for text comes after decoding, since UTF-16 text is full of zero bytes.
         let is_text = text::is_text(&text::to_utf8(bytes.clone()));
         let bytes = if is_text { text::clean(bytes) } else { bytes };
         Self { name, bytes }

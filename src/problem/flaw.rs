@@ -22,10 +22,10 @@ pub struct Flaw {
 
 impl Flaw {
     /// Makes a flaw whose place is unknown.
-    pub fn new(rule: String) -> Self {
+    pub fn new(message: String) -> Self {
         Self {
             line_and_column: None,
-            message: rule,
+            message,
             quote: String::new(),
         }
     }
@@ -38,7 +38,7 @@ impl Flaw {
         input: &[u8],
         offset: usize,
         quote_from: Option<usize>,
-        rule: impl Into<String>,
+        message: impl Into<String>,
     ) -> Self {
         let line = Line::containing(input, offset);
         let column = offset - line.start + 1;
@@ -48,14 +48,16 @@ impl Flaw {
 
         Self {
             line_and_column: Some((line.number, column)),
-            message: rule.into(),
+            message: message.into(),
+            // The quote starts on a new line after the message.
             quote: format!("\n{quote}"),
         }
     }
 
-    /// Words the flaw as a compiler would: `file:line:column: rule`, and then the quoted lines.
+    /// Words the flaw as a compiler would: `file:line:column: message`, and then the quoted lines.
     pub fn describe_in_file(&self, file: impl fmt::Display) -> String {
         if self.line_and_column.is_some() {
+            // The flaw itself prints as `line:column: message`.
             format!("{file}:{self}")
         } else {
             format!("{file}: {self}")
@@ -111,9 +113,11 @@ fn quote_with_caret(input: &[u8], first_line: &Line, offset: usize) -> String {
     let before_caret = text::printable(&input[first_line.start..offset]);
     let after_caret = text::printable(&input[offset..line_end]);
 
-    let caret = AnnotationKind::Primary.span(before_caret.len()..before_caret.len());
+    let caret_offset = before_caret.len();
+    let caret = AnnotationKind::Primary.span(caret_offset..caret_offset);
     let snippet = Snippet::source(before_caret + &after_caret)
         .line_start(first_line.number)
+        // Every line is shown, and none is folded away.
         .fold(false)
         .annotation(caret);
     let group = Group::with_level(Level::ERROR).element(snippet);

@@ -67,9 +67,12 @@ impl Judging {
         }
     }
 
-    /// Whether a run fails the case by its exit code, its files or its output.
+    /// Whether a run fails the case by its exit code, its files or its output. `run` holds what the
+    /// program produced, in the same form as the expected answer.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
-        let has_wrong_exit_code = run.exit.unwrap_or(0) != case.expected.exit.unwrap_or(0);
+        let exit_code = run.exit.unwrap_or(0);
+        let expected_exit_code = case.expected.exit.unwrap_or(0);
+        let has_wrong_exit_code = exit_code != expected_exit_code;
         if has_wrong_exit_code || self.find_wrong_file(case, &run.files).is_some() {
             return Ok(true);
         }
@@ -109,12 +112,14 @@ impl Judging {
         }
     }
 
-    /// Whether a wrong program with this behaviour is sure to fail the case.
+    /// Whether the case catches a mistake. `behaviour` is what a program with that mistake is
+    /// predicted to do on the case.
     pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
             Imitation::Prints(output) if case.expected.is_stdout_only() => {
                 self.rejects_output(case, output)
             }
+            // The case also expects files or an exit code, which a program that only prints lacks.
             Imitation::Prints(output) => self.rejects_run(case, &Expected::from(output.clone())),
             Imitation::Does(run) => self.rejects_run(case, run),
             Imitation::Breaks | Imitation::TooSlow => Ok(true),

@@ -8,13 +8,15 @@ use crate::files::MIB;
 use crate::sandbox::Limits;
 
 const DEFAULT_OUTPUT_LIMIT: u64 = 8 * MIB;
-/// The time limit that applies while the teacher's solutions are timed to find the real limit.
+/// A limit of `FromSolutions` is unknown until the teacher's solutions have been timed. Those
+/// timing runs get this limit.
 const SECONDS_WHILE_TIMING: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct ProblemLimits {
     pub time: TimeLimit,
     /// Whether a slow language, such as Python, gets a multiple of the time limit.
+    #[serde(rename = "is_multiplied")]
     pub is_multiplied: bool,
     pub memory_mib: f64,
     /// With `None`, the output limit depends on the size of each case's answer.
@@ -65,8 +67,9 @@ impl ProblemLimits {
             1.0
         };
         let cpu = Duration::from_secs_f64(self.seconds() * multiplier);
-        // A program that sleeps uses no CPU time, so it needs a second, looser limit.
-        let time_to_sleep = cpu.max(Duration::from_secs(1));
+        // A program that sleeps uses no CPU time, so a second limit stops it. That idle limit is
+        // the CPU limit plus as much again, or plus a second if that is more.
+        let idle = cpu + cpu.max(Duration::from_secs(1));
 
         // By default, there is always room for twice the right answer.
         let output = match self.output_mib {
@@ -76,7 +79,7 @@ impl ProblemLimits {
 
         Limits {
             cpu,
-            idle: cpu + time_to_sleep,
+            idle,
             memory: mib_to_bytes(self.memory_mib),
             output,
         }

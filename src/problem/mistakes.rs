@@ -38,8 +38,8 @@ impl Mistake {
 /// The code that imitates a mistake.
 #[derive(Clone)]
 pub enum Imitator {
-    /// A built-in model. All of a problem's modelled mistakes share one model, and come first in
-    /// the problem's list of mistakes.
+    /// A built-in solution that can make mistakes on purpose. A problem has at most one such model.
+    /// The mistakes that use it come first in the problem's list of mistakes.
     Model {
         model: Arc<dyn Model>,
         /// The number of forms of this mistake that the model knows.
@@ -76,8 +76,10 @@ pub enum Imitation {
     /// The program prints these bytes and ends normally.
     Prints(#[serde(with = "serde_bytes")] Vec<u8>),
     /// The program prints, and also writes files or ends with a special exit code.
+    #[serde(rename = "Does")]
     Does(Expected),
     /// The program fails with unpredictable output, as after writing past the end of an array.
+    #[serde(rename = "Breaks")]
     Breaks,
     TooSlow,
     /// The program may pass or fail.

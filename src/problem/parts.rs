@@ -19,8 +19,8 @@ pub trait Solver: Send + Sync {
     /// Computes the answer. For an invalid input, the error holds a `Flaw`.
     fn solve(&self, input: &Invocation) -> Result<Expected>;
 
-    /// Computes an answer of the same shape as a stored answer. The stored answer shows whether
-    /// an exit code and output files are part of the case.
+    /// Computes an answer with the same kinds of content as a stored answer. For example, the new
+    /// answer has an exit code or output files only if the stored answer has them.
     fn solve_in_shape_of(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
         self.solve(input)
     }
@@ -67,7 +67,7 @@ pub struct ValidInput {
     pub tidied_input: Option<Vec<u8>>,
 }
 
-/// Makes inputs. `Sizes` holds the bounds that the teacher asked for, such as `--rows 3..10`.
+/// Makes inputs. `SizeBounds` holds the bounds that the teacher asked for, such as `--rows 3..10`.
 pub trait Generator: Send + Sync {
     /// Makes one input. Returns `None` if these random numbers gave no input of the requested kind
     /// and sizes, in which case the caller may try again.
@@ -104,10 +104,11 @@ pub trait Generator: Send + Sync {
         true
     }
 
-    /// Lists the features that set an input apart from other inputs.
+    /// Lists the features that set an input apart from other inputs, or returns `None` if the
+    /// generator has no such list.
     ///
-    /// A generator that knows nothing about the answers implements this, so that its small cases
-    /// can be chosen for variety. Other generators return `None`.
+    /// A generator that knows nothing about the answers cannot aim its cases at likely mistakes. It
+    /// lists features instead, so that small cases can be chosen to differ from each other.
     fn distinguishing_features(&self, _input: &[u8]) -> Option<Vec<String>> {
         None
     }
@@ -134,17 +135,18 @@ pub trait Shrinker: Send + Sync {
 /// One simpler input that a shrinker proposes.
 pub struct SimplerInput {
     pub input: Vec<u8>,
-    /// True if the input was written afresh. False if it was cut out of the original's text, and so
-    /// may reveal part of the original.
+    /// Whether the input was written from scratch. If not, it was cut out of the original input's
+    /// text, and may reveal part of a hidden case.
     pub is_written_afresh: bool,
 }
 
 /// Draws an input, such as a game's board.
 pub trait Illustrator: Send + Sync {
-    /// Draws the state of the input at one point in the answer.
+    /// Draws the state that the input has reached at one point in the answer. For example, this may
+    /// be the board after the move that the answer's third line reports.
     ///
     /// `answer_position` is a line and a column of the answer, both counted from 1. With `None`,
-    /// the input is drawn as it starts.
+    /// the starting state is drawn.
     fn draw(&self, input: &[u8], answer_position: Option<(usize, usize)>) -> Option<Picture>;
 }
 

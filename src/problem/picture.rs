@@ -17,5 +17,6 @@ pub struct Board {
     /// A string for each row, with one ASCII character for each cell.
     pub rows: Vec<String>,
     /// The row and the column of a cell to highlight.
+    #[serde(rename = "mark")]
     pub mark: Option<(usize, usize)>,
 }

@@ -10,12 +10,16 @@ pub struct Part {
     pub name: String,
     pub points: f64,
     /// The part's cases, as indices into the case set.
+    #[serde(rename = "cases")]
     pub cases: Vec<usize>,
-    /// The indices of cases that must pass first. If any fails, this part counts as not judged.
+    /// The indices of cases that must pass first. If any fails, this part earns nothing, and is
+    /// left out when inner parts are combined.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "needs")]
     pub needs: Vec<usize>,
     /// The smaller parts that make up this part, and how their points are combined.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "inner")]
     pub inner: Option<(Aggregation, Vec<Part>)>,
 }
 

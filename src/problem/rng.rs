@@ -73,12 +73,15 @@ impl Rng {
         // This limit keeps the shift below from overflowing.
         const MAX_BITS: u32 = 62;
 
-        // Count the bits in the width of the range, and keep `size` percent of that many bits.
+        // The number of bits is the logarithm. A width of 1,000,000 has 20 bits, and size 50 keeps
+        // 10.
         let width = (range.end() - range.start()) as u64;
         let width_bits = u64::BITS - width.leading_zeros();
-        let scaled_bits = (width_bits * size.min(100)).div_ceil(100).min(MAX_BITS);
+        let percent = size.min(100);
+        let scaled_bits = (width_bits * percent).div_ceil(100).min(MAX_BITS);
 
-        // Draw from the upper two thirds of the numbers that fit in those bits.
+        // Ten bits hold the numbers up to 1023. The draw is from the upper two thirds of those
+        // numbers.
         let scaled_width: u64 = (1 << scaled_bits) - 1;
         let max_offset = scaled_width.min(width) as usize;
         range.start() + self.between(max_offset / 3..=max_offset)

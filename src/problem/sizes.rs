@@ -69,19 +69,16 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         // A single number is both ends of the range.
-        let (least_text, most_text) = text.split_once("..").unwrap_or((text, text));
+        let (min_text, max_text) = text.split_once("..").unwrap_or((text, text));
         // Rust's spelling, `3..=10`, is accepted too.
-        let most_text = most_text.trim_start_matches('=');
+        let max_text = max_text.trim_start_matches('=');
 
-        let least = parse_bound(least_text)?;
-        let most = parse_bound(most_text)?;
-        if least > most {
-            return Err(format!("the smaller number comes first: {most}..{least}"));
+        let min = parse_bound(min_text)?;
+        let max = parse_bound(max_text)?;
+        if min > max {
+            return Err(format!("the smaller number comes first: {max}..{min}"));
         }
-        Ok(Self {
-            min: least,
-            max: most,
-        })
+        Ok(Self { min, max })
     }
 }
 
@@ -93,14 +90,11 @@ fn parse_bound(text: &str) -> Result<usize, String> {
 
 impl fmt::Display for Span {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            min: least,
-            max: most,
-        } = self;
-        if least == most {
-            write!(formatter, "{least}")
+        let Self { min, max } = self;
+        if min == max {
+            write!(formatter, "{min}")
         } else {
-            write!(formatter, "{least}..{most}")
+            write!(formatter, "{min}..{max}")
         }
     }
 }

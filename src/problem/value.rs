@@ -28,14 +28,15 @@ pub struct Problem {
     /// The program's command-line arguments, by the name of a case or of a folder of cases.
     pub arguments_by_name: BTreeMap<String, Vec<String>>,
     pub exit_code: ExitCode,
-    /// How answers are compared with each other while cases are generated. Unlike `judging`, this
-    /// ignores the teacher's settings, so that no setting changes the cases that a seed gives.
+    /// How the generator tells whether two answers differ. Unlike `judging`, this ignores the
+    /// teacher's settings, so that no setting changes the cases that a seed gives.
     pub comparison: Comparison,
     /// The teacher's solution, which gives the right answers.
     pub reference: Option<Arc<dyn Solver>>,
     /// The newest version of the generator.
     pub generator: Option<Arc<dyn Generator>>,
-    /// The older versions of the generator, starting at version 1. They make old case sets again.
+    /// The older versions of the generator, starting at version 1. They are kept so that an old
+    /// case set can be generated again.
     pub earlier_generators: Vec<Arc<dyn Generator>>,
     pub validator: Option<Arc<dyn Validator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
@@ -88,8 +89,9 @@ pub struct Edition {
     pub problem: Problem,
     /// The names of the mistakes that a student makes by solving this edition instead.
     pub mistakes: Vec<&'static str>,
-    /// False for a mixture of two editions. A mixture can explain why a program fails, but no
-    /// program is ever marked against it.
+    /// Whether the edition really exists. Otherwise it is a mixture of two editions, which a
+    /// student may have solved by confusing them. A mixture can explain a failure, but is never
+    /// used for marks.
     pub is_published: bool,
 }
 
@@ -194,15 +196,19 @@ impl Problem {
 
     /// Predicts what a program does on an input if it makes all of these mistakes at once.
     ///
-    /// A built-in model can imitate any number of mistakes, even none. A teacher's wrong program
-    /// shows exactly one.
+    /// A mistake has one of two imitators. A built-in model can imitate any number of mistakes at
+    /// once, even none. A wrong program that the teacher wrote shows exactly one mistake.
     pub fn imitate(&self, forms: &[MistakeForm], input: &Invocation) -> Result<Imitation> {
         let all_are_modelled = forms
             .iter()
             .all(|form| self.mistakes[form.mistake_index].is_modelled());
 
-        // With no forms, use the problem's first mistake, since modelled mistakes are listed first.
-        let mistake_index = forms.first().map_or(0, |form| form.mistake_index);
+        // The first form says which imitator to ask. With no forms, only the model can answer. The
+        // problem's first mistake leads to the model, since modelled mistakes are listed first.
+        let mistake_index = match forms.first() {
+            Some(form) => form.mistake_index,
+            None => 0,
+        };
         let Some(mistake) = self.mistakes.get(mistake_index) else {
             return Ok(Imitation::Unknown);
         };
