@@ -16,14 +16,14 @@ use crate::marks::{Breach, share_left_after_penalties};
 use crate::program::Program;
 use crate::text;
 
-/// A longer list would not help the student.
-const MAX_BREACHES_PER_CHECK: usize = 20;
+/// A rule lists at most this many breaches in the source code, since more would not help a student.
+const MAX_BREACHES_PER_RULE: usize = 20;
 const MAX_PRINTED_NAME_LENGTH: usize = 80;
 
 pub struct Assessor {
     rules: Vec<Rule>,
-    /// If each input is a list of calls, such as `add(1, 2)`, this has every word in the inputs.
-    /// Otherwise it is empty.
+    /// In some problems, each case's input is a list of calls to the student's functions, such as
+    /// `add(1, 2)`. This set then has every word in those inputs. Otherwise it is empty.
     words_in_calls: BTreeSet<String>,
 }
 
@@ -37,7 +37,10 @@ pub struct MemoryChecks {
 enum MemoryCheck {
     Passed,
     Breached(Finding),
-    Impossible { cause: String },
+    /// The memory checker could not be run.
+    Impossible {
+        cause: String,
+    },
 }
 
 /// How a program fares under the rules.
@@ -47,7 +50,8 @@ pub struct Assessment {
     /// The errors and leaks that the memory checker found.
     pub findings: Vec<Finding>,
     pub unchecked_rules: Vec<UncheckedRule>,
-    /// The forbidden imports that cost nothing, since they may be there for another problem.
+    /// The forbidden imports that cost nothing. They are in a file that several problems share, so
+    /// another problem may need them.
     pub forgiven_imports: Vec<String>,
 }
 
@@ -135,6 +139,7 @@ impl Assessor {
     pub fn assess(&self, program: &Program, runs: &Runs, checks: &MemoryChecks) -> Assessment {
         // The program is parsed only once, and only if a rule is about its source code.
         let parsed = LazyCell::new(|| ParsedProgram::parse(program, self.called_names(program)));
+        // A case earns something if its output is right, or if a checker gave it partial credit.
         let has_marks_to_lose = runs
             .outcomes
             .iter()
@@ -142,18 +147,20 @@ impl Assessor {
 
         let mut assessment = Assessment::default();
         for (index, rule) in self.rules.iter().enumerate() {
-            let applied = AppliedRule {
+            let applied_rule = AppliedRule {
                 rule,
                 number: index + 1,
                 can_cost_marks: rule.penalty > 0.0 && has_marks_to_lose,
             };
             if rule.is_about_source() {
                 match &*parsed {
-                    Ok(source) => assessment.check_source(&applied, source),
-                    Err(error) => assessment.add_unchecked(&applied, describe_syntax_error(error)),
+                    Ok(source) => assessment.check_source(&applied_rule, source),
+                    Err(error) => {
+                        assessment.add_unchecked(&applied_rule, describe_syntax_error(error));
+                    }
                 }
             }
-            assessment.check_memory(&applied, checks, program);
+            assessment.check_memory(&applied_rule, checks, program);
         }
         assessment
     }
@@ -161,7 +168,9 @@ impl Assessor {
     /// The names that the teacher's code may call. There are none for a program that runs alone.
     fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
         match &program.driver {
+            // The teacher wrote the driver, and it may call any name that it mentions.
             Some(driver) if !driver.is_calls => &driver.mentions,
+            // Either fleetgrade's own driver makes the calls in the inputs, or there are no calls.
             _ => &self.words_in_calls,
         }
     }
@@ -171,64 +180,74 @@ impl Assessment {
     /// The share of the mark that the penalties leave, from 0 to 1. It is `None` if a rule that
     /// could change the mark was not checked.
     pub fn share_left(&self) -> Option<f64> {
-        if self
+        let is_withheld = self
             .unchecked_rules
             .iter()
-            .any(|rule| rule.withholds_the_mark)
-        {
+            .any(|rule| rule.withholds_the_mark);
+        if is_withheld {
             return None;
         }
         Some(share_left_after_penalties(&self.breaches))
     }
 
-    fn check_source(&mut self, applied: &AppliedRule, source: &ParsedProgram) {
-        match source.breaches_of(applied.rule) {
+    fn check_source(&mut self, applied_rule: &AppliedRule, source: &ParsedProgram) {
+        match source.breaches_of(applied_rule.rule) {
             Ok(sites) => {
-                for site in sites.into_iter().take(MAX_BREACHES_PER_CHECK) {
-                    self.add_breach(applied, site);
+                for site in sites.into_iter().take(MAX_BREACHES_PER_RULE) {
+                    self.add_breach(applied_rule, site);
                 }
             }
-            Err(error) => self.add_unchecked(applied, describe_syntax_error(&error)),
+            Err(error) => self.add_unchecked(applied_rule, describe_syntax_error(&error)),
         }
-        if applied.can_cost_marks
-            && let Some(import_name) = source.forgiven_import(applied.rule)
+        if applied_rule.can_cost_marks
+            && let Some(import_name) = source.forgiven_import(applied_rule.rule)
         {
             self.forgiven_imports.push(import_name);
         }
     }
 
-    fn check_memory(&mut self, applied: &AppliedRule, checks: &MemoryChecks, program: &Program) {
+    fn check_memory(
+        &mut self,
+        applied_rule: &AppliedRule,
+        checks: &MemoryChecks,
+        program: &Program,
+    ) {
         for (construct, check) in &checks.by_construct {
-            if !applied.rule.forbids(construct) {
+            if !applied_rule.rule.forbids(construct) {
                 continue;
             }
             match check {
                 MemoryCheck::Passed => {}
                 MemoryCheck::Breached(finding) => {
                     self.findings.push(finding.clone());
-                    self.add_breach(applied, memory_breach_site(construct, finding, program));
+                    self.add_breach(
+                        applied_rule,
+                        memory_breach_site(construct, finding, program),
+                    );
                 }
-                MemoryCheck::Impossible { cause } => self.add_unchecked(applied, cause.clone()),
+                MemoryCheck::Impossible { cause } => {
+                    self.add_unchecked(applied_rule, cause.clone());
+                }
             }
         }
     }
 
-    fn add_breach(&mut self, applied: &AppliedRule, site: BreachSite) {
+    fn add_breach(&mut self, applied_rule: &AppliedRule, site: BreachSite) {
         self.breaches.push(Breach {
             rule: site.subject,
             file: site.file,
             line: site.line,
-            number: applied.number,
-            penalty: applied.rule.penalty,
-            message: applied.rule.message.clone(),
+            number: applied_rule.number,
+            penalty: applied_rule.rule.penalty,
+            message: applied_rule.rule.message.clone(),
         });
     }
 
-    fn add_unchecked(&mut self, applied: &AppliedRule, cause: String) {
+    fn add_unchecked(&mut self, applied_rule: &AppliedRule, cause: String) {
         self.unchecked_rules.push(UncheckedRule {
-            number: applied.number,
+            number: applied_rule.number,
             cause,
-            withholds_the_mark: applied.can_cost_marks,
+            withholds_the_mark: applied_rule.can_cost_marks,
         });
     }
 }

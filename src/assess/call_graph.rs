@@ -21,7 +21,7 @@ const IMPLICIT_METHODS: &[&str] = &[
 
 /// Says which calls to follow. Without types, it can be unclear which function a call goes to.
 #[derive(Clone, Copy)]
-pub enum Calls {
+pub enum CallsToFollow {
     /// Only the calls whose target is clear are followed.
     Certain,
     /// Every call that might happen is followed.
@@ -33,12 +33,12 @@ pub fn is_called_implicitly(name: &str) -> bool {
     IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
 }
 
-/// Whether a mention leads back to the function that it is in, directly or through other functions.
-pub fn is_recursive(symbols: &Symbols, mention: Mention, calls: Calls) -> bool {
+/// Whether a mention calls the function that it is in, directly or through other functions.
+pub fn is_recursive(symbols: &Symbols, mention: Mention, calls_to_follow: CallsToFollow) -> bool {
     let Some(caller) = mention.enclosing_function() else {
         return false;
     };
-    let mut to_visit = callees(symbols, mention, calls);
+    let mut to_visit = callees(symbols, mention, calls_to_follow);
     let mut visited = HashSet::new();
     while let Some(function) = to_visit.pop() {
         if function == caller {
@@ -47,7 +47,7 @@ pub fn is_recursive(symbols: &Symbols, mention: Mention, calls: Calls) -> bool {
         let is_first_visit = visited.insert(function);
         if is_first_visit {
             for inner_mention in symbols.mentions_in_function(function) {
-                to_visit.extend(callees(symbols, inner_mention, calls));
+                to_visit.extend(callees(symbols, inner_mention, calls_to_follow));
             }
         }
     }
@@ -88,15 +88,19 @@ pub fn reachable_functions(
 }
 
 /// The student's functions that a mention calls.
-fn callees(symbols: &Symbols, mention: Mention, calls: Calls) -> Vec<DefinitionId> {
+fn callees(
+    symbols: &Symbols,
+    mention: Mention,
+    calls_to_follow: CallsToFollow,
+) -> Vec<DefinitionId> {
     // `super().pop()` calls the parent class's method, and not the `pop` that it is written in.
     let qualifier = mention.name_use.qualifier.as_deref();
     if matches!(qualifier, Some("super" | "super()")) {
         return Vec::new();
     }
-    match calls {
-        Calls::Certain => certain_callees(symbols, mention),
-        Calls::Possible => possible_callees(symbols, mention),
+    match calls_to_follow {
+        CallsToFollow::Certain => certain_callees(symbols, mention),
+        CallsToFollow::Possible => possible_callees(symbols, mention),
     }
 }
 
@@ -109,7 +113,8 @@ fn certain_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
 
     let is_target_clear = match mention.name_use.qualifier.as_deref() {
         None | Some("this" | "self" | "Self") => true,
-        // `Stack::new()` is clear, unless several types have a `new`.
+        // `Stack::new()` is clear, unless several types have a `new`. `stack.pop()` is never clear,
+        // since the type of `stack` is unknown.
         Some(qualifier) => is_type_name(symbols, qualifier) && functions.len() == 1,
     };
     if is_target_clear {
@@ -122,8 +127,8 @@ fn certain_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
 fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
     let mut targets = symbols.resolve(mention);
 
-    // A function that is only named, as in `map(step, items)`, may be called too. That does not
-    // hold if a variable hides the function.
+    // A function that is only named, as in `map(step, items)`, may be called too. But if a variable
+    // has the same name, the mention is taken to mean the variable.
     let may_be_variable = targets
         .iter()
         .any(|&id| symbols.kind_of(id) == DefinitionKind::Variable);
@@ -150,7 +155,7 @@ fn is_callable(symbols: &Symbols, id: DefinitionId) -> bool {
     )
 }
 
-/// Whether the student defined this name, and never as a variable.
+/// Guesses whether a name means a type: the student defined it, and never as a variable.
 fn is_type_name(symbols: &Symbols, name: &str) -> bool {
     let is_ever_a_variable = symbols
         .definitions_named(name)

@@ -10,7 +10,8 @@ use crate::results::{Doubt, DoubtKind, ProblemResult, Results};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// A wrong solution of the teacher's spoils many answers, and the first few are enough to show it.
+/// If the teacher's solution is wrong, many answers are disputed. The first few are enough to show
+/// it.
 const MAX_DISPUTES_PER_RESULT: usize = 3;
 /// A single program cannot dispute an answer.
 const MIN_AGREEING_PROGRAMS: usize = 2;
@@ -69,7 +70,8 @@ impl<'a> Votes<'a> {
         }
     }
 
-    /// Returns a doubt for the teacher about each case that a program lost to a disputed answer.
+    /// Finds the cases that a program failed although its output won the vote. Each gives a doubt,
+    /// which is a reason for the teacher to look at the mark.
     pub fn disputed_answers(&self, result: &ProblemResult) -> Vec<Doubt> {
         result
             .cases
@@ -107,8 +109,9 @@ impl<'a> Votes<'a> {
     }
 }
 
-/// A program may vote if it passes most cases and makes no known mistake.
+/// A program may vote if it passes most cases and makes no known mistake. Programs with the same
+/// mistake would otherwise outvote a right answer.
 fn may_vote(result: &ProblemResult) -> bool {
-    let passes_most_cases = 2 * result.count_verdict(Verdict::Ac) > result.case_count;
+    let passes_most_cases = result.count_verdict(Verdict::Ac) > result.case_count / 2;
     passes_most_cases && result.explanation.mistakes.is_empty()
 }

@@ -1,6 +1,8 @@
 //! Finds reasons why the teacher should look at one program's mark before publishing it.
 //!
-//! Each reason is a sign that the mark may be unfair. A plainly wrong program gives no reason.
+//! Each reason is a sign that the mark may be unfair. A plainly wrong program gives no reason. An
+//! outcome is what the program did on one case, and its hint says why a failure may be unfair, as
+//! when only the exit code was wrong.
 
 use std::collections::HashSet;
 
@@ -83,27 +85,29 @@ fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<AcceptingC
     }
 
     let mut count_with_answer_inside = 0;
-    let mut accepts_all = AcceptingComparisons {
+    // `ending` compares only the end of the output, and `numbers` compares only its numbers. Each
+    // stays true for as long as it accepts every output.
+    let mut accepting_all_outputs = AcceptingComparisons {
         ending: true,
         numbers: true,
     };
     for outcome in outcomes {
-        if let Some(Hint::AnswerInside(accepts_this)) = outcome.hint {
+        if let Some(Hint::AnswerInside(accepting_this_output)) = outcome.hint {
             count_with_answer_inside += 1;
-            accepts_all.ending &= accepts_this.ending;
-            accepts_all.numbers &= accepts_this.numbers;
+            accepting_all_outputs.ending &= accepting_this_output.ending;
+            accepting_all_outputs.numbers &= accepting_this_output.numbers;
         }
     }
 
-    let most_outputs_contain_the_answer = 2 * count_with_answer_inside > outcomes.len();
+    let most_outputs_contain_the_answer = count_with_answer_inside > outcomes.len() / 2;
     if !most_outputs_contain_the_answer || prints_answer_of_another_case(status) {
         return None;
     }
-    Some(accepts_all)
+    Some(accepting_all_outputs)
 }
 
-/// The output `not prime` contains the answer `prime`, but `not` is no prompt. Such a wrong answer
-/// is recognised by being the right answer to another case.
+/// Whether an output that nearly matches is really the right answer to another case. The output
+/// `not prime` contains the answer `prime`, but it is a wrong answer and `not` is no prompt.
 fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
     let ProgramStatus::Ran(runs) = status else {
         return false;
@@ -113,22 +117,24 @@ fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
         .cases()
         .map(|case| compare::fingerprint(&case.expected.stdout))
         .collect();
-    runs.outcomes
+    let mut doubtful_failures = runs
+        .outcomes
         .iter()
-        .any(|outcome| outcome.hint.is_some() && answer_fingerprints.contains(&outcome.fingerprint))
+        .filter(|outcome| outcome.hint.is_some());
+    doubtful_failures.any(|outcome| answer_fingerprints.contains(&outcome.fingerprint))
 }
 
 /// Whether an accepted output has a number before the answer that is neither from the input nor
 /// part of a prompt. A number counts as part of a prompt if every accepted output has it.
 fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
-    let accepted: Vec<&Outcome> = outcomes
+    let accepted_outcomes: Vec<&Outcome> = outcomes
         .iter()
         .filter(|outcome| is_accepted(outcome))
         .collect();
-    accepted
+    accepted_outcomes
         .iter()
         .flat_map(|outcome| &outcome.earlier_numbers)
-        .any(|number| !number.is_in_input && !is_in_every_output(number, &accepted))
+        .any(|number| !number.is_in_input && !is_in_every_output(number, &accepted_outcomes))
 }
 
 fn is_in_every_output(number: &NumberBeforeAnswer, outcomes: &[&Outcome]) -> bool {
@@ -154,7 +160,7 @@ fn may_have_been_refused(
         ProgramStatus::Rejected(compiler_message) => compiler_message
             .lines()
             .any(|line| line.ends_with(": Permission denied")),
-        // If `/tmp` is closed, C's `tmpfile` returns a null pointer and prints no message.
+        // If the sandbox denies access to `/tmp`, C's `tmpfile` fails without printing a message.
         ProgramStatus::Ran(runs) => {
             confinement.denies_access_to_tmp()
                 && runs.outcomes.iter().any(Outcome::has_failed)

@@ -14,9 +14,11 @@ const MAX_PRINTED_LENGTH: usize = 120;
 pub enum Lack {
     /// An error message names a header, module, file or tool that is missing.
     Named { kind: Missing, name: String },
-    /// The error is in the driver, and no solution of the teacher's has shown that driver to work.
+    /// A working driver is lacking. The error is in the driver, and the driver has never been seen
+    /// to work with the teacher's solution.
     WorkingDriver { language: String },
-    /// The command that the teacher gave for a language fails with this message.
+    /// A working command is lacking. The command that the teacher gave for a language fails with
+    /// this message.
     WorkingCommand { language: String, message: String },
 }
 
@@ -82,6 +84,7 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
     let Some(driver) = &program.driver else {
         return false;
     };
+    // This is also true of a program that did not compile, since it has no outcomes.
     let always_crashes = status
         .outcomes()
         .iter()
@@ -93,6 +96,7 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
     // In a program that has a driver, the driver is the main file.
     let driver_path = &program.main;
     let line_with_location = if matches!(status, ProgramStatus::Rejected(_)) {
+        // The compiler blames the driver if it names the driver no later than its first error.
         error_text
             .lines()
             .find(|line| line.contains(driver_path) || line.contains("error"))
@@ -105,11 +109,13 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
     line_with_location.is_some_and(|line| line.contains(text::base_name(driver_path)))
 }
 
-/// The tools of a built-in language are tested on a known program. A language from the settings
-/// has no such program, so its commands may be wrong.
+/// Whether the teacher defined the program's language in the settings. Fleetgrade cannot test the
+/// commands of such a language in advance, so they may be wrong.
 fn is_in_teacher_defined_language(program: &Program) -> bool {
     let language = &program.language;
-    language.support.smoke_test_program().is_none() && !language.commands.extensions.is_empty()
+    let is_tested_in_advance = language.support.smoke_test_program().is_some();
+    let has_file_extensions = !language.commands.extensions.is_empty();
+    has_file_extensions && !is_tested_in_advance
 }
 
 /// Whether the program does not compile, or crashes on every case before it reads any input.

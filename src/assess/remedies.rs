@@ -1,6 +1,7 @@
 //! Puts each reason to doubt a mark into words for the teacher, with the setting that remedies it.
 //!
-//! A message is shown after the ids of the students that it is about, so it starts with a verb.
+//! A message is shown after the ids of the students that it is about, so it starts with a verb, as
+//! in "s01, s02 printed the right output, ...".
 
 use super::doubt_reasons::DoubtReason;
 use crate::compare::AcceptingComparisons;
@@ -48,6 +49,7 @@ pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
     Doubt { kind, message }
 }
 
+/// Suggests a setting under which the program's outputs would have been accepted.
 fn prompts_message(accepting_comparisons: AcceptingComparisons) -> String {
     let setting = if accepting_comparisons.ending {
         "`compare = \"ending\"`"

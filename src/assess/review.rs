@@ -62,17 +62,17 @@ fn doubts_about_problem(problem: &MarkedProblem, evidence: &ClassEvidence) -> Ve
     doubts
 }
 
-/// Returns a doubt if the teacher's override was given out of another highest mark, or if the
-/// computed mark has changed since the override was given.
+/// An override is a mark that the teacher gave by hand. It is in doubt if the maximum mark or the
+/// computed mark has changed since the teacher gave it.
 fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
     let message = if let Some(teacher_override) = &mark.teacher_override
-        && let Some(earlier_highest) = teacher_override.first_out_of
+        && let Some(earlier_max_score) = teacher_override.earlier_max_score
     {
         format!(
             "got your own numbers out of {}, and they were first given out of {}. \
              `report --overrides` confirms or replaces them.",
             text::format_number(mark.max_score),
-            text::format_number(earlier_highest)
+            text::format_number(earlier_max_score)
         )
     } else if mark.has_outdated_score() {
         OUTDATED_OVERRIDE_MESSAGE.to_owned()
@@ -90,23 +90,25 @@ struct ClassEvidence<'a> {
     /// How many programs agree with each case's stored answer, and with each other output.
     votes: Votes<'a>,
     /// For each missing header, module or file, the ids of the students who failed for lack of it.
-    students_by_lack: HashMap<&'a str, BTreeSet<&'a str>>,
+    students_by_missing_dependency: HashMap<&'a str, BTreeSet<&'a str>>,
 }
 
 impl<'a> ClassEvidence<'a> {
     fn gather(results: &'a Results) -> Self {
-        let mut students_by_lack: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+        let mut students_by_missing_dependency: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for row in &results.rows {
             for result in &row.problems {
-                if let Some(lack) = &result.missing_dependency {
-                    let students = students_by_lack.entry(lack).or_default();
+                if let Some(dependency) = &result.missing_dependency {
+                    let students = students_by_missing_dependency
+                        .entry(dependency)
+                        .or_default();
                     students.insert(&row.owner.id);
                 }
             }
         }
         Self {
             votes: Votes::count(results),
-            students_by_lack,
+            students_by_missing_dependency,
         }
     }
 
@@ -119,6 +121,8 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
+        // A problem can be published in several editions, such as translations, whose outputs
+        // differ.
         let solves_another_edition = result.explanation.other_edition.is_some();
         if solves_another_edition {
             doubts.push(Doubt {
@@ -127,12 +131,12 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
-        if let Some(lack) = result.missing_dependency.as_deref()
-            && self.students_by_lack[lack].len() > 1
+        if let Some(dependency) = result.missing_dependency.as_deref()
+            && self.students_by_missing_dependency[dependency].len() > 1
         {
             let message = format!(
-                "failed for lack of {lack}. If the course provides it, make it available and grade \
-                 again."
+                "failed for lack of {dependency}. If the course provides it, make it available \
+                 and grade again."
             );
             doubts.push(Doubt {
                 kind: DoubtKind::SharedCause,
@@ -154,6 +158,8 @@ fn fails_only_on_spacing(result: &ProblemResult) -> bool {
 
 #[cfg(test)]
 mod tests {
+    //! `graded` makes results from rows such as `"s01 PE AC"`: an id and the verdicts of two cases.
+
     use super::*;
     use crate::results::examples::graded;
 
@@ -168,10 +174,10 @@ mod tests {
     }
 
     #[test]
-    fn a_lack_is_a_doubt_only_if_students_share_it() {
+    fn a_missing_module_is_a_doubt_only_if_several_students_lack_it() {
         let mut results = graded(&["s01 RE RE", "s02 RE RE", "s03 RE RE"]);
-        for (row, lack) in results.rows.iter_mut().zip(["numpy", "numpy", "scipy"]) {
-            row.problems[0].missing_dependency = Some(lack.to_owned());
+        for (row, dependency) in results.rows.iter_mut().zip(["numpy", "numpy", "scipy"]) {
+            row.problems[0].missing_dependency = Some(dependency.to_owned());
         }
         assert_eq!(doubt_kinds(&results), ["shared-cause", "shared-cause", ""]);
 

@@ -1,7 +1,8 @@
 //! Finds the part of a shared file that one problem's program needs.
 //!
 //! A student may keep the code for several problems in one file. A rule for one problem, such as
-//! "do not use `sum`", must not punish the code that is there for another problem.
+//! "do not use `sum`", must not punish the code that is there for another problem. A file's `Usage`
+//! lists the names that the file defines, uses and imports.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -16,10 +17,11 @@ pub struct WildcardImport {
     pub name: String,
 }
 
-/// Removes from the shared files every use of a name that this program does not lead to. The search
-/// starts from the program's other files, and from the names that the teacher's code calls.
+/// Removes from the shared files every use of a name in code that this program never reaches. The
+/// search starts from the program's unshared files, and from the names that the teacher's code
+/// calls.
 ///
-/// Returns the removed imports that the program may need all the same.
+/// Returns the wildcard imports that were removed, since the program may need them all the same.
 pub fn remove_other_problems_code(
     files: &mut [ParsedFile],
     called_names: &BTreeSet<String>,
@@ -27,10 +29,10 @@ pub fn remove_other_problems_code(
     let needs = Needs::find(files, called_names);
     let mut wildcard_imports = Vec::new();
     for file in files.iter_mut().filter(|file| file.is_shared) {
-        let needed_flags = needs.flag_needed_uses(&file.usage);
-        let is_file_needed = needed_flags.contains(&true);
+        let is_needed_by_use = needs.flag_needed_uses(&file.usage);
+        let is_file_needed = is_needed_by_use.contains(&true);
         let all_uses = std::mem::take(&mut file.usage.uses);
-        for (name_use, is_needed) in all_uses.into_iter().zip(needed_flags) {
+        for (name_use, is_needed) in all_uses.into_iter().zip(is_needed_by_use) {
             if is_needed {
                 file.usage.uses.push(name_use);
             } else if is_file_needed && is_in_wildcard_import(&file.usage, &name_use) {
@@ -46,9 +48,9 @@ pub fn remove_other_problems_code(
 /// What a program needs from the shared files.
 struct Needs {
     names: HashSet<String>,
-    /// Whether one of `names` is a class in a shared file. If not, a name such as `append` must
-    /// mean a library's method, even if a class in a shared file has a method of that name.
-    includes_shared_class: bool,
+    /// Whether the program uses a class from a shared file. If it uses none, it cannot call their
+    /// methods, so a call such as `items.append(1)` must go to a library.
+    uses_shared_class: bool,
 }
 
 impl Needs {
@@ -60,14 +62,14 @@ impl Needs {
             .collect();
         let mut needs = Self {
             names: directly_needed_names(files, called_names),
-            includes_shared_class: false,
+            uses_shared_class: false,
         };
 
         // Needed code uses further names, so the search repeats until it finds no new name.
         loop {
-            needs.includes_shared_class = shared_files
+            needs.uses_shared_class = shared_files
                 .iter()
-                .any(|usage| needs.names_a_class_in(usage));
+                .any(|usage| needs.includes_a_class_from(usage));
             let mut further_names = Vec::new();
             for usage in &shared_files {
                 further_names.extend(needs.names_used_by_needed_code(usage));
@@ -81,7 +83,7 @@ impl Needs {
         }
     }
 
-    fn names_a_class_in(&self, usage: &Usage) -> bool {
+    fn includes_a_class_from(&self, usage: &Usage) -> bool {
         usage.definitions.iter().any(|definition| {
             definition.kind == DefinitionKind::Type && self.names.contains(&definition.name)
         })
@@ -118,9 +120,11 @@ impl Needs {
             } else if is_in_any_of(&needed_imports, name_use) {
                 // One import may list names for several problems, as `from math import sin, log`
                 // does. A name is left out if only the other problems' functions use it.
-                self.names.contains(&name_use.name)
-                    || !names_for_other_problems.contains(&name_use.name)
+                let is_only_for_other_problems = names_for_other_problems.contains(&name_use.name)
+                    && !self.names.contains(&name_use.name);
+                !is_only_for_other_problems
             } else {
+                // Other top-level code is needed only if it may give a needed variable its value.
                 name_use.is_evaluated && is_in_any_of(&variable_statements, name_use)
             };
             flags.push(is_needed);
@@ -143,8 +147,8 @@ impl Needs {
     fn needed_imports(&self, usage: &Usage) -> HashSet<StatementId> {
         let mut statements = HashSet::new();
         for import in &usage.imports {
-            let is_wildcard = import.is_wildcard;
-            if !is_wildcard && import.names.iter().any(|name| self.names.contains(name)) {
+            let lists_needed_name = import.names.iter().any(|name| self.names.contains(name));
+            if lists_needed_name && !import.is_wildcard {
                 statements.insert(import.statement);
             }
         }
@@ -176,6 +180,7 @@ impl Needs {
         statements
     }
 
+    /// A nested function is needed whenever the outermost function around it is.
     fn is_in_needed_function(&self, usage: &Usage, name_use: &Use) -> bool {
         match enclosing_functions(usage, name_use).last() {
             Some(outermost_index) => self.includes_function(&usage.definitions[outermost_index]),
@@ -186,17 +191,19 @@ impl Needs {
     fn includes_function(&self, function: &Definition) -> bool {
         let is_named = self.names.contains(&function.name);
         if function.kind == DefinitionKind::Method {
-            self.includes_shared_class && (is_named || is_called_implicitly(&function.name))
+            self.uses_shared_class && (is_named || is_called_implicitly(&function.name))
         } else {
             is_named
         }
     }
 }
 
-/// The names that the teacher's code calls, and that the unshared files take from elsewhere.
+/// The names that the teacher's code calls, together with the names that an unshared file uses but
+/// does not define.
 fn directly_needed_names(files: &[ParsedFile], called_names: &BTreeSet<String>) -> HashSet<String> {
     let mut names: HashSet<String> = called_names.iter().cloned().collect();
-    // Where the teacher's code says `main`, it defines that function and does not call it.
+    // The teacher's code mentions `main` only to define its own, so the student's `main` is not
+    // needed.
     names.remove("main");
     for file in files.iter().filter(|file| !file.is_shared) {
         for name_use in &file.usage.uses {
@@ -289,7 +296,8 @@ def biggest(xs):
         }
     }
 
-    /// The library names in the shared file that a program with this source needs.
+    /// Says which of `LIBRARY_NAMES` are left in the shared file, once it is cut down to what a
+    /// program with this source needs.
     fn needed_by(source: &str) -> String {
         let mut shared_file = parse_python(SHARED_SOURCE);
         shared_file.is_shared = true;

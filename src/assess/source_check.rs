@@ -1,11 +1,13 @@
 //! Finds where a program's source code breaches one of the teacher's rules.
 //!
 //! A rule forbids or requires subjects, which are names such as `sorted` or constructs such as
-//! `@loop`. Where the code is unclear, the student gets the benefit of the doubt.
+//! `@loop`. A mention is one use of a name or a construct in the code. Where the code is unclear,
+//! the student gets the benefit of the doubt: a forbidden subject must certainly be used, and a
+//! required subject need only possibly be used.
 
 use std::collections::BTreeSet;
 
-use super::call_graph::{Calls, is_recursive, reachable_functions};
+use super::call_graph::{CallsToFollow, is_recursive, reachable_functions};
 use super::rules::{BreachSite, Rule};
 use super::shared_code::{WildcardImport, remove_other_problems_code};
 use super::symbols::{Mention, ParsedFile, Symbols};
@@ -37,7 +39,7 @@ impl<'a> ParsedProgram<'a> {
     ) -> Result<Self, SyntaxError> {
         let mut files = Vec::new();
         for file in program.usage_by_file() {
-            files.push(require_parsed(file)?);
+            files.push(to_parsed_file(file)?);
         }
         let wildcard_imports = remove_other_problems_code(&mut files, called_names);
         Ok(Self {
@@ -111,6 +113,7 @@ impl<'a> ParsedProgram<'a> {
             .all_mentions()
             .filter(|mention| match mention.enclosing_function() {
                 Some(function) => reachable.contains(&function),
+                // Code outside every function runs when the program starts.
                 None => true,
             })
             .collect()
@@ -126,23 +129,27 @@ impl<'a> ParsedProgram<'a> {
             .any(|&mention| self.possibly_uses(mention, subject))
     }
 
-    /// A function that the student wrote is allowed even if it has a forbidden name.
     fn certainly_uses(&self, mention: Mention, subject: &str) -> bool {
         if subject == RECURSION {
-            return is_recursive(&self.symbols, mention, Calls::Certain);
+            return is_recursive(&self.symbols, mention, CallsToFollow::Certain);
         }
-        has_name(mention.name_use, subject) && self.symbols.resolve(mention).is_empty()
+        if !has_name(mention.name_use, subject) {
+            return false;
+        }
+        // A function that the student wrote is allowed even if it has a forbidden name.
+        let students_definitions = self.symbols.resolve(mention);
+        students_definitions.is_empty()
     }
 
     fn possibly_uses(&self, mention: Mention, subject: &str) -> bool {
         if subject == RECURSION {
-            return is_recursive(&self.symbols, mention, Calls::Possible);
+            return is_recursive(&self.symbols, mention, CallsToFollow::Possible);
         }
         has_name(mention.name_use, subject)
     }
 }
 
-fn require_parsed(file: FileUsage) -> Result<ParsedFile, SyntaxError> {
+fn to_parsed_file(file: FileUsage) -> Result<ParsedFile, SyntaxError> {
     let Some(usage) = file.usage else {
         return Err(SyntaxError {
             file_name: file.name,
@@ -169,8 +176,9 @@ fn has_name(name_use: &Use, subject: &str) -> bool {
     }
     match &name_use.qualifier {
         Some(qualifier) => {
-            // Splitting `std::sort` at its last colon leaves `std:`.
-            last_part(qualifier) == last_part(subject_qualifier.trim_end_matches(':'))
+            // Splitting `std::sort` at its last colon left `std:`, with one colon too many.
+            let wanted_qualifier = subject_qualifier.trim_end_matches(':');
+            last_part(qualifier) == last_part(wanted_qualifier)
         }
         None => true,
     }
@@ -205,8 +213,7 @@ mod tests {
     fn breaches(language: &str, source: &str, rule: &Rule) -> String {
         let languages = Languages::default();
         let dialect = languages.named(language).unwrap().support.dialect();
-        // The Python sources stand for modules that a driver imports, so their main block never
-        // runs.
+        // The teacher's code imports a Python source as a module, so its main block never runs.
         let is_called_by_driver = language == "python";
         let file = ParsedFile {
             name: "main".to_owned(),
@@ -251,7 +258,7 @@ mod tests {
     }
 
     #[test]
-    fn comments_strings_and_the_students_function_are_not_the_forbidden_name() {
+    fn a_forbidden_name_is_allowed_in_a_comment_a_string_and_the_students_function() {
         let source = "\
 # sort
 x = 'sorted'
@@ -312,7 +319,7 @@ print(f'{sorted(x)}')";
     }
 
     #[test]
-    fn a_qualifier_or_the_argument_count_shows_the_librarys_function() {
+    fn a_call_with_a_qualifier_or_other_arguments_goes_to_the_library() {
         let source = "\
 void sort(V &v) {
  std::sort(v.begin(), v.end());

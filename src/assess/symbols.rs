@@ -115,6 +115,7 @@ impl Symbols {
 
     fn may_refer_to(&self, mention: Mention, id: DefinitionId) -> bool {
         let definition = self.definition(id);
+        // A call cannot go to a function that takes another number of arguments.
         if let Some(accepted_counts) = &definition.arity
             && let Some(argument_count) = mention.name_use.argument_count
             && !accepted_counts.contains(&argument_count)
@@ -123,7 +124,7 @@ impl Symbols {
         }
 
         let Some(full_qualifier) = &mention.name_use.qualifier else {
-            // In Java a bare name can mean a method, but in Python it cannot.
+            // A name without a qualifier can mean a method in Java, but not in Python.
             if definition.kind == DefinitionKind::Method && !mention.name_use.may_mean_method {
                 return false;
             }
@@ -132,6 +133,7 @@ impl Symbols {
 
         let qualifier = without_type_arguments(full_qualifier);
         if self.is_students_module_or_type(qualifier) {
+            // `stack.push` or `Stack::push` can reach anything but a function's local names.
             let is_local_to_a_function = definition.enclosing_function.is_some();
             return !is_local_to_a_function;
         }
@@ -165,7 +167,8 @@ impl Symbols {
         is_module || is_type || SCOPE_KEYWORDS.contains(&qualifier)
     }
 
-    /// A single word that the student never defined is a library's class, module or namespace.
+    /// A qualifier such as `Math` or `std` is from a library if the student never defined it. An
+    /// expression such as `items[0]` is not, since it may be the student's object.
     fn is_from_a_library(&self, qualifier: &str) -> bool {
         qualifier.chars().all(is_name_character) && !self.is_defined(qualifier)
     }

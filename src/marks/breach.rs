@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 /// A place where a student's source code breaks one of the teacher's rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Breach {
-    /// The name or the construct that the rule forbids or requires.
+    /// The name or the construct that the rule forbids or requires, such as `sorted` or `@loop`.
+    #[serde(rename = "rule")]
     pub rule: String,
     pub file: String,
     /// The line of the breach, or `None` if the breach is that something required is missing.
     pub line: Option<usize>,
     /// The rule's position among the `[[rules]]` of the settings, counted from 1.
+    #[serde(rename = "number")]
     pub number: usize,
     /// What breaking the rule costs, in percent of the earned mark.
     pub penalty: f64,

@@ -32,7 +32,7 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// A hash of a wrong output. If many students have the same hash, the teacher's answer may be
-    /// the wrong one. There is no hash where a built-in solution confirms the answer.
+    /// the wrong one. The hash is left out if a built-in solution confirms the teacher's answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<String>,
 }

@@ -27,7 +27,7 @@ pub enum Division {
         /// A case in a group counts only through that group, and has no weight of its own.
         groups: Vec<Group>,
     },
-    /// A problem package has listed the parts itself.
+    /// The problem came in a package, such as a contest problem, whose files list the parts.
     Parts {
         /// The names of the cases that the indices in `parts` refer to.
         cases: Vec<String>,
@@ -55,7 +55,7 @@ impl Default for Division {
 }
 
 impl Division {
-    /// Refuses an empty group, and a pattern that matches no case, since that is a typing mistake.
+    /// Refuses an empty group. Also refuses a pattern that matches no case, which must be a typo.
     pub fn check_patterns(&self, case_names: &[&str]) -> Result<()> {
         let Self::Patterns { weights, groups } = self else {
             return Ok(());
@@ -84,11 +84,14 @@ impl Division {
     pub fn parts(&self, case_names: &[&str]) -> Vec<Part> {
         let mut parts = match self {
             Self::Patterns { weights, groups } => parts_from_patterns(weights, groups, case_names),
-            Self::Parts { cases, parts } => {
-                if cases == case_names {
-                    return parts.clone();
+            Self::Parts {
+                cases: listed_names,
+                parts: listed_parts,
+            } => {
+                if listed_names == case_names {
+                    return listed_parts.clone();
                 }
-                reindex_parts(parts, cases, case_names)
+                reindex_parts(listed_parts, listed_names, case_names)
             }
         };
         parts.retain(|part| !part.cases.is_empty());
@@ -96,7 +99,8 @@ impl Division {
     }
 }
 
-/// The indices of the cases that a pattern matches, by their name or by a folder in their name.
+/// The indices of the cases that a pattern matches, by their name or by a folder in their name. So
+/// `large` matches the case `large/1`.
 fn matching_cases(pattern: &str, case_names: &[&str]) -> Result<Vec<usize>> {
     let glob = GlobBuilder::new(pattern)
         .case_insensitive(true)
@@ -151,6 +155,7 @@ fn case_weights(pattern_weights: &BTreeMap<String, f64>, case_names: &[&str]) ->
         (is_exact_name, pattern.len())
     });
 
+    // A stronger pattern comes later, and so overwrites the weight from a weaker pattern.
     let mut weights = vec![DEFAULT_WEIGHT; case_names.len()];
     for pattern in weakest_first {
         for index in matching_cases(pattern, case_names).unwrap_or_default() {
@@ -160,22 +165,23 @@ fn case_weights(pattern_weights: &BTreeMap<String, f64>, case_names: &[&str]) ->
     weights
 }
 
-/// Turns indices into `old_names` into indices into `new_names`. A case that is gone is left out.
+/// Adapts parts that were made for the cases `old_names` to the cases `new_names`. Each index is
+/// changed to that of the case with the same name. A case that is gone is left out.
 fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Vec<Part> {
     let mut new_index_by_name = HashMap::new();
     for (index, &name) in new_names.iter().enumerate() {
         new_index_by_name.insert(name, index);
     }
-    let new_index = |&old_index: &usize| {
+    let to_new_index = |&old_index: &usize| {
         let name = old_names.get(old_index)?;
         new_index_by_name.get(name.as_str()).copied()
     };
 
     let mut new_parts = Vec::new();
     for part in parts {
-        let case_indices = part.cases.iter().filter_map(new_index).collect();
+        let case_indices = part.cases.iter().filter_map(to_new_index).collect();
         let mut new_part = Part::new(&part.name, part.points, case_indices);
-        new_part.needs = part.needs.iter().filter_map(new_index).collect();
+        new_part.needs = part.needs.iter().filter_map(to_new_index).collect();
         if let Some((aggregation, inner_parts)) = &part.inner {
             let new_inner_parts = reindex_parts(inner_parts, old_names, new_names);
             new_part.inner = Some((*aggregation, new_inner_parts));
@@ -237,7 +243,7 @@ mod tests {
     }
 
     #[test]
-    fn a_packages_parts_follow_the_names_of_their_cases() {
+    fn parts_from_a_package_find_their_cases_by_name() {
         let division = Division::Parts {
             cases: vec!["a".into(), "b".into(), "c".into()],
             parts: vec![

@@ -8,6 +8,9 @@ use super::rounding::{rescale, round_points};
 use super::scheme::{Lateness, Scheme};
 use crate::problem::ProblemLabel;
 
+/// Lateness is charged on the total, and never on a single problem.
+const NO_LATE_PENALTY: f64 = 0.0;
+
 /// The mark of a whole submission, or of one problem in it.
 #[derive(Clone, Debug, Default)]
 pub struct Mark {
@@ -20,7 +23,7 @@ pub struct Mark {
     pub max_score: f64,
     /// The points that lateness cost.
     pub late_deduction: f64,
-    /// The teacher's override, converted to the scale of this mark.
+    /// The teacher's override, with its numbers converted to be out of `max_score`.
     pub teacher_override: Option<Override>,
 }
 
@@ -48,38 +51,37 @@ pub fn compute_marks(
     let all_points = sum_of_points(problems);
     let mut problem_marks = Vec::new();
     let mut computed_shares = Vec::new();
-    let mut overridden_shares = Vec::new();
+    let mut shares_after_overrides = Vec::new();
     for problem in problems {
-        let highest = scheme.max_score_for(problem.points, all_points);
-        let computed = problem.share.map(|share| round_points(highest * share));
-        let problem_override =
-            teacher_override.and_then(|whole| whole.problems.get(problem.label.as_str()));
-        let mut mark = Mark::without_score(computed, highest, problem_override);
-        mark.set_score(computed, NO_LATE_PENALTY);
+        let max_score = scheme.max_score_for(problem.points, all_points);
+        let computed_score = problem.share.map(|share| round_points(max_score * share));
+        let problem_override = teacher_override.and_then(|submission_override| {
+            submission_override.problems.get(problem.label.as_str())
+        });
+        let mut mark = Mark::without_final_score(computed_score, max_score, problem_override);
+        mark.set_final_score(computed_score, NO_LATE_PENALTY);
 
         computed_shares.push(problem.share);
-        overridden_shares.push(mark.share_given_by_teacher().or(problem.share));
+        shares_after_overrides.push(mark.share_given_by_teacher().or(problem.share));
         problem_marks.push(mark);
     }
 
     let computed_total = total_of_shares(scheme, problems, &computed_shares);
-    let earned_total = total_of_shares(scheme, problems, &overridden_shares);
-    let mut total = Mark::without_score(computed_total, scheme.max_score, teacher_override);
-    total.set_score(earned_total, lateness.penalty_percent);
+    let total_after_problem_overrides = total_of_shares(scheme, problems, &shares_after_overrides);
+    let mut total = Mark::without_final_score(computed_total, scheme.max_score, teacher_override);
+    total.set_final_score(total_after_problem_overrides, lateness.penalty_percent);
     SubmissionMarks {
         total,
         problems: problem_marks,
     }
 }
 
-/// Lateness is charged on the total, and never on a single problem.
-const NO_LATE_PENALTY: f64 = 0.0;
-
 fn sum_of_points(problems: &[ProblemShare]) -> f64 {
     problems.iter().map(|problem| problem.points).sum()
 }
 
-/// The total mark for one share of each problem, or `None` if a share is missing.
+/// The total mark, where `shares` has the share earned on each of `problems`. Returns `None` if a
+/// problem has no share, because it could not be judged.
 ///
 /// Only the sum is rounded, so that three thirds add up to the whole.
 fn total_of_shares(
@@ -97,30 +99,31 @@ fn total_of_shares(
 
 impl Mark {
     /// A mark whose final score is still to be set.
-    fn without_score(
-        computed: Option<f64>,
-        highest: f64,
+    fn without_final_score(
+        computed_score: Option<f64>,
+        max_score: f64,
         teacher_override: Option<&Override>,
     ) -> Self {
         Self {
             score: None,
-            computed_score: computed,
-            max_score: highest,
+            computed_score,
+            max_score,
             late_deduction: 0.0,
-            teacher_override: teacher_override.map(|unscaled| unscaled.scaled_to(highest)),
+            teacher_override: teacher_override.map(|original| original.scaled_to(max_score)),
         }
     }
 
     /// Sets the final score. It starts from the teacher's score if there is one, and otherwise from
     /// the earned mark less the late penalty. The teacher's adjustment is added last.
-    fn set_score(&mut self, earned: Option<f64>, late_percent: f64) {
+    fn set_final_score(&mut self, earned_score: Option<f64>, late_percent: f64) {
         let unadjusted = if let Some(teachers_score) = self.teachers_score() {
             teachers_score
-        } else if let Some(earned) = earned {
-            let after_penalty = round_points(earned * (1.0 - late_percent / 100.0));
-            self.late_deduction = round_points(earned - after_penalty);
-            earned - self.late_deduction
+        } else if let Some(earned_score) = earned_score {
+            let after_penalty = round_points(earned_score * (1.0 - late_percent / 100.0));
+            self.late_deduction = round_points(earned_score - after_penalty);
+            earned_score - self.late_deduction
         } else {
+            // The program could not be judged, and the teacher has given no score.
             return;
         };
         let adjusted = unadjusted + self.adjustment();
@@ -158,16 +161,16 @@ impl Mark {
         }
     }
 
-    /// Converts the mark to a scale whose highest mark is `highest`.
-    pub fn scaled_to(&self, highest: f64) -> Self {
-        let convert = |points: f64| rescale(points, self.max_score, highest);
+    /// Converts the mark so that it is out of `max_score`.
+    pub fn scaled_to(&self, max_score: f64) -> Self {
+        let convert = |points: f64| rescale(points, self.max_score, max_score);
         let teacher_override = self.teacher_override.as_ref();
         Self {
             score: self.score.map(convert),
             computed_score: self.computed_score.map(convert),
-            max_score: highest,
+            max_score,
             late_deduction: convert(self.late_deduction),
-            teacher_override: teacher_override.map(|unscaled| unscaled.scaled_to(highest)),
+            teacher_override: teacher_override.map(|original| original.scaled_to(max_score)),
         }
     }
 
@@ -209,14 +212,17 @@ mod tests {
             }
         }
 
-        fn override_problem(&mut self, label: &str, score: f64, out_of: f64) {
+        /// Overrides the mark of a problem that is worth `max_score`.
+        fn give_full_marks(&mut self, label: &str, max_score: f64) {
             let problem_override = Override {
-                score: Some(score),
-                out_of: Some(out_of),
+                score: Some(max_score),
+                max_score: Some(max_score),
                 ..Override::default()
             };
-            let whole = self.teacher_override.get_or_insert_default();
-            whole.problems.insert(label.to_owned(), problem_override);
+            let submission_override = self.teacher_override.get_or_insert_default();
+            submission_override
+                .problems
+                .insert(label.to_owned(), problem_override);
         }
 
         /// The final mark out of 100.
@@ -260,14 +266,16 @@ mod tests {
         let mut submission = Submission::with_shares(&[Some(1.0), None, Some(1.0)]);
         assert_eq!(submission.total(), None);
 
-        submission.override_problem("b", 33.33, 33.33);
+        let third_of_100 = 33.33;
+        submission.give_full_marks("b", third_of_100);
         assert_eq!(submission.total(), Some(100.0));
     }
 
     #[test]
-    fn a_problems_score_keeps_its_share_when_the_points_change() {
+    fn full_marks_from_the_teacher_stay_full_when_a_problem_gains_weight() {
         let mut submission = Submission::with_shares(&[Some(0.0), Some(0.0)]);
-        submission.override_problem("a", 50.0, 50.0);
+        let half_of_100 = 50.0;
+        submission.give_full_marks("a", half_of_100);
         submission.points = vec![3.0, 1.0];
         assert_eq!(submission.total(), Some(75.0));
     }

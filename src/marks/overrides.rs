@@ -3,6 +3,7 @@
 //! The scale of a mark is its highest possible value, such as 10 or 100. It can change between
 //! gradings, so an override records the scale that it was given on.
 
+use std::cmp;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
@@ -23,10 +24,11 @@ pub struct Override {
     /// The points to add after the late penalty. A negative number takes points away.
     pub adjust: f64,
     /// The scale that `score` and `adjust` were given on, if it is known.
-    pub out_of: Option<f64>,
-    /// An earlier scale on which the teacher gave exactly the same numbers. If there is one, the
-    /// teacher may have forgotten to convert the numbers, so they could be meant for either scale.
-    pub first_out_of: Option<f64>,
+    pub max_score: Option<f64>,
+    /// An earlier scale on which the teacher gave exactly the same numbers. For example, the same
+    /// file gave a score of 8 when marks were out of 10, and marks are now out of 100. The teacher
+    /// may have forgotten to convert the score.
+    pub earlier_max_score: Option<f64>,
     pub comment: String,
     /// Whether the late penalty is waived.
     pub waive_late: bool,
@@ -36,7 +38,7 @@ pub struct Override {
     pub handed_in: Option<Moment>,
     /// The computed mark that `score` replaced. It is `None` for a score that has only just been
     /// given, which replaces the present computed mark.
-    pub replaced: Option<ReplacedMark>,
+    pub replaced_mark: Option<ReplacedMark>,
     /// The overrides for single problems, by the problems' labels.
     pub problems: BTreeMap<String, Override>,
 }
@@ -45,19 +47,21 @@ pub struct Override {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ReplacedMark {
     pub computed_score: Option<f64>,
-    pub out_of: f64,
+    pub max_score: f64,
 }
 
 impl Override {
-    /// Converts the override to a scale whose highest mark is `highest`.
-    pub fn scaled_to(&self, highest: f64) -> Self {
+    /// Converts the override to a scale whose highest mark is `new_max_score`.
+    pub fn scaled_to(&self, new_max_score: f64) -> Self {
         let mut converted = self.clone();
-        converted.out_of = Some(highest);
-        if let Some(out_of) = self.out_of
-            && out_of != highest
+        converted.max_score = Some(new_max_score);
+        if let Some(old_max_score) = self.max_score
+            && old_max_score != new_max_score
         {
-            converted.score = self.score.map(|score| rescale(score, out_of, highest));
-            converted.adjust = rescale(self.adjust, out_of, highest);
+            converted.score = self
+                .score
+                .map(|score| rescale(score, old_max_score, new_max_score));
+            converted.adjust = rescale(self.adjust, old_max_score, new_max_score);
         }
         converted
     }
@@ -68,34 +72,34 @@ impl Override {
     }
 
     /// Whether the computed mark has changed since `score` replaced it.
-    pub fn is_outdated(&self, computed: Option<f64>, highest: f64) -> bool {
-        let Some(replaced) = self.replaced else {
+    pub fn is_outdated(&self, computed_score: Option<f64>, max_score: f64) -> bool {
+        let Some(replaced_mark) = self.replaced_mark else {
             return false;
         };
-        self.score.is_some() && !replaced.is_same_mark(computed, highest)
+        self.score.is_some() && !replaced_mark.is_same_mark(computed_score, max_score)
     }
 
     /// Merges in another override for the same student, such as a second teacher's. Both must be
     /// on the same scale. Fails if they give different scores or times.
-    pub fn merge(&mut self, other: &Self) -> Result<()> {
-        self.score = agreed_value(self.score, other.score, "score")?;
-        self.due = agreed_value(self.due, other.due, "due")?;
-        self.handed_in = agreed_value(self.handed_in, other.handed_in, "handed-in")?;
+    pub fn merge(&mut self, second: &Self) -> Result<()> {
+        self.score = agreed_value(self.score, second.score, "score")?;
+        self.due = agreed_value(self.due, second.due, "due")?;
+        self.handed_in = agreed_value(self.handed_in, second.handed_in, "handed-in")?;
 
-        self.adjust += other.adjust;
-        self.waive_late |= other.waive_late;
-        self.out_of = self.out_of.or(other.out_of);
-        self.first_out_of = self.first_out_of.or(other.first_out_of);
-        self.replaced = self.replaced.or(other.replaced);
+        self.adjust += second.adjust;
+        self.waive_late |= second.waive_late;
+        self.max_score = self.max_score.or(second.max_score);
+        self.earlier_max_score = self.earlier_max_score.or(second.earlier_max_score);
+        self.replaced_mark = self.replaced_mark.or(second.replaced_mark);
 
-        if !self.comment.is_empty() && !other.comment.is_empty() {
+        if !self.comment.is_empty() && !second.comment.is_empty() {
             self.comment.push('\n');
         }
-        self.comment += &other.comment;
+        self.comment += &second.comment;
 
-        for (label, others_override) in &other.problems {
+        for (label, second_problem_override) in &second.problems {
             let problem_override = self.problems.entry(label.clone()).or_default();
-            problem_override.merge(others_override)?;
+            problem_override.merge(second_problem_override)?;
         }
         Ok(())
     }
@@ -115,48 +119,44 @@ impl Override {
             "they have different scores, and a team has one mark; keep one"
         );
 
-        // These fields are taken out of `teammate`, so that `merge` does not handle them again.
-        if let Some(due) = teammate.due.take()
-            && self
-                .due
-                .is_none_or(|current| due.local_datetime() >= current.local_datetime())
-        {
-            self.due = Some(due);
+        self.due = later_time(self.due, teammate.due);
+        self.handed_in = earlier_time(self.handed_in, teammate.handed_in);
+        for (label, teammates_override) in &teammate.problems {
+            let problem_override = self.problems.entry(label.clone()).or_default();
+            problem_override.merge_teammate(teammates_override)?;
         }
-        if let Some(time) = teammate.handed_in.take()
-            && self
-                .handed_in
-                .is_none_or(|current| time.local_datetime() < current.local_datetime())
-        {
-            self.handed_in = Some(time);
-        }
+
+        // What is left of the teammate's override is merged in the ordinary way.
+        teammate.due = None;
+        teammate.handed_in = None;
+        teammate.problems.clear();
         if teammate.comment == self.comment {
             teammate.comment.clear();
         }
-        for (label, teammates_override) in std::mem::take(&mut teammate.problems) {
-            let problem_override = self.problems.entry(label).or_default();
-            problem_override.merge_teammate(&teammates_override)?;
-        }
-
         self.merge(&teammate)
     }
 
-    /// Takes over what is remembered about an earlier override that this one repeats: the computed
-    /// mark that its score replaced, and the scale that its numbers were first given on.
+    /// Takes over what is remembered about `earlier`, as far as this override repeats it.
+    ///
+    /// A teacher usually passes the same overrides file to every regrade, and the file itself
+    /// remembers nothing.
     pub fn inherit_history(&mut self, earlier: &Self) {
-        if self.score == earlier.on_scale_of(self).score {
-            self.replaced = earlier.replaced;
+        // A score that is given again still replaces the computed mark that it first replaced.
+        let earlier_score = earlier.on_scale_of(self).score;
+        if self.score == earlier_score {
+            self.replaced_mark = earlier.replaced_mark;
         }
 
+        // The same numbers on a new scale may be an oversight, so their first scale is remembered.
+        // A score of zero means the same on every scale.
         let has_same_numbers = self.score == earlier.score && self.adjust == earlier.adjust;
-        let depends_on_the_scale =
-            self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
-        if has_same_numbers && depends_on_the_scale {
-            let first_scale = earlier.first_out_of.or(earlier.out_of);
-            self.first_out_of = if first_scale == self.out_of {
+        let has_nonzero_number = self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
+        if has_same_numbers && has_nonzero_number {
+            let first_max_score = earlier.earlier_max_score.or(earlier.max_score);
+            self.earlier_max_score = if first_max_score == self.max_score {
                 None
             } else {
-                first_scale
+                first_max_score
             };
         }
 
@@ -176,46 +176,76 @@ impl Override {
                 return false;
             }
         }
-        (earlier.score.is_none() || earlier.score == self.score)
-            && (earlier.adjust == 0.0 || earlier.adjust == self.adjust)
-            && (earlier.due.is_none() || earlier.due == self.due)
-            && (earlier.handed_in.is_none() || earlier.handed_in == self.handed_in)
-            && (!earlier.waive_late || self.waive_late)
-            && self.comment.contains(&earlier.comment)
+
+        let keeps_score = earlier.score.is_none() || earlier.score == self.score;
+        let keeps_adjustment = earlier.adjust == 0.0 || earlier.adjust == self.adjust;
+        let keeps_deadline = earlier.due.is_none() || earlier.due == self.due;
+        let keeps_time = earlier.handed_in.is_none() || earlier.handed_in == self.handed_in;
+        let keeps_waiver = !earlier.waive_late || self.waive_late;
+        let keeps_comment = self.comment.contains(&earlier.comment);
+        keeps_score
+            && keeps_adjustment
+            && keeps_deadline
+            && keeps_time
+            && keeps_waiver
+            && keeps_comment
     }
 
-    /// Converts this override to the scale of `other`, if that scale is known.
-    fn on_scale_of(&self, other: &Self) -> Self {
-        match other.out_of {
-            Some(highest) => self.scaled_to(highest),
+    /// Converts this override to the scale of `target`, if that scale is known.
+    fn on_scale_of(&self, target: &Self) -> Self {
+        match target.max_score {
+            Some(max_score) => self.scaled_to(max_score),
             None => self.clone(),
         }
     }
 }
 
 impl ReplacedMark {
-    /// Converts the replaced mark to a scale whose highest mark is `highest`.
-    pub fn scaled_to(self, highest: f64) -> Option<f64> {
-        Some(rescale(self.computed_score?, self.out_of, highest))
+    /// Converts the replaced mark to a scale whose highest mark is `new_max_score`.
+    pub fn scaled_to(self, new_max_score: f64) -> Option<f64> {
+        Some(rescale(self.computed_score?, self.max_score, new_max_score))
     }
 
-    /// Whether `computed` out of `highest` is the same mark, allowing for the rounding of both.
-    fn is_same_mark(self, computed: Option<f64>, highest: f64) -> bool {
-        let (Some(old_mark), Some(new_mark)) = (self.computed_score, computed) else {
-            return self.computed_score.is_none() && computed.is_none();
+    /// Whether `computed_score` out of `new_max_score` is the same mark, allowing for the rounding
+    /// of both.
+    fn is_same_mark(self, computed_score: Option<f64>, new_max_score: f64) -> bool {
+        let (Some(old_mark), Some(new_mark)) = (self.computed_score, computed_score) else {
+            // A program that could not be judged has no mark. Two missing marks are the same.
+            return self.computed_score.is_none() && computed_score.is_none();
         };
-        // Any mark converts to 0 out of 0, but 0 out of 0 converts to no other mark.
-        if highest == 0.0 {
+        // If the problem is now worth nothing, no change in its mark matters.
+        if new_max_score == 0.0 {
             return true;
         }
-        if self.out_of == 0.0 {
+        // If it was worth nothing before, the old mark says nothing about the new mark.
+        if self.max_score == 0.0 {
             return false;
         }
 
-        let old_share = old_mark / self.out_of;
-        let new_share = new_mark / highest;
-        let tolerance = ROUNDING_ERROR / self.out_of + ROUNDING_ERROR / highest;
+        let old_share = old_mark / self.max_score;
+        let new_share = new_mark / new_max_score;
+        let tolerance = ROUNDING_ERROR / self.max_score + ROUNDING_ERROR / new_max_score;
         (old_share - new_share).abs() < tolerance
+    }
+}
+
+/// The later of two times. If one time is missing, this is the other.
+fn later_time(first: Option<Moment>, second: Option<Moment>) -> Option<Moment> {
+    match (first, second) {
+        (Some(first), Some(second)) => {
+            Some(cmp::max_by_key(first, second, |time| time.local_datetime()))
+        }
+        _ => first.or(second),
+    }
+}
+
+/// The earlier of two times. If one time is missing, this is the other.
+fn earlier_time(first: Option<Moment>, second: Option<Moment>) -> Option<Moment> {
+    match (first, second) {
+        (Some(first), Some(second)) => {
+            Some(cmp::min_by_key(first, second, |time| time.local_datetime()))
+        }
+        _ => first.or(second),
     }
 }
 
@@ -244,16 +274,16 @@ mod tests {
     fn score_replacing_two_thirds() -> Override {
         Override {
             score: Some(8.0),
-            replaced: Some(ReplacedMark {
+            replaced_mark: Some(ReplacedMark {
                 computed_score: Some(6.67),
-                out_of: 10.0,
+                max_score: 10.0,
             }),
             ..Override::default()
         }
     }
 
     #[test]
-    fn a_finer_scale_alone_does_not_outdate_a_score() {
+    fn the_same_computed_mark_out_of_100_does_not_outdate_a_score() {
         assert!(!score_replacing_two_thirds().is_outdated(Some(66.67), 100.0));
     }
 

@@ -8,9 +8,9 @@ pub fn round_points(points: f64) -> f64 {
 }
 
 /// Converts points to another scale: 7 out of 10 becomes 70 out of 100.
-pub fn rescale(points: f64, old_highest: f64, new_highest: f64) -> f64 {
-    if old_highest > 0.0 {
-        round_points(points * new_highest / old_highest)
+pub fn rescale(points: f64, old_max_score: f64, new_max_score: f64) -> f64 {
+    if old_max_score > 0.0 {
+        round_points(points * new_max_score / old_max_score)
     } else {
         0.0
     }

@@ -56,15 +56,18 @@ impl Scheme {
         round_points(self.max_score * points / all_points)
     }
 
-    /// Takes each lateness setting from `new_terms`, or from `earlier` if `new_terms` lacks it.
-    pub fn set_lateness(&mut self, new_terms: LateTerms, earlier: &Self) {
-        self.due = new_terms.due.or(earlier.due);
-        self.late_penalty = new_terms.penalty.unwrap_or(earlier.late_penalty);
-        self.late_per_day = new_terms.per_day.unwrap_or(earlier.late_per_day);
+    /// Takes each lateness setting from the command. A setting that the command leaves out is taken
+    /// from the `earlier` scheme.
+    pub fn set_lateness(&mut self, given: LateTerms, earlier: &Self) {
+        self.due = given.due.or(earlier.due);
+        self.late_penalty = given.penalty.unwrap_or(earlier.late_penalty);
+        self.late_per_day = given.per_day.unwrap_or(earlier.late_per_day);
     }
 
-    /// Works out how late a submission is. The teacher's override counts first, then the
-    /// submission's time, and last the platform's flag.
+    /// Works out how late a submission is. The times decide if they are known, and otherwise the
+    /// platform's flag does. The teacher's override can change the times or waive the penalty.
+    ///
+    /// `platform_flags_lateness` says whether the submission's platform ever sets such a flag.
     pub fn lateness(
         &self,
         arrival: Arrival,
@@ -73,53 +76,72 @@ impl Scheme {
     ) -> Lateness {
         let no_override = Override::default();
         let teacher_override = teacher_override.unwrap_or(&no_override);
-        let is_waived = teacher_override.waive_late;
 
-        if let Some(days) = self.days_late(arrival, teacher_override) {
-            let is_late = days > 0;
-            let is_charged = is_late && !is_waived;
-            return Lateness {
-                is_late,
-                days: Some(days),
-                penalty_percent: if is_charged {
-                    self.penalty_percent(days)
-                } else {
-                    0.0
-                },
-                is_in_doubt: false,
-            };
-        }
-
-        // Only the flag is left to go by. The platform set it without knowing of any extension in
-        // the override, so a student with such an extension is not charged.
-        let is_late = arrival.is_flagged_late;
-        let has_extension = teacher_override.due.is_some();
-        let is_charged = is_late && !is_waived && !has_extension;
-
-        let has_penalty = self.late_penalty + self.late_per_day > 0.0;
-        let needs_the_time = if is_late {
-            self.late_per_day > 0.0 || has_extension
-        } else {
-            // The lack of a flag means nothing if the platform never sets one.
-            !platform_flags_lateness
+        let mut lateness = match self.days_late(arrival, teacher_override) {
+            Some(days) => self.lateness_from_days(days),
+            None if arrival.is_flagged_late => self.lateness_from_flag(teacher_override),
+            None => Lateness {
+                is_late: false,
+                days: None,
+                penalty_percent: 0.0,
+                // The lack of a flag means nothing if the platform never sets one.
+                is_in_doubt: self.has_late_penalty() && !platform_flags_lateness,
+            },
         };
+        if teacher_override.waive_late {
+            lateness.penalty_percent = 0.0;
+            lateness.is_in_doubt = false;
+        }
+        lateness
+    }
+
+    fn lateness_from_days(&self, days: u32) -> Lateness {
+        let is_late = days > 0;
         Lateness {
             is_late,
-            days: None,
-            penalty_percent: if is_charged {
-                self.penalty_percent(0)
+            days: Some(days),
+            penalty_percent: if is_late {
+                self.penalty_percent(days)
             } else {
                 0.0
             },
-            is_in_doubt: has_penalty && !is_waived && needs_the_time,
+            is_in_doubt: false,
         }
+    }
+
+    /// The lateness of a submission that the platform flagged as late, by an unknown number of
+    /// days.
+    fn lateness_from_flag(&self, teacher_override: &Override) -> Lateness {
+        // The platform does not know of an extension that the teacher gave, so its flag may be
+        // wrong. A student with such an extension is not charged.
+        let has_extension = teacher_override.due.is_some();
+        let days_to_charge = 0;
+        let penalty_percent = if has_extension {
+            0.0
+        } else {
+            self.penalty_percent(days_to_charge)
+        };
+
+        let depends_on_the_time = self.late_per_day > 0.0 || has_extension;
+        Lateness {
+            is_late: true,
+            days: None,
+            penalty_percent,
+            is_in_doubt: self.has_late_penalty() && depends_on_the_time,
+        }
+    }
+
+    fn has_late_penalty(&self) -> bool {
+        self.late_penalty + self.late_per_day > 0.0
     }
 
     /// How many days after the student's deadline the work came, if both times are known.
     fn days_late(&self, arrival: Arrival, teacher_override: &Override) -> Option<u32> {
         let handed_in = teacher_override.handed_in.or(arrival.handed_in)?;
         let deadline = teacher_override.due.or(arrival.extension).or(self.due)?;
-        handed_in.days_after(deadline.in_zone_of(self.due))
+        // An extension that names no time zone is in the zone of the class's deadline.
+        let zoned_deadline = deadline.in_zone_of(self.due);
+        handed_in.days_after(zoned_deadline)
     }
 
     fn penalty_percent(&self, days_late: u32) -> f64 {
@@ -172,7 +194,7 @@ mod tests {
     }
 
     #[track_caller]
-    fn assert_surely_costs(lateness: Lateness, percent: f64) {
+    fn assert_certain_penalty(lateness: Lateness, percent: f64) {
         assert_eq!(lateness.penalty_percent, percent);
         assert!(!lateness.is_in_doubt);
     }
@@ -180,22 +202,22 @@ mod tests {
     #[test]
     fn the_single_and_the_daily_penalty_add_up() {
         let two_days_late = not_flagged(moment("2026-03-03 09:00"));
-        assert_surely_costs(lateness(two_days_late, &Override::default()), 25.0);
+        assert_certain_penalty(lateness(two_days_late, &Override::default()), 25.0);
     }
 
     #[test]
     fn the_penalty_is_at_most_the_whole_mark() {
         let two_months_late = not_flagged(moment("2026-05-01 09:00"));
-        assert_surely_costs(lateness(two_months_late, &Override::default()), 100.0);
+        assert_certain_penalty(lateness(two_months_late, &Override::default()), 100.0);
     }
 
     #[test]
     fn an_extension_moves_the_deadline() {
         let in_time = flagged_late(moment("2026-03-03 09:00"));
-        assert_surely_costs(lateness(in_time, &extension_to_march_3()), 0.0);
+        assert_certain_penalty(lateness(in_time, &extension_to_march_3()), 0.0);
 
         let one_day_late = not_flagged(moment("2026-03-04 09:00Z"));
-        assert_surely_costs(lateness(one_day_late, &extension_to_march_3()), 15.0);
+        assert_certain_penalty(lateness(one_day_late, &extension_to_march_3()), 15.0);
     }
 
     #[test]
@@ -205,7 +227,7 @@ mod tests {
             ..Override::default()
         };
         let late = flagged_late(moment("2026-03-09 09:00"));
-        assert_surely_costs(lateness(late, &waiver), 0.0);
+        assert_certain_penalty(lateness(late, &waiver), 0.0);
     }
 
     #[test]
@@ -224,6 +246,6 @@ mod tests {
 
     #[test]
     fn work_without_a_flag_or_a_time_is_on_time() {
-        assert_surely_costs(lateness(not_flagged(None), &Override::default()), 0.0);
+        assert_certain_penalty(lateness(not_flagged(None), &Override::default()), 0.0);
     }
 }

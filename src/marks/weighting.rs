@@ -75,9 +75,10 @@ impl Weighting {
 
         let max_points: f64 = parts.iter().map(|part| part.points).sum();
         let winnings = count_winnings(&self.wins, cases);
-        let share_for_cases = 1.0 - winnings.share_at_stake;
+        let share_left_for_cases = 1.0 - winnings.share_at_stake;
+        let share_from_cases = share_left_for_cases * points / max_points;
         Earnings {
-            share: winnings.share_won + share_for_cases * points / max_points,
+            share: winnings.share_won + share_from_cases,
             points,
             max_points,
             parts: part_results,
@@ -85,9 +86,11 @@ impl Weighting {
         }
     }
 
-    /// The points that a part earns, or `None` if a case that it needs first has earned nothing.
+    /// The points that a part earns. Returns `None` if one of its prerequisite cases has earned
+    /// nothing.
     ///
-    /// A part with inner parts combines their points. Any other earns what its worst case does.
+    /// A part with inner parts combines their points. Any other part earns what its worst case
+    /// does.
     fn points_for_part(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
         let has_credit = |&index: &usize| self.credit_for_verdict(cases.get(index)) > 0.0;
         if !part.needs.iter().all(has_credit) {
@@ -99,7 +102,8 @@ impl Weighting {
                 .iter()
                 .filter_map(|inner_part| self.points_for_part(inner_part, cases))
                 .collect();
-            return Some(aggregation.combine(&inner_points).min(part.points));
+            let combined_points = aggregation.combine(&inner_points);
+            return Some(combined_points.min(part.points));
         }
 
         let mut lowest_points = part.points;
@@ -109,8 +113,8 @@ impl Weighting {
         Some(lowest_points)
     }
 
-    /// The points that a part would earn if this were its only case. A checker's score counts
-    /// before the verdict.
+    /// The points that a part would earn if this were its only case. If the teacher's checker gave
+    /// the case a score, that score decides, and otherwise the verdict does.
     fn points_for_case(&self, part: &Part, case: Option<&CaseResult>) -> f64 {
         match case.and_then(|result| result.score) {
             Some(CaseScore::Points(points)) => points,
@@ -131,9 +135,9 @@ impl Weighting {
 
 /// Whether every part is one case for one point, so that a list of the parts would say nothing.
 fn all_cases_count_the_same(parts: &[Part], cases: &[CaseResult]) -> bool {
-    let is_plain =
+    let is_one_case_for_one_point =
         |part: &Part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty();
-    parts.iter().all(is_plain) && cases.iter().all(|case| case.score.is_none())
+    parts.iter().all(is_one_case_for_one_point) && cases.iter().all(|case| case.score.is_none())
 }
 
 #[cfg(test)]
@@ -195,7 +199,8 @@ mod tests {
         cases[0].game = Some(game_against_random(GameResult::Win));
         cases[1].game = Some(game_against_random(GameResult::Draw));
 
-        // The cases earn 80, and winning half of the games against `random` earns 10.
+        // `hunt` was never played, so only 20 of the 100 are set aside for winning. The cases earn
+        // the other 80, and winning half of the games against `random` earns 10.
         let parts = [part(1.0, &[0]), part(1.0, &[1])];
         assert_eq!(mark_out_of_100(&weighting, &parts, &cases), 90.0);
     }

@@ -20,6 +20,7 @@ pub struct Wins {
     pub opponent: String,
     pub won: usize,
     pub played: usize,
+    /// The fraction of the games that were won, from 0 to 1.
     pub rate: f64,
 }
 
@@ -27,14 +28,16 @@ pub struct Wins {
 #[derive(Default)]
 pub struct Winnings {
     pub wins: Vec<Wins>,
+    /// The share of the mark that depends on winning, and not on passing the cases.
     pub share_at_stake: f64,
     pub share_won: f64,
 }
 
 /// Adds up the shares that were at stake and the shares that were won.
 ///
-/// An opponent who was never played normally puts nothing at stake. But a case without a game is a
-/// forfeit, which could have been against anybody, so then every opponent's share is at stake.
+/// The share for an opponent is normally at stake only if some case is a game against them. But a
+/// program that does not play a game to its end forfeits it, and the case then records no opponent.
+/// After a forfeit, every opponent's share is therefore at stake.
 pub fn count_winnings(win_shares: &[WinShare], cases: &[CaseResult]) -> Winnings {
     let has_forfeited = cases.iter().any(|case| case.game.is_none());
     let mut winnings = Winnings::default();

@@ -14,6 +14,7 @@ const MAX_ANSWER_LINES: usize = 12;
 const MAX_ANSWER_BYTES: usize = 400;
 const MAX_ARGUMENTS_LENGTH: usize = 1200;
 
+/// One test case, as the results record it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseInfo {
     pub name: String,
@@ -38,6 +39,7 @@ pub struct CaseExcerpt {
     pub arguments: String,
     /// How many files the case gives to the program or expects from it.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "files")]
     pub files: usize,
 }
 

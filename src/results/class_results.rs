@@ -11,7 +11,8 @@ use crate::marks::Override;
 use crate::submission::{Layout, Origin, Owner, Ownership, StudentsInSheet, match_people};
 use crate::verdict::Verdict;
 
-/// The facts of a grading and the teacher's overrides. It holds no marks: `Marked` computes those.
+/// The facts of a grading and the teacher's overrides. It holds no marks: `MarkedResults` computes
+/// them.
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     /// What was graded, and how it is marked.
@@ -24,20 +25,21 @@ pub struct Results {
     /// The ids of the owners who are known to have handed in work that has no row. They must not
     /// get the zero that a student on the class roster gets for handing in nothing.
     pub ungraded_ids: BTreeSet<String>,
-    /// The teacher's overrides, by the id of an owner who has a row or is absent.
+    /// The marks and comments that the teacher gave by hand, by the owner's id. The owner may be in
+    /// `rows` or in `owners_without_row`.
     pub overrides: BTreeMap<String, Override>,
     /// This is false if the grading was interrupted before every submission had a row.
     pub is_complete: bool,
 }
 
 impl Results {
-    /// The owners of the rows in their order, followed by the absent owners.
+    /// The owners of the rows in their order, followed by the owners without a row.
     pub fn owners(&self) -> Vec<&Owner> {
         let row_owners = self.rows.iter().map(|row| &row.owner);
         row_owners.chain(&self.owners_without_row).collect()
     }
 
-    /// Finds which row belongs to each person in a sheet.
+    /// Says for each person in a sheet which row is theirs, if any.
     pub fn ownerships(&self, sheet: &StudentsInSheet) -> Vec<Ownership> {
         let owners: Vec<Owner> = self
             .rows
@@ -56,7 +58,9 @@ impl Results {
 pub fn owner_on_platform(row: &Row, sheet: &StudentsInSheet) -> Owner {
     let mut owner = row.owner.clone();
     if owner.origin == Origin::default() {
+        // NS stands for "not submitted".
         let has_handed_in = row.verdict() != Verdict::Ns;
+        // A submission in a plain folder has only an id. A platform's download gives a name too.
         let is_from_a_download = owner.name.is_some() && has_handed_in;
         if sheet.is_moodle_worksheet() && is_from_a_download {
             owner.origin.layout = Layout::Moodle;

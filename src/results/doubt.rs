@@ -17,7 +17,7 @@ pub struct Doubt {
 pub enum DoubtKind {
     /// A mark that the teacher gave by hand may be out of date.
     Override,
-    /// The class disagrees with the stored answer to a case.
+    /// More programs agree on another output than on the teacher's answer to a case.
     Answer,
     /// The result depends on uninitialised memory or on the optimiser.
     UndefinedBehaviour,
@@ -37,7 +37,7 @@ pub enum DoubtKind {
     Confinement,
     /// Several students failed for lack of the same header, module or file.
     SharedCause,
-    /// The program solves another edition of the problem.
+    /// The program solves another edition (variant) of the problem, such as a translation.
     Edition,
     /// One of the teacher's rules about the source could not be checked for certain.
     Rule,
@@ -57,6 +57,7 @@ impl DoubtKind {
 impl fmt::Display for DoubtKind {
     /// Writes the name that the kind has in JSON, such as `exit-code`.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Serde can serialise a variant's name straight into a formatter.
         self.serialize(formatter)
     }
 }

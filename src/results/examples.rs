@@ -20,8 +20,8 @@ pub fn graded(rows: &[&str]) -> Results {
     }
 }
 
-/// The terms for grading one problem. `"a b=2"` describes two cases: the input `a` with an empty
-/// answer, and the input `b` with the answer `2`.
+/// The cases and settings for grading one problem. `"a b=2"` describes two cases: the input `a`
+/// with an empty answer, and the input `b` with the answer `2`.
 pub fn terms_with_cases(description: &str) -> Terms {
     let mut cases = Vec::new();
     for (number, word) in (1..).zip(description.split(' ')) {
@@ -54,8 +54,9 @@ pub fn terms_with_cases(description: &str) -> Terms {
 fn parse_row(description: &str) -> Row {
     let (id, verdicts) = description.split_once(' ').unwrap();
     let mut cases = Vec::new();
-    for (number, verdict) in (1..).zip(verdicts.split(' ')) {
-        let verdict = serde_json::from_value(verdict.into()).unwrap();
+    for (number, abbreviation) in (1..).zip(verdicts.split(' ')) {
+        // A verdict is spelled as it is in JSON.
+        let verdict = serde_json::from_value(abbreviation.into()).unwrap();
         cases.push(CaseResult {
             name: number.to_string(),
             verdict,

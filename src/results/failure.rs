@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 /// A failed case, with everything that a report needs to show it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
-    /// The name of the case.
+    #[serde(rename = "case")]
     pub case: String,
     /// Whether students may see the case.
     pub public: bool,
@@ -26,10 +26,13 @@ pub struct Failure {
     pub arguments: String,
     /// The start of each file that the case gives to the program.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "files")]
     pub files: Vec<SourceText>,
-    /// The output file that `difference` is in, or `None` for standard output.
+    /// The output file that the program wrote wrongly, or `None` if the failure is not in a file.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "file")]
     pub file: Option<String>,
+    /// Where the output, or the output file, first differs from the answer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -54,6 +57,7 @@ pub struct SmallestFailure {
     /// Whether a student can be shown the input without learning a hidden case from it.
     pub shareable: bool,
     /// How many runs of the program the search took.
+    #[serde(rename = "runs")]
     pub runs: usize,
     pub failure: Failure,
 }

@@ -16,7 +16,8 @@ pub struct WordedFinding {
     pub message: String,
     /// The cause in a few words, by which a report groups students with the same finding.
     pub cause: String,
-    /// The text of the line.
+    /// The source code on that line.
+    #[serde(rename = "source")]
     pub source: String,
     /// The original message of the checking tool or of the exception.
     #[serde(default, skip_serializing_if = "is_default")]

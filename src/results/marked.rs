@@ -1,8 +1,8 @@
 //! A read-only view of a grading's results, with the marks computed. Every report is made from it.
 //!
 //! The view also carries doubts, which are reasons for the teacher to look at a mark before
-//! publishing it. `terms` always means the settings of the grading, and `facts` what a submission
-//! did.
+//! publishing it. The terms are the problems, cases and settings of the grading. A share is a
+//! fraction of a mark, from 0 to 1.
 
 use super::class_results::Results;
 use super::doubt::{Doubt, DoubtKind};
@@ -25,12 +25,13 @@ pub struct MarkedResults<'a> {
 /// One submission, with its marks.
 #[derive(Clone)]
 pub struct MarkedRow<'a> {
+    /// Whose submission this is, when it came, and what its programs did.
     pub facts: &'a Row,
     /// The total mark.
     pub mark: Mark,
     pub lateness: Lateness,
     pub problems: Vec<MarkedProblem<'a>>,
-    /// The doubts about all its problems, and any about the total.
+    /// The doubts about each of the submission's problems, and about its total.
     pub doubts: Vec<Doubt>,
 }
 
@@ -46,7 +47,7 @@ pub struct MarkedProblem<'a> {
 }
 
 impl<'a> MarkedResults<'a> {
-    /// Computes the marks, and leaves the lists of doubts empty. `assess::review` fills those in.
+    /// Computes the marks, and leaves the lists of doubts empty. `mark_with_doubts` fills them in.
     pub fn without_doubts(results: &'a Results) -> Self {
         let problems = &results.terms.problems;
         let scorers: Vec<ProblemScorer> = problems.iter().map(ProblemScorer::new).collect();
@@ -125,13 +126,14 @@ impl<'a> MarkedRow<'a> {
             .filter(|doubt| is_open(doubt, &self.mark))
     }
 
-    /// Converts all marks to a scale on which the highest total is `highest`.
-    pub fn scaled_to(&self, highest: f64) -> Self {
+    /// Converts all marks so that the total is out of `max_score`.
+    pub fn scaled_to(&self, max_score: f64) -> Self {
         let mut converted = self.clone();
-        converted.mark = self.mark.scaled_to(highest);
+        converted.mark = self.mark.scaled_to(max_score);
         for problem in &mut converted.problems {
-            let problem_highest = rescale(problem.mark.max_score, self.mark.max_score, highest);
-            problem.mark = problem.mark.scaled_to(problem_highest);
+            // Each problem keeps its proportion of the total.
+            let problem_max_score = rescale(problem.mark.max_score, self.mark.max_score, max_score);
+            problem.mark = problem.mark.scaled_to(problem_max_score);
         }
         converted
     }
@@ -169,8 +171,10 @@ fn is_open(doubt: &Doubt, mark: &Mark) -> bool {
 /// Works out what each submission earned on one problem.
 struct ProblemScorer<'a> {
     terms: &'a ProblemTerms,
+    /// The names of the problem's present cases.
     case_names: Vec<&'a str>,
-    /// How the points are divided among those cases. This is computed once for the whole class.
+    /// How the points are divided among those cases. A part is some points and the cases that must
+    /// pass to earn them. The parts are computed once for the whole class.
     parts: Vec<Part>,
 }
 
@@ -195,16 +199,19 @@ impl<'a> ProblemScorer<'a> {
             return result.recorded_earnings.clone().unwrap_or_default();
         };
 
-        let names_run: Vec<&str> = result.cases.iter().map(|case| case.name.as_str()).collect();
-        if names_run.is_empty() || names_run == self.case_names {
+        let names_of_cases_run: Vec<&str> =
+            result.cases.iter().map(|case| case.name.as_str()).collect();
+        let was_not_run = names_of_cases_run.is_empty();
+        if was_not_run || names_of_cases_run == self.case_names {
             return weighting.earnings(&self.parts, &result.cases);
         }
 
         // The result is from an earlier grading with other cases, so the points are divided among
-        // those. If the division gives them no points at all, they count equally.
-        let mut parts = division.parts(&names_run);
+        // those cases instead. If that gives them no points at all, they all count the same.
+        let mut parts = division.parts(&names_of_cases_run);
         if !parts.iter().any(|part| part.points > 0.0) {
-            parts = Division::default().parts(&names_run);
+            let equal_weights = Division::default();
+            parts = equal_weights.parts(&names_of_cases_run);
         }
         weighting.earnings(&parts, &result.cases)
     }

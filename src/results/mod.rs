@@ -1,8 +1,8 @@
 //! The results of grading a class, as they are held in memory.
 //!
 //! `Results` has three parts: the `Terms`, which say what was graded and how it is marked, a `Row`
-//! of facts for each submission, and the teacher's overrides. It holds no marks. `Marked` computes
-//! those from the three parts whenever they are needed.
+//! of facts for each submission, and the overrides, which the teacher gave by hand. It holds no
+//! marks. `MarkedResults` computes the marks from the three parts whenever they are needed.
 //!
 //! Start reading with `class_results.rs`. The format of the file on disk is in `store/format/`.
 

@@ -51,8 +51,8 @@ pub struct ProblemResult {
     /// The result of each case. The list is empty if nothing was run.
     pub cases: Vec<CaseResult>,
     pub notes: Notes,
-    /// The reasons to look at this result that its runs gave. Reasons that depend on the marks are
-    /// added later, to the `MarkedProblem`.
+    /// Reasons for the teacher to look at this result, as far as the program's runs show them.
+    /// Reasons that depend on the marks are added later, to the `MarkedProblem`.
     pub doubts: Vec<Doubt>,
     /// Where the source code breaks the teacher's rules.
     pub breaches: Vec<Breach>,
@@ -60,7 +60,8 @@ pub struct ProblemResult {
     pub missing_dependency: Option<String>,
     pub program: GradedProgram,
     pub explanation: Explanation,
-    /// The cases, limits and settings that it was run with, if they differ from the present terms.
+    /// The cases, limits and settings that the program was run with. This is set only if the result
+    /// was kept from an earlier grading, and they have changed since.
     pub stale_basis: Option<Basis>,
     /// The points earned, in results from fleetgrade's first release. That release did not record
     /// how it divided a mark among the cases, so its points cannot be computed again.
@@ -84,6 +85,7 @@ pub struct GradedProgram {
 /// Why a program fails. Nothing here affects the mark.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
+    /// The first case that the program failed.
     pub failure: Option<Failure>,
     /// The smallest input that was found on which the program fails.
     pub smallest: Option<SmallestFailure>,
@@ -156,8 +158,10 @@ impl Row {
             .flat_map(|result| &result.explanation.findings)
     }
 
-    /// Whether the student handed in nothing: every problem is "not submitted" (NS), and the row
-    /// did not come from a learning platform's download, which would show that something arrived.
+    /// Whether the student handed in nothing at all.
+    ///
+    /// Every problem must be "not submitted" (NS). That is not enough for a row from a learning
+    /// platform's download, since a student is in the download only if they uploaded something.
     pub fn is_no_show(&self) -> bool {
         let is_from_a_platform = self.owner.origin.layout != Layout::Plain;
         let has_no_work = self

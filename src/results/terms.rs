@@ -30,7 +30,7 @@ pub struct Terms {
 pub struct Title {
     /// The name, or `None` if only a folder of cases was given, and no named problem.
     pub name: Option<String>,
-    /// A hash of the folder that the name comes from. It tells apart folders with the same
+    /// A hash of the path of the folder that gave the name. It tells apart folders with the same
     /// name, such as `week1/ex1` and `week2/ex1`.
     pub folder_hash: Option<String>,
 }
@@ -38,17 +38,19 @@ pub struct Title {
 /// The terms for one problem of the assignment.
 #[derive(Clone, Debug, Default)]
 pub struct ProblemTerms {
+    /// The problem's name within an assignment of several problems.
     pub label: ProblemLabel,
     /// The problem's weight, relative to the other problems.
     pub points: f64,
     pub title: Title,
-    /// Whether programs play against a referee, instead of printing an answer to be compared.
+    /// Whether programs talk with a referee program, instead of printing an answer to be compared.
     pub is_interactive: bool,
     pub cases: Vec<CaseInfo>,
-    /// A hash of the folder that holds the cases. It is `None` if the cases were not on disk, and
-    /// in results from earlier releases.
+    /// A hash of the path of the folder that holds the cases. It is `None` if the cases were not on
+    /// disk, and in results from earlier releases.
     pub cases_folder_hash: Option<String>,
     pub basis: Basis,
+    /// What each case is worth.
     pub weighting: Weighting,
     /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
@@ -59,6 +61,12 @@ impl Terms {
     pub fn max_score_for(&self, problem: &ProblemTerms) -> f64 {
         let all_points = self.problems.iter().map(|terms| terms.points).sum();
         self.scheme.max_score_for(problem.points, all_points)
+    }
+
+    /// The highest mark for the problem with this label, or `None` if there is no such problem.
+    pub fn max_score_for_problem_named(&self, name: &str) -> Option<f64> {
+        let problem = self.problem_named(name)?;
+        Some(self.max_score_for(problem))
     }
 
     /// The problem with this label, in any letter case.
@@ -73,12 +81,19 @@ impl Terms {
         ProblemLabel::column_headings(self.problems.iter().map(|problem| &problem.label))
     }
 
-    /// Whether fleetgrade's first release wrote these terms. Only that release left out how a mark
-    /// is divided among the cases.
+    /// Whether fleetgrade's first release wrote these terms.
     pub fn is_from_first_release(&self) -> bool {
         self.problems
             .iter()
-            .any(|problem| problem.weighting.division.is_none())
+            .any(ProblemTerms::is_from_first_release)
+    }
+}
+
+impl ProblemTerms {
+    /// Whether fleetgrade's first release wrote these terms. Only that release left out how a mark
+    /// is divided among the cases.
+    pub fn is_from_first_release(&self) -> bool {
+        self.weighting.division.is_none()
     }
 }
 
@@ -87,15 +102,19 @@ impl Terms {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Conditions {
+    /// The limit in seconds.
     pub time_limit: f64,
+    /// The limit in MiB.
     pub memory_limit: f64,
     /// A description of how outputs were judged, such as `lines`.
     pub compare: String,
     /// Whether the time limit was the same for every language.
     #[serde(skip_serializing_if = "is_default")]
+    #[serde(rename = "flat_time")]
     pub flat_time: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub output_limit: Option<f64>,
+    /// Which exit codes count as a normal end.
     #[serde(skip_serializing_if = "is_default")]
     pub exit_code: ExitCode,
     /// Whether every case was run, even after repeated timeouts.
@@ -104,11 +123,12 @@ pub struct Conditions {
     /// Whether a program could solve any edition (variant) of the problem.
     #[serde(skip_serializing_if = "is_default")]
     pub any_edition: bool,
-    /// A hash of the rules about the source, and of the files and commands that the teacher
-    /// provides. Earlier releases recorded only this hash, and not `recipe_hash`.
+    /// A hash of the rules about the source code, and of the files and commands that the teacher
+    /// provides. It is kept for comparing with results from earlier releases.
     #[serde(skip_serializing_if = "is_default")]
     pub coursework_hash: Option<String>,
-    /// A hash of the rules about the source, and of every setting for what is handed in and built.
+    /// A newer and wider hash than `coursework_hash`. It covers the rules about the source code,
+    /// and every setting for what is handed in and built.
     #[serde(skip_serializing_if = "is_default")]
     pub recipe_hash: Option<String>,
     /// A hash of the teacher's checker or referee.

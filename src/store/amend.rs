@@ -1,4 +1,6 @@
-//! Changes saved results in the ways that need no program to be run again.
+//! Changes saved results in the ways that need no program to be run again: the late penalties, the
+//! revealing of hidden cases, the members of teams, and the overrides. An override is a mark or a
+//! comment that the teacher gives by hand.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +14,7 @@ use crate::submission::{Numbering, Ownership, Person, StudentsInSheet};
 
 /// The changes that one command asks for.
 pub struct Amendment<'a> {
+    /// The deadline and the late penalties, as far as the command gives them.
     pub lateness: LateTerms,
     /// Whether the feedback may now quote hidden cases.
     pub reveal: bool,
@@ -64,23 +67,32 @@ fn add_members_and_times(results: &mut Results, worksheet: &StudentsInSheet) {
             continue;
         };
         let row = &mut results.rows[row_index];
+        // A row from fleetgrade's first release does not say which platform it came from.
         row.owner = owner_on_platform(row, worksheet);
 
-        // The worksheet's entry replaces an older entry for the same person, and any member who
-        // has no number from a platform.
-        let person = &worksheet.people[person_index];
-        let members = &mut row.owner.origin.members;
-        if !members.contains(person) {
-            members.retain(|member| member.numbered_by.is_some() && member.id() != person.id());
-            members.push(person.clone());
-        }
+        add_member(
+            &mut row.owner.origin.members,
+            &worksheet.people[person_index],
+        );
 
         let (_sheet_row, arrival) = worksheet.rows[person_index];
         row.arrival.merge(arrival);
     }
 }
 
-/// Removes the members to whom an earlier worksheet gave another number or team than this one does.
+/// Adds a person from the worksheet to the members of a submission, unless they are there already.
+fn add_member(members: &mut Vec<Person>, person: &Person) {
+    if members.contains(person) {
+        return;
+    }
+    // The worksheet is a better source than a list that has no platform's numbers for its students.
+    members.retain(|member| member.numbered_by.is_some());
+    // An older entry for the same person is replaced.
+    members.retain(|member| member.id() != person.id());
+    members.push(person.clone());
+}
+
+/// Removes the members who came from an earlier worksheet, if this worksheet contradicts it.
 fn remove_outdated_members(results: &mut Results, worksheet: &StudentsInSheet) {
     let mut people_by_id: HashMap<&str, &Person> = HashMap::new();
     let mut names: HashSet<&str> = HashSet::new();
@@ -95,22 +107,26 @@ fn remove_outdated_members(results: &mut Results, worksheet: &StudentsInSheet) {
     }
 }
 
+/// Whether the worksheet now gives this member another id or team, or gives their id to somebody
+/// else. Moodle's ids are participant numbers, which can change between downloads.
 fn is_outdated(
     member: &Person,
     worksheet_people: &HashMap<&str, &Person>,
     worksheet_names: &HashSet<&str>,
 ) -> bool {
-    if member.numbered_by != Some(Numbering::Moodle) {
+    let is_from_a_worksheet = member.numbered_by == Some(Numbering::Moodle);
+    if !is_from_a_worksheet {
         return false;
     }
-    let Some(listed) = worksheet_people.get(member.id()) else {
-        // If the name is still there, the member now has another number.
+    let Some(listed_person) = worksheet_people.get(member.id()) else {
+        // If the name is still there, the member now has another id.
         return worksheet_names.contains(member.name.as_str());
     };
-    let is_in_another_team = !listed.team.is_empty() && listed.team != member.team;
-    listed.name != member.name || is_in_another_team
+    let is_in_another_team = !listed_person.team.is_empty() && listed_person.team != member.team;
+    listed_person.name != member.name || is_in_another_team
 }
 
+/// Compares two rows. Merely filling in an old row's platform does not count as a change.
 fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &StudentsInSheet) -> bool {
     owner_on_platform(row, worksheet) == owner_on_platform(saved_row, worksheet)
         && row.arrival == saved_row.arrival

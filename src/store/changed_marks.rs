@@ -62,12 +62,17 @@ pub fn warnings_about_edited_scores(stored: &StoredResults, marked: &MarkedResul
 
 /// For each earlier row, the index of the later row of the same student or team, if there is one.
 pub fn later_row_indices(earlier: &Results, later: &Results) -> Vec<Option<usize>> {
-    // `owners` lists the owners of the rows first, and then the owners who have no row.
+    // For each earlier student or team, this finds their index in `later.owners()`.
     let later_owner_indices = successors(&earlier.owners(), &later.owners());
-    later_owner_indices[..earlier.rows.len()]
-        .iter()
-        .map(|owner_index| owner_index.filter(|&index| index < later.rows.len()))
-        .collect()
+
+    // `owners()` lists the owners of the rows first, in the order of the rows. So a small index is
+    // also the index of a row, and a larger index means an owner who has no row.
+    let mut row_indices = Vec::new();
+    for &owner_index in &later_owner_indices[..earlier.rows.len()] {
+        let row_index = owner_index.filter(|&index| index < later.rows.len());
+        row_indices.push(row_index);
+    }
+    row_indices
 }
 
 fn mark_text(score: Option<f64>) -> String {
@@ -88,6 +93,7 @@ mod tests {
 
     #[test]
     fn changed_marks_include_rows_that_came_and_went() {
+        // Each row is an id and two verdicts. A judge error (JE) leaves the student without a mark.
         let earlier = graded(&["s01 AC WA", "s02 AC AC"]);
         let later = graded(&["s01 AC AC", "s03 JE AC"]);
         let message = describe_changed_marks(

@@ -1,5 +1,6 @@
 //! Tells the teacher which settings differ between two gradings of an assignment, so that a
-//! forgotten flag does not change the marks unnoticed.
+//! forgotten flag does not change the marks unnoticed. The terms of a grading are its problems,
+//! cases and settings.
 
 use std::collections::BTreeSet;
 
@@ -52,17 +53,14 @@ fn changed_settings(earlier: &Terms, later: &Terms, problem: &ProblemPair) -> Ve
     let old_settings = settings_as_json(earlier, problem.earlier);
     let new_settings = settings_as_json(later, problem.later);
 
-    // The first release recorded few settings, so a field that it lacks is no sign of a change.
+    // Fleetgrade's first release recorded few settings, so a field that it lacks is no sign of a
+    // change.
     let mut names: BTreeSet<&str> = old_settings.keys().map(String::as_str).collect();
     if !earlier.is_from_first_release() {
         names.extend(new_settings.keys().map(String::as_str));
     }
 
-    // Earlier releases did not record `recipe_hash`. It also changes whenever `coursework_hash`
-    // does, and one warning is enough for that.
-    let coursework_has_changed =
-        old_settings.get("coursework_hash") != new_settings.get("coursework_hash");
-    if !old_settings.contains_key("recipe_hash") || coursework_has_changed {
+    if !should_compare_recipe_hash(&old_settings, &new_settings) {
         names.remove("recipe_hash");
     }
 
@@ -75,6 +73,20 @@ fn changed_settings(earlier: &Terms, later: &Terms, problem: &ProblemPair) -> Ve
         }
     }
     changes
+}
+
+/// `recipe_hash` covers every setting for what is handed in and built. The older `coursework_hash`
+/// covers only some of the same settings.
+fn should_compare_recipe_hash(
+    old_settings: &Map<String, Value>,
+    new_settings: &Map<String, Value>,
+) -> bool {
+    // Earlier releases did not record it.
+    let was_recorded = old_settings.contains_key("recipe_hash");
+    // If `coursework_hash` has changed, that gets a warning, and a second would only repeat it.
+    let has_same_coursework =
+        old_settings.get("coursework_hash") == new_settings.get("coursework_hash");
+    was_recorded && has_same_coursework
 }
 
 fn settings_as_json(terms: &Terms, problem: &ProblemTerms) -> Map<String, Value> {
@@ -101,6 +113,7 @@ fn describe_change(name: &str, old_value: &Value, new_value: &Value) -> String {
         "judge_hash" => "the earlier marks had another checker or referee",
         "languages_hash" => "the earlier marks had other [languages]",
         "wins" => "the earlier marks had other [wins]",
+        // This field is stored only if --time-limit set one limit for every language.
         "flat_time" if old_value.is_null() => {
             "the earlier marks gave slower languages more time, and --time-limit does not"
         }

@@ -1,4 +1,5 @@
-//! Carries the teacher's overrides from the last grading over to the new results.
+//! Carries the teacher's overrides from the last grading over to the new results. An override is a
+//! mark or a comment that the teacher gave by hand.
 //!
 //! An owner is the student or the team that a submission belongs to. Owners can change between
 //! gradings: an id may be spelled differently, or two students may have become a team.
@@ -16,13 +17,19 @@ use crate::text;
 pub struct EarlierOverrides<'a> {
     /// The overrides by their owners' present ids. The overrides of new teammates are merged.
     pub by_present_id: BTreeMap<String, Override>,
-    /// The earlier owner of each override in `by_present_id`, and that owner's present id.
-    carried: Vec<(&'a Owner, &'a str)>,
+    /// Says whom each of the overrides in `by_present_id` has passed from and to.
+    transfers: Vec<Transfer<'a>>,
     /// The overrides that could not be merged with a teammate's, with their earlier owners.
     conflicting: Vec<(&'a Owner, &'a Override)>,
 }
 
+struct Transfer<'a> {
+    earlier_owner: &'a Owner,
+    present_id: &'a str,
+}
+
 impl<'a> EarlierOverrides<'a> {
+    /// Adds one earlier override. If a teammate's override is already there, the two are merged.
     pub fn add(
         &mut self,
         earlier_owner: &'a Owner,
@@ -34,9 +41,13 @@ impl<'a> EarlierOverrides<'a> {
             .get(present_id)
             .cloned()
             .unwrap_or_default();
-        if merged.merge_teammate(teacher_override).is_ok() {
+        let merge_result = merged.merge_teammate(teacher_override);
+        if merge_result.is_ok() {
             self.by_present_id.insert(present_id.to_owned(), merged);
-            self.carried.push((earlier_owner, present_id));
+            self.transfers.push(Transfer {
+                earlier_owner,
+                present_id,
+            });
         } else {
             self.conflicting.push((earlier_owner, teacher_override));
         }
@@ -44,26 +55,27 @@ impl<'a> EarlierOverrides<'a> {
 
     /// Puts the overrides into the new results, and warns of any that now affect other students.
     pub fn apply(self, builder: &mut ResultsBuilder, log: &dyn Log) {
-        for (earlier_owner, present_id) in self.carried {
+        for transfer in self.transfers {
             let rows = &builder.results.rows;
-            if let Some(row) = rows.iter().find(|row| row.owner.id == present_id) {
-                warn_if_owner_changed(earlier_owner, &row.owner, log);
+            if let Some(row) = rows.iter().find(|row| row.owner.id == transfer.present_id) {
+                warn_if_owner_changed(transfer.earlier_owner, &row.owner, log);
             }
         }
         builder.results.overrides = self.by_present_id;
 
-        // A conflicting override is never dropped. It is kept under a separate id that has no row.
+        // A conflicting override is never dropped. Its earlier owner gets a separate entry with no
+        // row, where the override is kept but changes no mark.
         for (earlier_owner, teacher_override) in self.conflicting {
             log.warn(&format!(
                 "the override for {} contradicts another one for the same submission; give \
                  --overrides with the one that counts",
                 printable_id(&earlier_owner.id)
             ));
-            let id = builder.add_absent(earlier_owner);
+            let separate_id = builder.add_without_row(earlier_owner);
             builder
                 .results
                 .overrides
-                .insert(id, teacher_override.clone());
+                .insert(separate_id, teacher_override.clone());
         }
     }
 }
@@ -88,8 +100,8 @@ fn warn_if_owner_changed(earlier: &Owner, present: &Owner, log: &dyn Log) {
     }
 }
 
-/// The ids of the students who left or joined a team. The list is empty if its present members are
-/// unknown.
+/// The ids of the students who left or joined a team. The list is empty if the team's present
+/// members are unknown.
 fn members_who_left_or_joined(earlier: &Owner, present: &Owner) -> Vec<String> {
     if !earlier.is_team() || present.members().is_empty() {
         return Vec::new();

@@ -31,8 +31,10 @@ pub struct Enrolment {
     missing_without_row: Vec<String>,
 }
 
-/// Gives each submission in `class` its members, and adds an empty submission for each no-show.
-/// Also sets the successor of each predecessor.
+/// Matches the download with the roster and with the last grading.
+///
+/// This records in `class` which students each submission belongs to, and adds an empty submission
+/// for each no-show. It also sets the successor of each predecessor.
 pub fn enrol(
     class: &mut Class,
     roster: Option<&Roster>,
@@ -45,17 +47,18 @@ pub fn enrol(
     };
 
     if let Some(roster) = roster {
+        // The attendance says who on the roster has a submission, and who has none.
         let mut attendance = roster.take_attendance(&mut class.submissions)?;
         set_successors(predecessors, class);
         enrolment.find_missing_students(&mut attendance, predecessors);
 
+        // A no-show must not get an id that is already somebody else's.
         let mut taken_ids = HashSet::new();
         taken_ids.extend(class.owners().iter().map(|owner| owner.id.clone()));
         taken_ids.extend(enrolment.missing_with_row.clone());
         taken_ids.extend(enrolment.missing_without_row.clone());
-        class
-            .submissions
-            .extend(attendance.make_empty_submissions(taken_ids));
+        let no_show_submissions = attendance.make_empty_submissions(taken_ids);
+        class.submissions.extend(no_show_submissions);
         warn_about_attendance(&attendance, log);
     }
 
@@ -67,6 +70,7 @@ pub fn enrol(
         };
         let owner = &mut class.submissions[class_index].owner;
         owner.remember_ids_of(&predecessor.owner);
+        // Without a roster, only the last grading may know who the members are.
         if roster.is_none() && owner.members().is_empty() {
             owner.set_members(predecessor.owner.members().to_vec());
         }
@@ -113,7 +117,7 @@ impl Enrolment {
     }
 
     /// Records the students who are on the roster and handed in earlier, but are not in this
-    /// download. Their predecessors get the roster's latest members and times.
+    /// download. Their team members and times of handing in are updated from the roster.
     fn find_missing_students(
         &mut self,
         attendance: &mut Attendance,
@@ -127,6 +131,8 @@ impl Enrolment {
             .iter()
             .map(|predecessor| &predecessor.owner)
             .collect();
+        // Each listing has what the roster says about one of the owners: members and time of
+        // arrival.
         let roster_listings = attendance
             .find_among_earlier_owners(&owners)
             .unwrap_or_default();

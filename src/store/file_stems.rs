@@ -5,10 +5,11 @@ use std::collections::HashSet;
 /// File systems allow 255 bytes. This leaves room for an extension and for added `+` signs.
 const MAX_STEM_BYTES: usize = 200;
 
-/// A safe file name without an extension for each id.
+/// Makes a safe file name, without an extension, for each id.
 ///
-/// The names differ even on a disk that ignores letter case: `Ann` and `ann` become `Ann` and
-/// `ann+`. A name is never empty or only dots, so `..` becomes `..+`.
+/// A `+` is added to a name until it is usable. The names must differ even on a disk that ignores
+/// letter case, so `Ann` and `ann` become `Ann` and `ann+`. A name must not be empty or only dots,
+/// so `..` becomes `..+`.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
     let mut stems = Vec::new();
     let mut taken_in_lower_case = HashSet::new();
@@ -28,6 +29,7 @@ fn is_unsafe_in_file_name(character: char) -> bool {
     character.is_control() || character == '/' || character == '\\'
 }
 
+/// This is true for an empty name too.
 fn is_only_dots(stem: &str) -> bool {
     stem.chars().all(|character| character == '.')
 }

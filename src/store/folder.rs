@@ -23,21 +23,20 @@ use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::text;
 
-// The names of the files and subfolders.
 pub const RESULTS_FILE: &str = "results.json";
-const PARTIAL_RESULTS: &str = "results.partial.json";
-const GRADES: &str = "grades.csv";
+const PARTIAL_RESULTS_FILE: &str = "results.partial.json";
+const GRADES_FILE: &str = "grades.csv";
 const PAGE: &str = "report.html";
-const FEEDBACK: &str = "feedback";
-const LEDGER: &str = ".fleetgrade-written.json";
-const HISTORY: &str = "history";
+const FEEDBACK_FOLDER: &str = "feedback";
+const LEDGER_FILE: &str = ".fleetgrade-written.json";
+const HISTORY_FOLDER: &str = "history";
 
 pub struct ResultsFolder<'a> {
     pub path: PathBuf,
     /// What `results.json` held when the folder was opened.
     stored: Option<Results>,
     ledger: Ledger,
-    edits: EditPolicy,
+    edit_policy: EditPolicy,
     log: &'a dyn Log,
     /// Keeps other commands out of the folder until this value is dropped.
     _lock: Option<File>,
@@ -71,7 +70,7 @@ pub fn read_results(folder: &Path) -> Result<Results> {
 
 impl<'a> ResultsFolder<'a> {
     /// Opens the folder, after waiting until no other command has it open.
-    pub fn open(path: &Path, edits: EditPolicy, log: &'a dyn Log) -> Result<Self> {
+    pub fn open(path: &Path, edit_policy: EditPolicy, log: &'a dyn Log) -> Result<Self> {
         let lock = lock_folder(path, log)?;
 
         // A damaged file is no obstacle if the teacher has asked to overwrite edits.
@@ -79,13 +78,13 @@ impl<'a> ResultsFolder<'a> {
         if path.join(RESULTS_FILE).exists() {
             match read_results(path) {
                 Ok(results) => stored = Some(results),
-                Err(_) if edits == EditPolicy::Overwrite => {}
+                Err(_) if edit_policy == EditPolicy::Overwrite => {}
                 Err(error) => return Err(error),
             }
         }
-        let ledger = match Ledger::read(&path.join(LEDGER)) {
+        let ledger = match Ledger::read(&path.join(LEDGER_FILE)) {
             Ok(ledger) => ledger,
-            Err(_) if edits == EditPolicy::Overwrite => Ledger::default(),
+            Err(_) if edit_policy == EditPolicy::Overwrite => Ledger::default(),
             Err(error) => return Err(error),
         };
 
@@ -93,14 +92,14 @@ impl<'a> ResultsFolder<'a> {
             path: path.to_owned(),
             stored,
             ledger,
-            edits,
+            edit_policy,
             log,
             _lock: lock,
         })
     }
 
-    /// Finds the last grading of the assignment that `terms` describe. It is in the history if the
-    /// folder has since been used for another assignment.
+    /// Finds the last grading of the assignment that `terms` describe by its name and cases. That
+    /// grading is in the history if the folder has since been used for another assignment.
     pub fn find_earlier_grading(&self, terms: &Terms) -> Option<EarlierGrading> {
         if let Some(stored) = &self.stored
             && is_same_assignment(stored, terms)
@@ -118,8 +117,8 @@ impl<'a> ResultsFolder<'a> {
             if !is_same_assignment(&results, terms) {
                 continue;
             }
-            // If `results.json` is gone, it may have held later marks than any backup. The backup's
-            // rows may then be out of date.
+            // If `results.json` was deleted or damaged, it may have held later marks than this
+            // backup does. The backup's marks must not come back in their place.
             if self.stored.is_none() {
                 discard_rows(&mut results);
             }
@@ -134,18 +133,22 @@ impl<'a> ResultsFolder<'a> {
     /// Checks that the reports for these students can be written. This is called before grading, so
     /// that the teacher does not wait for results that cannot be saved.
     pub fn check_can_save(&self, ids: &[&str]) -> Result<()> {
-        let feedback_folder = self.path.join(FEEDBACK);
+        let feedback_folder = self.path.join(FEEDBACK_FOLDER);
         if feedback_folder.exists() {
             files::ensure_writable(&feedback_folder)?;
         }
 
-        let mut names = vec![RESULTS_FILE.to_owned(), GRADES.to_owned(), PAGE.to_owned()];
+        let mut names = vec![
+            RESULTS_FILE.to_owned(),
+            GRADES_FILE.to_owned(),
+            PAGE.to_owned(),
+        ];
         names.extend(feedback_file_names(ids));
-        let edited: Vec<String> = names
+        let edited_names: Vec<String> = names
             .into_iter()
             .filter(|name| self.is_edited(name))
             .collect();
-        self.fail_if_edits_are_refused(&edited)
+        self.fail_if_edits_are_refused(&edited_names)
     }
 
     /// Writes the results and all their reports. If anything fails, none of them is written.
@@ -157,21 +160,25 @@ impl<'a> ResultsFolder<'a> {
 
     /// Writes the reports for the stored results again, and leaves `results.json` as it is.
     pub fn rewrite_reports(&mut self, marked: &MarkedResults, reports: Reports) -> Result<()> {
-        self.write_safely(reports.into_file_contents(marked), None)
+        let new_results = None;
+        self.write_safely(reports.into_file_contents(marked), new_results)
     }
 
-    /// Saves what an interrupted grading finished, and returns the file's path. Complete results
-    /// are never replaced by this: the partial results then go into a second file.
+    /// Saves what an interrupted grading finished, and returns the file's path.
+    ///
+    /// Partial results never replace complete results. They go into a second file instead.
     pub fn save_partial(&mut self, marked: &MarkedResults) -> Result<PathBuf> {
         let stored_is_partial = self
             .stored
             .as_ref()
             .is_some_and(|stored| !stored.is_complete);
-        let (name, new_results) = if stored_is_partial || !self.path.join(RESULTS_FILE).exists() {
-            (RESULTS_FILE, Some(marked.results))
+        let may_write_results_file = stored_is_partial || !self.path.join(RESULTS_FILE).exists();
+        let name = if may_write_results_file {
+            RESULTS_FILE
         } else {
-            (PARTIAL_RESULTS, None)
+            PARTIAL_RESULTS_FILE
         };
+        let new_results = may_write_results_file.then_some(marked.results);
 
         let overwrites_edits = self.is_edited(name);
         self.back_up_if_needed(new_results, overwrites_edits)?;
@@ -189,24 +196,25 @@ impl<'a> ResultsFolder<'a> {
     ) -> Result<()> {
         // From here on, Ctrl-C must wait until the files are written.
         interrupt::defer();
-        let obsolete = self.obsolete_files(&contents);
+        let obsolete_names = self.obsolete_files(&contents);
         let overwrites_edits = self.resolve_edits(&mut contents)?;
         self.back_up_if_needed(new_results, overwrites_edits)?;
 
-        for name in &obsolete {
+        for name in &obsolete_names {
             self.ledger.hashes.remove(name);
         }
         self.write_with_ledger(&contents)?;
-        for name in &obsolete {
+        for name in &obsolete_names {
             // A failure is ignored, since an obsolete file does no harm if it stays.
             let _ = std::fs::remove_file(files::join_inside(&self.path, name)?);
         }
         Ok(())
     }
 
-    /// Deals with the files that the teacher has edited, as `self.edits` says. This either fails,
-    /// or takes those files out of `contents`, or leaves them in. Returns whether an edit will be
-    /// overwritten.
+    /// Deals with the files in `contents` that the teacher has edited. Depending on the edit
+    /// policy, this fails, or takes those files out of `contents`, or lets them be overwritten.
+    ///
+    /// Returns whether any edit will be overwritten.
     fn resolve_edits(&self, contents: &mut FileContents) -> Result<bool> {
         let mut results_were_edited = false;
         let mut edited_reports = Vec::new();
@@ -214,8 +222,8 @@ impl<'a> ResultsFolder<'a> {
             if !self.would_undo_edit(name, content) {
                 continue;
             }
-            // A mark that was edited in `results.json` never counts, and the teacher is told to
-            // give an override instead. That edit must not then block the saving of the override.
+            // The policy does not apply to `results.json`. A teacher who edits a mark there is told
+            // to use `--overrides` instead, and that command must then be able to save.
             if name == RESULTS_FILE {
                 results_were_edited = true;
             } else {
@@ -227,7 +235,7 @@ impl<'a> ResultsFolder<'a> {
         }
 
         self.fail_if_edits_are_refused(&edited_reports)?;
-        if self.edits == EditPolicy::Leave {
+        if self.edit_policy == EditPolicy::Leave {
             self.log.warn(&format!(
                 "these files were edited, and keep their earlier marks: {}",
                 text::list(&edited_reports)
@@ -235,10 +243,12 @@ impl<'a> ResultsFolder<'a> {
             contents.retain(|name, _| !edited_reports.contains(name));
             return Ok(results_were_edited);
         }
+        // The remaining policy is to overwrite the edited reports.
         Ok(true)
     }
 
     /// Backs up the folder's files and tells the teacher, if marks or edits are about to be lost.
+    /// `new_results` is given if `results.json` is about to be replaced.
     fn back_up_if_needed(
         &self,
         new_results: Option<&Results>,
@@ -251,10 +261,18 @@ impl<'a> ResultsFolder<'a> {
             None => return Ok(()),
         };
 
-        let mut names =
-            Vec::from([RESULTS_FILE, PARTIAL_RESULTS, GRADES, PAGE, LEDGER].map(String::from));
-        for path in files::entries(&self.path.join(FEEDBACK)).unwrap_or_default() {
-            names.push(format!("{FEEDBACK}/{}", files::name_of(&path)));
+        let mut names = Vec::from(
+            [
+                RESULTS_FILE,
+                PARTIAL_RESULTS_FILE,
+                GRADES_FILE,
+                PAGE,
+                LEDGER_FILE,
+            ]
+            .map(String::from),
+        );
+        for path in files::entries(&self.path.join(FEEDBACK_FOLDER)).unwrap_or_default() {
+            names.push(format!("{FEEDBACK_FOLDER}/{}", files::name_of(&path)));
         }
         let backup = self.history().back_up(&names)?;
         self.log.warn(&format!(
@@ -288,49 +306,50 @@ impl<'a> ResultsFolder<'a> {
         }
 
         let ledger_json = format::to_printable_json(&self.ledger)?;
-        batch.add(&self.path.join(LEDGER), ledger_json.as_bytes())?;
+        batch.add(&self.path.join(LEDGER_FILE), ledger_json.as_bytes())?;
         batch.commit()
     }
 
     /// The files to remove once `contents` are written: feedback for students who are no longer in
     /// the results, and partial results that have been superseded. An edited file is never removed.
     fn obsolete_files(&self, contents: &FileContents) -> Vec<String> {
-        let mut obsolete = Vec::new();
+        let mut obsolete_names = Vec::new();
         for name in self.ledger.hashes.keys() {
             if contents.contains_key(name) {
                 continue;
             }
-            let is_feedback = Path::new(name).parent() == Some(Path::new(FEEDBACK));
-            let is_superseded = name == PARTIAL_RESULTS && contents.contains_key(RESULTS_FILE);
+            let is_feedback = Path::new(name).parent() == Some(Path::new(FEEDBACK_FOLDER));
+            let is_superseded = name == PARTIAL_RESULTS_FILE && contents.contains_key(RESULTS_FILE);
             if (is_feedback || is_superseded) && !self.is_edited(name) {
-                obsolete.push(name.clone());
+                obsolete_names.push(name.clone());
             }
         }
-        obsolete
+        obsolete_names
     }
 
     fn is_edited(&self, name: &str) -> bool {
         self.ledger.is_edited(&self.path, name)
     }
 
+    /// Whether the teacher has edited the file, and writing `new_content` would change it.
     fn would_undo_edit(&self, name: &str, new_content: &str) -> bool {
         self.is_edited(name)
             && hash_on_disk(&self.path.join(name)) != Some(files::hash([new_content]))
     }
 
-    fn fail_if_edits_are_refused(&self, edited: &[String]) -> Result<()> {
+    fn fail_if_edits_are_refused(&self, edited_names: &[String]) -> Result<()> {
         ensure!(
-            edited.is_empty() || self.edits != EditPolicy::Refuse,
+            edited_names.is_empty() || self.edit_policy != EditPolicy::Refuse,
             "in {}, these files were edited or are not fleetgrade's: {}. Nothing was overwritten. \
              Put your own marks in a file for --overrides, choose another folder, or add --force",
             self.path.display(),
-            text::list(edited)
+            text::list(edited_names)
         );
         Ok(())
     }
 
     fn history(&self) -> History {
-        History::new(&self.path, HISTORY)
+        History::new(&self.path, HISTORY_FOLDER)
     }
 }
 
@@ -338,7 +357,10 @@ impl Reports {
     fn into_file_contents(self, marked: &MarkedResults) -> FileContents {
         let mut contents = FileContents::new();
         // Without a byte order mark, Excel assumes the system's encoding and garbles accents.
-        contents.insert(GRADES.to_owned(), format!("\u{FEFF}{}", self.grades_csv));
+        contents.insert(
+            GRADES_FILE.to_owned(),
+            format!("\u{FEFF}{}", self.grades_csv),
+        );
         contents.insert(PAGE.to_owned(), self.html_page);
 
         let feedback_names = feedback_file_names(&marked.ids());
@@ -347,10 +369,12 @@ impl Reports {
     }
 }
 
-/// Removes every row, but remembers the students, their overrides, and who had handed in work.
+/// Removes every student's row. The results still say who the students are, who had handed in work,
+/// and which marks the teacher gave by hand.
 fn discard_rows(results: &mut Results) {
     for row in results.rows.drain(..) {
-        if !row.is_no_show() {
+        let has_handed_in = !row.is_no_show();
+        if has_handed_in {
             results.ungraded_ids.insert(row.owner.id.clone());
         }
         results.owners_without_row.push(row.owner);
@@ -364,6 +388,6 @@ fn results_json(marked: &MarkedResults) -> Result<String> {
 fn feedback_file_names(ids: &[&str]) -> Vec<String> {
     file_stems(ids)
         .into_iter()
-        .map(|stem| format!("{FEEDBACK}/{stem}.txt"))
+        .map(|stem| format!("{FEEDBACK_FOLDER}/{stem}.txt"))
         .collect()
 }

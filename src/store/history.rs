@@ -32,6 +32,7 @@ impl History {
         let mut backups = Vec::new();
         let sorted_entries = files::entries(&self.path).unwrap_or_default();
         for path in sorted_entries.into_iter().rev() {
+            // An entry whose name is not a number is no backup.
             if let Ok(number) = files::name_of(&path).parse() {
                 backups.push(Backup { number, path });
             }

@@ -14,7 +14,8 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Waits for the folder's lock, which is then held until the returned file is dropped.
 ///
-/// Returns `None` for a folder that cannot be written to, since that needs no lock.
+/// Returns `None` if the lock file cannot be opened. The folder is then read-only, and needs no
+/// lock.
 pub fn lock_folder(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
     let path = folder.join(LOCK_FILE);
     let Ok(file) = File::options().append(true).create(true).open(path) else {

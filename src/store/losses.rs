@@ -1,7 +1,8 @@
 //! Finds what would be lost if new results replaced the stored ones: a student's row, a program, a
 //! problem or one of the teacher's overrides. A mark that only changes is not a loss.
 //!
-//! An owner is the student or the team that a submission belongs to.
+//! An owner is the student or the team that a submission belongs to. An override is a mark or a
+//! comment that the teacher gave by hand.
 
 use super::changed_marks::later_row_indices;
 use super::naming::{list_ids, printable_id};
@@ -102,8 +103,10 @@ fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> O
     Some(warning.to_owned())
 }
 
-/// If most answers have changed, only the folder of the cases shows whether the problem was
-/// corrected or replaced. Earlier releases did not record that folder.
+/// Whether the teacher may have replaced the problem with a different one.
+///
+/// New answers to most cases mean either a correction or a different problem. Normally the folder
+/// of the cases tells which, but earlier releases did not record that folder.
 fn may_be_another_problem(pair: &ProblemPair) -> bool {
     let is_folder_unknown = pair.earlier.cases_folder_hash.is_none();
     is_folder_unknown && most_answers_differ(&pair.earlier.cases, &pair.later.cases)
@@ -113,6 +116,7 @@ fn may_be_another_problem(pair: &ProblemPair) -> bool {
 fn lost_overrides(stored: &Results, later: &Results, problem_map: &ProblemMap) -> Option<String> {
     let stored_owners = stored.owners();
     let later_owners = later.owners();
+    // For each stored owner, this finds the same student or team among the later owners.
     let later_indices = successors(&stored_owners, &later_owners);
 
     let mut owners: Vec<&Owner> = Vec::new();
@@ -120,13 +124,18 @@ fn lost_overrides(stored: &Results, later: &Results, problem_map: &ProblemMap) -
         let Some(stored_override) = stored.overrides.get(&owner.id) else {
             continue;
         };
-        if let Some(index) = later_index
-            && let Some(later_override) = later.overrides.get(&later_owners[index].id)
-            && later_override.includes(&problem_map.convert_override(stored_override))
-        {
-            continue;
+        let later_owner = later_index.map(|index| later_owners[index]);
+        let later_override = later_owner.and_then(|successor| later.overrides.get(&successor.id));
+        let is_preserved = match later_override {
+            Some(later_override) => {
+                let with_later_problem_names = problem_map.convert_override(stored_override);
+                later_override.includes(&with_later_problem_names)
+            }
+            None => false,
+        };
+        if !is_preserved {
+            owners.push(owner);
         }
-        owners.push(owner);
     }
     if owners.is_empty() {
         return None;
@@ -139,6 +148,8 @@ fn lost_overrides(stored: &Results, later: &Results, problem_map: &ProblemMap) -
 
 #[cfg(test)]
 mod tests {
+    //! `graded` makes results from rows such as `"s01 AC WA"`: an id and the verdicts of two cases.
+
     use super::*;
     use crate::marks::Override;
     use crate::results::examples::graded;

@@ -1,5 +1,6 @@
 //! Matches each row of the teacher's overrides files with its owner, which is the student or the
-//! team that a submission belongs to. Several rows for one owner are merged into one override.
+//! team that a submission belongs to. Several rows for one owner are merged into one override. An
+//! override is a mark, an extension or a comment that the teacher gives by hand.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,8 +41,8 @@ pub fn match_overrides(
         let rows_by_owner = match_file(rows_of_file, owners, terms, &mut warnings)?;
         for (owner_index, rows_of_owner) in rows_by_owner {
             let MergedRows { first_row, merged } = rows_of_owner;
-            let owners_override = by_owner.entry(owner_index).or_default();
-            owners_override
+            let override_from_all_files = by_owner.entry(owner_index).or_default();
+            override_from_all_files
                 .merge(&merged)
                 .with_context(|| first_row.error_context())?;
         }
@@ -66,12 +67,11 @@ fn match_file<'a>(
         let owner_index = row.find_owner(owners)?;
         let row_override = row.to_override(terms)?;
 
-        // A file may have only one row for each student and problem.
-        let subject = (
+        let subject = RowSubject {
             owner_index,
-            text::id_key(&row.id),
-            row.problem.to_lowercase(),
-        );
+            normalised_id: text::id_key(&row.id),
+            problem_in_lower_case: row.problem.to_lowercase(),
+        };
         let is_new_subject = subjects_seen.insert(subject);
         ensure!(
             is_new_subject,
@@ -90,6 +90,15 @@ fn match_file<'a>(
         rows_of_owner.add(row, &row_override)?;
     }
     Ok(by_owner)
+}
+
+/// Whom and what a row is about. A file may have only one row for each subject. The id is part of
+/// the subject, since each member of a team may have a row.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RowSubject {
+    owner_index: usize,
+    normalised_id: String,
+    problem_in_lower_case: String,
 }
 
 /// All the rows that one file has for one owner.
@@ -129,10 +138,11 @@ impl OverrideRow {
         })
     }
 
-    /// Turns the row into an override for a whole submission, even if it is about one problem.
+    /// Turns the row into an override for a whole submission. A row about one problem gives an
+    /// override that holds that problem's override.
     fn to_override(&self, terms: &Terms) -> Result<Override> {
         if self.problem.is_empty() {
-            return self.value_out_of(terms.scheme.max_score);
+            return self.override_out_of(terms.scheme.max_score);
         }
 
         let problem = terms.problem_named(&self.problem).with_context(|| {
@@ -142,9 +152,9 @@ impl OverrideRow {
             )
         })?;
         let label = problem.label.as_str().to_owned();
-        let problem_override = self.value_out_of(terms.max_score_for(problem))?;
+        let problem_override = self.override_out_of(terms.max_score_for(problem))?;
         Ok(Override {
-            out_of: Some(terms.scheme.max_score),
+            max_score: Some(terms.scheme.max_score),
             problems: BTreeMap::from([(label, problem_override)]),
             // Lateness applies to the whole submission, whichever problem's row gives it.
             waive_late: self.value.waive_late,
@@ -154,20 +164,20 @@ impl OverrideRow {
         })
     }
 
-    /// The row's value, with a record that its numbers are out of `highest`. Fails if the score is
-    /// not in that range.
-    fn value_out_of(&self, highest: f64) -> Result<Override> {
+    /// The row's override, with its numbers marked as being out of `max_score`. Fails if the score
+    /// is out of range.
+    fn override_out_of(&self, max_score: f64) -> Result<Override> {
         if let Some(score) = self.value.score {
             ensure!(
-                (0.0..=highest).contains(&score),
+                (0.0..=max_score).contains(&score),
                 "{}: the score of {} must be from 0 to {}",
                 self.location,
                 self.id,
-                text::format_number(highest)
+                text::format_number(max_score)
             );
         }
         Ok(Override {
-            out_of: Some(highest),
+            max_score: Some(max_score),
             ..self.value.clone()
         })
     }
@@ -177,17 +187,19 @@ impl OverrideRow {
     }
 }
 
-/// A warning, if an id reaches a whole team or could also mean a student other than `owner`.
+/// A warning if the row with this id, which was matched with `owner`, may change more or other
+/// students than the teacher expects.
 fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<String> {
     let is_team = owner.members().len() > 1;
-    let is_also_another_students =
+    // The id of a submission can by chance equal a different student's number in the roster.
+    let is_ambiguous =
         !owner.has_member(id) && all_owners.iter().any(|candidate| candidate.has_member(id));
-    if !is_team && !is_also_another_students {
+    if !is_team && !is_ambiguous {
         return None;
     }
 
     let mut warning = format!("the override for {id} changes {}", describe_owner(owner));
-    if is_also_another_students {
+    if is_ambiguous {
         warning += ". That number is also another student's; use another id of theirs if you \
                     meant them";
     }

@@ -1,7 +1,7 @@
 //! What the last grading knew about each student or team.
 //!
-//! A student can have another id in the next download, so the two are told apart: the predecessor
-//! is the student as the last grading knew them, and the successor is the same student now.
+//! A student can have another id in the next download of submissions. So the student as the last
+//! grading knew them is called the predecessor, and the same student now is the successor.
 
 use super::problem_map::ProblemMap;
 use crate::marks::Override;
@@ -12,6 +12,7 @@ pub struct Predecessor {
     pub owner: Owner,
     /// Their row in the earlier results, if they had one.
     pub row: Option<Row>,
+    /// The mark or comment that the teacher gave them by hand.
     pub teacher_override: Option<Override>,
     /// Whether they are known to have handed in work, even if that work has no row.
     pub has_handed_in: bool,
@@ -20,8 +21,10 @@ pub struct Predecessor {
 }
 
 impl Predecessor {
-    /// Lists everybody in the earlier results. Their rows and overrides are converted to the
-    /// problems of `present_terms`. None of them has a successor yet.
+    /// Lists everybody in the earlier results. None of them has a successor yet.
+    ///
+    /// Problems may have been renamed, added or removed since. So each row and override is
+    /// converted to the problems that `present_terms` lists.
     pub fn list_from(earlier: &Results, present_terms: &Terms) -> Vec<Self> {
         let problem_map = ProblemMap::new(&earlier.terms, present_terms);
         let mut predecessors = Vec::new();

@@ -1,7 +1,9 @@
 //! Matches the problems of an earlier grading with those of a later one, since the teacher may have
-//! renamed, added or removed some in between. It then converts earlier rows and overrides.
+//! renamed, added or removed some in between. It then converts the students' earlier rows, and the
+//! overrides, which are the marks that the teacher gave by hand.
 //!
-//! A `Basis` is what a result depends on besides the program: the cases, limits and settings.
+//! A `Basis` is what a result depends on besides the program: the cases, limits and settings. A
+//! result is stale if it was run on another basis than the present one.
 
 use std::collections::BTreeMap;
 
@@ -107,8 +109,8 @@ impl<'a> ProblemMap<'a> {
         }
     }
 
-    /// Converts an earlier override, so that it calls the problems by their later names. The part
-    /// for a removed problem is kept, in case that problem comes back.
+    /// Converts an earlier override, so that it calls the problems by their later names. The
+    /// override for a removed problem is kept, in case that problem comes back.
     pub fn convert_override(&self, earlier_override: &Override) -> Override {
         let mut by_later_name = BTreeMap::new();
         let mut unmatched = earlier_override.problems.clone();
@@ -126,22 +128,25 @@ impl<'a> ProblemMap<'a> {
         }
     }
 
-    /// The name under which to keep an override for a problem that the two gradings do not have in
-    /// common. A problem that has come back gets its override again. A different problem that has
-    /// only taken over the name must not get it.
+    /// The name under which to keep the override for a problem that the two gradings do not share.
+    /// An override applies to the later problem of that name, if there is one.
     fn name_for_unmatched_override(&self, name: &str) -> String {
-        let Some(namesake) = self.later.problem_named(name) else {
+        let Some(problem_with_name) = self.later.problem_named(name) else {
+            // The override waits under its name, in case the problem comes back.
             return name.to_owned();
         };
-        let was_just_removed = self.earlier.problem_named(name).is_some();
-        let namesake_was_renamed = self
+
+        let replaces_earlier_problem = self.earlier.problem_named(name).is_some();
+        let had_another_name = self
             .pairs()
             .iter()
-            .any(|pair| pair.later.label == namesake.label);
-        if was_just_removed || namesake_was_renamed {
+            .any(|pair| pair.later.label == problem_with_name.label);
+        if replaces_earlier_problem || had_another_name {
+            // A different problem has taken over the name, and must not get the override.
             format!("{name} (removed)")
         } else {
-            namesake.label.as_str().to_owned()
+            // The problem was removed in an even earlier grading, and has now come back.
+            problem_with_name.label.as_str().to_owned()
         }
     }
 }
@@ -161,6 +166,7 @@ fn has_same_name_and_cases(earlier: &ProblemTerms, later: &ProblemTerms) -> bool
     has_same_name(earlier, later) && has_same_cases(earlier, later)
 }
 
+/// Whether the name is the same, and nothing shows that the teacher has set a different task.
 fn has_same_name_and_task(earlier: &ProblemTerms, later: &ProblemTerms) -> bool {
     has_same_name(earlier, later) && !is_another_problem(earlier, later)
 }
@@ -173,12 +179,14 @@ fn convert_result(
     later: &ProblemTerms,
 ) -> ProblemResult {
     let basis_of_run = basis_of_run(result, earlier, later);
-    let is_stale = if !result.cases.is_empty() {
+    let was_run = !result.cases.is_empty();
+    let is_stale = if was_run {
         basis_of_run != later.basis
     } else if result.verdict == Verdict::Ce {
         // A compile error depends on how programs are built, and not on the cases or the limits.
         !has_same_build_settings(&basis_of_run.conditions, &later.basis.conditions)
     } else {
+        // No setting changes a result such as "not submitted".
         false
     };
     ProblemResult {
@@ -198,10 +206,8 @@ fn basis_of_run(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemT
         .clone();
     let present = &later.basis.conditions;
 
-    // Results from the first release can be recognised by their lack of a `division`. That release
-    // recorded only the three conditions that are kept here.
-    let is_from_first_release = earlier.weighting.division.is_none();
-    if is_from_first_release {
+    if earlier.is_from_first_release() {
+        // The first release recorded only these three conditions.
         basis.conditions = Conditions {
             time_limit: basis.conditions.time_limit,
             memory_limit: basis.conditions.memory_limit,
@@ -209,11 +215,13 @@ fn basis_of_run(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemT
             ..present.clone()
         };
     } else if basis.conditions.recipe_hash.is_none() {
+        // This hash of the build settings was added in a recent release.
         basis.conditions.recipe_hash = present.recipe_hash.clone();
     }
     basis
 }
 
+/// Compares the hashes that cover the languages' commands, the teacher's files and the rules.
 fn has_same_build_settings(earlier: &Conditions, later: &Conditions) -> bool {
     earlier.languages_hash == later.languages_hash
         && earlier.coursework_hash == later.coursework_hash

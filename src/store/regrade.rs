@@ -1,8 +1,8 @@
-//! Decides what a grading takes over from the last grading of the same assignment: rows, times of
-//! handing in, and the teacher's overrides.
+//! Decides what a grading takes over from the last grading of the same assignment: the students'
+//! rows, their times of handing in, and the overrides, which are marks that the teacher gave.
 //!
-//! `Regrade::plan` settles who is who before any program runs, and refuses a bad override then.
-//! `Regrade::finish` joins the new rows to the earlier ones, and cannot fail.
+//! `Regrade::plan` works out who is who before any program runs, so that a bad override is refused
+//! early. `Regrade::finish` joins the new rows to the earlier rows, and cannot fail.
 //!
 //! An owner is the student or team that a submission belongs to. A predecessor is an owner as the
 //! last grading knew them, and their successor is the same owner in the present class. A no-show is
@@ -35,6 +35,7 @@ pub struct Regrade {
     predecessors: Vec<Predecessor>,
     /// Everybody in the download or on the roster, even if only one of them is graded.
     class: Vec<Owner>,
+    /// Says who is in the download, and who is missing from it though they handed in earlier.
     enrolment: Enrolment,
     /// The overrides that this command gives, matched with their owners.
     new_overrides: Option<Vec<(OwnerIndex, Override)>>,
@@ -48,8 +49,10 @@ pub struct RegradeOptions {
     pub only_id: Option<String>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<Vec<OverrideRow>>,
+    /// The deadline and the late penalties, as far as the command gives them.
     pub lateness: LateTerms,
-    /// Whether the feedback may quote hidden cases. With `only`, this applies to that student.
+    /// Whether the feedback may quote hidden cases. With `only_id`, this applies to that one
+    /// student.
     pub reveal: bool,
 }
 
@@ -127,7 +130,8 @@ impl Regrade {
 
     /// Makes the new results. If the grading was interrupted, `new_rows` lacks some students.
     pub fn finish(self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
-        // If the last grading was interrupted too, its file is overwritten, so its rows must be
+        // An interrupted grading normally saves its results in a separate file. But if the last
+        // grading was interrupted too, that grading's file is overwritten, so its rows must be
         // kept.
         let is_interrupted_again = is_interrupted && !self.earlier_was_complete;
         let keeps_earlier_rows = self.is_partial() || is_interrupted_again;
@@ -162,13 +166,14 @@ impl Regrade {
         results
     }
 
-    /// Whether only part of the class is graded. The other students then keep their rows, and a
-    /// setting that the command leaves out stays as it was.
+    /// Whether only part of the class is graded. The other students then keep their rows. A setting
+    /// that the command leaves out then stays as it was.
     fn is_partial(&self) -> bool {
         self.options.only_id.is_some() || self.enrolment.has_missing_students()
     }
 
-    /// Explains the effects of a partial grading that the teacher did not ask for.
+    /// Without `--only`, a grading is still partial if the download lacks some students. The
+    /// teacher may not expect that, so this says what is kept from the last grading.
     fn warn_about_what_is_kept(&self, log: &dyn Log) {
         self.enrolment.warn_about_missing_students(log);
         let final_terms = self.final_terms();
@@ -206,14 +211,15 @@ impl Regrade {
             }
         }
 
-        let mut matched = Vec::new();
+        let mut overrides_with_owners = Vec::new();
         for (index, new_override) in match_overrides(override_rows, &owners, &self.terms, log)? {
-            matched.push((owner_indices[index], new_override));
+            overrides_with_owners.push((owner_indices[index], new_override));
         }
-        Ok(matched)
+        Ok(overrides_with_owners)
     }
 
-    /// The terms that the new results record.
+    /// The settings that the new results record. A partial grading keeps some of the earlier
+    /// settings.
     fn final_terms(&self) -> Terms {
         let mut terms = self.terms.clone();
         terms.has_roster = self.options.roster.is_some();
@@ -248,7 +254,8 @@ impl Regrade {
         for row in new_rows {
             // With `--only`, `--reveal` applies to this row and not to the whole class.
             row.is_revealed = self.options.reveal && self.options.only_id.is_some();
-            // A partial grading keeps the earlier command line, so a row records any that differs.
+            // After a partial grading, the results keep the earlier command line for the class. A
+            // row that was graded with different arguments must record them itself.
             if self.is_partial()
                 && self.terms.grading_arguments != self.earlier_terms.grading_arguments
             {
@@ -256,7 +263,9 @@ impl Regrade {
                     .clone_from(&self.terms.grading_arguments);
             }
             if let Some(earlier_row) = earlier_rows_by_present_id.get(row.owner.id.as_str()) {
-                row.is_revealed |= self.is_partial() && earlier_row.is_revealed;
+                if self.is_partial() && earlier_row.is_revealed {
+                    row.is_revealed = true;
+                }
                 self.keep_earlier_time(row, earlier_row, log);
             }
         }
@@ -264,20 +273,27 @@ impl Regrade {
 
     /// Gives a row the earlier time of handing in, unless the download or roster gives a time.
     fn keep_earlier_time(&self, row: &mut Row, earlier_row: &Row, log: &dyn Log) {
-        let roster = self.options.roster.as_ref();
-        let has_new_time = row.arrival.handed_in.is_some()
-            || row.owner.origin.flags_lateness()
-            || roster.is_some_and(|given_roster| given_roster.has_time_column);
-        if has_new_time || earlier_row.arrival == Arrival::default() {
+        let roster_gives_times = self
+            .options
+            .roster
+            .as_ref()
+            .is_some_and(|roster| roster.has_time_column);
+        let platform_reports_lateness = row.owner.origin.flags_lateness();
+        let has_new_time =
+            row.arrival.handed_in.is_some() || platform_reports_lateness || roster_gives_times;
+        let has_earlier_time = earlier_row.arrival != Arrival::default();
+        if has_new_time || !has_earlier_time {
             return;
         }
 
         if code_has_changed(row, earlier_row) {
-            // In a new download, different code must have been handed in at a different time. But
-            // under `--only`, it may be the teacher who has corrected the code.
-            if self.options.only_id.is_none() {
+            // In a new download, different code was handed in at a different time.
+            let is_new_download = self.options.only_id.is_none();
+            if is_new_download {
                 return;
             }
+            // Under `--only`, it may be the teacher who has corrected the code, so the time is
+            // kept.
             log.warn(&format!(
                 "the work of {} has changed, and keeps the time of the earlier submission; \
                  `handed-in` in the overrides gives another",
@@ -312,7 +328,7 @@ impl Regrade {
         };
         let id = match kept_row {
             Some(row) => builder.add_with_earlier_row(&predecessor.owner, row),
-            None => builder.add_absent(&predecessor.owner),
+            None => builder.add_without_row(&predecessor.owner),
         };
 
         let is_in_download = predecessor
@@ -326,8 +342,8 @@ impl Regrade {
         id
     }
 
-    /// Returns the id that an owner in the class has in the results. A newcomer who handed in work
-    /// but was not graded is first added as absent. A new no-show who was not graded gets no id.
+    /// Adds an owner in the class to the results, unless they are there already. Returns their id
+    /// there, or `None` if they are left out.
     fn add_class_member(
         &self,
         class_index: usize,
@@ -343,11 +359,13 @@ impl Regrade {
                 return Some(id.clone());
             }
         }
-        if !self.enrolment.is_in_download(class_index) {
+
+        // The owner is new to the class, and was not graded this time.
+        let is_no_show = !self.enrolment.is_in_download(class_index);
+        if is_no_show {
             return None;
         }
-
-        let id = builder.add_absent(owner);
+        let id = builder.add_without_row(owner);
         builder.results.ungraded_ids.insert(id.clone());
         Some(id)
     }
@@ -370,9 +388,12 @@ impl Regrade {
                 OwnerIndex::Predecessor(index) => ids.predecessors[index].clone(),
                 OwnerIndex::InClass(index) => match &ids.class[index] {
                     Some(id) => id.clone(),
-                    None => builder.add_absent(&self.class[index]),
+                    // A no-show who was left out is added now, since the override needs an owner.
+                    None => builder.add_without_row(&self.class[index]),
                 },
             };
+            // An override that is given again still remembers which computed mark it first
+            // replaced.
             if let Some(earlier_override) = earlier_overrides.by_present_id.get(&id) {
                 new_override.inherit_history(earlier_override);
             }
@@ -394,21 +415,25 @@ fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
 
 #[cfg(test)]
 mod tests {
+    //! `graded` makes results from rows such as `"s01 AC PE"`: an id and the verdicts of two cases.
+    //! A presentation error (PE) earns nothing unless `pe_credit` is set.
+
     use super::*;
     use crate::log::SilentLog;
     use crate::results::MarkedResults;
     use crate::results::examples::graded;
     use crate::submission::Submission;
 
-    /// Saves the rows of `new` over `earlier`, as a grading would. `only` is the `--only` option.
-    fn regrade(earlier: &Results, new: Results, only: Option<&str>) -> Results {
+    /// Saves the rows of `new` over `earlier`, as a grading would. `only_id` is the `--only`
+    /// option.
+    fn regrade(earlier: &Results, new: Results, only_id: Option<&str>) -> Results {
         let submissions = new
             .rows
             .iter()
             .map(|row| Submission::empty(row.owner.clone()));
         let mut class = Class::from_submissions(submissions.collect());
         let options = RegradeOptions {
-            only_id: only.map(str::to_owned),
+            only_id: only_id.map(str::to_owned),
             ..RegradeOptions::default()
         };
         let plan =
@@ -462,7 +487,7 @@ mod tests {
         let mut first = graded(&["s01 WA WA", "s02 WA WA"]);
         let forty_percent = Override {
             score: Some(40.0),
-            out_of: Some(100.0),
+            max_score: Some(100.0),
             ..Override::default()
         };
         first.overrides.insert("s02".to_owned(), forty_percent);
@@ -470,6 +495,7 @@ mod tests {
         let without_s02 = regrade(&first, graded(&["s01 WA WA"]), None);
         assert_eq!(scores(&without_s02), [Some(0.0)]);
 
+        // The student comes back, with the id spelled differently.
         let mut out_of_ten = graded(&["S02 WA WA"]);
         out_of_ten.terms.scheme.max_score = 10.0;
         assert_eq!(

@@ -1,5 +1,5 @@
 //! Adds the students who were not graded this time to the results of a regrade. Each of them either
-//! keeps an earlier row, or is listed as absent.
+//! keeps an earlier row, or is remembered without a row.
 //!
 //! An owner is the student or the team that a submission belongs to.
 
@@ -31,10 +31,11 @@ impl ResultsBuilder {
     pub fn has_new_row(&self, owner: &Owner) -> bool {
         self.graded_owners
             .iter()
-            .any(|graded| graded.id == owner.id)
+            .any(|graded_owner| graded_owner.id == owner.id)
     }
 
-    /// Adds an owner with their earlier row. Returns their id, which changes if it was taken.
+    /// Adds an owner with their earlier row. Returns their id in the results, which is a new id if
+    /// somebody else has taken theirs.
     pub fn add_with_earlier_row(&mut self, owner: &Owner, row: &Row) -> String {
         let owner = self.make_distinct(owner);
         let id = owner.id.clone();
@@ -45,24 +46,26 @@ impl ResultsBuilder {
         id
     }
 
-    /// Adds an owner without a row. Returns their id, which changes if it was taken.
-    pub fn add_absent(&mut self, owner: &Owner) -> String {
+    /// Adds an owner without a row. Returns their id in the results, which is a new id if somebody
+    /// else has taken theirs.
+    pub fn add_without_row(&mut self, owner: &Owner) -> String {
         let owner = self.make_distinct(owner);
         let id = owner.id.clone();
         self.results.owners_without_row.push(owner);
         id
     }
 
-    /// Copies an owner under an unused id. A team loses any member who has a new row.
+    /// Copies an owner under an id that nobody else has, and marks that id as taken. A team loses
+    /// any member who has a new row, since nobody may be in two rows.
     fn make_distinct(&mut self, owner: &Owner) -> Owner {
         let mut distinct = owner.clone();
         distinct.id = unused_id(&owner.id, &mut self.taken_ids);
         if owner.is_team() {
-            for graded in &self.graded_owners {
+            for graded_owner in &self.graded_owners {
                 distinct
                     .origin
                     .members
-                    .retain(|member| !graded.includes(member));
+                    .retain(|member| !graded_owner.includes(member));
             }
         }
         distinct

@@ -1,8 +1,8 @@
 //! Decides whether two gradings are of the same assignment.
 //!
-//! The teacher's overrides must survive a corrected test case, and must never reach next week's
-//! work in the same results folder. The evidence is in each grading's terms: the assignment's name,
-//! its folder, and the hashes of its cases.
+//! The marks that a teacher gave by hand must survive a corrected test case. But they must never
+//! reach next week's work in the same results folder. The evidence is in each grading's terms: the
+//! assignment's name, its folder, and the hashes of its cases.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -22,24 +22,25 @@ pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
     }
 
     let inputs = InputCounts::new(earlier_results, later);
-    let is_in_another_folder;
-    if earlier.title.name.is_some() && later.title.name.is_some() {
-        if earlier.title.name != later.title.name {
-            return false;
-        }
-        // Two weeks may each have a folder `ex1`, so a name decides only within the same folder.
-        is_in_another_folder = name_is_from_another_folder(earlier, later, &inputs);
-        if !is_in_another_folder {
-            return true;
-        }
-    } else {
-        is_in_another_folder = cases_are_in_another_folder(earlier, later);
+    let both_have_names = earlier.title.name.is_some() && later.title.name.is_some();
+    if both_have_names && earlier.title.name != later.title.name {
+        return false;
     }
 
-    let has_most_inputs_in_common = 2 * inputs.in_common > inputs.earlier.min(inputs.later);
+    let is_in_another_folder = if both_have_names {
+        name_is_from_another_folder(earlier, later, &inputs)
+    } else {
+        cases_are_in_another_folder(earlier, later)
+    };
+    // Two weeks may each have a folder `ex1`, so equal names decide only within the same folder.
+    if both_have_names && !is_in_another_folder {
+        return true;
+    }
+
     // Two weeks can have a single input, such as `1 2`, in common by chance.
-    let is_chance = inputs.in_common == 1 && !case_names(earlier).eq(case_names(later));
-    if !has_most_inputs_in_common || is_chance {
+    let has_same_case_names = case_names(earlier).eq(case_names(later));
+    let is_coincidence = inputs.in_common == 1 && !has_same_case_names;
+    if !inputs.are_mostly_in_common() || is_coincidence {
         return false;
     }
     // The same inputs with other answers in another folder mean another task.
@@ -70,22 +71,22 @@ pub fn most_answers_differ<'a>(
             .push(case);
     }
 
-    let mut compared = 0;
-    let mut differing = 0;
+    let mut compared_count = 0;
+    let mut differing_count = 0;
     for case in later {
         let Some(with_same_input) = earlier_by_input.get(&case.input_hash) else {
             continue;
         };
-        compared += 1;
+        compared_count += 1;
         if !with_same_input.iter().any(|old| has_same_answer(old, case)) {
-            differing += 1;
+            differing_count += 1;
         }
     }
-    2 * differing > compared
+    differing_count > compared_count / 2
 }
 
-/// Compares as much of the answer as was recorded. Earlier releases recorded only its start, or
-/// nothing.
+/// Compares the answers of two cases that have the same input. Earlier releases recorded no hash of
+/// the answer, and only an excerpt or nothing. An answer that was not recorded counts as unchanged.
 fn has_same_answer(earlier: &CaseInfo, later: &CaseInfo) -> bool {
     if earlier.hash.is_some() {
         earlier.hash == later.hash
@@ -116,14 +117,19 @@ impl InputCounts {
             in_common: earlier_inputs.intersection(&later_inputs).count(),
         }
     }
+
+    /// Whether more than half of the smaller set of inputs is in the other set too.
+    fn are_mostly_in_common(&self) -> bool {
+        2 * self.in_common > self.earlier.min(self.later)
+    }
 }
 
 /// Whether two assignments with the same name got that name from different folders.
 fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCounts) -> bool {
     match (&earlier.title.folder_hash, &later.title.folder_hash) {
         (Some(earlier_folder), Some(later_folder)) => earlier_folder != later_folder,
-        // The first release recorded no folder. The folder is taken to differ if there were several
-        // inputs and none of them is left.
+        // Fleetgrade's first release recorded no folder, so this is a guess from the inputs. If
+        // there were several and all have been replaced, the folder is probably another.
         (None, Some(_)) => {
             earlier.is_from_first_release() && inputs.earlier > 1 && inputs.in_common == 0
         }
@@ -171,8 +177,9 @@ fn recorded_input_hashes(terms: &Terms) -> HashSet<String> {
         .collect()
 }
 
-/// Hashes the inputs of the students' first failures, if they are stored in full. The first
-/// release recorded no other inputs.
+/// Hashes the input that each student first failed on, if that input is stored in full. Results
+/// from fleetgrade's first release have no hashes of the cases, so these are their only known
+/// inputs.
 fn failed_input_hashes(results: &Results) -> HashSet<String> {
     let mut hashes = HashSet::new();
     for result in results.rows.iter().flat_map(|row| &row.problems) {

@@ -19,19 +19,20 @@ use crate::log::Log;
 use crate::text;
 use crate::tree::NamedFile;
 
-const LEDGER: &str = ".fleetgrade-sources.json";
-/// Earlier releases listed their copies in this plain-text file. A student could add lines to it
-/// through a file name, so it is never read. It only shows that fleetgrade filled the folder.
+const LEDGER_FILE: &str = ".fleetgrade-sources.json";
+/// Earlier releases listed their copies in this file, one on each line. A student could forge a
+/// line with a newline in a file name, so the list is never read. Its presence only shows that
+/// fleetgrade filled the folder.
 const OLD_LIST_OF_COPIES: &str = ".fleetgrade-sources";
 /// The subfolder for backups. It is hidden, so that `DIR/*` in a shell matches only students.
-const HISTORY: &str = ".history";
+const HISTORY_FOLDER: &str = ".history";
 
 const MAX_PRINTED_NAME_LENGTH: usize = 120;
 
 pub struct SourcesFolder<'a> {
     path: PathBuf,
     ledger: Ledger,
-    edits: EditPolicy,
+    edit_policy: EditPolicy,
     log: &'a dyn Log,
 }
 
@@ -46,30 +47,32 @@ impl<'a> SourcesFolder<'a> {
     /// Checks that fleetgrade may fill the folder. This is called before grading, to fail early.
     pub fn open(
         path: &Path,
-        submissions: &Path,
-        edits: EditPolicy,
+        submissions_folder: &Path,
+        edit_policy: EditPolicy,
         log: &'a dyn Log,
     ) -> Result<Self> {
+        let is_among_submissions =
+            std::path::absolute(path)?.starts_with(std::path::absolute(submissions_folder)?);
         ensure!(
-            !std::path::absolute(path)?.starts_with(std::path::absolute(submissions)?),
+            !is_among_submissions,
             "{} would be taken for a student next time; name a folder outside the submissions",
             path.display()
         );
         files::ensure_writable(path)?;
 
         let was_filled_before =
-            path.join(LEDGER).exists() || path.join(OLD_LIST_OF_COPIES).exists();
+            path.join(LEDGER_FILE).exists() || path.join(OLD_LIST_OF_COPIES).exists();
         ensure!(
             was_filled_before || files::entries(path)?.is_empty(),
             "{} holds files that --sources did not write; name a new folder",
             path.display()
         );
 
-        let ledger = Ledger::read(&path.join(LEDGER))?;
+        let ledger = Ledger::read(&path.join(LEDGER_FILE))?;
         Ok(Self {
             path: path.to_owned(),
             ledger,
-            edits,
+            edit_policy,
             log,
         })
     }
@@ -77,13 +80,13 @@ impl<'a> SourcesFolder<'a> {
     /// Checks that no copy of these students' files was edited. This too is called before grading.
     pub fn check_for_edits(&self, ids: &[&str]) -> Result<()> {
         let student_folders: BTreeSet<String> = file_stems(ids).into_iter().collect();
-        let mut edited = Vec::new();
+        let mut edited_names = Vec::new();
         for name in self.ledger.hashes.keys() {
             if student_folders.contains(student_folder_of(name)) && self.is_edited(name) {
-                edited.push(name.clone());
+                edited_names.push(name.clone());
             }
         }
-        self.fail_unless_edits_may_be_overwritten(&edited)
+        self.fail_unless_edits_may_be_overwritten(&edited_names)
     }
 
     /// Copies the students' files into the folder, and removes the copies that are now obsolete.
@@ -103,7 +106,8 @@ impl<'a> SourcesFolder<'a> {
         }
         self.protect_edits(&originals_by_copy_name)?;
 
-        // Obsolete copies are removed first, since one may have the name that a folder now needs.
+        // Obsolete copies are removed first. An old file `ann/src` would block a new
+        // `ann/src/main.c`.
         let earlier_names: Vec<String> = self.ledger.hashes.keys().cloned().collect();
         for name in earlier_names {
             let is_still_needed = originals_by_copy_name.contains_key(&name)
@@ -120,11 +124,12 @@ impl<'a> SourcesFolder<'a> {
             self.ledger.hashes.insert(name, files::hash([content]));
         }
         let ledger_json = serde_json::to_vec_pretty(&self.ledger)?;
-        batch.add(&self.path.join(LEDGER), &ledger_json)?;
+        batch.add(&self.path.join(LEDGER_FILE), &ledger_json)?;
         batch.commit()
     }
 
-    /// Refuses to overwrite copies that the teacher has edited, or else backs them up.
+    /// Fails if a copy that the teacher has edited would be overwritten. With `--force`, such
+    /// copies are backed up instead.
     fn protect_edits(&self, originals_by_copy_name: &BTreeMap<String, &Path>) -> Result<()> {
         let mut possibly_edited = Vec::new();
         for (name, original) in originals_by_copy_name {
@@ -146,7 +151,7 @@ impl<'a> SourcesFolder<'a> {
         }
         self.fail_unless_edits_may_be_overwritten(&surely_edited)?;
 
-        let backup = History::new(&self.path, HISTORY).back_up(&possibly_edited)?;
+        let backup = History::new(&self.path, HISTORY_FOLDER).back_up(&possibly_edited)?;
         self.log.warn(&format!(
             "--sources replaces copies that may be edited. They are kept in {}",
             backup.display()
@@ -171,7 +176,8 @@ impl<'a> SourcesFolder<'a> {
             if parent == self.path {
                 break;
             }
-            // This fails for a folder that is not empty, as it should.
+            // `remove_dir` fails on a folder that still has files, which rightly leaves that
+            // folder.
             let _ = fs::remove_dir(parent);
         }
     }
@@ -180,12 +186,12 @@ impl<'a> SourcesFolder<'a> {
         self.ledger.is_edited(&self.path, name)
     }
 
-    fn fail_unless_edits_may_be_overwritten(&self, edited: &[String]) -> Result<()> {
-        let printable_names = edited
+    fn fail_unless_edits_may_be_overwritten(&self, edited_names: &[String]) -> Result<()> {
+        let printable_names = edited_names
             .iter()
             .map(|name| text::one_line(name, MAX_PRINTED_NAME_LENGTH));
         ensure!(
-            edited.is_empty() || self.edits == EditPolicy::Overwrite,
+            edited_names.is_empty() || self.edit_policy == EditPolicy::Overwrite,
             "in {}, these files were edited or are not fleetgrade's: {}. No copy was overwritten. \
              Move them away, name a new folder for --sources, or add --force",
             self.path.display(),

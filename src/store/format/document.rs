@@ -1,7 +1,8 @@
-//! The top level of `results.json`. The field names here are the released format.
+//! The top level of `results.json`. The names in the file must never change, so a field with a
+//! clearer name in Rust keeps its released name through `serde(rename)`.
 //!
 //! A lab is an assignment of several problems. Its file nests a document of the same shape for each
-//! problem.
+//! problem. An override is a mark or a comment that the teacher gave by hand.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -19,27 +20,37 @@ use crate::submission::Owner;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StoredResults {
-    /// The version of the format.
-    pub format: u32,
+    #[serde(rename = "format")]
+    pub format_version: u32,
     /// The name of the assignment or problem.
+    #[serde(rename = "problem")]
     pub problem: Option<String>,
-    /// A hash of the folder that the name comes from.
+    /// A hash of the path of the folder that the assignment is named after. It tells `week1/ex1`
+    /// from `week2/ex1`.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub problem_place: Option<String>,
-    /// Whether programs played against a referee.
+    #[serde(rename = "problem_place")]
+    pub folder_hash: Option<String>,
+    /// Whether programs talked with a referee program, instead of printing an answer to be
+    /// compared.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub interactive: bool,
+    #[serde(rename = "interactive")]
+    pub is_interactive: bool,
+    /// A hash of the contents of all the cases.
     pub cases_hash: String,
-    /// A hash of the folder that holds the cases.
+    /// A hash of the path of the folder that holds the cases.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub cases_place: Option<String>,
+    #[serde(rename = "cases_place")]
+    pub cases_folder_hash: Option<String>,
     /// This is false if the grading was interrupted.
+    #[serde(rename = "complete")]
     pub complete: bool,
     /// Whether the feedback may quote hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reveal: bool,
+    #[serde(rename = "reveal")]
+    pub reveals_hidden_cases: bool,
     /// The arguments with which `fleetgrade diff` can run a submission again.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "graded_from")]
     pub graded_from: Vec<String>,
     pub settings: StoredSettings,
     /// How far the sandbox could confine the programs.
@@ -50,16 +61,19 @@ pub struct StoredResults {
     /// The problems of a lab. The list is empty for a single problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<StoredProblem>,
+    #[serde(rename = "submissions")]
     pub submissions: Vec<StoredRow>,
     /// The teacher's overrides for students who have no row, kept until they have one again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waiting_overrides: BTreeMap<String, StoredOverride>,
     /// The students and teams who are known but have no row.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub absent: Vec<Owner>,
-    /// The ids of those who handed in work that has no row.
+    #[serde(rename = "absent")]
+    pub owners_without_row: Vec<Owner>,
+    /// The ids of the students and teams who handed in work that has no row.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub ungraded: BTreeSet<String>,
+    #[serde(rename = "ungraded")]
+    pub ungraded_ids: BTreeSet<String>,
 }
 
 /// One problem of a lab.
@@ -69,37 +83,44 @@ pub struct StoredProblem {
     pub points: f64,
     /// The problem's cases and settings. It lists no submissions: each student's result for the
     /// problem is nested in that student's row.
-    pub results: StoredResults,
+    #[serde(rename = "results")]
+    pub document: StoredResults,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StoredSettings {
+    /// The limits and the other settings that affect how programs run.
     #[serde(flatten)]
     pub conditions: Conditions,
     pub max_score: f64,
-    /// The share of its points that a case earns if only spacing or letter case is wrong.
+    /// The share of its points that a case earns with a presentation error (PE), in which only
+    /// spacing or letter case is wrong.
     pub pe_credit: f64,
+    /// The percentage that a late submission loses once.
     pub late_penalty: f64,
+    /// The percentage that is lost for each late day.
     #[serde(default, skip_serializing_if = "is_default")]
     pub late_per_day: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub due: Option<Moment>,
-    /// How the mark is divided among the cases. The first release did not record it.
+    /// How the mark is divided among the cases. Fleetgrade's first release did not record it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub division: Option<Division>,
+    /// In a game, the share of the mark for beating each opponent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wins: Vec<WinShare>,
     /// Whether a class roster was given.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub roster: bool,
+    #[serde(rename = "roster")]
+    pub has_roster: bool,
 }
 
 impl StoredResults {
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT_VERSION: u32 = 1;
 
     /// Reads a `results.json`, and refuses numbers with which no mark can be computed.
     pub fn read(path: &Path) -> Result<Self> {
-        let document: Self = files::read_versioned(path, Self::FORMAT)?;
+        let document: Self = files::read_versioned(path, Self::FORMAT_VERSION)?;
         let has_positive_points = document.problems.iter().all(|problem| problem.points > 0.0);
         ensure!(
             document.settings.max_score >= 0.0 && has_positive_points,
@@ -127,7 +148,7 @@ impl StoredSettings {
             due: scheme.due,
             division: weighting.division.clone(),
             wins: weighting.wins.clone(),
-            roster: has_roster,
+            has_roster,
         }
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 /// The control character DEL.
 const DELETE: u8 = 0x7F;
-/// The first byte in UTF-8 of each of the control characters U+0080 to U+009F.
+/// In UTF-8, the control characters U+0080 to U+009F all start with this byte.
 const HIGH_CONTROL_FIRST_BYTE: u8 = 0xC2;
 
 /// Serialises a value as indented JSON with a final newline.
@@ -21,7 +21,8 @@ pub fn to_printable_json(value: &impl Serialize) -> Result<String> {
     Ok(text)
 }
 
-/// Searches by byte, which is much quicker on a large document than decoding every character.
+/// Looks for the bytes that can start a control character, and decodes the text only there. On a
+/// large document, that is much quicker than decoding every character.
 fn has_unescaped_controls(text: &str) -> bool {
     let mut offsets = memchr::memchr2_iter(DELETE, HIGH_CONTROL_FIRST_BYTE, text.as_bytes());
     offsets.any(|offset| text[offset..].starts_with(needs_escaping))

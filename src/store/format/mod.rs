@@ -1,5 +1,5 @@
-//! The format of `results.json`. Teachers' scripts and old results folders depend on it, so fields
-//! are only ever added, and none is renamed or removed.
+//! The format of `results.json`. Teachers' scripts and old results folders depend on it, so the
+//! file only ever gains fields, and no field in it is renamed or removed.
 //!
 //! `document.rs` and `row.rs` list the fields; start reading there. `write.rs` and `read.rs`
 //! convert the parts of a file from and to the types that the rest of fleetgrade uses. `shape.rs`

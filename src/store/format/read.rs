@@ -1,7 +1,8 @@
 //! Converts the parts of `results.json` to the types that the rest of fleetgrade uses.
 //!
 //! The stored marks are not read, since marks are always computed again from the cases. Files from
-//! fleetgrade's first release lack some fields, which are filled in here.
+//! fleetgrade's first release lack some fields, which are filled in here. The terms of a grading
+//! are its problems, cases and settings. An override is a mark that the teacher gave by hand.
 
 use std::collections::BTreeMap;
 
@@ -19,8 +20,8 @@ pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
     Terms {
         title: title(document),
         scheme: document.settings.scheme(),
-        has_roster: document.settings.roster,
-        reveals_hidden_cases: document.reveal,
+        has_roster: document.settings.has_roster,
+        reveals_hidden_cases: document.reveals_hidden_cases,
         grading_arguments: document.graded_from.clone(),
         problems,
     }
@@ -33,10 +34,10 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
         label,
         points,
         title: title(document),
-        // The first release had no `interactive` field, and named the comparison `referee` instead.
-        is_interactive: document.interactive || settings.conditions.compare == "referee",
+        // The first release marked an interactive problem only by `"compare": "referee"`.
+        is_interactive: document.is_interactive || settings.conditions.compare == "referee",
         cases: document.cases.clone(),
-        cases_folder_hash: document.cases_place.clone(),
+        cases_folder_hash: document.cases_folder_hash.clone(),
         basis: Basis {
             cases_hash: document.cases_hash.clone(),
             conditions: settings.conditions.clone(),
@@ -49,15 +50,18 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
 fn title(document: &StoredResults) -> Title {
     Title {
         name: document.problem.clone(),
-        folder_hash: document.problem_place.clone(),
+        folder_hash: document.folder_hash.clone(),
     }
 }
 
-/// Reads what a row says about the submission as a whole. The notes are left empty, since with a
-/// single problem they belong to its result.
+/// Reads what a row says about the submission as a whole.
+///
+/// The notes are left empty. With a single problem they are read as part of its result, and with
+/// several problems the caller fills them in.
 pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
     let origin = stored.origin.clone().unwrap_or_default();
-    // The stored name of a team is made from its members, who may change, so it is not read.
+    // For a team, `stored.name` was made from the members' names. The members may change, so the
+    // name that the learning platform gave is read instead.
     let name = if origin.members.len() > 1 {
         origin.name.clone()
     } else {
@@ -70,21 +74,22 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
             origin,
         },
         arrival: Arrival {
-            is_flagged_late: stored.flagged_late.unwrap_or(stored.late),
+            // The platform's flag is stored only if it differs from `is_late`.
+            is_flagged_late: stored.platform_late_flag.unwrap_or(stored.is_late),
             handed_in: stored.handed_in,
             extension: stored.extension,
         },
         notes: Notes::default(),
-        grading_arguments: stored.graded_from.clone(),
-        is_revealed: stored.reveal,
-        is_empty: stored.empty,
+        grading_arguments: stored.grading_arguments.clone(),
+        is_revealed: stored.is_revealed,
+        is_empty: stored.is_empty,
         problems,
     }
 }
 
 pub fn notes(stored: &StoredRow) -> Notes {
     Notes {
-        for_teacher: stored.notes.clone(),
+        for_teacher: stored.teacher_notes.clone(),
         for_student: stored.student_notes.clone(),
     }
 }
@@ -100,23 +105,23 @@ pub fn problem_result(
         label: terms.label.clone(),
         verdict: stored.verdict,
         message: stored.message.clone(),
-        case_count: stored.total,
+        case_count: stored.case_count,
         cases: stored.cases.clone(),
         notes: notes(stored),
         doubts: stored.doubts.clone(),
         breaches: stored.breaches.clone(),
-        missing_dependency: stored.lacks.clone(),
+        missing_dependency: stored.missing_dependency.clone(),
         program: program(stored),
         explanation: explanation(stored, advice),
-        stale_basis: stored.ran_under.clone(),
+        stale_basis: stored.stale_basis.clone(),
         recorded_earnings: None,
     };
 
+    // A doubt is a reason to look at a mark. Some kinds will be found again along with the marks.
     result
         .doubts
         .retain(|doubt| !doubt.kind.is_recomputed_with_the_marks());
-    let is_from_first_release = terms.weighting.division.is_none();
-    if is_from_first_release {
+    if terms.is_from_first_release() {
         complete_from_first_release(&mut result, stored);
     }
     result
@@ -125,7 +130,7 @@ pub fn problem_result(
 fn program(stored: &StoredRow) -> GradedProgram {
     GradedProgram {
         language: stored.language.clone(),
-        main_file: stored.entry.clone(),
+        main_file: stored.main_file.clone(),
         edition: stored.edition.clone(),
         code_hash: stored.code_hash.clone(),
         compiler_message: stored.compiler_message.clone(),
@@ -147,9 +152,9 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
         mistakes: stored.mistakes.clone(),
         alternatives: stored.alternatives.clone(),
         advice,
-        other_edition: stored.written_for.clone(),
-        is_nondeterministic: stored.nondeterministic,
-        behaviour_hash: stored.behaviour.clone(),
+        other_edition: stored.other_edition.clone(),
+        is_nondeterministic: stored.is_nondeterministic,
+        behaviour_hash: stored.behaviour_hash.clone(),
         final_boards: stored.final_boards.clone(),
     }
 }
@@ -160,14 +165,14 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
 fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     // Students were shown the notes about which of their files were taken or left out.
     result.notes.for_student = stored
-        .notes
+        .teacher_notes
         .iter()
         .filter(|note| note.starts_with("took") || note.starts_with("left out"))
         .cloned()
         .collect();
 
-    // The stored points leave out what winning games earned. So if there were games, the share
-    // must come from the stored mark, though that is rounded.
+    // In a game, part of the mark is earned by winning, and `points` leaves that part out. The
+    // share of the mark must then come from `computed_score`, though that is rounded.
     let share = if stored.wins.is_empty() {
         stored.points / stored.max_points
     } else {
@@ -182,79 +187,81 @@ fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     });
 }
 
-/// Reads an override together with its parts for single problems. `row` is `None` for a student who
-/// has no row.
+/// Reads the override for a whole submission, with the overrides for single problems inside it.
+/// `row` is `None` for a student who has no row.
 pub fn whole_override(stored: &StoredOverride, terms: &Terms, row: Option<&StoredRow>) -> Override {
-    let mut whole = single_override(stored, Some(terms.scheme.max_score), row);
-    for (name, stored_part) in &stored.problems {
-        let problem = terms.problem_named(name);
-        let highest = problem.map(|problem_terms| terms.max_score_for(problem_terms));
+    let mut teacher_override = single_override(stored, Some(terms.scheme.max_score), row);
+    for (name, stored_for_problem) in &stored.problems {
+        let max_score = terms.max_score_for_problem_named(name);
         let problem_row = row.and_then(|outer_row| nested_row(outer_row, name));
-        let part = single_override(stored_part, highest, problem_row);
-        whole.problems.insert(name.clone(), part);
+        let problem_override = single_override(stored_for_problem, max_score, problem_row);
+        teacher_override
+            .problems
+            .insert(name.clone(), problem_override);
     }
-    whole
+    teacher_override
 }
 
 fn nested_row<'a>(row: &'a StoredRow, problem_name: &str) -> Option<&'a StoredRow> {
     row.problems
         .iter()
-        .find(|nested| nested.problem.as_str() == problem_name)
+        .find(|nested| nested.problem_label.as_str() == problem_name)
 }
 
-/// Reads an override without its parts. `highest` is the highest mark that it applies to, which is
-/// `None` if its problem has been removed.
+/// Reads one override, without the overrides inside it. `max_score` is the maximum of the mark that
+/// is overridden, or `None` if the override is for a problem that has been removed.
 fn single_override(
     stored: &StoredOverride,
-    highest: Option<f64>,
+    max_score: Option<f64>,
     row: Option<&StoredRow>,
 ) -> Override {
     let mut teacher_override = Override {
         score: stored.score,
         adjust: stored.adjust,
-        out_of: highest,
-        first_out_of: stored.first_out_of,
+        max_score,
+        earlier_max_score: stored.earlier_max_score,
         comment: stored.comment.clone(),
         waive_late: stored.waive_late,
         due: stored.due,
         handed_in: stored.handed_in,
         ..Override::default()
     };
-    // The teacher's original numbers are more exact than the converted ones.
-    if let Some(original) = stored.as_given {
-        teacher_override.score = original.score;
-        teacher_override.adjust = original.adjust;
-        teacher_override.out_of = Some(original.out_of);
+    // If the maximum has changed, the stored score was converted and rounded. The numbers that the
+    // teacher gave are then stored too, and are more exact.
+    if let Some(given) = stored.given_points {
+        teacher_override.score = given.score;
+        teacher_override.adjust = given.adjust;
+        teacher_override.max_score = Some(given.max_score);
     }
 
     // A score that is out of range can come only from an edit to the file, and is ignored.
-    let valid_scores = 0.0..=teacher_override.out_of.unwrap_or(f64::INFINITY);
-    if teacher_override
-        .score
-        .is_some_and(|score| !valid_scores.contains(&score))
+    let valid_scores = 0.0..=teacher_override.max_score.unwrap_or(f64::INFINITY);
+    if let Some(score) = teacher_override.score
+        && !valid_scores.contains(&score)
     {
         teacher_override.score = None;
     }
 
-    if let Some(out_of) = highest.or(teacher_override.out_of) {
-        teacher_override.replaced = replaced_mark(stored, row, out_of);
+    // A removed problem has no maximum now, so the maximum that the teacher used stands in for it.
+    if let Some(known_max_score) = max_score.or(teacher_override.max_score) {
+        teacher_override.replaced_mark = replaced_mark(stored, row, known_max_score);
     }
     teacher_override
 }
 
-/// The computed mark that an override replaced. If the override records no such mark, this is the
-/// computed mark of its row.
+/// The computed mark that an override replaced. The override records that mark only if the row no
+/// longer shows it.
 fn replaced_mark(
     stored: &StoredOverride,
     row: Option<&StoredRow>,
-    out_of: f64,
+    max_score: f64,
 ) -> Option<ReplacedMark> {
-    let computed = match stored.replaced {
-        Some(replaced) => replaced.computed_score,
+    let computed_score = match stored.replaced_mark {
+        Some(recorded_mark) => recorded_mark.computed_score,
         None => row?.computed_score,
     };
     Some(ReplacedMark {
-        computed_score: computed,
-        out_of,
+        computed_score,
+        max_score,
     })
 }

@@ -1,7 +1,8 @@
-//! A student's row in `results.json`. The field names here are the released format.
+//! A student's row in `results.json`. The names in the file must never change, so a field with a
+//! clearer name in Rust keeps its released name through `serde(rename)`.
 //!
 //! A lab is an assignment of several problems. There, a student's row nests a row of the same shape
-//! for each problem.
+//! for each problem. An override is a mark or a comment that the teacher gave by hand.
 
 use std::collections::BTreeMap;
 
@@ -23,24 +24,30 @@ pub struct StoredRow {
     pub name: Option<String>,
     /// In a nested row, the name of its problem.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub problem: ProblemLabel,
+    #[serde(rename = "problem")]
+    pub problem_label: ProblemLabel,
     pub verdict: Verdict,
     /// The final mark, after any late penalty and override.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// How many cases passed, out of `total`.
-    pub passed: usize,
-    pub total: usize,
+    #[serde(rename = "passed")]
+    pub passed_count: usize,
+    #[serde(rename = "total")]
+    pub case_count: usize,
     /// The mark before the late penalty and overrides.
     pub computed_score: Option<f64>,
     /// The sum of the weights that the cases earned, out of `max_points`.
     pub points: f64,
     pub max_points: f64,
-    pub late: bool,
-    /// Whether the learning platform flagged the work as late. This is stored only if it differs
-    /// from `late`, which goes by the time of handing in where that is known.
+    /// Whether the work counts as late. The time of handing in decides this, where that time is
+    /// known.
+    #[serde(rename = "late")]
+    pub is_late: bool,
+    /// Whether the learning platform flagged the work as late. The flag is stored only if it
+    /// differs from `is_late`.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub flagged_late: Option<bool>,
+    #[serde(rename = "flagged_late")]
+    pub platform_late_flag: Option<bool>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub handed_in: Option<Moment>,
     /// A later deadline that the learning platform has granted.
@@ -59,10 +66,12 @@ pub struct StoredRow {
     pub teacher_override: Option<StoredOverride>,
     /// Whether the feedback may quote hidden cases to this student, though not to the whole class.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reveal: bool,
+    #[serde(rename = "reveal")]
+    pub is_revealed: bool,
     /// Whether no file at all was handed in.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub empty: bool,
+    #[serde(rename = "empty")]
+    pub is_empty: bool,
     /// Describes the first failure, or says why nothing was run.
     pub message: String,
     /// The names of the known mistakes that explain the program's output.
@@ -72,15 +81,19 @@ pub struct StoredRow {
     pub alternatives: Vec<Vec<String>>,
     /// The edition (variant) of the problem that the program solves, if it is not the assigned one.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub written_for: Option<String>,
+    #[serde(rename = "written_for")]
+    pub other_edition: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub nondeterministic: bool,
+    #[serde(rename = "nondeterministic")]
+    pub is_nondeterministic: bool,
     /// The smallest input that was found on which the program fails.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "smallest")]
     pub smallest: Option<SmallestFailure>,
     /// Remarks for the teacher, such as which file was chosen for grading.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub notes: Vec<String>,
+    #[serde(rename = "notes")]
+    pub teacher_notes: Vec<String>,
     /// The remarks that also go into the student's feedback.
     #[serde(default, skip_serializing_if = "is_default")]
     pub student_notes: Vec<String>,
@@ -95,19 +108,23 @@ pub struct StoredRow {
     pub findings: Vec<WordedFinding>,
     /// The missing header, module or file that made the program fail.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub lacks: Option<String>,
-    /// The arguments that this row was graded with, if it was graded alone from another folder or
-    /// with other flags than the rest.
+    #[serde(rename = "lacks")]
+    pub missing_dependency: Option<String>,
+    /// The command-line arguments that this row was graded with. They are stored only if they
+    /// differ from the arguments for the rest of the class.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub graded_from: Vec<String>,
-    /// The cases and limits that this row was run with, if they differ from those of the file.
+    #[serde(rename = "graded_from")]
+    pub grading_arguments: Vec<String>,
+    /// The cases and limits that this row was run with. They are stored only if the row was kept
+    /// from an earlier grading, and the cases or limits have changed since.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub ran_under: Option<Basis>,
+    #[serde(rename = "ran_under")]
+    pub stale_basis: Option<Basis>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub language: Option<String>,
-    /// The program's main file.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub entry: Option<String>,
+    #[serde(rename = "entry")]
+    pub main_file: Option<String>,
     /// The edition of the problem that the program was graded against, under `--any-edition`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub edition: Option<String>,
@@ -116,7 +133,8 @@ pub struct StoredRow {
     pub code_hash: Option<String>,
     /// A hash that is equal for programs that fail the same cases in the same way.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub behaviour: Option<String>,
+    #[serde(rename = "behaviour")]
+    pub behaviour_hash: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub compiler_message: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -127,6 +145,7 @@ pub struct StoredRow {
     /// What each weighted case or group earned. This is left out if all cases count the same.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parts: Vec<PartResult>,
+    /// In a game, the program's record against each opponent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wins: Vec<Wins>,
     pub cases: Vec<CaseResult>,
@@ -142,7 +161,9 @@ pub struct StoredRow {
 pub struct StoredOverride {
     pub score: Option<f64>,
     pub comment: String,
+    /// Whether the late penalty is waived.
     pub waive_late: bool,
+    /// The points to add, or to take away if the number is negative.
     #[serde(default, skip_serializing_if = "is_default")]
     pub adjust: f64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -151,27 +172,35 @@ pub struct StoredOverride {
     pub handed_in: Option<Moment>,
     /// The computed mark that `score` replaced, if the computed mark has changed since.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub replaced: Option<StoredReplaced>,
-    /// The numbers as the teacher gave them, if that was out of another highest mark. Converting
-    /// from these each time keeps rounding errors from adding up.
+    #[serde(rename = "replaced")]
+    pub replaced_mark: Option<StoredReplaced>,
+    /// The numbers as the teacher gave them, if the maximum has changed since. For example, `score`
+    /// is 70 out of 100, and the teacher gave 7 out of 10. Converting from these numbers each time
+    /// keeps rounding errors from adding up.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub as_given: Option<GivenPoints>,
-    /// Another highest mark out of which the teacher first gave exactly the same numbers.
+    #[serde(rename = "as_given")]
+    pub given_points: Option<GivenPoints>,
+    /// The maximum that applied when the teacher first gave these same numbers, if it has changed
+    /// since. A score of 8 may then still be meant out of 10, and not out of 100.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub first_out_of: Option<f64>,
+    #[serde(rename = "first_out_of")]
+    pub earlier_max_score: Option<f64>,
     /// The overrides for single problems of a lab, by the problems' names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub problems: BTreeMap<String, StoredOverride>,
 }
 
+/// The computed mark that a teacher's score replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredReplaced {
     pub computed_score: Option<f64>,
 }
 
+/// A teacher's score and adjustment, with the maximum that they were given out of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GivenPoints {
     pub score: Option<f64>,
     pub adjust: f64,
-    pub out_of: f64,
+    #[serde(rename = "out_of")]
+    pub max_score: f64,
 }

@@ -4,7 +4,8 @@
 //! it has a document for each problem under `problems`, and a row for each problem inside every
 //! student's row. Its top level sums up all problems, so it can be read like a single problem.
 //!
-//! A `Basis` is what a result depends on besides the program: the cases, limits and settings.
+//! A `Basis` is what a result depends on besides the program: the cases, limits and settings. A
+//! result is stale if it was kept from an earlier grading with another basis.
 
 use super::document::{StoredProblem, StoredResults, StoredSettings};
 use super::row::StoredRow;
@@ -21,7 +22,7 @@ use crate::submission::Owner;
 
 /// Converts results with their marks to the document that is saved as `results.json`.
 pub fn to_document(marked: &MarkedResults) -> StoredResults {
-    // Only the problems of a lab have names of their own.
+    // Each problem of a lab has a name, so a problem without a name is the whole assignment.
     let problems = &marked.terms.problems;
     let single_problem = problems
         .iter()
@@ -47,10 +48,13 @@ pub fn to_document(marked: &MarkedResults) -> StoredResults {
 fn lab_document(marked: &MarkedResults) -> StoredResults {
     let terms = marked.terms;
     let mut lab = StoredResults {
+        // All problems run in the same sandbox.
         confinement: terms.problems[0].confinement.clone(),
         ..StoredResults::default()
     };
     let mut bases = Vec::new();
+    // The top level has room for only one credit for presentation errors (PE), so it gets the
+    // lowest.
     let mut lowest_pe_credit: f64 = 1.0;
     for problem in &terms.problems {
         bases.push((&problem.label, &problem.basis));
@@ -67,7 +71,7 @@ fn lab_document(marked: &MarkedResults) -> StoredResults {
         lab.problems.push(StoredProblem {
             name: problem.label.as_str().to_owned(),
             points: problem.points,
-            results: nested_document,
+            document: nested_document,
         });
     }
 
@@ -89,6 +93,7 @@ fn lab_document(marked: &MarkedResults) -> StoredResults {
 /// Makes one basis for a whole lab, whose hashes change whenever any problem's basis does.
 fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
     let mut conditions = Conditions {
+        // The problems may compare outputs in different ways.
         compare: "each problem's own".to_owned(),
         ..Conditions::default()
     };
@@ -101,6 +106,7 @@ fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
         names_and_case_hashes.extend([label.as_str(), &basis.cases_hash]);
     }
 
+    // The file has no field for a hash of all conditions, so this hash field is borrowed for that.
     conditions.coursework_hash = Some(Key::new("lab", &named_conditions).into());
     Basis {
         cases_hash: files::hash(names_and_case_hashes),
@@ -111,7 +117,7 @@ fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
 /// A row with what a submission did on a lab's problems, both nested and summed up.
 fn lab_row(row: &MarkedRow) -> StoredRow {
     let mut lab = StoredRow {
-        nondeterministic: row.facts.is_nondeterministic(),
+        is_nondeterministic: row.facts.is_nondeterministic(),
         findings: row.facts.findings().cloned().collect(),
         breaches: row.facts.breaches().cloned().collect(),
         ..StoredRow::default()
@@ -120,8 +126,8 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
     let mut bases = Vec::new();
     for problem in &row.problems {
         if every_problem_was_judged {
-            let share = problem.share().share.unwrap_or_default();
-            lab.points += share * problem.terms.points;
+            let contribution = problem.share();
+            lab.points += contribution.share.unwrap_or_default() * contribution.points;
         }
         lab.max_points += problem.terms.points;
 
@@ -140,22 +146,24 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
     }
 
     if has_stale_problem(&lab) {
-        lab.ran_under = Some(combine_bases(&bases));
+        lab.stale_basis = Some(combine_bases(&bases));
     }
     lab
 }
 
 /// Whether a nested row says that it was run on another basis than the present one.
 fn has_stale_problem(row: &StoredRow) -> bool {
-    row.problems.iter().any(|nested| nested.ran_under.is_some())
+    row.problems
+        .iter()
+        .any(|nested| nested.stale_basis.is_some())
 }
 
 /// Reads the results in a document from any release of fleetgrade.
 pub fn from_document(document: &StoredResults) -> Results {
     let terms = read::terms(document, read_problems(document));
     let mut results = Results {
-        owners_without_row: document.absent.clone(),
-        ungraded_ids: document.ungraded.clone(),
+        owners_without_row: document.owners_without_row.clone(),
+        ungraded_ids: document.ungraded_ids.clone(),
         is_complete: document.complete,
         ..Results::default()
     };
@@ -173,12 +181,13 @@ pub fn from_document(document: &StoredResults) -> Results {
     for (id, stored_override) in &document.waiting_overrides {
         let teacher_override = read::whole_override(stored_override, &terms, None);
         results.overrides.insert(id.clone(), teacher_override);
-        // Earlier releases had no list of absent students, and kept only the id of the override.
-        if !results
+        // Earlier releases did not list the owners without a row, and kept only the id of the
+        // override.
+        let is_listed = results
             .owners_without_row
             .iter()
-            .any(|owner| owner.id == *id)
-        {
+            .any(|owner| owner.id == *id);
+        if !is_listed {
             results.owners_without_row.push(Owner::with_id(id));
         }
     }
@@ -192,18 +201,21 @@ fn is_lab(document: &StoredResults) -> bool {
 
 fn read_problems(document: &StoredResults) -> Vec<ProblemTerms> {
     if !is_lab(document) {
+        let no_label = ProblemLabel::default();
+        // Points only weigh a problem against the others, so any number will do for a single
+        // problem.
         let points = 1.0;
-        return vec![read::problem_terms(
-            document,
-            ProblemLabel::default(),
-            points,
-        )];
+        return vec![read::problem_terms(document, no_label, points)];
     }
 
     let mut problems = Vec::new();
     for problem in &document.problems {
         let label = ProblemLabel::named(&problem.name);
-        problems.push(read::problem_terms(&problem.results, label, problem.points));
+        problems.push(read::problem_terms(
+            &problem.document,
+            label,
+            problem.points,
+        ));
     }
     problems
 }
@@ -216,18 +228,21 @@ fn read_row(stored_row: &StoredRow, document: &StoredResults, terms: &Terms) -> 
 
     let mut results = Vec::new();
     for (problem, stored_problem) in terms.problems.iter().zip(&document.problems) {
-        // Earlier releases left a row as it was when a problem was added to the lab.
+        // In a file from an earlier release, a row may lack a problem that was added to the lab
+        // later.
         let Some(nested_row) = find_nested_row(stored_row, problem.label.as_str()) else {
             results.push(ProblemResult::added_later(problem));
             continue;
         };
+        // The advice about a mistake may be stored at either level. The problem's own advice wins.
         let mut advice = document.advice.clone();
-        advice.extend(stored_problem.results.advice.clone());
+        advice.extend(stored_problem.document.advice.clone());
         let mut result = read::problem_result(nested_row, problem, &advice);
 
-        // Earlier releases marked only the outer row as stale, so that applies to every problem.
+        // Earlier releases recorded a stale basis only on the outer row. If no nested row has one,
+        // the outer row therefore speaks for every problem.
         if !has_stale_problem(stored_row) {
-            result.stale_basis.clone_from(&stored_row.ran_under);
+            result.stale_basis.clone_from(&stored_row.stale_basis);
         }
         results.push(result);
     }
@@ -238,7 +253,10 @@ fn read_row(stored_row: &StoredRow, document: &StoredResults, terms: &Terms) -> 
 }
 
 fn find_nested_row<'a>(row: &'a StoredRow, problem_name: &str) -> Option<&'a StoredRow> {
-    row.problems
-        .iter()
-        .find(|nested| nested.problem.as_str().eq_ignore_ascii_case(problem_name))
+    row.problems.iter().find(|nested| {
+        nested
+            .problem_label
+            .as_str()
+            .eq_ignore_ascii_case(problem_name)
+    })
 }

@@ -1,7 +1,8 @@
 //! Converts results with their marks to the parts of `results.json`.
 //!
-//! Both the document and each student's row are built in two steps. A `problem_` function fills in
-//! the fields about one problem, and a `whole_` function adds those about the whole assignment.
+//! The document and each student's row are both built in two steps. First `problem_document` or
+//! `problem_row` fills in the fields about one problem. Then `whole_document` or `whole_row` adds
+//! the fields about the whole assignment. An override is a mark that the teacher gave by hand.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
         max_score: marked.terms.max_score_for(problem),
         ..Scheme::default()
     };
-    // A roster is recorded only for the whole assignment.
+    // The roster, like the late penalties, is recorded only for the whole assignment.
     let has_roster = false;
 
     let mut advice = BTreeMap::new();
@@ -29,14 +30,15 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
     }
 
     StoredResults {
-        format: StoredResults::FORMAT,
+        format_version: StoredResults::FORMAT_VERSION,
         problem: problem.title.name.clone(),
-        problem_place: problem.title.folder_hash.clone(),
-        interactive: problem.is_interactive,
+        folder_hash: problem.title.folder_hash.clone(),
+        is_interactive: problem.is_interactive,
         cases_hash: problem.basis.cases_hash.clone(),
-        cases_place: problem.cases_folder_hash.clone(),
+        cases_folder_hash: problem.cases_folder_hash.clone(),
+        // Only `whole_document` records whether the grading was interrupted.
         complete: true,
-        reveal: marked.terms.reveals_hidden_cases,
+        reveals_hidden_cases: marked.terms.reveals_hidden_cases,
         settings: StoredSettings::new(
             &problem.basis.conditions,
             &scheme,
@@ -58,6 +60,7 @@ pub fn whole_document(
     submissions: Vec<StoredRow>,
 ) -> StoredResults {
     let terms = marked.terms;
+    // The override of a student who has no row waits at the top level, until they have a row again.
     let mut waiting_overrides = BTreeMap::new();
     for owner in &marked.results.owners_without_row {
         if let Some(teacher_override) = marked.results.overrides.get(&owner.id) {
@@ -66,24 +69,24 @@ pub fn whole_document(
         }
     }
 
-    let settings = &partial.settings;
+    let partial_settings = &partial.settings;
     StoredResults {
-        format: StoredResults::FORMAT,
+        format_version: StoredResults::FORMAT_VERSION,
         problem: terms.title.name.clone(),
-        problem_place: terms.title.folder_hash.clone(),
+        folder_hash: terms.title.folder_hash.clone(),
         complete: marked.results.is_complete,
-        reveal: terms.reveals_hidden_cases,
+        reveals_hidden_cases: terms.reveals_hidden_cases,
         graded_from: terms.grading_arguments.clone(),
         settings: StoredSettings::new(
-            &settings.conditions,
+            &partial_settings.conditions,
             &terms.scheme,
-            &settings.weighting(),
+            &partial_settings.weighting(),
             terms.has_roster,
         ),
         submissions,
         waiting_overrides,
-        absent: marked.results.owners_without_row.clone(),
-        ungraded: marked.results.ungraded_ids.clone(),
+        owners_without_row: marked.results.owners_without_row.clone(),
+        ungraded_ids: marked.results.ungraded_ids.clone(),
         ..partial
     }
 }
@@ -91,55 +94,57 @@ pub fn whole_document(
 /// A row that says what a submission did on one problem.
 pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     let MarkedProblem {
-        result: facts,
-        earnings: earned,
+        result,
+        earnings,
         mark,
         ..
     } = problem;
-    let program = facts.program.clone();
-    let explanation = facts.explanation.clone();
-    let teacher_override = mark.teacher_override.as_ref();
+    let program = result.program.clone();
+    let explanation = result.explanation.clone();
+    let stored_override = mark.teacher_override.as_ref().map(|teacher_override| {
+        single_override(teacher_override, Some(mark.max_score), Some(mark))
+    });
     StoredRow {
         id: row.id().to_owned(),
         name: row.facts.owner.display_name(),
-        problem: facts.label.clone(),
-        verdict: facts.verdict,
+        problem_label: result.label.clone(),
+        verdict: result.verdict,
         score: mark.score,
         max_score: mark.max_score,
-        passed: facts.count_verdict(Verdict::Ac),
-        total: facts.case_count,
+        passed_count: result.count_verdict(Verdict::Ac),
+        case_count: result.case_count,
         computed_score: mark.computed_score,
-        points: earned.points,
-        max_points: earned.max_points,
-        late: row.facts.arrival.is_flagged_late,
+        points: earnings.points,
+        max_points: earnings.max_points,
+        // A problem's row has only the platform's flag. `whole_row` sets the real lateness.
+        is_late: row.facts.arrival.is_flagged_late,
         handed_in: row.facts.arrival.handed_in,
         extension: row.facts.arrival.extension,
-        teacher_override: teacher_override
-            .map(|part| single_override(part, Some(mark.max_score), Some(mark))),
-        message: facts.message.clone(),
+        teacher_override: stored_override,
+        message: result.message.clone(),
         mistakes: explanation.mistakes,
         alternatives: explanation.alternatives,
-        written_for: explanation.other_edition,
-        nondeterministic: explanation.is_nondeterministic,
+        other_edition: explanation.other_edition,
+        is_nondeterministic: explanation.is_nondeterministic,
         smallest: explanation.smallest,
-        notes: facts.notes.for_teacher.clone(),
-        student_notes: facts.notes.for_student.clone(),
+        teacher_notes: result.notes.for_teacher.clone(),
+        student_notes: result.notes.for_student.clone(),
         doubts: problem.doubts.clone(),
-        breaches: facts.breaches.clone(),
+        breaches: result.breaches.clone(),
         findings: explanation.findings,
-        lacks: facts.missing_dependency.clone(),
-        ran_under: facts.stale_basis.clone(),
+        missing_dependency: result.missing_dependency.clone(),
+        stale_basis: result.stale_basis.clone(),
         language: program.language,
-        entry: program.main_file,
+        main_file: program.main_file,
         edition: program.edition,
         code_hash: program.code_hash,
-        behaviour: explanation.behaviour_hash,
+        behaviour_hash: explanation.behaviour_hash,
         compiler_message: program.compiler_message,
         failure: explanation.failure,
         final_boards: explanation.final_boards,
-        parts: earned.parts.clone(),
-        wins: earned.wins.clone(),
-        cases: facts.cases.clone(),
+        parts: earnings.parts.clone(),
+        wins: earnings.wins.clone(),
+        cases: result.cases.clone(),
         sources: program.sources,
         ..StoredRow::default()
     }
@@ -154,103 +159,134 @@ pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) ->
         lateness,
         ..
     } = row;
-    let was_flagged = facts.arrival.is_flagged_late;
+    // The origin names the learning platform and the team. A submission in a plain folder has none.
     let has_origin = facts.owner.origin != Origin::default();
-    let teacher_override = marked.results.overrides.get(row.id());
+    let stored_override = marked
+        .results
+        .overrides
+        .get(row.id())
+        .map(|teacher_override| whole_override(teacher_override, marked.terms, Some(row)));
     StoredRow {
         id: row.id().to_owned(),
         name: facts.owner.display_name(),
         verdict: facts.verdict(),
         score: mark.score,
         max_score: mark.max_score,
-        passed: facts.count_verdict(Verdict::Ac),
-        total: facts.case_count(),
+        passed_count: facts.count_verdict(Verdict::Ac),
+        case_count: facts.case_count(),
         computed_score: mark.computed_score,
-        late: lateness.is_late,
-        flagged_late: (was_flagged != lateness.is_late).then_some(was_flagged),
+        is_late: lateness.is_late,
+        platform_late_flag: late_flag_to_store(row),
         handed_in: facts.arrival.handed_in,
         extension: facts.arrival.extension,
         days_late: lateness.days.unwrap_or(0),
         late_deduction: mark.late_deduction,
         origin: has_origin.then(|| facts.owner.origin.clone()),
-        teacher_override: teacher_override
-            .map(|whole| whole_override(whole, marked.terms, Some(row))),
-        reveal: facts.is_revealed,
-        empty: facts.is_empty,
+        teacher_override: stored_override,
+        is_revealed: facts.is_revealed,
+        is_empty: facts.is_empty,
         message: facts.message(),
-        notes: [facts.notes.for_teacher.clone(), partial.notes].concat(),
+        teacher_notes: [facts.notes.for_teacher.clone(), partial.teacher_notes].concat(),
         student_notes: [facts.notes.for_student.clone(), partial.student_notes].concat(),
         doubts: row.doubts.clone(),
-        graded_from: facts.grading_arguments.clone(),
+        grading_arguments: facts.grading_arguments.clone(),
         ..partial
     }
 }
 
-/// Converts an override together with its parts for single problems. `row` is `None` for a student
-/// who has no row.
-fn whole_override(whole: &Override, terms: &Terms, row: Option<&MarkedRow>) -> StoredOverride {
+/// Whether the learning platform flagged the work as late. The flag usually agrees with
+/// fleetgrade's own decision, and is then left out of the file.
+fn late_flag_to_store(row: &MarkedRow) -> Option<bool> {
+    let platform_flag = row.facts.arrival.is_flagged_late;
+    if platform_flag == row.lateness.is_late {
+        None
+    } else {
+        Some(platform_flag)
+    }
+}
+
+/// Converts the override for a whole submission, with the overrides for single problems inside it.
+/// `row` is `None` for a student who has no row.
+fn whole_override(
+    teacher_override: &Override,
+    terms: &Terms,
+    row: Option<&MarkedRow>,
+) -> StoredOverride {
     let total_mark = row.map(|marked_row| &marked_row.mark);
-    let mut stored = single_override(whole, Some(terms.scheme.max_score), total_mark);
-    for (name, part) in &whole.problems {
-        let highest = terms
-            .problem_named(name)
-            .map(|problem| terms.max_score_for(problem));
+    let mut stored = single_override(teacher_override, Some(terms.scheme.max_score), total_mark);
+    for (name, problem_override) in &teacher_override.problems {
+        let max_score = terms.max_score_for_problem_named(name);
         let marked_problem = row.and_then(|marked_row| marked_row.problem_named(name));
         let mark = marked_problem.map(|problem| &problem.mark);
-        stored
-            .problems
-            .insert(name.clone(), single_override(part, highest, mark));
+        let stored_for_problem = single_override(problem_override, max_score, mark);
+        stored.problems.insert(name.clone(), stored_for_problem);
     }
     stored
 }
 
-/// Converts an override without its parts. `highest` is the highest possible mark, or `None` if the
-/// problem has been removed. `mark` is the mark that the override applies to, if there is one.
+/// Converts one override, without the overrides inside it. Its numbers are scaled to `max_score`,
+/// which is `None` if the problem has been removed. `mark` is the overridden mark, if a row has it.
 fn single_override(
     original: &Override,
-    highest: Option<f64>,
+    max_score: Option<f64>,
     mark: Option<&Mark>,
 ) -> StoredOverride {
-    let scaled = match highest {
-        Some(highest) => original.scaled_to(highest),
+    let scaled = match max_score {
+        Some(max_score) => original.scaled_to(max_score),
         None => original.clone(),
     };
-    let mut stored = StoredOverride {
+    StoredOverride {
+        replaced_mark: replaced_mark_to_store(&scaled, mark),
+        given_points: given_points_to_store(original, max_score),
         score: scaled.score,
         comment: scaled.comment,
         waive_late: scaled.waive_late,
         adjust: scaled.adjust,
         due: scaled.due,
         handed_in: scaled.handed_in,
-        replaced: None,
-        as_given: None,
-        first_out_of: original.first_out_of,
+        earlier_max_score: original.earlier_max_score,
         problems: BTreeMap::new(),
-    };
-
-    // The teacher's score replaces a computed mark. That mark is stored only if the row no longer
-    // shows it.
-    let row_shows_replaced_mark = mark.is_some_and(|present| !present.has_outdated_score());
-    if let Some(replaced) = original.replaced
-        && original.score.is_some()
-        && !row_shows_replaced_mark
-    {
-        let out_of = scaled.out_of.unwrap_or(replaced.out_of);
-        stored.replaced = Some(StoredReplaced {
-            computed_score: replaced.scaled_to(out_of),
-        });
     }
+}
 
-    // If the numbers were converted to another highest mark, the originals are stored too.
-    if let Some(out_of) = original.out_of
-        && Some(out_of) != highest
-        && original.changes_the_mark()
-    {
-        stored.as_given = Some(GivenPoints {
+/// The computed mark that the teacher's score replaced, if it cannot be read back from the row.
+fn replaced_mark_to_store(
+    teacher_override: &Override,
+    mark: Option<&Mark>,
+) -> Option<StoredReplaced> {
+    let replaced_mark = teacher_override.replaced_mark?;
+    let is_missing_from_row = match mark {
+        // The row has only the present computed mark, which a regrade may have changed.
+        Some(present_mark) => present_mark.has_outdated_score(),
+        // There is no row at all.
+        None => true,
+    };
+    if teacher_override.score.is_some() && is_missing_from_row {
+        let max_score = teacher_override
+            .max_score
+            .unwrap_or(replaced_mark.max_score);
+        Some(StoredReplaced {
+            computed_score: replaced_mark.scaled_to(max_score),
+        })
+    } else {
+        None
+    }
+}
+
+/// The numbers as the teacher gave them, if they were out of another maximum than the present one.
+fn given_points_to_store(
+    original: &Override,
+    present_max_score: Option<f64>,
+) -> Option<GivenPoints> {
+    let original_max_score = original.max_score?;
+    let has_max_score_changed = present_max_score != Some(original_max_score);
+    if has_max_score_changed && original.changes_the_mark() {
+        Some(GivenPoints {
             score: original.score,
             adjust: original.adjust,
-            out_of,
-        });
+            max_score: original_max_score,
+        })
+    } else {
+        None
     }
-    stored
 }
