@@ -14,8 +14,9 @@ use rustix::net::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
+/// The most that is ever attached is a stdin, a stdout, a stderr and one file for results.
 const MAX_ATTACHED_FILES: usize = 4;
-/// The size of the control data that carries the attached files.
+/// A socket carries open files in "control data", beside the ordinary bytes. This is its size.
 const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(MAX_ATTACHED_FILES));
 
 pub struct Channel {
@@ -52,7 +53,8 @@ impl Channel {
             control.push(SendAncillaryMessage::ScmRights(files));
         }
 
-        // `sendmsg` sends the files, but it may send only the start of the frame.
+        // `sendmsg` sends all the files, but perhaps only the start of the frame. An ordinary write
+        // then sends what is left.
         let buffers = [IoSlice::new(&frame)];
         let sent_count =
             retry_on_intr(|| sendmsg(&self.socket, &buffers, &mut control, SendFlags::empty()))?;
@@ -60,7 +62,7 @@ impl Channel {
     }
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Received<T>> {
-        // The files arrive with the first bytes of the length.
+        // The files arrive with the first read, which may bring only a part of the length.
         let mut length_bytes = [0; size_of::<u32>()];
         let mut control_space = [MaybeUninit::uninit(); CONTROL_SIZE];
         let mut control = RecvAncillaryBuffer::new(&mut control_space);

@@ -29,8 +29,9 @@ pub enum WaitMode {
 pub enum WaitResult {
     /// A child has ended or been paused.
     Changed(ChildChange),
-    /// There are such children, and all of them are still alive.
+    /// All the children that the wait is for are still running.
     StillRunning,
+    /// This process has none of the children that the wait is for.
     NoChildren,
 }
 
@@ -42,7 +43,8 @@ pub struct ChildChange {
     pub usage: ResourceUse,
 }
 
-/// Calls `wait4`. A child that has ended is reaped, so no later call can find that child.
+/// Calls `wait4`. A child that has ended is reaped: the kernel reports it once, and then forgets
+/// it.
 pub fn wait(children: Children, mode: WaitMode) -> WaitResult {
     // `wait4` takes -1 for any child, and a negated id for a process group.
     let selector = match children {
@@ -68,9 +70,10 @@ pub fn wait(children: Children, mode: WaitMode) -> WaitResult {
     if process_id == 0 {
         return WaitResult::StillRunning;
     }
+    let peak_memory = rusage.ru_maxrss as u64 * MAXRSS_UNIT;
     let usage = ResourceUse {
         cpu: to_duration(rusage.ru_utime) + to_duration(rusage.ru_stime),
-        memory: rusage.ru_maxrss as u64 * MAXRSS_UNIT,
+        memory: peak_memory,
         ..ResourceUse::default()
     };
     WaitResult::Changed(ChildChange {
@@ -90,6 +93,7 @@ pub struct SigchldPipe {
 }
 
 impl SigchldPipe {
+    /// Installs a handler that writes a byte to the pipe for each SIGCHLD.
     pub fn install() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         // Reads are made non-blocking, so that `drain` returns at once if the pipe is empty.
@@ -98,7 +102,7 @@ impl SigchldPipe {
         Ok(Self { reader })
     }
 
-    /// Discards the notices that have arrived, so that the next `poll` waits for a new notice.
+    /// Empties the pipe, so that the next `poll` waits until another child ends.
     pub fn drain(&self) {
         let mut buffer = [0; 1024];
         let _ = (&self.reader).read(&mut buffer);

@@ -19,15 +19,18 @@ pub enum SandboxMode {
     Auto,
     /// Grading is refused if a guard is missing.
     Require,
+    /// Programs are not confined, but their time, memory and output are still limited.
     Off,
 }
 
 /// The features of the system that the sandbox managed to set up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facilities {
+    /// Whether programs get a private view of the processes, the network and the mounts.
     pub namespaces: bool,
-    /// The version of Landlock, or 0 if there is none.
+    /// The version of Landlock, which restricts files and ports. It is 0 if there is no Landlock.
     pub landlock: u32,
+    /// Whether dangerous system calls are blocked.
     pub seccomp: bool,
     /// Whether a program's processes can be listed and measured while it runs.
     pub sampling: bool,
@@ -40,6 +43,7 @@ pub struct Facilities {
     pub fixed_addresses: bool,
 }
 
+/// The teacher's setting, and the guards that are in force under that setting on this machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: SandboxMode,
@@ -56,7 +60,7 @@ pub struct Guard {
 }
 
 impl Confinement {
-    /// `allows_tcp` says that programs must be able to reach a game's referee by TCP.
+    /// `allows_tcp` is true for a problem whose programs must connect to the grader by TCP.
     pub(super) fn new(sandbox: SandboxMode, facilities: Facilities, allows_tcp: bool) -> Self {
         let mut guards = Vec::new();
         for kind in GuardKind::ALL {
@@ -76,7 +80,8 @@ impl Confinement {
 
     /// Whether programs cannot write in the machine's `/tmp`, and get no private `/tmp` instead.
     pub fn denies_access_to_tmp(&self) -> bool {
-        let restricts_writing = self.facilities.landlock > 0 || self.facilities.namespaces;
+        let has_landlock = self.facilities.landlock >= LANDLOCK_FOR_FILES;
+        let restricts_writing = has_landlock || self.facilities.namespaces;
         restricts_writing && !self.facilities.private_tmp
     }
 
@@ -142,9 +147,11 @@ impl GuardKind {
         } = facilities;
         match self {
             Self::Reading => landlock >= LANDLOCK_FOR_FILES,
+            // Landlock protects a file's content. Its permissions need one of the other mechanisms.
             Self::Writing => landlock >= LANDLOCK_FOR_FILES && (seccomp || namespaces),
-            // If TCP is allowed, only a network namespace keeps a program from other machines.
-            Self::Network => seccomp && (namespaces || !allows_tcp),
+            // A program that may open TCP sockets must also be shut into a network namespace.
+            Self::Network if allows_tcp => seccomp && namespaces,
+            Self::Network => seccomp,
             Self::Signals => namespaces || (landlock >= LANDLOCK_FOR_SIGNALS && seccomp),
             Self::Processes => sampling || process_cap,
             Self::Leftovers => namespaces || sampling,
@@ -186,6 +193,7 @@ impl GuardKind {
             Self::Processes => &[("kernel cap", process_cap), ("sampling", sampling)],
             Self::Leftovers => &[
                 ("process namespace", namespaces),
+                // A subreaper is a process that adopts orphans, and so can find and kill them.
                 ("subreaper", !namespaces),
             ],
             Self::Memory => &[("sampling", ALWAYS)],

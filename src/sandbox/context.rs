@@ -13,8 +13,11 @@ use super::system::Isolation;
 pub struct WardenContext {
     /// The connection to the grader.
     pub channel: Channel,
+    /// The settings and folders that the grader gave to this warden.
     pub setup: Setup,
+    /// The confinement that this warden has entered, and that its jobs inherit.
     pub isolation: Isolation,
+    /// This pipe becomes readable when one of the warden's child processes ends.
     pub sigchld_pipe: SigchldPipe,
 }
 

@@ -1,5 +1,5 @@
-//! Turns the raw results of C functions into Rust values. Nothing here allocates, so a child
-//! process may use these functions between `fork` and `execve`.
+//! Turns the raw results of C functions into Rust values. Nothing here allocates, so these
+//! functions are safe between `fork` and `execve`, where allocation is forbidden.
 
 use std::io;
 

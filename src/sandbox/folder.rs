@@ -38,20 +38,22 @@ impl Drop for TemporaryFolder {
 pub(super) fn remove_folder(path: &Path) {
     let first_attempt = fs::remove_dir_all(path);
     if first_attempt.is_err() {
-        flatten(path);
+        // A program can leave folders that have no permissions, or that are nested too deeply.
+        move_subfolders_to_top(path);
         let _ = fs::remove_dir_all(path);
     }
 }
 
 /// The entries of a folder. Whatever cannot be read is left out, even if that is the whole folder.
 pub(super) fn readable_entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    // `flatten` turns a folder that cannot be opened into an empty list.
     let entries = fs::read_dir(folder).into_iter().flatten();
     entries.filter_map(Result::ok)
 }
 
-/// Makes every folder below `root` accessible, and moves it directly into `root`. A program can
-/// leave folders that have no permissions, or that are nested deeper than a path can name.
-fn flatten(root: &Path) {
+/// Makes every folder below `root` accessible, and moves it directly into `root`. For example,
+/// `root/a` becomes `root/.flattened-1`, and `root/a/b` becomes `root/.flattened-2`.
+fn move_subfolders_to_top(root: &Path) {
     let _ = make_accessible(root);
 
     let mut folders_to_search = vec![root.to_owned()];

@@ -1,7 +1,7 @@
 //! Handles interrupts, which are Ctrl-C, SIGTERM and the closing of the terminal.
 //!
-//! At first an interrupt ends the program at once. After `defer` is called, an interrupt only sets
-//! a flag and ends the waits in this module, so that the program can clean up.
+//! By default, an interrupt ends the program at once. After `defer` is called, an interrupt only
+//! sets a flag and ends the waits in this module, so that the program can clean up.
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -15,6 +15,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 pub const EXIT_CODE: u8 = 130;
 
 static WAS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// This flag is true until `defer` is called.
 static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 /// This pipe becomes readable on an interrupt. Nothing reads it, so it then stays readable.
 static INTERRUPT_PIPE: OnceLock<PipeReader> = OnceLock::new();
@@ -32,6 +33,8 @@ pub fn install() -> io::Result<()> {
         if signal == libc::SIGHUP && is_under_nohup() {
             continue;
         }
+        // Each signal exits if `EXITS_AT_ONCE` is set. If not, it sets the other flag, and writes
+        // to the pipe.
         signal_hook::flag::register_conditional_shutdown(
             signal,
             EXIT_CODE.into(),
@@ -83,6 +86,7 @@ pub fn wait_for_first_readable(
         .iter()
         .map(|file| PollFd::new(file, PollFlags::IN))
         .collect();
+    // The interrupt pipe is watched too, so that an interrupt wakes `poll`.
     if let Some(interrupt_pipe) = INTERRUPT_PIPE.get() {
         poll_fds.push(PollFd::new(interrupt_pipe, PollFlags::IN));
     }

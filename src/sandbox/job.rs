@@ -18,8 +18,8 @@ pub struct Job {
     pub environment: Vec<(String, String)>,
     /// What a confined job may read and execute, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
-    /// The folder in which the job works and writes. With `None`, the job gets an empty temporary
-    /// folder, which is called its scratch folder.
+    /// The folder in which the job works and writes. Only a build names a folder, because its files
+    /// must last. Any other job gets an empty temporary folder, which is called its scratch folder.
     pub folder: Option<PathBuf>,
     /// The files to copy into the scratch folder before the job starts. Each pair is the original's
     /// path, and the copy's path within the scratch folder.
@@ -31,6 +31,13 @@ pub struct Job {
     /// The loopback port that a confined job may connect to.
     pub port: Option<u16>,
     pub limits: Limits,
+}
+
+impl Job {
+    /// Whether the job compiles something. Only a build names the folder that it works in.
+    pub(super) fn is_build(&self) -> bool {
+        self.folder.is_some()
+    }
 }
 
 /// A job that has ended, with all that it produced.
@@ -46,7 +53,7 @@ pub struct FinishedRun {
     pub stderr: Vec<u8>,
     /// The wanted files that the job wrote.
     pub files: WrittenFiles,
-    /// The stack size that the linker fixed for the program, if any. That size then applies instead
+    /// The size of the program's stack, if a linker option set it. That size then applies instead
     /// of the system's limit on the stack.
     pub linked_stack: Option<u64>,
 }

@@ -29,8 +29,12 @@ const FILE_TOO_LARGE: &[&str] = &["File too large", "size limit exceeded"];
 const NO_MORE_FILES: &[&str] = &["Too many open files"];
 const NO_MORE_PROCESSES: &[&str] = &["temporarily unavailable", "new thread", "native thread"];
 
-/// A shell's limit counts all of the user's processes, so it must be well above one run's limit.
+/// A shell's limit on processes is harmless if it is at least this high. That limit counts all the
+/// user's processes, so it must be well above what one run may start.
 const AMPLE_PROCESS_LIMIT: u64 = 8 * PROCESS_LIMIT as u64;
+
+/// A disk with less free space than this counts as full.
+const MIN_FREE_SPACE: u64 = MIB;
 
 /// The hard limits that the teacher's shell set, which no run can exceed. `None` means no limit.
 #[derive(Serialize)]
@@ -82,7 +86,7 @@ impl FinishedRun {
 
     /// The option of `ulimit` whose limit may have made the run fail, if there is one.
     fn suspect_ulimit_option(&self, inherited: &InheritedLimits) -> Option<&'static str> {
-        let may_have_lacked_memory = self.had_memory_fault() || self.stderr_has_any(NO_MEMORY);
+        let may_have_lacked_memory = self.had_segfault() || self.stderr_has_any(NO_MEMORY);
         let has_low_file_limit = is_below(inherited.open_files, OPEN_FILE_LIMIT);
         let has_low_process_limit = is_below(inherited.processes, AMPLE_PROCESS_LIMIT);
 
@@ -106,32 +110,35 @@ impl FinishedRun {
     }
 
     fn may_have_lacked_disk_space(&self) -> bool {
-        // A compiler that fails to write a large file deletes it, so the disk may not look full
-        // now.
-        let needed_space = if self.stderr_has_any(NO_DISK_SPACE) {
-            BUILT_FILE_LIMIT
-        } else {
-            MIB
+        let Some(free_space) = self.usage.free_space else {
+            return false;
         };
-        is_below(self.usage.free_space, needed_space)
+        if self.stderr_has_any(NO_DISK_SPACE) {
+            // A compiler deletes a file that it failed to write, which frees that space again. So
+            // the message is believed if the largest allowed file would not fit.
+            return free_space < BUILT_FILE_LIMIT;
+        }
+        free_space < MIN_FREE_SPACE
     }
 
     fn may_have_lacked_stack(&self, inherited: &InheritedLimits) -> bool {
+        // A stack size that was linked into the program overrides the shell's limit.
         let stack_size = self.linked_stack.or(inherited.stack);
-        let may_have_overflowed = self.had_memory_fault() || self.stderr_has_any(NO_STACK);
-        is_below(stack_size, self.limits.memory) && may_have_overflowed
+        // A program is allowed to use all of its memory limit for its stack.
+        let had_small_stack = is_below(stack_size, self.limits.memory);
+        let may_have_overflowed = self.had_segfault() || self.stderr_has_any(NO_STACK);
+        had_small_stack && may_have_overflowed
     }
 
     fn may_have_hit_file_size_limit(&self, inherited: &InheritedLimits) -> bool {
-        let promised_size = SCRATCH_LIMIT.max(self.limits.output);
-        if !is_below(inherited.file_size, promised_size) {
+        let largest_allowed_file = SCRATCH_LIMIT.max(self.limits.output);
+        if !is_below(inherited.file_size, largest_allowed_file) {
             return false;
         }
 
         let was_stdout_cut_at_limit = inherited.file_size == Some(self.stdout.len() as u64);
-        was_stdout_cut_at_limit
-            || self.ending == Ending::Over(Limit::Scratch)
-            || self.stderr_has_any(FILE_TOO_LARGE)
+        let wrote_too_much = self.ending == Ending::Over(Limit::Scratch);
+        was_stdout_cut_at_limit || wrote_too_much || self.stderr_has_any(FILE_TOO_LARGE)
     }
 
     fn was_killed_before_its_time_limit(&self) -> bool {
@@ -142,7 +149,7 @@ impl FinishedRun {
         was_killed && self.usage.cpu < self.limits.cpu
     }
 
-    fn had_memory_fault(&self) -> bool {
+    fn had_segfault(&self) -> bool {
         matches!(self.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGBUS))
     }
 

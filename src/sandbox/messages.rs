@@ -12,13 +12,15 @@ use super::usage::ResourceUse;
 /// The first message to a warden. It says how the warden must confine itself and its jobs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
-    /// Whether the sandbox is on. The next three fields say which of Linux's mechanisms to use.
+    /// Whether the sandbox is on.
     pub confined: bool,
+    // These three fields say which of Linux's means of confinement to use.
     pub namespaces: bool,
     pub landlock: bool,
     pub seccomp: bool,
     /// Whether jobs may open TCP sockets.
-    pub connects: bool,
+    #[serde(rename = "connects")]
+    pub allows_tcp: bool,
     /// The paths that no job may read, even if they lie inside a readable folder.
     pub secrets: Vec<PathBuf>,
     /// The grader's temporary folder, which all its wardens share.
@@ -32,6 +34,11 @@ impl Setup {
     pub fn home(&self) -> PathBuf {
         self.scratch.join("home")
     }
+
+    /// The folder in which this job works and writes.
+    pub fn working_folder_for(&self, job: &Job) -> PathBuf {
+        job.folder.clone().unwrap_or_else(|| self.home())
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,8 +46,9 @@ pub enum Request {
     /// Runs a job. The job's stdin, stdout and stderr are attached. If the grader wants files that
     /// the job writes, a fourth file is attached to receive them. The reply is a `Report`.
     Run(Box<Job>),
-    /// Starts a warm process, which is an interpreter that runs many cases. Its stdin, stdout and
-    /// stderr are attached. Until `Stop`, each `Run` goes to that process, and brings no streams.
+    /// Starts a server, which is an interpreter that runs many cases. Its stdin, stdout and stderr
+    /// are attached. Until the next `Stop`, each `Run` is a case for that server. Such a `Run` has
+    /// no streams attached, because the server already has them.
     Serve(Box<Job>),
     /// Ends the job if it is still running.
     Stop,
@@ -53,7 +61,8 @@ pub enum Request {
 pub struct Report {
     pub ending: Ending,
     pub usage: ResourceUse,
-    /// Whether the warden may run another job. It may not if the job left something behind.
+    /// Whether the warden may run another job. This is false if the job left a process or a file
+    /// that could not be removed.
     pub reusable: bool,
 }
 

@@ -3,8 +3,10 @@
 //!
 //! The grader does not start a job itself. It borrows a *warden*, which is a small second copy of
 //! this program. A warden confines itself once. It then starts, watches and cleans up after one job
-//! at a time. Because a warden is small, the grader's memory stays out of the measurements. A
-//! warden also ends its job if the grader dies.
+//! at a time. A warden also ends its job if the grader dies.
+//!
+//! The kernel counts a parent's memory towards the peak of a child that it starts. A small parent
+//! therefore keeps the measurements true, where the large grader would inflate them.
 //!
 //! Start with `runner.rs` for the grader's side, and `warden.rs` for the warden's side. The module
 //! `system` is `linux/` on Linux, and `portable/` elsewhere.
@@ -13,6 +15,7 @@
 mod channel;
 mod children;
 mod confinement;
+mod connection;
 mod context;
 mod ending;
 mod ffi;
@@ -20,7 +23,6 @@ mod folder;
 pub mod interrupt;
 mod job;
 mod limits;
-mod line;
 mod machine_faults;
 mod messages;
 mod outputs;
@@ -29,6 +31,7 @@ mod runner;
 mod scratch;
 mod server;
 mod spawn;
+mod totals;
 mod usage;
 mod warden;
 mod warden_handle;
@@ -45,12 +48,12 @@ mod system;
 mod system;
 
 pub use confinement::{Confinement, SandboxMode};
+pub use connection::{Connection, ReadResult};
 pub use ending::{Ending, Limit};
 pub use folder::TemporaryFolder;
 pub use interrupt::{InterruptibleStdin, wait_for_first_readable};
 pub use job::{FinishedRun, Job};
 pub use limits::Limits;
-pub use line::{Connection, ReadResult};
 pub use machine_faults::inherited_limits;
 pub use runner::{Runner, SandboxPolicy};
 pub use warden::serve_if_asked;

@@ -1,7 +1,7 @@
 //! The temporary files that receive the output of a job, which is a command in the sandbox.
 //!
 //! Files are used instead of pipes for two reasons. Writing to a file costs the job less time.
-//! Also, the grader never has to wait for a leftover process to close a file.
+//! Also, a pipe would keep the grader waiting for as long as any leftover process held it open.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -53,11 +53,11 @@ impl OutputFiles {
             ending: report.ending,
             usage: report.usage,
             limits,
-            // A caller that can see how much of stdin was read corrects this field.
-            has_read_input: true,
             stdout,
             stderr,
             files,
+            // These two facts are not known here. A caller that knows them replaces the defaults.
+            has_read_input: true,
             linked_stack: None,
         })
     }
@@ -93,6 +93,7 @@ pub fn anonymous_file() -> Result<File> {
     system::anonymous_file().context("cannot make a temporary file")
 }
 
+/// Creates the file into which the job's written files are packed, if the grader wants any.
 fn archive_for(job: &Job) -> Result<Option<File>> {
     if job.wanted == WantedFiles::Nothing {
         return Ok(None);

@@ -31,7 +31,7 @@ pub struct SandboxPolicy {
     pub sandbox: SandboxMode,
     /// The paths that no job may read, even if they lie under a system folder.
     pub secrets: Vec<PathBuf>,
-    /// Whether jobs must be able to reach a game's referee by TCP.
+    /// Whether jobs may connect to the grader by TCP, as the players in some games must.
     pub allows_tcp: bool,
 }
 
@@ -83,24 +83,25 @@ impl Runner {
     pub fn run(&self, job: &Job, input: &[u8]) -> Result<FinishedRun> {
         let mut stdin = input_file(input)?;
         let job_stdin = stdin.try_clone()?;
-        let running = self.start(job, job_stdin.into(), None)?;
+        let no_custom_stdout = None;
+        let running = self.start(job, job_stdin.into(), no_custom_stdout)?;
         let mut finished = running.wait()?;
 
-        // The two descriptors share one position, which therefore shows how much the job read.
+        // `stdin` and its clone share one read position, which shows how much the job read.
         finished.has_read_input = stdin.stream_position()? > 0;
         Ok(finished)
     }
 
-    /// Starts a job without waiting for its end. If `stdout` is `None`, the job's output is
-    /// collected into its result.
+    /// Starts a job without waiting for its end. The job writes to `custom_stdout` if that is
+    /// given. Otherwise its output is collected into its result.
     pub fn start(
         &self,
         job: &Job,
         stdin: OwnedFd,
-        stdout: Option<OwnedFd>,
+        custom_stdout: Option<OwnedFd>,
     ) -> Result<RunningJob<'_>> {
         let warden = self.borrow_warden()?;
-        self.start_in_warden(warden, job.clone(), stdin, stdout)
+        self.start_in_warden(warden, job.clone(), stdin, custom_stdout)
     }
 
     /// Opens a TCP listener for one job, and starts the job. The job gets the listener's host and
@@ -115,7 +116,10 @@ impl Runner {
         client_job.arguments.push(address.ip().to_string());
         client_job.arguments.push(address.port().to_string());
 
-        let running = self.start_in_warden(warden, client_job, input_file(b"")?.into(), None)?;
+        let empty_stdin = input_file(b"")?;
+        let no_custom_stdout = None;
+        let running =
+            self.start_in_warden(warden, client_job, empty_stdin.into(), no_custom_stdout)?;
         Ok((running, listener))
     }
 
@@ -124,13 +128,13 @@ impl Runner {
         warden: WardenHandle,
         job: Job,
         stdin: OwnedFd,
-        callers_stdout: Option<OwnedFd>,
+        custom_stdout: Option<OwnedFd>,
     ) -> Result<RunningJob<'_>> {
         trace("run");
         let outputs = OutputFiles::for_job(&job)?;
         let limits = job.limits;
 
-        let stdout = match &callers_stdout {
+        let stdout = match &custom_stdout {
             Some(stream) => stream.as_fd(),
             None => outputs.stdout.as_fd(),
         };
@@ -162,7 +166,7 @@ impl Runner {
         }
     }
 
-    /// Puts a warden back into the pool.
+    /// Puts a warden back into the pool. Tests can switch this off, to give each job a new warden.
     pub(super) fn return_warden(&self, warden: WardenHandle) {
         if !is_disabled("reuse") {
             trace("reuse");
@@ -220,10 +224,10 @@ fn setup_for(policy: &SandboxPolicy, workspace: &Workspace) -> Setup {
         namespaces: is_confined && !is_disabled("namespaces"),
         landlock: is_confined && !is_disabled("landlock"),
         seccomp: is_confined && !is_disabled("seccomp"),
-        connects: policy.allows_tcp,
+        allows_tcp: policy.allows_tcp,
         secrets,
         workspace: workspace.path().to_owned(),
-        // Each warden gets a different folder when it starts.
+        // This path is filled in for each warden when it starts.
         scratch: PathBuf::new(),
     }
 }
@@ -238,8 +242,7 @@ fn request_listener(warden: &WardenHandle) -> Result<TcpListener> {
     Ok(TcpListener::from(socket))
 }
 
-/// Puts the input into a temporary file. Where the system allows, the file is sealed against
-/// changes.
+/// Puts the input into a temporary file. On Linux the file is sealed, so that no job can change it.
 fn input_file(input: &[u8]) -> Result<File> {
     let file = anonymous_file()?;
     file.write_all_at(input, 0)

@@ -40,7 +40,8 @@ fn copy_as_executable(original: &Path, destination: &Path) -> io::Result<()> {
 /// Removes everything in a folder. This fails if a job left something that is hard to remove, such
 /// as a subfolder without permissions.
 pub fn empty(folder: &Path) -> io::Result<()> {
-    empty_except(folder, |_| false)
+    let keep_nothing = |_: &Path| false;
+    empty_except(folder, keep_nothing)
 }
 
 /// Removes each entry of a folder, unless `should_keep` accepts the entry's path.
@@ -87,7 +88,8 @@ pub fn is_over_limit(scratch_folder: &Path) -> bool {
     false
 }
 
-/// A file is charged with its length or with its disk space, whichever is more.
+/// A file is charged with its length or with its disk space, whichever is more. A program could
+/// make either one large while the other stays small.
 fn charged_size(metadata: &Metadata) -> u64 {
     let disk_space = metadata.blocks() * STAT_BLOCK_SIZE;
     metadata.len().max(disk_space)
@@ -102,11 +104,13 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     let total_inodes = disk.f_files;
     let free_inodes = disk.f_favail;
 
+    // Some file systems report a total of 0 blocks, or of 0 inodes, when they keep no count.
     if total_blocks == 0 {
         return None;
     }
-    // A disk that can hold no more files is as good as full.
-    if total_inodes > 0 && free_inodes == 0 {
+    // Each file needs an inode, so a disk that has no inodes left is as good as full.
+    let counts_inodes = total_inodes > 0;
+    if counts_inodes && free_inodes == 0 {
         return Some(0);
     }
     Some(free_blocks.saturating_mul(block_size))

@@ -1,13 +1,15 @@
 //! Controls a server, which is an interpreter that is started once and then runs case after case.
 //! This code runs in a warden, the helper process that starts and measures the sandbox's jobs.
 //!
-//! The server reads commands from descriptor 3, and writes replies to descriptor 4. A command is
-//! the letter `G`, followed by a zero byte and the text of each argument. A reply is a letter,
-//! followed by a 32-bit big-endian number.
+//! The server reads commands from descriptor 3. A command to run a case is the letter `G` with the
+//! case's arguments, each after a zero byte, as in `G\0-n\0five`. The server writes replies to
+//! descriptor 4. A reply is a letter, followed by a 32-bit big-endian number.
+//!
+//! Some servers run each case themselves, and others fork a new process for each case.
 //!
 //! The server is paused between cases. It therefore cannot work unmeasured, or change its folder
-//! while the warden is filling that folder. Anything unexpected is an error, after which the grader
-//! runs the case in an ordinary new process.
+//! while the warden is filling that folder. Anything unexpected is an error. The grader discards
+//! the error's message, and runs the case again in an ordinary new process.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -30,21 +32,25 @@ use super::usage::ResourceUse;
 use super::watch::{Watch, WatchedOutputs};
 use super::{scratch, system};
 
+/// This command tells the server to run a case. The letter stands for "go".
+const RUN_CASE: &str = "G";
+
 /// This reply says that the server is ready for a case.
 const READY: u8 = b'R';
-/// This reply says that a new process runs the case, and the number is that process's id. The
-/// process is an orphan, so the warden adopts it and can measure it.
+/// This reply says that a forked process runs the case, and the number is that process's id. The
+/// server orphans the process on purpose, so that it becomes the warden's child and can be
+/// measured.
 const FORKED: u8 = b'F';
 /// This reply says that the server ran the case itself, and the number is the case's exit code.
 const ENDED: u8 = b'E';
 const REPLY_LENGTH: usize = 5;
 
-/// Every system's pipes deliver this many bytes in one piece.
+/// A command must arrive in one piece. Every system's pipes promise that up to this many bytes.
 const MAX_COMMAND_LENGTH: usize = 512;
 const STARTUP_TIME_LIMIT: Duration = Duration::from_secs(5);
 /// The kernel's CPU limit counts all the cases together, so it must be far above one case's limit.
 const TOTAL_CPU_LIMIT: Duration = Duration::from_secs(3600);
-/// A case with more threads than this is too near the real limit to be judged in a server.
+/// A case that comes anywhere near the limit on threads is left to an ordinary run.
 const MAX_THREADS: usize = PROCESS_LIMIT / 4;
 
 pub struct Server {
@@ -53,7 +59,7 @@ pub struct Server {
     replies: PipeReader,
     outputs: WatchedOutputs,
     /// The server's current directory, and that directory's parents up to the job's top folder.
-    /// They are emptied between cases, but they cannot be replaced while the server is in them.
+    /// They are emptied between cases. They cannot be deleted, because the server is still in them.
     kept_folders: Vec<KeptFolder>,
     /// The CPU time that the server had used when it was last paused.
     cpu_so_far: Duration,
@@ -67,6 +73,13 @@ struct Reply {
     number: i32,
 }
 
+/// How a case ended.
+struct CaseEnd {
+    ending: Ending,
+    /// What the case's forked process used. This is zero if the server ran the case itself.
+    fork_usage: ResourceUse,
+}
+
 impl Server {
     /// Starts the server. `streams` are its stdin, stdout and stderr.
     pub fn start(job: &Job, streams: [OwnedFd; 3], context: &mut WardenContext) -> Result<Self> {
@@ -76,6 +89,7 @@ impl Server {
         // Writes are made non-blocking, so that a server which never reads cannot hang the warden.
         rustix::io::ioctl_fionbio(&commands, true)?;
 
+        // In the server, the streams become descriptors 0 to 2, and the pipes become 3 and 4.
         let mut descriptors: Vec<_> = streams.iter().map(AsRawFd::as_raw_fd).collect();
         descriptors.push(command_reader.as_raw_fd());
         descriptors.push(reply_writer.as_raw_fd());
@@ -123,21 +137,26 @@ impl Server {
         self.send_command(&job.arguments)?;
         kill_process(self.process, Signal::CONT)?;
 
-        // A watch sees the server's total CPU time, which includes the earlier cases.
+        // A `Watch` measures a process against limits. It sees the server's total CPU time, so the
+        // limit is raised by what the earlier cases used.
         let limits = Limits {
             cpu: self.cpu_so_far + job.limits.cpu,
             ..job.limits
         };
         let mut watch = Watch::new(self.process, limits, &self.outputs, context);
         let reply = self.receive_reply(&mut watch)?;
-        let (ending, fork_usage) = match reply.kind {
-            ENDED => (Ending::Exited(reply.number), ResourceUse::default()),
+        let CaseEnd { ending, fork_usage } = match reply.kind {
+            ENDED => CaseEnd {
+                ending: Ending::Exited(reply.number),
+                fork_usage: ResourceUse::default(),
+            },
             FORKED => self.wait_for_fork(reply.number, limits, context)?,
             _ => bail!("it gave another reply"),
         };
 
         let server_usage = self.pause_when_ready(&mut watch)?;
-        let cpu = fork_usage.cpu + server_usage.cpu.saturating_sub(self.cpu_so_far);
+        let server_cpu_for_case = server_usage.cpu.saturating_sub(self.cpu_so_far);
+        let cpu = fork_usage.cpu + server_cpu_for_case;
         let memory = fork_usage.memory.max(server_usage.memory);
         self.cpu_so_far = server_usage.cpu;
 
@@ -169,7 +188,7 @@ impl Server {
     }
 
     fn send_command(&mut self, arguments: &[String]) -> Result<()> {
-        let mut command = "G".to_owned();
+        let mut command = RUN_CASE.to_owned();
         for argument in arguments {
             command.push('\0');
             command.push_str(argument);
@@ -195,14 +214,13 @@ impl Server {
         Ok(Reply { kind, number })
     }
 
-    /// Waits for the process that the server made for a case. Returns how that process ended, and
-    /// what it used.
+    /// Waits for the process that the server forked for a case.
     fn wait_for_fork(
         &self,
         process_id: i32,
         limits: Limits,
         context: &WardenContext,
-    ) -> Result<(Ending, ResourceUse)> {
+    ) -> Result<CaseEnd> {
         let fork = positive_pid(process_id).context("it named no process")?;
         let mut watch = Watch::new(fork, limits, &self.outputs, context);
         let ending = watch.wait_for_exit()?;
@@ -210,7 +228,10 @@ impl Server {
             watch.peak_thread_count() <= MAX_THREADS,
             "it has many threads"
         );
-        Ok((ending, watch.reaped_usage()))
+        Ok(CaseEnd {
+            ending,
+            fork_usage: watch.reaped_usage(),
+        })
     }
 
     /// Waits until the server is ready, and pauses it. Returns what it has used since it started.
@@ -219,6 +240,7 @@ impl Server {
         ensure!(reply.kind == READY, "it gave another reply");
         let usage = watch.pause_child().context("it ended")?;
 
+        // The server must be the only process left. This sample is taken only to count processes.
         let no_memory_limit = u64::MAX;
         let sample = system::sample(self.process, no_memory_limit);
         ensure!(sample.process_count == 1, "it left a process");
@@ -270,7 +292,8 @@ impl KeptFolder {
 fn folders_to_keep(home: &Path, start_in: &str) -> Vec<KeptFolder> {
     let mut folders = Vec::new();
     for relative_path in Path::new(start_in).ancestors() {
-        // Collecting the components drops a final slash, which would make the system follow a link.
+        // Rebuilding the path from its components removes a final slash. With that slash, a link
+        // that replaced the folder would be followed, and so would go unnoticed.
         let path: PathBuf = home.join(relative_path).components().collect();
         folders.push(KeptFolder {
             original_identity: read_identity(&path),

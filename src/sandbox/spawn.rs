@@ -19,8 +19,9 @@ use super::messages::Setup;
 use super::rlimits;
 use super::system::{self, Isolation};
 
-/// A file cannot be executed while any process has it open for writing. Another child of the grader
-/// may briefly hold a file that the grader has just written, so the start is retried.
+/// A start that fails with "text file busy" is retried this many times. That error means that some
+/// process has the program open for writing. This happens briefly if one thread of the grader forks
+/// while another is writing the program.
 const MAX_RETRIES: usize = 200;
 const RETRY_DELAY: Duration = Duration::from_millis(5);
 
@@ -31,8 +32,8 @@ pub struct PreparedJob<'a> {
     environment: Vec<CString>,
     current_directory: CString,
     rlimits: Vec<(Resource, Rlimit)>,
-    /// The files that become the child's descriptors 0, 1, 2 and so on. The parent uses its low
-    /// descriptors for other things, so moving one of these files never overwrites another.
+    /// The files that become the child's descriptors 0, 1, 2 and so on. Their present numbers are
+    /// all higher than those, so moving one file into place never overwrites another of them.
     streams: Vec<RawFd>,
     isolation: &'a Isolation,
 }
@@ -49,14 +50,14 @@ impl<'a> PreparedJob<'a> {
             arguments.push(CString::new(argument.as_str())?);
         }
 
-        let home = job.folder.clone().unwrap_or_else(|| setup.home());
+        let working_folder = setup.working_folder_for(job);
         let mut environment = Vec::new();
-        for (name, value) in environment_variables(job, setup, isolation, &home) {
+        for (name, value) in environment_variables(job, setup, isolation, &working_folder) {
             let assignment = [name.as_bytes(), b"=", value.as_bytes()].concat();
             environment.push(CString::new(assignment)?);
         }
 
-        let current_directory = home.join(&job.start_in);
+        let current_directory = working_folder.join(&job.start_in);
         Ok(Self {
             arguments,
             environment,
@@ -111,8 +112,10 @@ impl<'a> PreparedJob<'a> {
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 
         // The job gets a new process group, so that one signal can kill all its processes.
+        const THIS_PROCESS: libc::pid_t = 0;
+        const NEW_GROUP: libc::pid_t = 0;
         // SAFETY: the call is async-signal-safe, and takes plain numbers.
-        check_status(unsafe { libc::setpgid(0, 0) })?;
+        check_status(unsafe { libc::setpgid(THIS_PROCESS, NEW_GROUP) })?;
 
         for (target, &stream) in self.streams.iter().enumerate() {
             // SAFETY: the call is async-signal-safe, and changes only the child's descriptors.
@@ -138,23 +141,24 @@ impl<'a> PreparedJob<'a> {
     }
 }
 
-/// The variables that the job gets. If the sandbox is on, this process has none to pass on.
+/// The environment variables that the job gets.
 fn environment_variables(
     job: &Job,
     setup: &Setup,
     isolation: &Isolation,
-    home: &Path,
+    working_folder: &Path,
 ) -> BTreeMap<OsString, OsString> {
+    // If the sandbox is on, this process was started with no variables, so the job inherits none.
     let mut variables: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
     if setup.confined {
-        variables.insert("HOME".into(), home.into());
+        variables.insert("HOME".into(), working_folder.into());
     }
 
-    let uses_private_tmp = isolation.facilities().private_tmp && job.folder.is_none();
+    let uses_private_tmp = isolation.facilities().private_tmp && !job.is_build();
     let temporary_folder = if uses_private_tmp {
         Path::new("/tmp")
     } else {
-        home
+        working_folder
     };
     variables.insert("TMPDIR".into(), temporary_folder.into());
 

@@ -49,7 +49,7 @@ fn serve() -> Result<()> {
     loop {
         let Received { message, files } = context.channel.receive()?;
         match message {
-            // The job that the grader wanted to stop has already ended.
+            // No job is running here, so the job that the grader wanted to stop has already ended.
             Request::Stop => {}
             Request::Listen => send_listener(&context.channel)?,
             Request::Run(job) => {
@@ -68,7 +68,8 @@ fn serve() -> Result<()> {
 /// possible.
 fn set_up() -> Result<WardenContext> {
     close_inherited_files();
-    // Ctrl-C does not reach a new session, so the grader decides the order in which things end.
+    // The warden leaves the terminal's session, so that Ctrl-C reaches only the grader. The grader
+    // can then end its wardens in an orderly way.
     rustix::process::setsid()?;
 
     // SAFETY: the grader made stdin one end of a socket pair, and nothing else here uses stdin.
@@ -76,12 +77,13 @@ fn set_up() -> Result<WardenContext> {
     let channel = Channel::new(socket);
     let mut setup: Setup = channel.receive()?.message;
 
-    let isolation = Isolation::enter(&mut setup);
-    let facilities = isolation.as_ref().map(Isolation::facilities);
+    // The grader gets a reply even if the confinement failed. Only then is the error returned.
+    let isolation_result = Isolation::enter(&mut setup);
+    let facilities = isolation_result.as_ref().map(Isolation::facilities);
     send_reply(&channel, facilities)?;
 
     let context = WardenContext {
-        isolation: isolation?,
+        isolation: isolation_result?,
         sigchld_pipe: SigchldPipe::install()?,
         channel,
         setup,
@@ -170,8 +172,8 @@ fn run_job(
     let prepared_job = PreparedJob::new(job, &context.setup, &context.isolation, descriptors)?;
     let child = prepared_job.start()?;
 
-    // Pipes are closed here. If the warden held a pipe open, the process at the far end would not
-    // notice when the job closes it.
+    // The warden keeps only the outputs that are files, to watch their sizes. It must close its
+    // copy of a pipe, or the process at the far end would not notice when the job closes that pipe.
     let [stdin, stdout, stderr] = streams;
     drop(stdin);
     let outputs = WatchedOutputs {
@@ -180,18 +182,23 @@ fn run_job(
     };
     let mut report = Watch::new(child, job.limits, &outputs, context).wait_and_kill_leftovers()?;
 
-    // With namespaces, the warden's home folder is in memory.
-    let wrote_to_real_disk = job.folder.is_some() || !context.setup.namespaces;
-    if wrote_to_real_disk {
+    if writes_to_disk(job, &context.setup) {
         report.usage.free_space = scratch::free_space(&context.setup.workspace);
     }
 
+    // The next job works in the same folder, so this job must not have changed its permissions.
     let is_home_intact = fs::symlink_metadata(&home)
         .is_ok_and(|metadata| metadata.permissions() == original_permissions);
     if !is_home_intact {
         report.reusable = false;
     }
     Ok(report)
+}
+
+/// Whether the job's files go to a real disk. A build always writes to the disk. Other jobs write
+/// to a file system in memory, if the warden could set one up with namespaces.
+fn writes_to_disk(job: &Job, setup: &Setup) -> bool {
+    job.is_build() || !setup.namespaces
 }
 
 fn keep_if_regular_file(stream: OwnedFd) -> Option<File> {
@@ -204,10 +211,10 @@ fn keep_if_regular_file(stream: OwnedFd) -> Option<File> {
 /// says to stop. Returns whether this warden can be used again.
 fn run_server(job: &Job, streams: Vec<OwnedFd>, context: &mut WardenContext) -> Result<bool> {
     let mut server = Server::start(job, standard_streams(streams)?, context)?;
-    let result = pass_cases_to(&mut server, job, context);
+    let cases_result = pass_cases_to(&mut server, job, context);
     // The server must be ended even after an error.
     let has_ended_cleanly = server.end(job, context);
-    result?;
+    cases_result?;
 
     if !has_ended_cleanly {
         return Ok(false);
@@ -217,11 +224,13 @@ fn run_server(job: &Job, streams: Vec<OwnedFd>, context: &mut WardenContext) -> 
 
 fn pass_cases_to(server: &mut Server, server_job: &Job, context: &mut WardenContext) -> Result<()> {
     server.wait_until_ready(server_job, context)?;
+    // An empty reply tells the grader that the server is ready.
     send_reply(&context.channel, Ok(()))?;
 
     loop {
         let Received { message, mut files } = context.channel.receive()?;
         let Request::Run(case_job) = message else {
+            // The only other request that the grader sends here is `Stop`.
             return Ok(());
         };
 
@@ -242,24 +251,25 @@ fn archive_written_files(
     context: &WardenContext,
 ) -> Result<()> {
     let home = context.setup.home().canonicalize()?;
-    let collection = written::collect(
+    let files_within_limit = written::collect(
         &home.join(&job.start_in),
         &job.wanted,
         job.limits.output,
         |path, content| is_unchanged_supply(job, &home, path, content),
     );
-    if collection.is_none() {
+    if files_within_limit.is_none() {
         report.ending = Ending::Over(Limit::Output);
     }
 
-    let written_files = collection.unwrap_or_default();
+    let written_files = files_within_limit.unwrap_or_default();
     archive.write_all(&rmp_serde::to_vec(&written_files)?)?;
     Ok(())
 }
 
-/// Whether the file at `path` was given to the job, and still has its original content.
+/// Whether the file at `path` is a supply (a file that was copied in for the job), and still has
+/// its original content.
 fn is_unchanged_supply(job: &Job, home: &Path, path: &Path, content: &[u8]) -> bool {
-    // If two supplies have the same destination, the last overwrote the first.
+    // The search goes backwards, because a later supply overwrites an earlier one at the same path.
     let supply = job
         .supplies
         .iter()

@@ -44,7 +44,8 @@ impl WardenHandle {
             UnixStream::pair().context("cannot open a channel to a helper process")?;
         let process = spawn_warden(warden_socket, &setup)?;
 
-        // The handle is made before the first message, so that an error also ends the process.
+        // The handle is made before the first message is sent. If that exchange fails, the handle
+        // is dropped, and dropping it ends the process.
         let mut warden = Self {
             channel: Channel::new(grader_socket),
             process,
@@ -75,8 +76,8 @@ impl WardenHandle {
 }
 
 impl Drop for WardenHandle {
-    /// The warden ends its job and exits when the channel closes. The wait makes sure that this has
-    /// happened before the temporary folder is removed.
+    /// Closes the channel, which makes the warden end its job and exit. The temporary folder must
+    /// not be removed before then, so this function waits for the exit.
     fn drop(&mut self) {
         let _ = self.channel.shut_down();
         let _ = self.process.wait();

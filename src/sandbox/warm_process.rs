@@ -1,6 +1,6 @@
 //! The grader's side of a warm process, which is an interpreter that is started once and then runs
-//! case after case. A warden (the sandbox's helper process) controls it, with the code in
-//! `server.rs`.
+//! case after case. A warden (the sandbox's helper process) controls the interpreter. The warden's
+//! side is in `server.rs`, where the interpreter is called a server.
 
 use std::fs::File;
 use std::io::Seek;
@@ -30,13 +30,15 @@ pub struct WarmProcess<'a> {
 
 impl<'a> WarmProcess<'a> {
     pub fn start(runner: &'a Runner, job: &Job) -> Result<Self> {
+        let can_measure_running_processes = runner.confinement().facilities.sampling;
         ensure!(
-            runner.confinement().facilities.sampling,
+            can_measure_running_processes,
             "a warm process cannot be measured here"
         );
         let warden = runner.borrow_warden()?;
         let input_writer = anonymous_file()?;
         let outputs = OutputFiles::for_job(job)?;
+        // The input file has no name, so it is opened a second time through `/dev/fd`.
         let stdin = File::open(format!("/dev/fd/{}", input_writer.as_raw_fd()))?;
 
         let request = Request::Serve(Box::new(job.clone()));
@@ -58,12 +60,13 @@ impl<'a> WarmProcess<'a> {
         })
     }
 
-    /// Runs one case. The job's arguments must be only the case's, without the interpreter's
-    /// command.
+    /// Runs one case. `job.arguments` must hold only the arguments for the student's program,
+    /// because the interpreter has already been started.
     ///
     /// An error ends the process, and does not mean that the student's program is wrong.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<FinishedRun> {
-        // The warden is put back only after a good reply, so any error before that drops it.
+        // The warden is taken out of `self`, and is put back after a good reply. An early return
+        // therefore drops the warden, which ends the process.
         let Some(warden) = self.warden.take() else {
             bail!("the warm process has ended");
         };

@@ -2,6 +2,8 @@
 //!
 //! While the job runs, its processes are sampled at short intervals and compared with its limits.
 //! This code runs in a warden, which is the helper process that started the job.
+//!
+//! To reap a process that has ended is to collect its exit status and its use of resources.
 
 use std::fs::File;
 use std::os::fd::BorrowedFd;
@@ -20,12 +22,11 @@ use super::limits::{Limits, PROCESS_LIMIT};
 use super::messages::Report;
 use super::scratch;
 use super::system::{self, ADOPTS_ORPHANS, SAMPLE_INTERVAL};
+use super::totals::{SampledThreads, Totals};
 use super::usage::ResourceUse;
 
-/// A longer gap between two samples means that the whole machine stalled, so the job is not charged
-/// with more than this.
-const MAX_CHARGED_GAP: Duration = Duration::from_millis(200);
-/// However busy the machine is, a job may last no longer than its idle limit times this factor.
+/// On a very busy machine a job may hardly run, and so reach neither its CPU limit nor its idle
+/// limit. Such a job is ended when it has lasted for this many times its idle limit.
 const TOTAL_TIME_FACTOR: u32 = 10;
 
 /// The job's outputs, whose sizes are limited. An output is `None` if it is a pipe and not a file.
@@ -45,19 +46,12 @@ pub struct Watch<'a> {
     totals: Totals,
 }
 
-/// What the job has used so far.
-#[derive(Default)]
-struct Totals {
-    /// The CPU time of the processes that have ended.
-    reaped_cpu: Duration,
-    /// The CPU time of all the processes.
-    cpu: Duration,
-    peak_memory: u64,
-    peak_thread_count: usize,
-    /// How long the job was running, or waiting for a core or for the disk.
-    busy_time: Duration,
-    /// How long the job was asleep, or waiting for input.
-    idle_time: Duration,
+/// The state of the job's first process when the killing begins.
+#[derive(Clone, Copy, PartialEq)]
+enum ChildState {
+    Running,
+    /// The process has been reaped. It must not be killed, because its id may have been reused.
+    Reaped,
 }
 
 /// The reason why a wait is over.
@@ -97,15 +91,20 @@ impl<'a> Watch<'a> {
 
     /// Waits until the first process ends or must be ended, and then kills all the job's processes.
     pub fn wait_and_kill_leftovers(mut self) -> Result<Report> {
-        let event = self.wait_for_event(None);
+        let wait_result = self.sample_until_end();
+
         // The processes must be killed even if the wait failed.
-        let has_no_survivors = self.kill_remaining_processes();
-        let ending = self.ending_after(event?);
+        let child_state = match self.child_status {
+            Some(_) => ChildState::Reaped,
+            None => ChildState::Running,
+        };
+        let has_no_survivors = self.kill_remaining_processes(child_state);
+        let ending = self.ending_after(wait_result?);
 
         let usage = ResourceUse {
             cpu: self.totals.cpu,
             memory: self.totals.peak_memory,
-            waited: self.totals.busy_time.saturating_sub(self.totals.cpu),
+            waited: self.totals.waiting_time(),
             free_space: None,
         };
         Ok(Report {
@@ -117,14 +116,17 @@ impl<'a> Watch<'a> {
 
     /// Waits until the first process ends or must be ended. This function kills nothing.
     pub fn wait_for_exit(&mut self) -> Result<Ending> {
-        let event = self.wait_for_event(None)?;
+        let event = self.sample_until_end()?;
         Ok(self.ending_after(event))
     }
 
     /// Waits until the file is readable. Returns false if the job ends or must be ended before
     /// that.
     pub fn wait_until_readable(&mut self, file: BorrowedFd) -> Result<bool> {
-        let event = self.wait_for_event(Some(file))?;
+        // Only the first process is reaped here. The caller may want to measure one of the job's
+        // other processes separately, and a process can be reaped only once.
+        let children_to_reap = Children::Process(self.child);
+        let event = self.sample_until_event(Some(file), children_to_reap)?;
         Ok(event == Event::FileReadable)
     }
 
@@ -143,13 +145,13 @@ impl<'a> Watch<'a> {
 
     /// Kills all the job's processes. Returns false if some may have survived.
     pub fn kill_all(mut self) -> bool {
-        // Another `Watch` may have reaped the child, and its id may now belong to another process.
-        // Recording a status keeps that process from being killed.
-        let is_child_alive = self.is_child_alive();
-        if !is_child_alive && self.child_status.is_none() {
-            self.child_status = Some(libc::EXIT_SUCCESS);
-        }
-        self.kill_remaining_processes()
+        // `child_status` cannot be trusted here, because another `Watch` may have reaped the child.
+        let child_state = if self.is_child_alive() {
+            ChildState::Running
+        } else {
+            ChildState::Reaped
+        };
+        self.kill_remaining_processes(child_state)
     }
 
     /// The CPU time of the processes that have ended, and the job's peak memory.
@@ -199,23 +201,29 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Samples the job until something happens. `awaited_file` is a further file to wait for.
-    fn wait_for_event(&mut self, awaited_file: Option<BorrowedFd>) -> Result<Event> {
-        const CHANNEL_INDEX: usize = 1;
-        const AWAITED_FILE_INDEX: usize = 2;
+    /// Samples the job until its first process ends or must be ended.
+    fn sample_until_end(&mut self) -> Result<Event> {
+        let no_awaited_file = None;
+        self.sample_until_event(no_awaited_file, Children::Any)
+    }
+
+    /// Samples the job until one of the events in `Event` happens.
+    fn sample_until_event(
+        &mut self,
+        awaited_file: Option<BorrowedFd>,
+        children_to_reap: Children,
+    ) -> Result<Event> {
+        // `poll` wakes when a child ends, when the grader writes, or when the file is readable.
         let context = self.context;
         let mut poll_fds = vec![
             PollFd::new(&context.sigchld_pipe, PollFlags::IN),
             PollFd::new(&context.channel, PollFlags::IN),
         ];
-
-        let mut children_to_reap = Children::Any;
         if let Some(file) = awaited_file {
             poll_fds.push(PollFd::from_borrowed_fd(file, PollFlags::IN));
-            // The file will bring a reply from an interpreter that may fork a process for each
-            // case. That process is left for another `Watch` to reap.
-            children_to_reap = Children::Process(self.child);
         }
+        const CHANNEL_INDEX: usize = 1;
+        const AWAITED_FILE_INDEX: usize = 2;
 
         let mut last_sample_time = Instant::now();
         loop {
@@ -252,60 +260,57 @@ impl<'a> Watch<'a> {
     /// sample.
     fn take_sample(&mut self, gap: Duration) {
         let sample = system::sample(self.child, self.limits.memory);
-        let totals = &mut self.totals;
-        let cpu = totals.cpu.max(totals.reaped_cpu + sample.cpu);
-
-        // Without exact sampling, `ps` may show a process as asleep while its other threads work.
-        // So the CPU time that was used since the last sample is deducted from the idle time.
-        let has_exact_sampling = self.context.isolation.facilities().sampling;
-        if !sample.is_busy && !has_exact_sampling {
-            let recent_cpu = cpu - totals.cpu;
-            totals.idle_time = totals.idle_time.saturating_sub(recent_cpu);
-        }
-
-        totals.cpu = cpu;
-        totals.peak_memory = totals.peak_memory.max(sample.memory);
-        totals.peak_thread_count = totals.peak_thread_count.max(sample.thread_count);
-
-        let charged_gap = gap.min(MAX_CHARGED_GAP);
-        if sample.is_busy {
-            totals.busy_time += charged_gap;
+        // Only Linux's `/proc` shows every thread. Elsewhere the sample comes from `ps`.
+        let has_proc_sampling = self.context.isolation.facilities().sampling;
+        let threads = if has_proc_sampling {
+            SampledThreads::All
         } else {
-            totals.idle_time += charged_gap;
-        }
+            SampledThreads::FirstOnly
+        };
+        self.totals.add_sample(&sample, gap, threads);
+    }
+
+    /// Counts what the remaining processes have used, just before they are killed.
+    fn take_last_sample(&mut self) {
+        let no_gap = Duration::ZERO;
+        self.take_sample(no_gap);
     }
 
     fn ending_after(&self, event: Event) -> Ending {
-        // The limits are checked again, so that the verdict does not depend on when samples fell.
+        // A job may go over a limit after its last sample, so the limits are checked once more.
         if let Some(limit) = self.exceeded_limit() {
             return Ending::Over(limit);
         }
-        match (event, self.child_status) {
-            (Event::LimitExceeded(limit), _) => Ending::Over(limit),
-            (Event::StopRequested, _) | (_, None) => Ending::Stopped,
-            (_, Some(status)) => decode_wait_status(status),
+        match event {
+            Event::LimitExceeded(limit) => Ending::Over(limit),
+            Event::StopRequested => Ending::Stopped,
+            Event::ChildEnded | Event::FileReadable => match self.child_status {
+                Some(status) => decode_wait_status(status),
+                None => Ending::Stopped,
+            },
         }
     }
 
     /// Kills and reaps the job's remaining processes. Returns false if some may have survived,
-    /// which only an unconfined job can arrange.
-    fn kill_remaining_processes(&mut self) -> bool {
-        let has_child_ended = self.child_status.is_some();
-        if has_child_ended {
-            // Where the warden adopts orphans, having no children means that the job is all gone.
-            let reaping = self.reap(Children::Any, WaitMode::NoBlocking);
-            if reaping == Reaping::NoChildren && ADOPTS_ORPHANS {
-                return true;
+    /// which can happen only if the sandbox is off.
+    fn kill_remaining_processes(&mut self, child_state: ChildState) -> bool {
+        match child_state {
+            ChildState::Running => self.take_last_sample(),
+            ChildState::Reaped => {
+                let reaping = self.reap(Children::Any, WaitMode::NoBlocking);
+                // On Linux the warden adopts the job's orphans, so having no children proves that
+                // the job is all gone. Other systems cannot tell, and go straight on to the kill.
+                if ADOPTS_ORPHANS {
+                    if reaping == Reaping::NoChildren {
+                        return true;
+                    }
+                    self.take_last_sample();
+                }
             }
         }
 
-        // A last sample counts what the remaining processes have used.
-        if ADOPTS_ORPHANS || !has_child_ended {
-            self.take_sample(Duration::ZERO);
-        }
-
         let _ = kill_process_group(self.child, Signal::KILL);
-        if !has_child_ended {
+        if child_state == ChildState::Running {
             let _ = kill_process(self.child, Signal::KILL);
             self.reap(Children::Process(self.child), WaitMode::UntilEnded);
         }
@@ -369,11 +374,7 @@ impl<'a> Watch<'a> {
         if change.process_id == self.child.as_raw_pid() {
             self.child_status = Some(change.status);
         }
-
-        let totals = &mut self.totals;
-        totals.reaped_cpu += change.usage.cpu;
-        totals.cpu = totals.cpu.max(totals.reaped_cpu);
-        totals.peak_memory = totals.peak_memory.max(change.usage.memory);
+        self.totals.add_reaped_process(change.usage);
         Reaping::ReapedOne
     }
 }
@@ -383,9 +384,9 @@ fn decode_wait_status(status: i32) -> Ending {
         return Ending::Exited(libc::WEXITSTATUS(status));
     }
     match libc::WTERMSIG(status) {
-        // The kernel sends these two signals when a process exceeds its CPU time or file size
-        // limit.
+        // The kernel sends this signal to a process that has used up its CPU time.
         libc::SIGXCPU => Ending::Over(Limit::Cpu),
+        // The kernel sends this signal to a process that writes too large a file.
         libc::SIGXFSZ => Ending::Over(Limit::Scratch),
         signal => Ending::Signalled(signal),
     }

@@ -19,8 +19,9 @@ use crate::files;
 const NAME_PREFIX: &str = "fleetgrade-work-";
 /// A grader keeps this file locked for as long as it uses the workspace.
 const LOCK_FILE_NAME: &str = "in-use";
-/// All scratch folders have names of this length. Paths go on a program's stack, so a longer name
-/// would move the stack, and a faulty program could then fail differently from run to run.
+/// All scratch folders have names of this length, such as `0000012`. A program's arguments and
+/// environment hold its folder's path, and they lie on its stack. A name of another length would
+/// shift the stack, and a program with a memory bug could then fail differently from run to run.
 const FOLDER_NAME_DIGITS: usize = 7;
 
 /// Matches the path of a scratch folder. In `/tmp/fleetgrade-work-a1B2/0000012/home/./main.py`, it
@@ -29,7 +30,7 @@ static SCRATCH_PATH: LazyLock<Regex> = LazyLock::new(|| {
     let match_any_bytes = "(?-u)";
     let parent_folders = r#"/(?:[^\s"':]*/)?"#;
     let workspace = format!(r"{NAME_PREFIX}\w+/");
-    let scratch_folder = format!("[0-9]{{{FOLDER_NAME_DIGITS}}}/");
+    let scratch_folder = "[0-9]".repeat(FOLDER_NAME_DIGITS) + "/";
     let optional_home = "(?:home/)?";
     let optional_dot = r"(?:\./)?";
     let pattern = [
@@ -46,6 +47,7 @@ static SCRATCH_PATH: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Workspace {
     root: TemporaryFolder,
     folder_count: AtomicUsize,
+    /// The lock on this file tells other graders that the workspace is in use.
     _lock: File,
 }
 
@@ -70,7 +72,9 @@ impl Workspace {
             .prefix(NAME_PREFIX)
             .permissions(Permissions::from_mode(OWNER_ONLY_MODE))
             .tempdir_in(parent)?;
-        let root = TemporaryFolder::adopt(temporary_folder.keep().canonicalize()?);
+        // `keep` turns off the library's own removal, which cannot cope with what programs leave.
+        let path = temporary_folder.keep().canonicalize()?;
+        let root = TemporaryFolder::adopt(path);
 
         // The file is locked before it gets its real name. Otherwise another grader could find it
         // unlocked, and take this workspace for abandoned.
@@ -98,7 +102,8 @@ impl Workspace {
     /// Creates a scratch folder that lasts as long as the workspace.
     pub fn create_lasting_folder(&self) -> Result<PathBuf> {
         let number = self.folder_count.fetch_add(1, Ordering::Relaxed);
-        let path = self.root.join(format!("{number:0FOLDER_NAME_DIGITS$}"));
+        let zero_padded_name = format!("{number:0width$}", width = FOLDER_NAME_DIGITS);
+        let path = self.root.join(zero_padded_name);
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the scratch folder {}", path.display()))?;
         Ok(path)

@@ -26,14 +26,16 @@ pub type WrittenFiles = Vec<(String, ByteBuf)>;
 
 /// Reads the wanted files below `folder`. Returns `None` if they hold more than `max_bytes` in all.
 ///
-/// `is_unchanged` says whether the job was given a file with this path and content.
+/// `is_unchanged` says whether a file with this path and content was there before the job started.
 pub fn collect(
     folder: &Path,
     wanted: &WantedFiles,
     max_bytes: u64,
     is_unchanged: impl Fn(&Path, &[u8]) -> bool,
 ) -> Option<WrittenFiles> {
-    // No link is followed, because a job could make a link to a file that it may not read.
+    // This code runs with more rights than the job had. So it follows no link, not even one that
+    // has replaced `folder` itself, because the link could lead to a file that the job may not
+    // read.
     let is_behind_link = folder
         .canonicalize()
         .is_ok_and(|real_path| real_path != folder);
@@ -75,5 +77,6 @@ fn is_name_wanted(name: &str, wanted: &WantedFiles) -> bool {
         return wanted_names.iter().any(|wanted_name| wanted_name == name);
     }
     // Clutter is what tools leave behind by themselves, such as `__pycache__`.
-    !name.split('/').any(is_clutter)
+    let is_within_clutter = name.split('/').any(is_clutter);
+    !is_within_clutter
 }

@@ -1,5 +1,7 @@
 //! Starts a child process quickly, in the manner of `vfork`. The child shares its parent's memory
 //! until it calls `execve`, which saves copying the page tables. The parent is suspended meanwhile.
+//!
+//! The child goes on to run a job, which is one command in the sandbox.
 
 use std::ffi::{c_int, c_void};
 use std::io;
@@ -37,6 +39,7 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     let mut stack = [StackSlot::uninit(); STACK_SLOTS];
     let stack_top: *mut c_void = stack.as_mut_ptr_range().end.cast();
 
+    // The flags share the memory, suspend the parent, and ask for SIGCHLD when the child ends.
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has its own stack. `CLONE_VFORK` suspends this thread until the child has
     // stopped using this process's memory, so `stack` and `shared` live long enough.
@@ -44,6 +47,7 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     let child = positive_pid(child_id).ok_or_else(io::Error::last_os_error)?;
 
     if let Some(failure) = shared.failure {
+        // The child has exited, and must be waited for so that it does not linger as a zombie.
         waitpid(Some(child), WaitOptions::empty())?;
         return Err(failure);
     }

@@ -1,7 +1,8 @@
 //! Confines a warden, which is the helper process that starts the sandbox's jobs.
 //!
-//! The warden enters its namespaces and its seccomp filter once, and every job inherits them. The
-//! Landlock rules differ from job to job, so each job's process applies them just before `execve`.
+//! The warden enters its namespaces (a private view of the system) and its seccomp filter (a ban on
+//! some system calls) once, and every job inherits them. The Landlock rules (the paths that may be
+//! used) differ from job to job, so each job's process applies them just before `execve`.
 
 use std::fs;
 use std::io;
@@ -38,16 +39,17 @@ struct Ruleset {
 }
 
 impl Isolation {
-    /// Confines this process. If a private `/tmp` hides the paths in `setup`, they are updated.
+    /// Confines this process. Setting up a private `/tmp` moves the real `/tmp` elsewhere, so the
+    /// paths in `setup` may be changed to match.
     pub fn enter(setup: &mut Setup) -> Result<Self> {
         // If memory runs out, the kernel should kill a job and not the teacher's editor.
         let _ = fs::write("/proc/self/oom_score_adj", HIGHEST_OOM_SCORE);
 
         let mut facilities = Facilities::default();
         if setup.namespaces {
+            let has_process_cap = namespaces::enter(setup).context("cannot set up namespaces")?;
             facilities.namespaces = true;
-            facilities.process_cap =
-                namespaces::enter(setup).context("cannot set up namespaces")?;
+            facilities.process_cap = has_process_cap;
         }
         // A job's orphans become this process's children, so that it can measure and kill them.
         process::set_child_subreaper(Some(process::getpid()))?;
@@ -61,10 +63,7 @@ impl Isolation {
 
         facilities.fixed_addresses = disable_address_randomisation().is_ok();
         if setup.confined {
-            // When root calls `execve`, the kernel tries to grant capabilities, and that makes
-            // addresses random again. The bit `NO_ROOT` prevents this.
-            let no_root = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
-            if no_root.is_err() && process::geteuid().is_root() {
+            if !keep_addresses_fixed_after_exec() {
                 facilities.fixed_addresses = false;
             }
             drop_privileges()?;
@@ -75,7 +74,8 @@ impl Isolation {
         }
         if setup.seccomp {
             let allowed_sockets = AllowedSockets {
-                tcp: setup.connects,
+                tcp: setup.allows_tcp,
+                // Unix sockets are safe only if Landlock keeps a job from other programs' sockets.
                 unix: facilities.landlock >= paths::LANDLOCK_FOR_UNIX_SOCKETS,
             };
             facilities.seccomp = syscalls::restrict(allowed_sockets).is_ok();
@@ -123,8 +123,8 @@ impl Isolation {
     pub fn clean_tmp(&self) -> bool {
         match &self.private_tmp {
             Some(private_tmp) => private_tmp.empty(),
-            // Even where `/tmp` could not be made private, the job may have had a private
-            // `/dev/shm`.
+            // `/tmp` could not be made private, but the job may still have written in a private
+            // `/dev/shm`. That folder is not emptied, so it must be empty already.
             None if self.facilities.namespaces => is_empty_folder("/dev/shm"),
             None => true,
         }
@@ -133,6 +133,7 @@ impl Isolation {
     /// Applies the Landlock rules to the calling process. A job's process calls this just before
     /// `execve`, so this function must not allocate.
     pub fn confine_child(&self) -> io::Result<()> {
+        // The job is killed if the warden dies.
         let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 
         let Some(ruleset) = &self.ruleset else {
@@ -147,8 +148,8 @@ impl Isolation {
         check_status(status)
     }
 
-    /// Kills as many of this process's descendants as can be reached in one step. Returns false if
-    /// there were none.
+    /// Kills this process's descendants, and returns false if there were none. Without namespaces,
+    /// only the direct children are reached, so the caller must repeat the call.
     pub fn kill_descendants(&self) -> bool {
         let is_first_in_namespace = self.facilities.namespaces && process::getpid().is_init();
         if !is_first_in_namespace {
@@ -169,6 +170,19 @@ fn disable_address_randomisation() -> io::Result<()> {
     // SAFETY: `personality` takes a plain number.
     let status = unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
     check_status(status)
+}
+
+/// Keeps `execve` from making addresses random again, and returns whether that worked.
+///
+/// When root calls `execve`, the kernel grants it capabilities, and turns randomisation back on as
+/// a precaution. The bit `NO_ROOT` makes the kernel treat root like any other user.
+fn keep_addresses_fixed_after_exec() -> bool {
+    let result = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
+    if result.is_ok() {
+        return true;
+    }
+    // An ordinary user does not need the bit.
+    !process::geteuid().is_root()
 }
 
 fn drop_privileges() -> Result<()> {

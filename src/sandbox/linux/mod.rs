@@ -1,8 +1,8 @@
 //! The sandbox's back end for Linux. `portable/` has the same interface for other systems.
 //!
 //! Start with `isolation.rs`, which combines the three means of confinement: namespaces
-//! (`namespaces.rs`), Landlock (`paths.rs`) and seccomp (`syscalls.rs`). `child.rs` starts a job's
-//! process, and `processes.rs` measures a job while it runs.
+//! (`namespaces.rs`), Landlock (`paths.rs`) and seccomp (`syscalls.rs`). `child.rs` starts a job,
+//! which is one command in the sandbox, and `processes.rs` measures the job while it runs.
 
 mod child;
 mod isolation;
@@ -54,8 +54,10 @@ pub fn seal(file: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes Linux acknowledge the next TCP data at once, instead of after 40 ms. A client that writes
-/// a reply in two parts holds the second part back until the first part is acknowledged.
+/// Makes Linux acknowledge the next TCP data at once, instead of after 40 ms.
+///
+/// If a program sends a reply in two writes, TCP holds the second back until the first is
+/// acknowledged. Without this call, each such reply would be 40 ms late.
 pub fn acknowledge_promptly(connection: BorrowedFd) {
     let _ = rustix::net::sockopt::set_tcp_quickack(connection, true);
 }

@@ -20,7 +20,7 @@ use crate::sandbox::messages::Setup;
 const LINUX_WITH_PRIVATE_NPROC: &[u32] = &[5, 14];
 /// From Linux 6.14, each process namespace has its own `pid_max`. Before, it was the machine's.
 const LINUX_WITH_PRIVATE_PID_MAX: &[u32] = &[6, 14];
-/// The kernel never reuses the process ids below this number.
+/// The kernel hands out the process ids below this number only once, so jobs cannot count on them.
 const RESERVED_PROCESS_IDS: usize = 300;
 
 #[derive(Clone, Copy)]
@@ -48,19 +48,23 @@ pub fn enter(setup: &Setup) -> Result<bool> {
     // No mount may spread between the new namespace and the rest of the machine.
     let all_private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
     mount_change("/", all_private)?;
+
+    // A new `/proc` shows only the processes of the new namespace.
     let proc_flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-    mount("proc", "/proc", "proc", proc_flags, None)?;
+    let no_options = None;
+    mount("proc", "/proc", "proc", proc_flags, no_options)?;
 
     // This step writes to `/proc`, so it must come before the file system is made read-only.
     let has_process_cap = cap_processes(user);
 
-    // The workspace becomes a separate mount, so that it alone can stay writable.
+    // The workspace is the grader's temporary folder. Mounting it onto itself makes it a separate
+    // mount, which can stay writable while all the others become read-only.
     mount_bind(&setup.workspace, &setup.workspace)?;
     set_mount_access(Path::new("/"), MountAccess::ReadOnly)?;
     set_mount_access(&setup.workspace, MountAccess::Writable)?;
     mount_scratch_in_memory(&setup.scratch)?;
 
-    if setup.connects {
+    if setup.allows_tcp {
         enable_loopback()?;
     }
     Ok(has_process_cap)
@@ -92,28 +96,30 @@ fn continue_in_child() -> io::Result<()> {
 
     // Stdin is the channel to the grader. The parent closes its copy, so that the grader notices
     // when the child ends.
+    let ignored_status = std::ptr::null_mut();
+    let no_options = 0;
     // SAFETY: the parent never returns, so the value that owns stdin is never used again.
     unsafe {
         libc::close(libc::STDIN_FILENO);
-        libc::waitpid(fork_result, std::ptr::null_mut(), 0);
+        libc::waitpid(fork_result, ignored_status, no_options);
         libc::_exit(libc::EXIT_SUCCESS)
     }
 }
 
-/// Returns whether the kernel will limit the number of a job's processes.
-///
-/// For an ordinary user, `RLIMIT_NPROC` is set later for each job. That limit never applies to
-/// root, so for root this function limits the number of process ids instead.
+/// Gets the kernel to limit the number of a job's processes, and returns whether that is possible.
 fn cap_processes(user: Uid) -> bool {
     let version = kernel_version();
     if !user.is_root() {
+        // There is nothing to do yet. Each job sets `RLIMIT_NPROC` when it starts.
         return version.as_slice() >= LINUX_WITH_PRIVATE_NPROC;
     }
+
+    // `RLIMIT_NPROC` does not apply to root, so the number of process ids is limited instead.
     if version.as_slice() < LINUX_WITH_PRIVATE_PID_MAX {
         return false;
     }
-
-    // The kernel allows twice the limit, so that a job can be seen to go over the limit.
+    // The kernel allows twice as many processes as the sandbox does. A job that starts too many is
+    // then seen to go over the sandbox's limit, instead of failing with an obscure error.
     let pid_max = RESERVED_PROCESS_IDS + 2 * PROCESS_LIMIT;
     fs::write("/proc/sys/kernel/pid_max", pid_max.to_string()).is_ok()
 }
@@ -159,7 +165,8 @@ fn set_mount_access(path: &Path, access: MountAccess) -> Result<()> {
 
 /// Mounts a small file system in memory over the folder in which jobs write.
 fn mount_scratch_in_memory(scratch_folder: &Path) -> Result<()> {
-    // The file system holds twice the limits, so that a job can be seen to go over a limit.
+    // The file system holds twice what the sandbox allows. A job that writes too much is then seen
+    // to go over the sandbox's limit, instead of finding the disk full.
     let max_bytes = 2 * SCRATCH_LIMIT;
     let max_files = 2 * SCRATCH_FILE_LIMIT;
     let options = CString::new(format!("size={max_bytes},nr_inodes={max_files},mode=700"))?;
@@ -173,6 +180,7 @@ fn enable_loopback() -> io::Result<()> {
     // Any socket can carry a request about an interface.
     let any_socket = socket(AddressFamily::INET, SocketType::DGRAM, None)?;
 
+    // The request names the interface `lo`, and sets its flag "up".
     // SAFETY: all zeros is a valid `ifreq`.
     let mut request: libc::ifreq = unsafe { std::mem::zeroed() };
     request.ifr_name[0] = b'l' as c_char;

@@ -84,8 +84,7 @@ pub struct Grants {
 
 impl Grants {
     pub fn for_job(job: &Job, setup: &Setup) -> Self {
-        let working_folder = job.folder.clone().unwrap_or_else(|| setup.home());
-        let mut writable = vec![working_folder];
+        let mut writable = vec![setup.working_folder_for(job)];
         if setup.namespaces {
             // The job sees this folder as `/tmp`.
             writable.push(setup.scratch.join("tmp"));
@@ -105,7 +104,8 @@ impl Grants {
         let write_access = AccessFs::from_all(TARGET_ABI) & !device_access;
         let single_file_access = AccessFs::from_file(TARGET_ABI);
 
-        // Every kind of access that a ruleset handles is forbidden, unless a rule allows it.
+        // `handle_access` forbids all files and ports, and the rules then allow some of them again.
+        // `scope` keeps the job's signals and sockets from reaching processes outside the job.
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(TARGET_ABI))?
             .handle_access(AccessNet::from_all(TARGET_ABI))?
@@ -141,12 +141,12 @@ impl Grants {
     }
 }
 
-/// Adds a path to `granted_paths`. Landlock cannot make an exception within a granted folder, so a
-/// folder that holds a secret is granted entry by entry.
+/// Adds a path to `granted_paths`, without the secret paths below it.
+///
+/// Landlock cannot make an exception within a granted folder. So if `/opt/answers` is secret,
+/// `/opt` is not granted as a whole. Each of its other entries is granted instead.
 fn grant_except_secrets(path: PathBuf, secrets: &[PathBuf], granted_paths: &mut Vec<PathBuf>) {
-    let holds_a_secret = secrets
-        .iter()
-        .any(|secret| secret.starts_with(&path) && *secret != path);
+    let holds_a_secret = secrets.iter().any(|secret| is_below(secret, &path));
     if !holds_a_secret {
         granted_paths.push(path);
         return;
@@ -159,6 +159,11 @@ fn grant_except_secrets(path: PathBuf, secrets: &[PathBuf], granted_paths: &mut 
             grant_except_secrets(entry.path(), secrets, granted_paths);
         }
     }
+}
+
+/// Whether `path` lies somewhere inside `folder`. A folder is not below itself.
+fn is_below(path: &Path, folder: &Path) -> bool {
+    path.starts_with(folder) && path != folder
 }
 
 /// The kernel's version of Landlock, or 0 if it has none. The kernel is asked directly, because the

@@ -1,9 +1,12 @@
 //! Gives the sandbox's jobs a private `/tmp` to write in.
 //!
-//! The real `/tmp` holds the grader's workspace and perhaps the teacher's tools, which jobs must
-//! still reach. They cannot be mounted inside the private `/tmp`, because Landlock would extend the
-//! right to write in `/tmp` to those mounts. So the real `/tmp` is mounted elsewhere, and symbolic
-//! links in the private `/tmp` lead to it.
+//! The private `/tmp` hides the real `/tmp`, but jobs must still reach some files there, such as
+//! the grader's workspace. So the real `/tmp` is mounted elsewhere, and the private `/tmp` gets
+//! symbolic links that lead into it.
+//!
+//! Links are used instead of mounts because of Landlock, which restricts the paths that a job may
+//! use. Landlock's right to write in `/tmp` would cover a mount below `/tmp`, but not a link's
+//! target.
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
@@ -18,7 +21,8 @@ use crate::sandbox::messages::Setup;
 use crate::sandbox::scratch;
 
 const TMP: &str = "/tmp";
-/// The real `/tmp` is mounted over this folder. Every Linux has the folder, and no job needs it.
+/// The real `/tmp` is mounted over this folder. The mount needs a folder that already exists, and
+/// this one is on every Linux, but no job needs it.
 const REAL_TMP: &str = "/dev/pts";
 const SHARED_MEMORY: &str = "/dev/shm";
 
@@ -56,7 +60,8 @@ impl PrivateTmp {
         })
     }
 
-    /// Adds links, so that the job's paths under `/tmp` lead to the same files as before.
+    /// Adds links, so that the job's paths under `/tmp` still lead to their files in the real
+    /// `/tmp`.
     pub fn link_paths_of(&mut self, job: &Job) -> io::Result<()> {
         for path in &job.readable {
             self.add_link_for(path)?;
@@ -64,7 +69,8 @@ impl PrivateTmp {
         if let Some(folder) = &job.folder {
             self.add_link_for(folder)?;
         }
-        for (original_path, _) in &job.supplies {
+        // Supplies are the files that are copied into the job's folder before it starts.
+        for (original_path, _destination) in &job.supplies {
             self.add_link_for(original_path)?;
         }
         Ok(())

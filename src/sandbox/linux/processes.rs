@@ -16,7 +16,7 @@ use crate::sandbox::usage::Sample;
 const MAX_THREADS_TO_SAMPLE: usize = 4 * PROCESS_LIMIT;
 const BYTES_PER_KIB: u64 = 1024;
 
-// These are indices into the fields of `/proc/PID/stat`, counted from the field after the name.
+// These are indices into the fields of `/proc/PID/stat`. In `42 (main) R 1 ...`, field 0 is `R`.
 const STATE_FIELD: usize = 0;
 /// These fields hold the user time and system time of the process, and of its reaped children.
 const CPU_TICK_FIELDS: [usize; 4] = [11, 12, 13, 14];
@@ -28,7 +28,8 @@ pub fn can_list_children() -> bool {
     fs::exists(listing).unwrap_or(false)
 }
 
-/// Measures every descendant of this process. Only the other back end needs `_first_process`.
+/// Measures every descendant of this process. `_first_process` is unused, and is here because the
+/// version of this function for other systems needs it.
 pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
     let mut sample = Sample::default();
     let mut measured_processes = Vec::new();
@@ -48,6 +49,7 @@ pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
         for thread in readable_entries(&folder.join("task")) {
             let thread_folder = thread.path();
             sample.thread_count += 1;
+            // One busy thread is enough, so the other threads' states need not be read.
             if !sample.is_busy {
                 sample.is_busy = is_thread_busy(&thread_folder);
             }
@@ -65,12 +67,13 @@ pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
 
 /// The memory to charge a job that has several processes.
 ///
-/// The sum in `rough_sample` is too high, because it counts a shared page once for each process. An
-/// exact sum is slow, so it is taken only if it could decide the verdict. Otherwise this returns 0.
+/// The sum in `rough_sample` is too high, because it counts a shared page once for each process. So
+/// that sum is never charged. An exact sum is slow, so it is taken only if it could fail the job.
 fn memory_of_several(process_ids: &[i32], rough_sample: &Sample, memory_limit: u64) -> u64 {
     let is_surely_within_limit = rough_sample.memory <= memory_limit;
-    let has_failed_already = rough_sample.thread_count > PROCESS_LIMIT;
-    if is_surely_within_limit || has_failed_already {
+    let fails_for_too_many_threads = rough_sample.thread_count > PROCESS_LIMIT;
+    if is_surely_within_limit || fails_for_too_many_threads {
+        // This sample charges nothing. Each process's own peak is still charged when it ends.
         return 0;
     }
     process_ids
@@ -101,7 +104,7 @@ pub fn kill_children() -> bool {
         .filter_map(Pid::from_raw)
         .collect();
     for &child in &children {
-        // The group that this process belongs to is spared.
+        // A child may be in this process's own group, and killing that group would kill us too.
         if let Ok(group) = getpgid(Some(child))
             && group != getpgrp()
         {

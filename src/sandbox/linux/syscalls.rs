@@ -82,8 +82,8 @@ const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 const SYS_FILE_SETATTR: c_long = 469;
 
-/// These calls report success and do nothing. Landlock does not cover them, and refusing them would
-/// break linkers and file copies.
+/// These calls report success and do nothing. They must be blocked, because Landlock does not
+/// restrict them. They must not fail, because linkers and file copies would then stop.
 const IGNORED: &[c_long] = &[
     // These calls change a file's attributes.
     libc::SYS_fchmod,
@@ -128,14 +128,14 @@ const SOCKET_KIND_MASK: c_int = 0xF;
 
 // These constants give the position of an argument in its system call, counted from 0.
 #[cfg(target_arch = "x86_64")]
-const OPEN_FLAGS: u8 = 1;
-const OPENAT_FLAGS: u8 = 2;
-const CLONE_FLAGS: u8 = 0;
-const PRLIMIT_PROCESS: u8 = 0;
-const IOCTL_REQUEST: u8 = 1;
-const SOCKET_FAMILY: u8 = 0;
-const SOCKET_TYPE: u8 = 1;
-const SOCKET_PROTOCOL: u8 = 2;
+const OPEN_FLAGS_ARGUMENT: u8 = 1;
+const OPENAT_FLAGS_ARGUMENT: u8 = 2;
+const CLONE_FLAGS_ARGUMENT: u8 = 0;
+const PRLIMIT_PROCESS_ARGUMENT: u8 = 0;
+const IOCTL_REQUEST_ARGUMENT: u8 = 1;
+const SOCKET_FAMILY_ARGUMENT: u8 = 0;
+const SOCKET_TYPE_ARGUMENT: u8 = 1;
+const SOCKET_PROTOCOL_ARGUMENT: u8 = 2;
 
 /// The kinds of stream socket that programs may open.
 #[derive(Clone, Copy)]
@@ -173,27 +173,32 @@ fn always_blocked(calls: &[c_long]) -> BlockedCalls {
 fn refused_calls(allowed_sockets: AllowedSockets) -> Result<BlockedCalls> {
     let mut calls = always_blocked(REFUSED);
 
-    calls.insert(libc::SYS_openat, vec![truncating_read(OPENAT_FLAGS)?]);
+    calls.insert(
+        libc::SYS_openat,
+        vec![truncating_read(OPENAT_FLAGS_ARGUMENT)?],
+    );
     #[cfg(target_arch = "x86_64")]
-    calls.insert(libc::SYS_open, vec![truncating_read(OPEN_FLAGS)?]);
+    calls.insert(libc::SYS_open, vec![truncating_read(OPEN_FLAGS_ARGUMENT)?]);
 
-    // A process would have every capability in a new user namespace.
-    let new_user_namespace =
-        masked_bits_are(CLONE_FLAGS, libc::CLONE_NEWUSER, libc::CLONE_NEWUSER)?;
+    // No new user namespace may be made, because a process has root's powers inside one.
+    let new_user_namespace = has_flag(CLONE_FLAGS_ARGUMENT, libc::CLONE_NEWUSER)?;
     calls.insert(libc::SYS_clone, vec![rule(new_user_namespace)?]);
 
     // A process may change only its own limits.
     const THIS_PROCESS: c_int = 0;
-    let another_process = argument_is_not(PRLIMIT_PROCESS, THIS_PROCESS)?;
+    let another_process = argument_is_not(PRLIMIT_PROCESS_ARGUMENT, THIS_PROCESS)?;
     calls.insert(libc::SYS_prlimit64, vec![rule(another_process)?]);
 
     let attribute_changes = vec![
-        rule(argument_is(IOCTL_REQUEST, libc::FS_IOC_SETFLAGS as c_int)?)?,
-        rule(argument_is(IOCTL_REQUEST, FS_IOC_FSSETXATTR)?)?,
+        rule(argument_is(
+            IOCTL_REQUEST_ARGUMENT,
+            libc::FS_IOC_SETFLAGS as c_int,
+        )?)?,
+        rule(argument_is(IOCTL_REQUEST_ARGUMENT, FS_IOC_FSSETXATTR)?)?,
     ];
     calls.insert(libc::SYS_ioctl, attribute_changes);
 
-    // A datagram socket can send to any address, even if it was made as one of a pair.
+    // `socketpair` is harmless, except for datagram sockets, which can send to any address.
     let datagram_pairs = vec![
         socket_of_kind(libc::SOCK_DGRAM)?,
         socket_of_kind(libc::SOCK_RAW)?,
@@ -222,14 +227,17 @@ fn refused_sockets(allowed: AllowedSockets) -> Result<Vec<SeccompRule>> {
         allowed_families.push(libc::AF_UNIX);
     }
     if allowed_families.is_empty() {
-        // An empty list of rules refuses every socket.
+        // A call whose list of rules is empty is always refused.
         return Ok(Vec::new());
     }
 
     const DEFAULT_PROTOCOL: c_int = 0;
     Ok(vec![
-        argument_is_none_of(SOCKET_FAMILY, &allowed_families)?,
-        argument_is_none_of(SOCKET_PROTOCOL, &[DEFAULT_PROTOCOL, libc::IPPROTO_TCP])?,
+        argument_is_none_of(SOCKET_FAMILY_ARGUMENT, &allowed_families)?,
+        argument_is_none_of(
+            SOCKET_PROTOCOL_ARGUMENT,
+            &[DEFAULT_PROTOCOL, libc::IPPROTO_TCP],
+        )?,
         socket_of_kind(libc::SOCK_DGRAM)?,
         socket_of_kind(libc::SOCK_RAW)?,
         socket_of_kind(libc::SOCK_SEQPACKET)?,
@@ -237,7 +245,11 @@ fn refused_sockets(allowed: AllowedSockets) -> Result<Vec<SeccompRule>> {
 }
 
 fn socket_of_kind(kind: c_int) -> Result<SeccompRule> {
-    rule(masked_bits_are(SOCKET_TYPE, SOCKET_KIND_MASK, kind)?)
+    rule(masked_bits_are(
+        SOCKET_TYPE_ARGUMENT,
+        SOCKET_KIND_MASK,
+        kind,
+    )?)
 }
 
 fn argument_is_none_of(argument: u8, values: &[c_int]) -> Result<SeccompRule> {
@@ -261,6 +273,10 @@ fn argument_is_not(argument: u8, value: c_int) -> Result<SeccompCondition> {
     compare(argument, SeccompCmpOp::Ne, value)
 }
 
+fn has_flag(argument: u8, flag: c_int) -> Result<SeccompCondition> {
+    masked_bits_are(argument, flag, flag)
+}
+
 /// The condition `argument & mask == value`.
 fn masked_bits_are(argument: u8, mask: c_int, value: c_int) -> Result<SeccompCondition> {
     compare(argument, SeccompCmpOp::MaskedEq(mask as u64), value)
@@ -278,7 +294,10 @@ fn compare(argument: u8, operator: SeccompCmpOp, value: c_int) -> Result<Seccomp
 }
 
 /// Blocks the x32 interface. It offers the same calls under higher numbers, which the lists above
-/// would miss. `seccompiler` cannot match a range of numbers, so this filter is written in raw BPF.
+/// would miss.
+///
+/// `seccompiler` cannot match a range of numbers, so this filter is written in BPF, the kernel's
+/// own filter language. It means `if number >= FIRST_X32_NUMBER { fail } else { allow }`.
 #[cfg(target_arch = "x86_64")]
 fn block_x32_calls() -> Result<()> {
     use seccompiler::sock_filter;

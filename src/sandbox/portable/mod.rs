@@ -2,7 +2,7 @@
 //! interface as `linux/`, but it confines nothing, so only the limits on time, memory and output
 //! apply.
 //!
-//! `ps.rs` measures a running job.
+//! A job is one command that the sandbox runs. `ps.rs` measures a running job.
 
 mod ps;
 
@@ -80,8 +80,8 @@ pub fn acknowledge_promptly(_connection: BorrowedFd) {}
 
 /// Runs `become_job` in a new process. `become_job` must call `execve`, or return why it could not.
 pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
-    // A child that fails writes its error number to this pipe. A successful `execve` closes the
-    // pipe.
+    // A child that fails writes its error number to this pipe. If `execve` succeeds, the child's
+    // end is closed instead, and the parent reads nothing.
     let (mut error_reader, mut error_writer) = io::pipe()?;
 
     // SAFETY: the calling process has one thread, and the child leaves by `execve` or `_exit`.
@@ -96,6 +96,7 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     }
     let child = positive_pid(fork_result).ok_or_else(io::Error::last_os_error)?;
 
+    // The parent closes its own writing end, or the read would wait for ever.
     drop(error_writer);
     let mut error_bytes = [0; size_of::<i32>()];
     let has_failed = error_reader.read_exact(&mut error_bytes).is_ok();

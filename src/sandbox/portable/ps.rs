@@ -15,13 +15,14 @@ const PS_ARGUMENTS: [&str; 9] = [
 /// `R` means running or waiting for a core. `D` on Linux and `U` on macOS mean waiting for the
 /// disk.
 const BUSY_STATES: [char; 3] = ['R', 'D', 'U'];
-const SECONDS_PER_MINUTE: f64 = 60.0;
+/// An hour has this many minutes, and a minute has this many seconds.
+const CLOCK_BASE: f64 = 60.0;
 const BYTES_PER_KIB: u64 = 1024;
 
 /// Measures the processes of a group.
 ///
-/// If `ps` gives no answer, the job counts as busy. A job that never ends is then blamed on the
-/// machine, and the student is not blamed for sleeping.
+/// If `ps` gives no answer, the job counts as busy. Counting it as asleep could fail a student for
+/// a sleep that never happened. Only the Linux version of this function needs `_memory_limit`.
 pub fn sample(group: Pid, _memory_limit: u64) -> Sample {
     let listing = list_processes();
     parse_listing(&listing, group.as_raw_pid()).unwrap_or(Sample {
@@ -50,7 +51,8 @@ fn parse_listing(listing: &str, group_id: i32) -> Option<Sample> {
         let [group, state, cpu_time, memory_kib] = fields[..] else {
             continue;
         };
-        if group.parse() != Ok(group_id) {
+        let is_in_group = group.parse() == Ok(group_id);
+        if !is_in_group {
             continue;
         }
 
@@ -68,13 +70,13 @@ fn parse_listing(listing: &str, group_id: i32) -> Option<Sample> {
 
 /// Parses a time such as `00:01:02` from Linux, or `1:02.25` from BSD.
 fn parse_cpu_time(text: &str) -> Option<Duration> {
-    let mut seconds = 0.0;
+    let mut total = 0.0;
     for part in text.split(':') {
         let number: f64 = part.parse().ok()?;
-        // An hour has as many minutes as a minute has seconds, so one factor serves for both.
-        seconds = seconds * SECONDS_PER_MINUTE + number;
+        // Each step moves to the next smaller unit: from hours to minutes, and then to seconds.
+        total = total * CLOCK_BASE + number;
     }
-    Duration::try_from_secs_f64(seconds).ok()
+    Duration::try_from_secs_f64(total).ok()
 }
 
 #[cfg(test)]

@@ -61,6 +61,7 @@ impl Connection {
         }
 
         let (stream, _) = listener.accept()?;
+        // Short messages are sent at once, instead of being gathered into larger packets.
         stream.set_nodelay(true)?;
         let incoming = stream.try_clone()?;
         let connection = Self::new(incoming.into(), stream.into())?;
@@ -94,25 +95,26 @@ impl Connection {
         }
     }
 
-    /// Waits for bytes from the job, and appends them to `unread`.
+    /// Waits for bytes from the job, and appends them to `received_bytes`.
     ///
-    /// Ctrl-C looks like a closed connection here. It is reported when the caller stops the job.
-    pub fn receive(&mut self, unread: &mut Vec<u8>, deadline: Instant) -> ReadResult {
+    /// After Ctrl-C, this function returns `Closed`. The caller then stops the job, and that step
+    /// reports the interrupt.
+    pub fn receive(&mut self, received_bytes: &mut Vec<u8>, deadline: Instant) -> ReadResult {
         system::acknowledge_promptly(self.incoming.as_fd());
         let timeout = deadline.saturating_duration_since(Instant::now());
         match wait_for_first_readable(&[self.incoming.as_fd()], Some(timeout)) {
-            Ok(Some(_)) => self.read_available_bytes(unread),
+            Ok(Some(_ready_index)) => self.read_available_bytes(received_bytes),
             Ok(None) => ReadResult::TimedOut,
-            Err(_) => ReadResult::Closed,
+            Err(_interrupt) => ReadResult::Closed,
         }
     }
 
-    fn read_available_bytes(&mut self, unread: &mut Vec<u8>) -> ReadResult {
+    fn read_available_bytes(&mut self, received_bytes: &mut Vec<u8>) -> ReadResult {
         let mut buffer = [0; READ_BUFFER_SIZE];
         match self.incoming.read(&mut buffer) {
             Ok(0) | Err(_) => ReadResult::Closed,
             Ok(length) => {
-                unread.extend(&buffer[..length]);
+                received_bytes.extend(&buffer[..length]);
                 ReadResult::Bytes
             }
         }
