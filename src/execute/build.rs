@@ -1,22 +1,17 @@
-//! Compiles a program's scratch copy (its files in a temporary folder) in the sandbox, and gets the
-//! result ready to run.
+//! Compiles a program's scratch copy (its files in a temporary folder) in the sandbox.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::rejection;
 use super::scratch_copy::ScratchCopy;
 use crate::files::{self, MIB};
-use crate::languages::{BUILT_NAME, Concession};
+use crate::languages::Concession;
 use crate::sandbox::{Ending, Limit, Limits, Runner, without_scratch_paths};
 use crate::switches::{is_disabled, trace};
-use crate::text;
 
 pub const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
@@ -25,12 +20,8 @@ pub const BUILD_LIMITS: Limits = Limits {
     output: 8 * MIB,
 };
 
-/// How much a student's own build, such as a Makefile, may leave for the runs.
-const MAX_PROJECT_FILES: usize = 2000;
-const MAX_PROJECT_BYTES: u64 = 48 * MIB;
-/// The endings of the intermediate files of such a build, which no run needs.
-const BY_PRODUCTS: &[&str] = &[".o", ".a", ".d", ".gch", ".rlib", ".rmeta"];
-const MAX_SHOWN_NAME_LENGTH: usize = 80;
+/// A compiler gets nothing on its stdin.
+const NO_INPUT: &[u8] = b"";
 
 /// The compiler's answer.
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,7 +34,8 @@ pub enum Compiled {
 /// What there is to say about a build that worked.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Remarks {
-    /// The unusual way of building that the program needed, if any.
+    /// The departure from the usual build command that the program needed, if any. An example is
+    /// the use of another C++ standard.
     pub concession: Option<Concession>,
     pub warnings: String,
 }
@@ -58,10 +50,25 @@ impl Compiled {
     }
 }
 
-/// Compiles the program. `header` is a precompiled header of the includes that it starts with.
+/// Compiles the program. `header` is a precompiled header for the program's first `#include` lines.
 pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Compiled> {
+    ensure_language_is_new_enough(copy)?;
+    if !copy.toolchain.has_build_step() {
+        return Ok(Compiled::Built(Remarks::default()));
+    }
+
+    // A faster command is tried first. If it fails, its shortcuts may be to blame. So a program is
+    // rejected only if the plain command fails too.
+    match compile_with_shortcuts(copy, runner, header)? {
+        Some(built) => Ok(built),
+        None => compile_plainly(copy, runner),
+    }
+}
+
+/// Fails if the program needs a newer version of its language than this machine has.
+fn ensure_language_is_new_enough(copy: &ScratchCopy) -> Result<()> {
     if let Some(needed) = copy.program.plan.least_release
-        && let Some(installed) = copy.toolchain.release
+        && let Some(installed) = copy.toolchain.major_version
     {
         let name = &copy.program.language.name;
         ensure!(
@@ -69,15 +76,7 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
             "it needs {name} {needed}, and this machine has {installed}; install a newer one"
         );
     }
-    if copy.toolchain.build.is_empty() {
-        return Ok(Compiled::Built(Remarks::default()));
-    }
-
-    // A failure with the shortcuts may be their fault, so only the plain command rejects a program.
-    match compile_with_shortcuts(copy, runner, header)? {
-        Some(built) => Ok(built),
-        None => compile_plainly(copy, runner),
-    }
+    Ok(())
 }
 
 /// Tries each of the program's ways of building in turn. If all fail, the first failure is
@@ -85,7 +84,7 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
 fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     let mut first_failure = None;
     for attempt in &copy.program.plan.attempts {
-        let finished = runner.run(&copy.build_job(attempt, BUILD_LIMITS), b"")?;
+        let finished = runner.run(&copy.build_job(attempt, BUILD_LIMITS), NO_INPUT)?;
         if finished.ending == Ending::SUCCESS {
             return Ok(Compiled::built(attempt.concession, &finished.stderr));
         }
@@ -99,15 +98,20 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
             );
         }
 
-        // If the first attempt went over a limit, the other attempts would only waste time.
-        let reported_failure = first_failure.get_or_insert(finished);
-        if matches!(reported_failure.ending, Ending::Over(_)) {
-            break;
+        if first_failure.is_none() {
+            let was_over_limit = matches!(finished.ending, Ending::Over(_));
+            first_failure = Some(finished);
+            // If the first attempt went over a limit, the other attempts would only waste time.
+            if was_over_limit {
+                break;
+            }
         }
     }
 
     let failure = first_failure.context("there is nothing to build")?;
-    Ok(Compiled::Rejected(rejection::message(&failure, copy)?))
+    Ok(Compiled::Rejected(rejection::message_for_student(
+        &failure, copy,
+    )?))
 }
 
 /// Compiles faster, with a precompiled header or the gold linker. Returns `None` if neither
@@ -117,7 +121,8 @@ fn compile_with_shortcuts(
     runner: &Runner,
     header: Option<&Path>,
 ) -> Result<Option<Compiled>> {
-    let mut job = copy.build_job(&copy.program.plan.attempts[0], BUILD_LIMITS);
+    let first_attempt = &copy.program.plan.attempts[0];
+    let mut job = copy.build_job(first_attempt, BUILD_LIMITS);
     let mut shortcuts = Vec::new();
 
     if let Some(header) = header {
@@ -139,86 +144,19 @@ fn compile_with_shortcuts(
     if shortcuts.is_empty() {
         return Ok(None);
     }
-    let finished = runner.run(&job, b"")?;
+    let finished = runner.run(&job, NO_INPUT)?;
     if finished.ending != Ending::SUCCESS {
         return Ok(None);
     }
 
+    // Tests read the trace to see which shortcuts were taken.
     for shortcut in shortcuts {
         trace(shortcut);
     }
-    Ok(Some(Compiled::built(None, &finished.stderr)))
+    let no_concession = None;
+    Ok(Some(Compiled::built(no_concession, &finished.stderr)))
 }
 
 fn has_gold_linker() -> bool {
     cfg!(target_os = "linux") && !is_disabled("linker") && Path::new("/usr/bin/ld.gold").exists()
-}
-
-/// Gets a built copy ready to run. If the build left it unsafe or unusable, the error is a message
-/// for the student.
-pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
-    let has_students_build = copy.program.run_folder.is_built;
-    if has_students_build {
-        return list_project_files(copy);
-    }
-
-    // The grader handles these files outside the sandbox, and a build such as `make` could have
-    // turned them into links.
-    let runnable_files = [BUILT_NAME, &copy.program.main];
-    let supplied_files = copy.program.run_folder.files.values().map(String::as_str);
-    for name in runnable_files.into_iter().chain(supplied_files) {
-        if let Ok(real_path) = copy.folder.join(name).canonicalize()
-            && !real_path.starts_with(&*copy.folder)
-        {
-            let shown_name = text::one_line(name, MAX_SHOWN_NAME_LENGTH);
-            return Err(format!(
-                "error: the build made {shown_name} a link out of its folder"
-            ));
-        }
-    }
-
-    // A linker in the sandbox cannot set the executable bit, and an uploaded file has lost it.
-    for name in runnable_files {
-        let executable_by_owner = fs::Permissions::from_mode(0o700);
-        let _ = fs::set_permissions(copy.folder.join(name), executable_by_owner);
-    }
-    Ok(())
-}
-
-/// Fills in `built_files` with the plain files that a student's own build left. Every run gets a
-/// copy of them.
-fn list_project_files(copy: &mut ScratchCopy) -> Result<(), String> {
-    let mut total_bytes = 0;
-    for entry in WalkDir::new(&*copy.folder)
-        .into_iter()
-        .filter_map(Result::ok)
-    {
-        let path = entry.path();
-        let name = path
-            .strip_prefix(&*copy.folder)
-            .unwrap_or(path)
-            .to_string_lossy();
-        let is_by_product = BY_PRODUCTS.iter().any(|ending| name.ends_with(ending));
-        if entry.file_type().is_file() && !is_by_product {
-            total_bytes += entry.metadata().map_or(0, |metadata| metadata.len());
-            copy.built_files.push(name.into_owned());
-        }
-    }
-
-    if copy.built_files.len() > MAX_PROJECT_FILES || total_bytes > MAX_PROJECT_BYTES {
-        let max_mib = MAX_PROJECT_BYTES / MIB;
-        return Err(format!(
-            "error: the build left more than {MAX_PROJECT_FILES} files or {max_mib} MiB"
-        ));
-    }
-
-    // An absolute path or a placeholder does not name a file of the build.
-    let program_name = copy.toolchain.run[0].trim_start_matches("./");
-    let should_be_built = !program_name.starts_with(['/', '{']);
-    if should_be_built && !copy.built_files.iter().any(|name| name == program_name) {
-        return Err(format!(
-            "error: the build made no program named {program_name}"
-        ));
-    }
-    Ok(())
 }

@@ -21,6 +21,7 @@ use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
 pub struct Executable {
     pub program: Arc<Program>,
     pub executor: Arc<Executor>,
+    // The cache key and the build are each made once, on first use.
     key: OnceResult<Key>,
     build: Arc<OnceResult<Build>>,
     launch: Launch,
@@ -31,7 +32,8 @@ pub struct Executable {
 pub struct Launch {
     /// A command to put in front of the program's command, such as `valgrind` with its options.
     pub wrapper: Vec<String>,
-    /// Options for the interpreter. They go before the command's last word, which is the program.
+    /// Options for the interpreter. With `-X dev`, `python3 main.py` becomes
+    /// `python3 -X dev main.py`.
     pub options: Vec<String>,
     pub environment: Vec<(&'static str, String)>,
 }
@@ -47,7 +49,8 @@ impl Executable {
         }
     }
 
-    /// The same build, started in another way. The cache key does not cover the launch.
+    /// The same build, started in another way. The result has the same cache key as `self`, so a
+    /// caller that caches its runs must add the launch to that key.
     pub fn with_launch(&self, launch: Launch) -> Self {
         Self {
             build: self.build.clone(),
@@ -73,11 +76,13 @@ impl Executable {
         let finished = self.run_with(limits, |runner, job| {
             runner.run(&input.add_to(job), input.stdin)
         })?;
-        Ok(input.complete(finished))
+        Ok(input.adjust_result(finished))
     }
 
-    /// Lets the caller start the program in its own way, as a game's referee does. `run` gets the
-    /// program's job. It is called again if a busy machine may have spoilt the first run.
+    /// Lets the caller run the program in its own way, for example to talk with it in a game.
+    ///
+    /// `run` is given the sandbox's runner, and the job (the command with its files and limits). It
+    /// is called a second time if a busy machine may have spoilt the first run.
     pub fn run_with<T: RunResult>(
         &self,
         limits: Limits,
@@ -90,8 +95,10 @@ impl Executable {
         })
     }
 
-    /// Returns the runner and the job for a program that takes part in another program's run, as a
-    /// referee does. This program must have been built before that run began.
+    /// Returns what is needed to start this program during another program's run, as when it is
+    /// that program's opponent in a game.
+    ///
+    /// This program must already be built, because a build that starts during a run may deadlock.
     pub fn runner_and_job(&self, limits: Limits) -> Result<(&Runner, Job)> {
         let job = self.scratch_copy()?.run_job(limits);
         Ok((&self.executor.runner, job))
@@ -105,7 +112,7 @@ impl Executable {
         }
     }
 
-    /// Builds the program, and returns the unusual way of building that it needed, if any.
+    /// Builds the program, and returns the departure from the usual build command that it needed.
     pub fn concession(&self) -> Result<Option<Concession>> {
         match self.build()? {
             Build::Ready(_, remarks) => Ok(remarks.concession),
@@ -135,6 +142,7 @@ impl Executable {
         self.scratch_copy()?.rule_out_missing_libraries(message)
     }
 
+    /// Gets a case's stdin, arguments and files ready for a run.
     pub(super) fn stage_input<'a>(
         &'a self,
         invocation: &'a Invocation,
@@ -170,6 +178,7 @@ impl Executable {
 
 impl Launch {
     pub(super) fn apply_to(&self, mut job: Job) -> Job {
+        // The last word of the command names the program. Any earlier words start its interpreter.
         let last_index = job.arguments.len() - 1;
         let (interpreter, program) = job.arguments.split_at(last_index);
         job.arguments = [&self.wrapper, interpreter, &self.options, program].concat();

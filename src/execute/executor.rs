@@ -1,5 +1,7 @@
 //! Builds programs in the sandbox, or restores their builds from the cache. All the programs of one
 //! executor are confined in the same way.
+//!
+//! A program is built in a scratch copy, which is a temporary folder with a copy of its files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use super::build::{self, BUILD_LIMITS, Compiled, Remarks};
 use super::headers::{self, PrecompiledHeader};
 use super::machine::Machine;
 use super::once::OncePerKey;
+use super::runnable::make_runnable;
 use super::scratch_copy::ScratchCopy;
 use super::{rejection, watched};
 use crate::cache::Key;
@@ -24,8 +27,8 @@ use crate::switches::is_disabled;
 use crate::text;
 use crate::tree::NamedFile;
 
-/// The limits for the small program that shows whether a language works on this machine.
-const SELF_TEST_LIMITS: Limits = Limits {
+/// The limits for a smoke test, which is a small program that shows whether a language works here.
+const SMOKE_TEST_LIMITS: Limits = Limits {
     memory: 256 * MIB,
     ..BUILD_LIMITS
 };
@@ -37,9 +40,10 @@ pub struct Executor {
     pub languages: Languages,
     pub(super) runner: Runner,
     /// For each language, whether a correct program in it works on this machine.
-    self_tests: OncePerKey<()>,
-    /// The builds of the grader's own helper programs.
+    smoke_tests: OncePerKey<()>,
+    /// The builds of the grader's own helper programs, such as one that loads a student's classes.
     helpers: OncePerKey<Arc<ScratchCopy>>,
+    /// The precompiled C++ headers that speed up the builds of these programs.
     headers: OnceLock<Vec<PrecompiledHeader>>,
 }
 
@@ -60,7 +64,7 @@ impl Executor {
             machine: machine.clone(),
             languages,
             runner,
-            self_tests: OncePerKey::new(),
+            smoke_tests: OncePerKey::new(),
             helpers: OncePerKey::new(),
             headers: OnceLock::new(),
         }))
@@ -84,8 +88,8 @@ impl Executor {
         Ok(tool.cloned().unwrap_or_default())
     }
 
-    /// Chooses the headers to precompile for these programs, and returns how many there are. Only
-    /// the first call chooses.
+    /// Chooses the headers to precompile for these programs, and returns how many there are. Later
+    /// calls keep the first choice.
     pub fn plan_headers(&self, programs: &[&Program]) -> usize {
         self.headers
             .get_or_init(|| self.choose_headers(programs))
@@ -96,7 +100,7 @@ impl Executor {
     pub fn build_header(&self, index: usize) {
         if let Some(headers) = self.headers.get() {
             self.machine
-                .with_shared_cores(|| headers[index].file(&self.runner, BUILD_LIMITS));
+                .with_shared_cores(|| headers[index].build_once(&self.runner, BUILD_LIMITS));
         }
     }
 
@@ -106,26 +110,29 @@ impl Executor {
     }
 
     fn choose_headers(&self, programs: &[&Program]) -> Vec<PrecompiledHeader> {
-        let unbuilt: Vec<&Program> = programs
-            .iter()
-            .copied()
-            .filter(|program| {
-                !program.plan.leading_includes.is_empty() && self.needs_compiling(program)
-            })
-            .collect();
-        if unbuilt.is_empty() || is_disabled("headers") {
+        let mut programs_to_build = Vec::new();
+        for &program in programs {
+            let starts_with_includes = !program.plan.leading_includes.is_empty();
+            if starts_with_includes && self.needs_compiling(program) {
+                programs_to_build.push(program);
+            }
+        }
+        if programs_to_build.is_empty() || is_disabled("headers") {
             return Vec::new();
         }
 
-        match self.machine.toolchain(&unbuilt[0].language) {
-            Ok(toolchain) => headers::choose(&unbuilt, &toolchain),
+        // Only C++ programs list their includes, so the first program's compiler serves for all.
+        match self.machine.toolchain(&programs_to_build[0].language) {
+            Ok(toolchain) => headers::choose(&programs_to_build, &toolchain),
             Err(_) => Vec::new(),
         }
     }
 
     fn needs_compiling(&self, program: &Program) -> bool {
-        self.key(program)
-            .is_ok_and(|key| !self.machine.cache.contains(&key.extended_with("compiled")))
+        let Ok(program_key) = self.key(program) else {
+            return false;
+        };
+        !self.machine.cache.contains(&answer_key(&program_key))
     }
 
     /// A cache key that changes with anything that could change the program's build.
@@ -140,6 +147,7 @@ impl Executor {
             .iter()
             .flat_map(|name| toolchain.package_paths(name))
             .collect();
+        // Without the sandbox, a program can also read any path that its source names.
         if confinement.sandbox == SandboxMode::Off {
             outside_paths.extend(watched::outside_paths(program));
         }
@@ -162,10 +170,10 @@ impl Executor {
 
     pub(super) fn build(&self, program: &Arc<Program>) -> Result<Build> {
         let copy = self.copy_to_scratch(program.clone())?;
-        let compiled = if copy.toolchain.build.is_empty() {
-            Compiled::Built(Remarks::default())
-        } else {
+        let compiled = if copy.toolchain.has_build_step() {
             self.restore_or_compile(&copy)?
+        } else {
+            Compiled::Built(Remarks::default())
         };
         Ok(Build::new(copy, compiled))
     }
@@ -187,9 +195,10 @@ impl Executor {
         let cache = &self.machine.cache;
         match &compiled {
             Compiled::Built(_) => {
-                cache.put(&key.extended_with("files"), &archive_folder(&copy.folder)?);
+                cache.put(&built_files_key(&key), &archive_folder(&copy.folder)?);
             }
             Compiled::Rejected(message) => {
+                // The student is blamed only if the compiler is known to work.
                 self.ensure_language_works(&copy.program.language)?;
                 // The teacher may install the missing file, so this failure is not cached.
                 if rejection::lacks_a_file(message) {
@@ -197,15 +206,16 @@ impl Executor {
                 }
             }
         }
-        cache.put_value(&key.extended_with("compiled"), &compiled);
+        cache.put_value(&answer_key(&key), &compiled);
         Ok(compiled)
     }
 
     /// Returns the compiler's cached answer, and unpacks the built files into the copy's folder.
+    /// Returns `None` if the cache lacks the answer, or lacks the files of a successful build.
     fn restore_from_cache(&self, copy: &ScratchCopy, key: &Key) -> Result<Option<Compiled>> {
         let cache = &self.machine.cache;
-        let compiled = cache.get_value(&key.extended_with("compiled"));
-        let archive = cache.get(&key.extended_with("files"));
+        let compiled = cache.get_value(&answer_key(key));
+        let archive = cache.get(&built_files_key(key));
 
         if let Some(Compiled::Built(_)) = compiled {
             let Some(archive) = archive else {
@@ -220,7 +230,7 @@ impl Executor {
 
     fn header_file_for(&self, program: &Program) -> Option<PathBuf> {
         let index = self.header_index_for(program)?;
-        self.headers.get()?[index].file(&self.runner, BUILD_LIMITS)
+        self.headers.get()?[index].build_once(&self.runner, BUILD_LIMITS)
     }
 
     /// Builds one of the grader's own helper programs from its source. Each is built only once.
@@ -246,10 +256,10 @@ impl Executor {
     /// Checks that a correct program in this language builds and runs here. Until that is known, no
     /// failure in the language can be blamed on a student.
     pub(super) fn ensure_language_works(&self, language: &Language) -> Result<()> {
-        let key = Key::new("proof", language);
+        let key = Key::new("smoke test", language);
         let result = self
-            .self_tests
-            .get_or_init(key, || self.run_self_test(language));
+            .smoke_tests
+            .get_or_init(key, || self.run_smoke_test(language));
         interrupt::check()?;
 
         let name = &language.name;
@@ -258,8 +268,9 @@ impl Executor {
         })
     }
 
-    /// Builds and runs a program that should print `ok`, if the language has such a program.
-    fn run_self_test(&self, language: &Language) -> Result<()> {
+    /// Builds and runs a program that should print `ok`. A language that has no such program
+    /// passes.
+    fn run_smoke_test(&self, language: &Language) -> Result<()> {
         let Some(source) = language.support.smoke_test_program() else {
             return Ok(());
         };
@@ -270,7 +281,8 @@ impl Executor {
         };
 
         let copy = self.copy_to_scratch(program)?;
-        let compiled = build::compile(&copy, &self.runner, None)?;
+        let no_header = None;
+        let compiled = build::compile(&copy, &self.runner, no_header)?;
         let built_copy = match Build::new(copy, compiled) {
             Build::Ready(built_copy, _) => built_copy,
             Build::Rejected(message) => {
@@ -278,9 +290,9 @@ impl Executor {
             }
         };
 
-        let finished = self
-            .runner
-            .run(&built_copy.run_job(SELF_TEST_LIMITS), b"")?;
+        let job = built_copy.run_job(SMOKE_TEST_LIMITS);
+        let no_input = b"";
+        let finished = self.runner.run(&job, no_input)?;
         let output = [finished.stdout.trim_ascii(), finished.stderr.trim_ascii()].concat();
         ensure!(
             finished.ending == Ending::SUCCESS && finished.stdout == b"ok\n",
@@ -312,12 +324,22 @@ impl Build {
     fn new(mut copy: ScratchCopy, compiled: Compiled) -> Self {
         match compiled {
             Compiled::Rejected(message) => Self::Rejected(message),
-            Compiled::Built(remarks) => match build::make_runnable(&mut copy) {
+            Compiled::Built(remarks) => match make_runnable(&mut copy) {
                 Ok(()) => Self::Ready(copy, remarks),
                 Err(message) => Self::Rejected(message),
             },
         }
     }
+}
+
+/// The cache key for the compiler's answer about a program, which is a `Compiled`.
+fn answer_key(program_key: &Key) -> Key {
+    program_key.extended_with("compiled")
+}
+
+/// The cache key for the archive of the files that a program's build made.
+fn built_files_key(program_key: &Key) -> Key {
+    program_key.extended_with("files")
 }
 
 /// Packs a folder into a tar archive. Links are stored as links.

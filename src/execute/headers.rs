@@ -15,8 +15,9 @@ use crate::sandbox::{Ending, Limits, Runner, TemporaryFolder};
 
 /// Building a header costs about as much time as this many uses of it save.
 const USES_TO_REPAY: usize = 4;
-/// A header needs this many uses if a shorter header would serve more programs. The longer header
-/// then saves only the time of its extra includes.
+/// A header that extends a more widely used header needs this many uses. For example, `[iostream,
+/// vector]` saves only the time of `vector` over `[iostream]`, so it takes longer to repay its
+/// cost.
 const USES_TO_REPAY_LONGER_HEADER: usize = 12;
 /// The number of headers is limited because each takes up to 150 MB of the scratch disk.
 const MAX_HEADERS: usize = 8;
@@ -33,7 +34,8 @@ pub struct PrecompiledHeader {
 
 /// Chooses the headers that are worth building for these programs. The slowest to build are first.
 pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<PrecompiledHeader> {
-    // With an option such as `-I`, a student's file could take the place of a library's header.
+    // With an option such as `-I` or `-isystem`, a student's file could take the place of a
+    // library's header. A precompiled header would then give the wrong file.
     let has_include_option = toolchain
         .build
         .iter()
@@ -48,19 +50,17 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompi
 
     let mut chosen: Vec<&[String]> = Vec::new();
     for includes in longest_first {
-        let newly_served = programs
-            .iter()
-            .filter(|program| serves(includes, program))
-            .filter(|program| !chosen.iter().any(|longer| serves(longer, program)))
-            .count();
-        let first_include_alone = &includes[..1];
-        let shorter_serves_more = use_counts[first_include_alone] > use_counts[includes];
-        let uses_needed = if shorter_serves_more {
-            USES_TO_REPAY_LONGER_HEADER
-        } else {
-            USES_TO_REPAY
-        };
-        if includes.iter().any(|name| is_slow_to_compile(name)) && newly_served >= uses_needed {
+        // A program that a longer chosen header already serves gains nothing from this header.
+        let mut use_count = 0;
+        for program in programs {
+            let is_served_already = chosen.iter().any(|longer| serves(longer, program));
+            if serves(includes, program) && !is_served_already {
+                use_count += 1;
+            }
+        }
+
+        let has_slow_include = includes.iter().any(|name| is_slow_to_compile(name));
+        if has_slow_include && use_count >= uses_needed(includes, &use_counts) {
             chosen.push(includes);
         }
     }
@@ -81,6 +81,17 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompi
             folder: OnceLock::new(),
         })
         .collect()
+}
+
+/// How many programs must use a header of these includes for it to be worth building.
+fn uses_needed(includes: &[String], use_counts: &BTreeMap<&[String], usize>) -> usize {
+    let first_include_alone = &includes[..1];
+    let extends_more_popular_header = use_counts[first_include_alone] > use_counts[includes];
+    if extends_more_popular_header {
+        USES_TO_REPAY_LONGER_HEADER
+    } else {
+        USES_TO_REPAY
+    }
 }
 
 /// The index of the longest header that serves the program.
@@ -118,8 +129,9 @@ fn is_whole_library(include: &str) -> bool {
 }
 
 impl PrecompiledHeader {
-    /// The file to pass to `-include`, or `None` if its build failed. The first call builds it.
-    pub fn file(&self, runner: &Runner, limits: Limits) -> Option<PathBuf> {
+    /// Builds the header, unless an earlier call did. Returns the file to pass to the compiler's
+    /// option `-include`, or `None` if the build failed.
+    pub fn build_once(&self, runner: &Runner, limits: Limits) -> Option<PathBuf> {
         let folder = self.folder.get_or_init(|| self.build(runner, limits));
         Some(folder.as_ref()?.join(FILE_NAME))
     }
@@ -135,11 +147,13 @@ impl PrecompiledHeader {
 
         let mut job = self.toolchain.job(self.build_command(), limits);
         job.folder = Some(folder.to_owned());
-        let finished = runner.run(&job, b"").ok()?;
+        let no_input = b"";
+        let finished = runner.run(&job, no_input).ok()?;
         (finished.ending == Ending::SUCCESS).then_some(folder)
     }
 
-    /// The command that builds programs, with this header in the place of their sources.
+    /// The command that builds the header. It is the usual build command, because a header works
+    /// only with the flags that it was built with. The header takes the place of the source files.
     fn build_command(&self) -> Vec<String> {
         let header_arguments = vec![
             "-c".to_owned(),

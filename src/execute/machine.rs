@@ -1,5 +1,5 @@
-//! What all the programs of one command share: the cache, the temporary workspace, the toolchains
-//! and the CPU cores.
+//! Holds what all the programs that the grader runs have to share: the cache, the temporary
+//! workspace, the compilers and the CPU cores.
 
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
@@ -21,22 +21,24 @@ const LEEWAY_FACTOR: f64 = 1.5;
 const LEEWAY_MARGIN: Duration = Duration::from_millis(100);
 /// A run that waited longer than this for a core was on a loaded machine.
 const NOTICEABLE_WAIT: Duration = Duration::from_millis(250);
-/// A run was starved if it waited for a core for longer than `STARVING_WAIT`, and also for longer
-/// than its CPU time divided by `STARVING_WAIT_DIVISOR`.
+/// A run was starved of the CPU only if it waited for a core for longer than this.
 const STARVING_WAIT: Duration = Duration::from_millis(500);
+/// The wait of a starved run is also more than a fifth of its CPU time.
 const STARVING_WAIT_DIVISOR: u32 = 5;
 
 pub struct Machine {
     pub cache: Cache,
     workspace: OnceResult<Arc<Workspace>>,
     toolchains: OncePerKey<Arc<Toolchain>>,
+    /// The results of `content_key`, which are kept because hashing a folder is slow.
     content_keys: OncePerKey<Key>,
     /// Every build and run holds this lock for reading. A run that is repeated alone holds it for
     /// writing, so that nothing else runs meanwhile.
     cores: RwLock<()>,
 }
 
-/// The result of running a program, either by itself or in a game against a referee.
+/// The result of running a program, either by itself or in a game. In a game, the program exchanges
+/// messages with a referee, which gives it a deadline for each reply.
 pub trait RunResult {
     fn finished(&self) -> &FinishedRun;
 
@@ -106,7 +108,8 @@ impl Machine {
         }
 
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
-        // The repeat has the leeway too, to show whether a little more time would have been enough.
+        // The repeat gets the lenient limit too. If it ends just over the real limit, the teacher
+        // can then be told that a little more time would have been enough.
         let repeat = run(lenient)?;
         ensure!(
             !was_starved(&repeat),
@@ -120,12 +123,18 @@ fn may_be_spoilt_by_load(result: &impl RunResult, limits: &Limits) -> bool {
     let FinishedRun { ending, usage, .. } = result.finished();
     let was_loaded = usage.waited > NOTICEABLE_WAIT;
     match *ending {
+        // The run was ended because it got hardly any time on a core.
         Ending::Over(Limit::Starvation) => true,
         // The system may have killed the run because all the runs together took all its memory.
         Ending::Signalled(libc::SIGKILL) => true,
         Ending::Over(Limit::Idle) => was_loaded,
+        // Load cannot explain any other limit. For CPU time, the run used up its leeway as well.
         Ending::Over(_) => false,
-        _ => usage.cpu > limits.cpu || (result.missed_a_deadline() && was_loaded),
+        _ => {
+            let needed_leeway = usage.cpu > limits.cpu;
+            let was_late_under_load = result.missed_a_deadline() && was_loaded;
+            needed_leeway || was_late_under_load
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Builds, runs and caches programs, whether they are a student's or the teacher's.
 //!
-//! Start with `executable.rs`, a program that can be run. `executor.rs` builds it or restores its
-//! build from the cache, and `machine.rs` holds what all programs share and keeps timings fair.
+//! Start with `executable.rs`, which holds a program that can be run. `executor.rs` builds a
+//! program or restores its build from the cache. `machine.rs` holds what all programs share, and
+//! keeps their timings fair.
 
 mod build;
 mod executable;
@@ -11,6 +12,7 @@ mod machine;
 mod once;
 mod placeholders;
 mod rejection;
+mod runnable;
 mod scratch_copy;
 mod staged_input;
 mod toolchain;

@@ -1,4 +1,4 @@
-//! Work that may fail, and that is done only once however many threads ask for its result.
+//! Does a piece of work only once, however many threads ask for its result. The work may fail.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -11,11 +11,14 @@ pub type Values<'a> = [(&'a str, Vec<String>)];
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];
 
 /// Fills in a command. A placeholder that is a whole argument becomes one argument for each of its
-/// words. A placeholder inside a longer argument is replaced there.
+/// words, so `{sources}` may become `a.c` and `b.c`. A placeholder inside a longer argument, as in
+/// `-Xmx{memory}m`, is replaced within that argument.
 pub fn expand(command: &[String], values: &Values) -> Vec<String> {
     let mut expanded = Vec::new();
     for (index, argument) in command.iter().enumerate() {
-        if is_followed_by_script(&command[..index]) {
+        let earlier_arguments = &command[..index];
+        let is_shell_script = is_followed_by_script(earlier_arguments);
+        if is_shell_script {
             expanded.push(fill(argument, values, ArgumentKind::ShellScript));
         } else if let Some((_, words)) = values.iter().find(|(name, _)| name == argument) {
             expanded.extend_from_slice(words);
@@ -49,6 +52,7 @@ fn is_followed_by_script(arguments: &[String]) -> bool {
 fn fill(argument: &str, values: &Values, kind: ArgumentKind) -> String {
     let mut filled = String::new();
     let mut unread = argument;
+    // This is the quote character that the script has opened and not yet closed, if any.
     let mut open_quote = None;
 
     while let Some(character) = unread.chars().next() {
@@ -78,17 +82,21 @@ fn fill(argument: &str, values: &Values, kind: ArgumentKind) -> String {
 }
 
 /// Puts each word in single quotes. If the script has a quote open at this point, that quote is
-/// closed before the words and opened again after them.
+/// closed before the words and opened again after them. So `"{main}"` becomes `""'a b.c'""`.
 fn quote_for_shell(words: &[String], open_quote: Option<char>) -> String {
-    let quoted_words: Vec<String> = words
-        .iter()
-        .map(|word| format!("'{}'", word.replace('\'', r"'\''")))
-        .collect();
+    let quoted_words: Vec<String> = words.iter().map(|word| in_single_quotes(word)).collect();
     let joined = quoted_words.join(" ");
     match open_quote {
         Some(quote) => format!("{quote}{joined}{quote}"),
         None => joined,
     }
+}
+
+/// Quotes one word. A shell has no escapes inside single quotes, so an apostrophe is put between
+/// two quoted parts: `it's` becomes `'it'\''s'`.
+fn in_single_quotes(word: &str) -> String {
+    let escaped_word = word.replace('\'', r"'\''");
+    format!("'{escaped_word}'")
 }
 
 #[cfg(test)]

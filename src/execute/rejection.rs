@@ -30,7 +30,7 @@ const SHOWN_LINES: usize = 40;
 const SHOWN_BYTES: usize = 4000;
 
 /// The message that the student is shown. An error means that the student is not at fault.
-pub fn message(build: &FinishedRun, copy: &ScratchCopy) -> Result<String> {
+pub fn message_for_student(build: &FinishedRun, copy: &ScratchCopy) -> Result<String> {
     let output = without_scratch_paths(&[&build.stderr[..], &build.stdout].concat());
     rule_out_machine_faults(&String::from_utf8_lossy(&output))?;
     copy.rule_out_missing_libraries(&output)?;
@@ -39,15 +39,17 @@ pub fn message(build: &FinishedRun, copy: &ScratchCopy) -> Result<String> {
     let what_happened = build.ending.describe();
     match build.ending {
         Ending::Exited(_) => Ok(excerpt),
+        // The machine was too busy, or the compiler crashed or was stopped from outside.
         Ending::Over(Limit::Starvation) | Ending::Signalled(_) | Ending::Stopped => {
             bail!("the compiler {what_happened}; grade again")
         }
+        // The student's code made the compiler use too much time, memory or output.
         Ending::Over(_) => Ok(format!("error: the compiler {what_happened}\n{excerpt}")),
     }
 }
 
-/// Whether the compiler missed a file, so that installing something could mend the build. Such a
-/// failure must not be cached, because cache keys do not cover the system's headers.
+/// Whether the compiler could not find a file, so that installing something could mend the build.
+/// Such a failure must not be cached, because cache keys do not cover the system's headers.
 pub fn lacks_a_file(message: &str) -> bool {
     MISSING_FILE_SIGNS.iter().any(|sign| message.contains(sign))
 }

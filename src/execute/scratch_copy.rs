@@ -1,5 +1,7 @@
-//! A program's files, copied to a temporary folder, and the jobs that build and run them there. A
-//! job is a command for the sandbox, with its files and limits.
+//! A scratch copy is a program's files, copied to a temporary folder. This module makes the jobs
+//! that build and run the copy. A job is a command for the sandbox, with its files and limits.
+//!
+//! The build works in the scratch copy itself. Each run works in a fresh folder, the run folder.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -50,16 +52,18 @@ impl ScratchCopy {
         })
     }
 
-    /// The job that makes one attempt to build the program.
+    /// The job that tries one of the ways to build the program.
     pub fn build_job(&self, attempt: &Attempt, limits: Limits) -> Job {
         let mut template = self.toolchain.build.clone();
+        // This attempt leaves out the option `-std={standard}`, to get the compiler's default.
         if attempt.concession == Some(Concession::DefaultStandard) {
             template.retain(|word| !word.contains("{standard}"));
         }
 
         // Paths are relative, so that the compiler's messages name files as the student did.
-        let base = Path::new("");
-        let mut command = self.expand(&template, base, &self.program.main, attempt, limits);
+        let no_base = Path::new("");
+        let mut command = self.expand(&template, no_base, &self.program.main, attempt, limits);
+        // A wrapper such as `make` would not understand flags that are meant for the compiler.
         if !self.toolchain.builds_through_wrapper {
             command.extend_from_slice(&attempt.flags);
         }
@@ -78,14 +82,16 @@ impl ScratchCopy {
             ..
         } = &*self.program;
         let sources = self.source_paths_for_run();
+        let first_attempt = &plan.attempts[0];
         let command = self.expand(
             &self.toolchain.run,
             &self.folder,
             &sources.main_file,
-            &plan.attempts[0],
+            first_attempt,
             limits,
         );
 
+        // Some languages get extra memory for their runtime, such as Java's virtual machine.
         let memory = limits.memory + language.commands.memory_overhead;
         let mut job = self.toolchain.job(command, Limits { memory, ..limits });
         job.readable.push(self.folder.to_owned());
@@ -95,6 +101,8 @@ impl ScratchCopy {
             let text = value_as_text(value, Path::new(&sources.top_folder));
             job.environment.push(((*name).to_owned(), text));
         }
+
+        // A job's supplies are the files that are copied into its run folder.
         for (destination, name) in &run_folder.files {
             job.supplies
                 .push((self.folder.join(name), destination.clone()));
@@ -105,14 +113,14 @@ impl ScratchCopy {
         job
     }
 
-    /// Says where a run finds the sources. If all of them are copied into the run's fresh folder,
-    /// it uses those copies, so that a program can write files beside its source.
+    /// Says where a run finds the source files. The copies in the run folder are preferred, because
+    /// that folder is writable, and a program may want to write files beside its source.
     fn source_paths_for_run(&self) -> SourcePaths {
-        let Program {
-            run_folder, main, ..
-        } = &*self.program;
-        if run_folder.is_whole
-            && let Some(name) = main.strip_prefix(&run_folder.start_in)
+        let run_folder = &self.program.run_folder;
+        let main_file = &self.program.main;
+        let run_folder_has_all_sources = run_folder.is_whole;
+        if run_folder_has_all_sources
+            && let Some(name) = main_file.strip_prefix(&run_folder.start_in)
         {
             // The run starts in `start_in`, so from `src/app/` the top folder is `../../.`.
             let depth = run_folder.start_in.matches('/').count();
@@ -122,7 +130,7 @@ impl ScratchCopy {
             };
         }
         SourcePaths {
-            main_file: path_argument(&self.folder, main),
+            main_file: path_argument(&self.folder, main_file),
             top_folder: self.folder.display().to_string(),
         }
     }
@@ -146,7 +154,8 @@ impl ScratchCopy {
         Ok(())
     }
 
-    /// Fills in the placeholders of a command. The program's files are named from `base`.
+    /// Fills in the placeholders of a command. `base` is put in front of the names of the program's
+    /// files. `main_file` is the exception, because it is already a complete path.
     fn expand(
         &self,
         template: &[String],
@@ -159,7 +168,7 @@ impl ScratchCopy {
         let mut values = vec![
             ("{binary}", vec![path_argument(base, BUILT_NAME)]),
             ("{folder}", vec![path_argument(base, ".")]),
-            ("{main}", vec![path_argument(Path::new(""), main_file)]),
+            ("{main}", vec![safe_argument(main_file.to_owned())]),
             ("{memory}", vec![memory_mib.to_string()]),
             ("{stack}", vec![memory_mib.min(MAX_STACK_MIB).to_string()]),
         ];
@@ -186,10 +195,14 @@ struct SourcePaths {
     top_folder: String,
 }
 
-/// Joins a path for use as an argument. A path such as `-o.c` or `@list` gets `./` in front, so
-/// that no tool takes it for an option or for a file of options.
+/// Joins a path for use as an argument.
 fn path_argument(base: &Path, name: &str) -> String {
-    let path = base.join(name).display().to_string();
+    safe_argument(base.join(name).display().to_string())
+}
+
+/// Puts `./` in front of a path such as `-o.c` or `@list`. A tool would otherwise take that path
+/// for an option, or for a file of options.
+fn safe_argument(path: String) -> String {
     if path.starts_with(['-', '@']) {
         format!("./{path}")
     } else {

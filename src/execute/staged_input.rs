@@ -38,18 +38,22 @@ impl<'a> StagedInput<'a> {
             .map(|file| (&*file.name, &*file.bytes))
             .collect();
         if let Some(input_file) = &program.streams.input_file {
+            // The program reads its input from this file, so its stdin is left empty.
             contents.push((input_file, stdin));
             stdin = &[];
         }
 
+        // If the program writes its answer to a file, that file must be brought back.
         if let Some(output_file) = &program.streams.output_file {
             match &mut wanted {
                 WantedFiles::Named(names) => names.push(output_file.clone()),
                 WantedFiles::Nothing => wanted = WantedFiles::Named(vec![output_file.clone()]),
+                // Every changed file is wanted already.
                 WantedFiles::Changed => {}
             }
         }
 
+        // The files are stored under numbers. They get their real names when a run receives them.
         let mut files = Vec::new();
         let mut storage = None;
         if !contents.is_empty() {
@@ -76,7 +80,8 @@ impl<'a> StagedInput<'a> {
     pub fn add_to(&self, mut job: Job) -> Job {
         job.arguments.extend_from_slice(self.arguments);
 
-        // The run must write the wanted files itself, so copies that were handed in are left out.
+        // `job.supplies` lists the files that are copied in before the run. The program must write
+        // the wanted files itself, so a submitted file of the same name is taken off that list.
         if let WantedFiles::Named(names) = &self.wanted {
             for name in names {
                 let wanted_path = self.path_in_run(name);
@@ -95,7 +100,8 @@ impl<'a> StagedInput<'a> {
 
     /// Fills in the facts about a finished run that the sandbox could not know. If the answer was
     /// to go to a named file, that file's content replaces the run's `stdout`.
-    pub fn complete(&self, mut finished: FinishedRun) -> FinishedRun {
+    pub fn adjust_result(&self, mut finished: FinishedRun) -> FinishedRun {
+        // Some build commands set the size of the stack, which helps to explain a stack overflow.
         finished.linked_stack = self.program.language.commands.linked_stack();
 
         let streams = &self.program.streams;

@@ -1,5 +1,5 @@
-//! A language's compiler and interpreter as this machine has them: where they really are, which
-//! files they must be allowed to read, and which environment they need.
+//! A toolchain is a language's compiler and interpreter (its tools) on this machine. This module
+//! finds where the tools really are, which files they must read, and which environment they need.
 
 use std::path::{Path, PathBuf};
 
@@ -42,8 +42,8 @@ pub struct Toolchain {
     /// The text that the compiler or interpreter prints as its version.
     pub version: String,
     pub is_gcc: bool,
-    /// The number of the language's release, such as 21 for Java 21.
-    pub release: Option<u32>,
+    /// The language's major version, such as 21 for Java 21.
+    pub major_version: Option<u32>,
     /// Whether `build` starts a wrapper such as a shell or `make`, which takes no compiler flags.
     pub builds_through_wrapper: bool,
     /// The placeholders in the commands whose values depend on the installation.
@@ -51,18 +51,19 @@ pub struct Toolchain {
     /// The folders in which the language looks for installed packages.
     library_folders: Vec<PathBuf>,
     /// The teacher's own libraries that programs can read. A change to them changes `identity`.
-    watched: Vec<PathBuf>,
-    /// A cache key that changes whenever a tool, a watched library or a field above does.
+    teachers_libraries: Vec<PathBuf>,
+    /// A cache key that changes whenever a tool, a teacher's library or a field above does.
     pub identity: Option<Key>,
 }
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let commands = &language.commands;
+        // The teacher's settings `read` and `class_path` name libraries that programs may use.
         let libraries = [&commands.read[..], &commands.class_path].concat();
         let mut toolchain = Self {
             readable: libraries.clone(),
-            watched: libraries,
+            teachers_libraries: libraries,
             builds_through_wrapper: commands.build.first().is_some_and(|tool| is_wrapper(tool)),
             ..Self::default()
         };
@@ -75,11 +76,16 @@ impl Toolchain {
 
         let content_keys: Vec<Key> = tools
             .iter()
-            .chain(&toolchain.watched)
+            .chain(&toolchain.teachers_libraries)
             .map(|path| watched::content_key(path))
             .collect();
         toolchain.identity = Some(Key::new("toolchain", &(&toolchain, content_keys)));
         Ok(toolchain)
+    }
+
+    /// Whether programs must be built. Those of an interpreted language often need not be.
+    pub fn has_build_step(&self) -> bool {
+        !self.build.is_empty()
     }
 
     /// A job that runs a command in the tools' environment, and may read the tools' files.
@@ -97,7 +103,8 @@ impl Toolchain {
         }
     }
 
-    /// The paths at which a package of this name is installed, in a language with package folders.
+    /// The paths at which a Python package or module of this name is installed. For a language that
+    /// has no `library_folders`, there are none.
     pub fn package_paths(&self, name: &str) -> Vec<PathBuf> {
         self.library_folders
             .iter()
@@ -118,11 +125,8 @@ impl Toolchain {
         prefer_tool_beside(&tools, &mut run);
 
         tools.extend(self.locate_command(&mut build, defaults.build.first(), language)?);
-        let one_tool_builds_and_runs = commands
-            .build
-            .first()
-            .is_some_and(|compiler| run.first() == Some(compiler) && !compiler.contains('/'));
-        if one_tool_builds_and_runs {
+        if starts_with_same_bare_name(&commands.build, &run) {
+            // The tool has just been located for the build, and need not be located again.
             run[0].clone_from(&build[0]);
         } else {
             tools.extend(self.locate_command(&mut run, defaults.run.first(), language)?);
@@ -133,7 +137,8 @@ impl Toolchain {
         Ok(tools)
     }
 
-    /// Locates the tools of other languages that this language's commands use.
+    /// Locates the tools of other languages that this language's commands use, as when a student's
+    /// Makefile calls `gcc`.
     fn locate_borrowed_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
         let mut tools = Vec::new();
         for (name, support) in language.borrowed_tools() {
@@ -187,22 +192,25 @@ impl Toolchain {
         Ok(tools)
     }
 
-    /// Takes in what an installation needs, and returns the paths of its tools.
+    /// Adds an installed tool's variables, folders and version to this toolchain. Returns the paths
+    /// of that tool and of its helper programs.
     fn add_installation(&mut self, installation: Installation) -> Vec<PathBuf> {
         for (name, value) in &installation.environment {
             self.set_variable(name, value);
         }
 
-        let is_first_with_version = self.version.is_empty();
-        if is_first_with_version {
+        // The first tool that reports a version is the language's main tool.
+        let is_main_tool = self.version.is_empty();
+        if is_main_tool {
             self.is_gcc = installation.is_gcc;
-            self.release = installation.major_version;
+            self.major_version = installation.major_version;
         }
         self.version += &installation.version;
         self.placeholders.extend(installation.placeholders);
         self.readable.extend(installation.readable);
         self.library_folders.extend(installation.library_folders);
-        self.watched.extend(installation.user_package_folders);
+        self.teachers_libraries
+            .extend(installation.user_package_folders);
 
         let mut tools = vec![installation.executable];
         tools.extend(installation.helpers);
@@ -224,8 +232,9 @@ impl Toolchain {
         search_path.push(SYSTEM_PATH.to_owned());
         self.set_variable("PATH", &search_path.join(":"));
         self.set_variable("LANG", "C.UTF-8");
+        // A compiler may be wrapped in ccache, which cannot reach its cache from the sandbox.
         self.set_variable("CCACHE_DISABLE", "1");
-        // The search for leaks traces the process, which the sandbox forbids.
+        // AddressSanitizer looks for leaks by tracing the process, which the sandbox forbids.
         self.set_variable("ASAN_OPTIONS", "detect_leaks=0");
 
         // A library that is linked from `-L/some/folder` must also be found when the program runs.
@@ -244,8 +253,17 @@ impl Toolchain {
     }
 }
 
-/// If the command starts with a bare name, and a file of that name lies beside one of `tools`, uses
-/// that file. It is the real tool, whereas PATH may lead to a version manager's shim.
+/// Whether both commands start with the same tool, named without a folder, such as `python3`.
+fn starts_with_same_bare_name(build: &[String], run: &[String]) -> bool {
+    let Some(build_tool) = build.first() else {
+        return false;
+    };
+    run.first() == Some(build_tool) && !build_tool.contains('/')
+}
+
+/// Makes a command use a tool that is installed beside one of `tools`, if there is one. For
+/// example, `java` becomes `/opt/jdk/bin/java` if `tools` has `/opt/jdk/bin/javac`. A search of
+/// PATH might instead find a version manager's stand-in, which does not work in the sandbox.
 fn prefer_tool_beside(tools: &[PathBuf], command: &mut [String]) {
     let Some(name) = command.first_mut() else {
         return;
@@ -281,6 +299,7 @@ fn installed_parts(tool: &Path) -> Vec<PathBuf> {
     let is_installation = tool_folder.ends_with("bin") && prefix.join("lib").is_dir();
     let is_system = prefix == Path::new("/") || prefix == Path::new("/usr");
     let is_home = std::env::home_dir().is_some_and(|home| home == prefix);
+    // The system's folders are readable anyway, and the teacher's home folder must stay private.
     if !is_installation || is_system || is_home {
         return Vec::new();
     }
@@ -288,7 +307,9 @@ fn installed_parts(tool: &Path) -> Vec<PathBuf> {
     let mut parts = files::entries(prefix).unwrap_or_default();
     parts.retain(|part| {
         let name = files::name_of(part);
-        INSTALLED_PARTS.contains(&name.as_str()) || name.ends_with("-linux-gnu")
+        // A compiler may keep its libraries in a folder such as `x86_64-linux-gnu`.
+        let is_target_folder = name.ends_with("-linux-gnu");
+        INSTALLED_PARTS.contains(&name.as_str()) || is_target_folder
     });
     parts
 }
@@ -296,7 +317,8 @@ fn installed_parts(tool: &Path) -> Vec<PathBuf> {
 /// Whether a command's first word is the student's own program, as in `{binary}` or `./main`.
 fn is_students_file(word: &str) -> bool {
     let is_relative_path = word.contains('/') && !word.starts_with('/');
-    word.contains('{') || is_relative_path
+    let has_placeholder = word.contains('{');
+    has_placeholder || is_relative_path
 }
 
 /// Whether the tool only starts another tool.

@@ -30,15 +30,15 @@ pub struct WarmExecutable<'a> {
 
 impl<'a> WarmExecutable<'a> {
     pub fn start(executable: &'a Executable, limits: Limits) -> Result<Self> {
-        let Executable {
-            program, executor, ..
-        } = executable;
+        let program = &executable.program;
+        let executor = &executable.executor;
         let language = &program.language;
         let has_default_command = language.commands.run == language.support.default_commands().run;
         ensure!(
             has_default_command && !is_disabled("warm"),
             "the settings start it in another way"
         );
+        // The language reads the source to see whether the program is safe to run warm.
         let warm_start = language
             .support
             .warm_start(&|| program.source_texts())
@@ -92,11 +92,12 @@ impl<'a> WarmExecutable<'a> {
 
         let machine = &self.executable.executor.machine;
         let finished = machine.with_shared_cores(|| self.process.run(&job, input.stdin))?;
-        Ok(input.complete(finished))
+        Ok(input.adjust_result(finished))
     }
 }
 
-/// Fills in the placeholder in one of the interpreter's options.
+/// Fills in the placeholder in one of the interpreter's options. `{binary}` is the student's built
+/// program, `{helper}` is the built helper program, and `{memory}` is the memory limit in MiB.
 fn fill_in_option(
     option: &str,
     copy: &ScratchCopy,

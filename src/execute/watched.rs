@@ -23,11 +23,12 @@ const MAX_ENTRIES_TO_LIST: usize = 100_000;
 const IGNORED_NAMES: &[&str] = &["__pycache__", ".git"];
 const SYSTEM_FOLDERS: &[&str] = &["/dev", "/proc", "/sys", "/usr", "/bin", "/lib"];
 
-/// Matches an absolute path in source code. Group 1 is a quoted path, as in `open("/data/in.txt")`,
-/// and group 2 is a bare one, as in `cat </data/in.txt`.
+/// Matches an absolute path in source code. The path is either quoted, as in
+/// `open("/data/in.txt")`, or bare, as in `cat </data/in.txt`.
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"["'](/[^"'\n]+)["']|[\s=<](/[^\s"';)|]+)"#)
-        .expect("the pattern is a valid constant")
+    let quoted_path = r#"["'](?<quoted>/[^"'\n]+)["']"#;
+    let bare_path = r#"[\s=<](?<bare>/[^\s"';)|]+)"#;
+    Regex::new(&format!("{quoted_path}|{bare_path}")).expect("the pattern is a valid constant")
 });
 
 /// A cache key that changes with anything at or below the path. For a folder that is too large to
@@ -59,8 +60,8 @@ fn list_files(root: &Path) -> Option<Vec<(PathBuf, Metadata)>> {
         .filter_map(Result::ok);
 
     let mut listing = Vec::new();
-    for (count, entry) in entries.enumerate() {
-        if count == MAX_ENTRIES_TO_LIST {
+    for (entries_seen, entry) in entries.enumerate() {
+        if entries_seen == MAX_ENTRIES_TO_LIST {
             return None;
         }
         if let Ok(metadata) = fs::metadata(entry.path())
@@ -86,9 +87,9 @@ fn size_and_date(metadata: &Metadata) -> Vec<u8> {
 /// are the absolute paths in its source, and the search paths that it inherits.
 pub fn outside_paths(program: &Program) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = Vec::new();
-    for (_, source) in program.student_sources() {
+    for (_name, source) in program.student_sources() {
         for captures in ABSOLUTE_PATH.captures_iter(&source) {
-            if let Some(path) = captures.get(1).or(captures.get(2)) {
+            if let Some(path) = captures.name("quoted").or(captures.name("bare")) {
                 paths.push(String::from_utf8_lossy(path.as_bytes()).into_owned().into());
             }
         }
@@ -104,7 +105,8 @@ pub fn outside_paths(program: &Program) -> Vec<PathBuf> {
 }
 
 fn is_worth_watching(path: &Path) -> bool {
-    // The root and the folders just below it match by accident, as in a comment's `//`.
+    // Text such as `//` or `a /b` looks like a path by accident. Such paths are short, so `/` (one
+    // component) and `/b` (two components) are left out.
     let is_near_root = path.components().count() <= 2;
     let is_system = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     !is_near_root && !is_system
