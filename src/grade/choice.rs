@@ -1,7 +1,7 @@
-//! The preferences that choose among a student's candidates. A candidate is one of several programs
-//! that the student's files could make. `docs/choosing.md` has the same rules in words.
+//! Holds the preferences that choose among a student's candidates. A candidate is one of several
+//! programs that the student's files could make. `docs/choosing.md` has the same rules in words.
 //!
-//! Several preferences guard against a template, which is a starter file that was handed in
+//! Several preferences guard against a template, which is a starter file that was submitted
 //! untouched beside the student's real program.
 
 use super::summary::CandidateSummary;
@@ -13,7 +13,7 @@ const PREFERENCES: [fn(&mut Shortlist); 10] = [
     drop_unproven_files,
     drop_lucky_templates,
     prefer_unjudged_main_programs,
-    prefer_programs_that_heed_input,
+    prefer_programs_that_use_input,
     prefer_programs_that_pass_something,
     prefer_promising_programs,
     prefer_main_programs,
@@ -59,31 +59,34 @@ pub fn finalists<'a>(
 }
 
 pub fn all_get_same_mark(candidates: &[TestedCandidate]) -> bool {
-    candidates.iter().all(|candidate| {
-        let first = candidates[0].summary;
-        candidate.summary.gets_the_same_mark_as(first)
-    })
+    let Some(first) = candidates.first() else {
+        return true;
+    };
+    candidates
+        .iter()
+        .all(|candidate| candidate.summary.gets_the_same_mark_as(first.summary))
 }
 
 /// A main program may always count. Any other file must first show that it solves the problem.
 fn drop_unproven_files(shortlist: &mut Shortlist) {
     shortlist.keep(|candidate| match candidate.role {
         Role::Program => true,
-        // This file's name is nothing like the name that the teacher asked for.
+        // The teacher asked for a different file name, so this file needs the strongest proof.
         Role::OtherName => candidate.summary.passes_all(),
         _ => shows_promise(candidate),
     });
 }
 
-/// A template that always prints `0` can pass a case by chance. Such a template gives way to a
-/// correct namesake, which is a file with a similar name such as `sum (1).py`.
+/// A template that always prints `0` can pass a case by chance. Such a template is dropped if
+/// there is a correct file with a similar name, such as `sum (1).py` beside `sum.py`.
 fn drop_lucky_templates(shortlist: &mut Shortlist) {
-    if shortlist.any(is_correct_namesake) {
-        shortlist.keep(|candidate| !candidate.summary.has_one_wrong_answer);
+    if shortlist.any(is_correct_with_similar_name) {
+        shortlist.keep(|candidate| !candidate.summary.repeats_one_wrong_answer);
     }
 }
 
-/// A program that the grader failed to judge may be the best, so it gives way only to full marks.
+/// A program that the grader failed to judge may be the student's best. So it is preferred, unless
+/// another candidate has full marks.
 fn prefer_unjudged_main_programs(shortlist: &mut Shortlist) {
     let has_perfect_candidate = shortlist.any(|candidate| candidate.summary.has_full_marks());
     if !has_perfect_candidate {
@@ -91,8 +94,8 @@ fn prefer_unjudged_main_programs(shortlist: &mut Shortlist) {
     }
 }
 
-fn prefer_programs_that_heed_input(shortlist: &mut Shortlist) {
-    shortlist.prefer(|candidate| candidate.summary.heeds_its_input());
+fn prefer_programs_that_use_input(shortlist: &mut Shortlist) {
+    shortlist.prefer(|candidate| candidate.summary.uses_its_input());
 }
 
 fn prefer_programs_that_pass_something(shortlist: &mut Shortlist) {
@@ -113,7 +116,8 @@ fn prefer_anything_to_a_template(shortlist: &mut Shortlist) {
     shortlist.prefer(|candidate| !looks_like_template(candidate));
 }
 
-/// The file's name decides between different marks, unless an untested candidate could be better.
+/// If the remaining candidates earn different marks, the best file name wins. A name is too weak a
+/// reason while some candidates are untested, so the choice is then left to the teacher.
 fn prefer_the_best_name(shortlist: &mut Shortlist) {
     if !all_get_same_mark(&shortlist.candidates) && !shortlist.has_untested {
         shortlist.keep_highest(|candidate| candidate.name_rank);
@@ -152,7 +156,7 @@ impl Shortlist<'_> {
     }
 }
 
-fn is_correct_namesake(candidate: &TestedCandidate) -> bool {
+fn is_correct_with_similar_name(candidate: &TestedCandidate) -> bool {
     *candidate.role == Role::SimilarName && candidate.summary.passes_all()
 }
 
@@ -161,9 +165,11 @@ fn is_main_program(candidate: &TestedCandidate) -> bool {
 }
 
 fn is_unjudged_main_program(candidate: &TestedCandidate) -> bool {
-    is_main_program(candidate) && candidate.summary.verdict == Verdict::Je
+    let has_judge_error = candidate.summary.verdict == Verdict::Je;
+    is_main_program(candidate) && has_judge_error
 }
 
+/// Whether the candidate passes a case, or fails mostly in ways that the teacher can forgive.
 fn shows_promise(candidate: &TestedCandidate) -> bool {
     candidate.summary.passes_something() || candidate.summary.is_nearly_right()
 }
@@ -177,6 +183,7 @@ fn looks_like_template(candidate: &TestedCandidate) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    // Each example is a result on four cases. `passing(3)` passes three of them.
     use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
 
     /// A candidate's name, its role and how it did. The name `main` ranks above any other.
@@ -238,9 +245,9 @@ mod tests {
     }
 
     #[test]
-    fn a_constant_answer_gives_way_only_to_a_correct_namesake() {
+    fn a_constant_answer_gives_way_only_to_a_correct_file_with_a_similar_name() {
         let constant_answer = CandidateSummary {
-            has_one_wrong_answer: true,
+            repeats_one_wrong_answer: true,
             ..passing(1)
         };
         let with_correct_copy = [
@@ -280,7 +287,7 @@ mod tests {
     #[test]
     fn a_program_that_reads_its_input_wins() {
         let entries = [program("a", template_passing(2)), program("b", passing(0))];
-        assert_eq!(survivors(prefer_programs_that_heed_input, &entries), ["b"]);
+        assert_eq!(survivors(prefer_programs_that_use_input, &entries), ["b"]);
     }
 
     #[test]
@@ -304,7 +311,7 @@ mod tests {
     #[test]
     fn a_program_whose_failures_can_be_forgiven_wins() {
         let nearly_right = CandidateSummary {
-            forgivable_failures: 3,
+            forgivable_failure_count: 3,
             ..passing(0)
         };
         let entries = [program("a", passing(0)), program("b", nearly_right)];
@@ -351,7 +358,7 @@ mod tests {
 
     #[test]
     fn the_most_passes_decide_between_equal_marks() {
-        // Both programs earn half of the mark.
+        // Both programs earn half of the mark. `b` passes all four cases, but has a penalty.
         let entries = [program("a", passing(2)), program("b", penalised())];
         assert_eq!(survivors(prefer_the_most_passes, &entries), ["b"]);
     }

@@ -1,6 +1,8 @@
-//! A contest among a student's candidates, which are the programs that the student's files could
-//! make. The contest says which candidates to test, which candidate counts, and how that decision
-//! may have cost marks. The preferences that rank the candidates are in `choice.rs`.
+//! Holds a contest among a student's candidates, which are the programs that the student's files
+//! could make. The contest says which candidates to test, which candidate counts, and how that
+//! decision may have cost marks. The preferences that rank the candidates are in `choice.rs`.
+//!
+//! Trial inputs are files such as `input.txt`, which the student made to try the program out.
 
 use super::choice::{TestedCandidate, all_get_same_mark, finalists};
 use super::summary::CandidateSummary;
@@ -17,7 +19,7 @@ pub struct Contest {
     /// How many more candidates there were, beyond the most that are ever tested.
     untested_count: usize,
     /// A file that may be the student's real work, and the reason why it cannot be run here.
-    obstructed: Option<(String, Obstacle)>,
+    obstructed_file: Option<(String, Obstacle)>,
 }
 
 /// One candidate in the contest.
@@ -40,7 +42,8 @@ pub struct Choice {
     pub rivals: Vec<String>,
     /// How many candidates were left out because there were too many.
     pub untested_count: usize,
-    /// The name of a helper file's second version, if the chosen program was built with it.
+    /// A student may submit two versions of a helper file, such as `list.c` and `list2.c`. If the
+    /// chosen program was built with the alternative version, this is that file's name.
     pub helper: Option<String>,
     pub risk: Option<Risk>,
 }
@@ -48,9 +51,11 @@ pub struct Choice {
 /// A way in which the decision may have cost the student marks.
 #[derive(Clone, Debug)]
 pub enum Risk {
+    // A rival is a candidate that was not chosen. Each string is a rival's file name.
     RivalDidBetter(String),
     RivalDidNotCompile(String),
     RivalCannotRun(String),
+    /// There were too many candidates to test them all.
     TooManyToTry,
 }
 
@@ -69,7 +74,7 @@ impl Contest {
         Self {
             contenders,
             untested_count: candidates.untried_count,
-            obstructed: candidates.obstructed_file.clone(),
+            obstructed_file: candidates.obstructed_file.clone(),
         }
     }
 
@@ -79,29 +84,26 @@ impl Contest {
             return false;
         }
 
-        let mut summaries = self
-            .contenders
-            .iter()
-            .filter_map(|contender| contender.summary);
         match self.contenders[index].role {
             Role::Program | Role::WithHelper(_) => true,
-            // A namesake has a name like the name that was asked for, such as `sum (1).py`.
+            // These files are unlikely to be meant, so they matter only if no candidate is perfect.
             Role::Module | Role::Script | Role::SimilarName => {
-                !summaries.any(|summary| summary.has_full_marks())
+                !self.has_any_result(CandidateSummary::has_full_marks)
             }
-            // This file's name is nothing like the name that was asked for.
-            Role::OtherName => !summaries.any(|summary| is_real_attempt(&summary)),
-            // This is a second try of a program, with the student's own input files beside it.
-            Role::WithTrialInputs => self
-                .tested_without_input_files(index)
-                .is_some_and(|plain| !plain.summary.passes_all()),
+            // The teacher asked for a different file name, so this file is only a last resort.
+            Role::OtherName => !self.has_any_result(is_real_attempt),
+            // A program gets a second try with its trial inputs, if it failed without them.
+            Role::WithTrialInputs => match self.tested_without_trial_inputs(index) {
+                Some(first_try) => !first_try.summary.passes_all(),
+                None => false,
+            },
         }
     }
 
     /// Notes how the candidate at this index did.
     pub fn record(&mut self, index: usize, summary: CandidateSummary) {
         if self.contenders[index].role == Role::WithTrialInputs {
-            self.replace_if_input_files_help(index, summary);
+            self.replace_if_trial_inputs_help(index, summary);
         } else {
             self.contenders[index].summary = Some(summary);
         }
@@ -116,10 +118,13 @@ impl Contest {
             .collect();
         let has_untested = self.untested_count > 0;
         let finalists = finalists(&tested, has_untested);
+        // No preference tells the finalists apart, so the likeliest of them is taken.
         let chosen = finalists[0];
         let is_poor_attempt = !is_real_attempt(chosen.summary);
 
-        if let Some((file, obstacle)) = self.obstructed.clone() {
+        // One file cannot be run properly here. The teacher must decide if that file may be the
+        // real work, or if it is the chosen file and the obstacle may have made it fail.
+        if let Some((file, obstacle)) = self.obstructed_file.clone() {
             let may_fail_by_obstacle = file == chosen.name && !chosen.summary.passes_all();
             if is_poor_attempt || may_fail_by_obstacle {
                 return Err(SelectionFailure::Obstructed { file, obstacle });
@@ -128,6 +133,7 @@ impl Contest {
 
         let untested_may_be_better = is_poor_attempt && has_untested;
         if !all_get_same_mark(&finalists) || untested_may_be_better {
+            // If some candidates are untested, the finalists mean little, so all are listed.
             let candidates_to_list = if has_untested { &tested } else { &finalists };
             let names = candidates_to_list
                 .iter()
@@ -149,6 +155,14 @@ impl Contest {
         Ok((chosen.index, choice))
     }
 
+    /// Whether any of the candidates that were tested so far meets the condition.
+    fn has_any_result(&self, condition: fn(&CandidateSummary) -> bool) -> bool {
+        self.contenders
+            .iter()
+            .filter_map(|contender| contender.summary.as_ref())
+            .any(condition)
+    }
+
     /// Whether the first candidate has full marks, and no other main program has as good a name.
     fn has_first_won_outright(&self) -> bool {
         let first = &self.contenders[0];
@@ -161,26 +175,27 @@ impl Contest {
         has_full_marks && !has_well_named_rival
     }
 
-    /// Lets a program that was run with the student's own input files take the place of the same
-    /// program without those files, if it does better.
-    fn replace_if_input_files_help(&mut self, index: usize, summary: CandidateSummary) {
-        let Some(plain) = self.tested_without_input_files(index) else {
+    /// Records a program's second try, which had the student's trial inputs beside it. If that try
+    /// did better, it replaces the first try in the contest. Otherwise it is forgotten.
+    fn replace_if_trial_inputs_help(&mut self, index: usize, summary: CandidateSummary) {
+        let Some(first_try) = self.tested_without_trial_inputs(index) else {
             return;
         };
 
-        // A program that reads the student's file instead of the case may pass a few by chance.
-        let heeds_the_cases = summary.reads_input || summary.passes_most();
-        if summary.earns_more_than(plain.summary) && heeds_the_cases {
-            let plain_index = plain.index;
-            self.contenders[index].role = plain.role.clone();
+        // A program that reads a trial input instead of the case may pass a few cases by chance.
+        let is_more_than_luck = summary.reads_input || summary.passes_most();
+        if summary.earns_more_than(first_try.summary) && is_more_than_luck {
+            let first_try_index = first_try.index;
+            self.contenders[index].role = first_try.role.clone();
             self.contenders[index].summary = Some(summary);
-            self.contenders[plain_index].summary = None;
+            // A contender that has no summary takes no further part.
+            self.contenders[first_try_index].summary = None;
         }
     }
 
-    /// For a candidate that has the student's own input files, finds the tested candidate that is
-    /// the same program without them.
-    fn tested_without_input_files(&self, index: usize) -> Option<TestedCandidate<'_>> {
+    /// For a candidate that has trial inputs, finds the tested candidate that is the same program
+    /// without those inputs.
+    fn tested_without_trial_inputs(&self, index: usize) -> Option<TestedCandidate<'_>> {
         let main_file = &self.contenders[index].main_file;
         self.contenders
             .iter()
@@ -211,20 +226,25 @@ impl Contest {
             }
         }
         for rival in &rivals {
-            if may_be_real_work(rival, chosen.summary) && !rival.summary.was_run() {
+            let did_not_compile = !rival.summary.was_run();
+            if did_not_compile && may_be_real_work(rival, chosen.summary) {
                 return Some(Risk::RivalDidNotCompile(rival.name.to_owned()));
             }
         }
-        if let Some((file, _)) = &self.obstructed {
+        if let Some((file, _)) = &self.obstructed_file {
             return Some(Risk::RivalCannotRun(file.clone()));
         }
-        (self.untested_count > 0).then_some(Risk::TooManyToTry)
+        if self.untested_count > 0 {
+            return Some(Risk::TooManyToTry);
+        }
+        None
     }
 }
 
 impl Contender {
     fn as_tested(&self) -> Option<TestedCandidate<'_>> {
         let summary = self.summary.as_ref()?;
+        // Candidates that share a main file are told apart by the helper file that they use.
         let name = match &self.role {
             Role::WithHelper(helper) => helper,
             _ => &self.main_file,
@@ -239,8 +259,9 @@ impl Contender {
     }
 }
 
+/// Whether the program passes something, and not merely by printing a fixed answer.
 fn is_real_attempt(summary: &CandidateSummary) -> bool {
-    summary.passes_something() && summary.heeds_its_input()
+    summary.passes_something() && summary.uses_its_input()
 }
 
 /// Whether the student may have meant the rival to be graded, and not the chosen program.
@@ -260,26 +281,37 @@ fn does_better(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
         return false;
     }
 
-    let passes_more = summary.pass_count > chosen.pass_count && !chosen.earns_more_than(summary);
+    if summary.earns_more_than(chosen) {
+        return true;
+    }
+
+    // With the same mark, more right outputs would count if wrong spacing were forgiven.
+    let earns_as_much = !chosen.earns_more_than(summary);
+    if earns_as_much && summary.pass_count > chosen.pass_count {
+        return true;
+    }
+
+    // A rival that is nearly right would overtake a poor program if its failures were forgiven.
     let chosen_fails_most = 2 * chosen.pass_count < summary.case_count;
-    let could_pass_more =
-        summary.is_nearly_right() && !chosen.is_nearly_right() && chosen_fails_most;
-    summary.earns_more_than(chosen) || passes_more || could_pass_more
+    let is_chosen_poor = chosen_fails_most && !chosen.is_nearly_right();
+    summary.is_nearly_right() && is_chosen_poor
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    // Each example is a result on four cases. `passing(3)` passes three of them, and `penalised()`
+    // passes all four but earns only half of the mark.
     use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
     use crate::verdict::Verdict;
 
     /// Holds a contest, in which the name `main` ranks above any other. Returns the winner's name
-    /// followed by any risk, or `JE` if the teacher must decide.
+    /// followed by any risk, or `undecided` if the teacher must decide.
     fn decision(candidates: &[(&str, Role, CandidateSummary)]) -> String {
         let mut contest = Contest {
             contenders: Vec::new(),
             untested_count: 0,
-            obstructed: None,
+            obstructed_file: None,
         };
         for (index, (name, role, _)) in candidates.iter().enumerate() {
             let name_rank = match *name {
@@ -302,7 +334,7 @@ mod tests {
         }
 
         let Ok((index, choice)) = contest.decide() else {
-            return "JE".to_owned();
+            return "undecided".to_owned();
         };
         let winner = &contest.contenders[index].main_file;
         match choice.risk {
@@ -348,7 +380,7 @@ mod tests {
     #[test]
     fn equal_passes_with_different_marks_are_left_to_the_teacher() {
         let candidates = [program("a", penalised()), program("b", passing(4))];
-        assert_eq!(decision(&candidates), "JE");
+        assert_eq!(decision(&candidates), "undecided");
     }
 
     #[test]
@@ -402,7 +434,7 @@ mod tests {
     #[test]
     fn a_right_file_with_a_similar_name_beats_a_constant_answer() {
         let constant_answer = CandidateSummary {
-            has_one_wrong_answer: true,
+            repeats_one_wrong_answer: true,
             ..passing(1)
         };
         let candidates = [

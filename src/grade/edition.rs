@@ -2,7 +2,7 @@
 //!
 //! The editions of a problem pose the same task with different formats of input or output. A
 //! program for one edition can do anything on the inputs of another, so the only way to tell is to
-//! run it on the cases of each.
+//! run it on the cases of each. A suite is one edition's problem with its cases.
 
 use super::runs::Runs;
 use super::suite::Suite;
@@ -10,8 +10,8 @@ use super::tester::Tester;
 use crate::sandbox::interrupt::Interrupted;
 use crate::verdict::Verdict;
 
-/// How many of the smallest failed cases are tried in another edition. The whole suite is run in
-/// that edition only if one of them passes there.
+/// Before another edition's whole suite is run, this many of the smallest failed cases are tried in
+/// that edition. If none of them passes there, the edition is skipped.
 const FAILURES_TO_TRY: usize = 5;
 /// How many more cases a program must pass in another edition. Fewer could be chance.
 const CONVINCING_GAIN: usize = 3;
@@ -21,7 +21,7 @@ const CONVINCING_GAIN: usize = 3;
 pub enum EditionChoice {
     /// The edition that the teacher set counts.
     Assigned,
-    /// The published edition with the most passes counts.
+    /// The edition in which the program passes the most cases counts.
     Best {
         /// The share of a pass that a case earns if only its spacing is wrong.
         misspaced: f64,
@@ -48,23 +48,29 @@ pub fn run_in_fitting_edition<'a>(
 
 /// If the program was plainly written for another edition, records that in `runs.intended_edition`.
 fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs<'a>, Interrupted> {
-    let mut count_to_beat = 0;
+    let case_count = runs.outcomes.len();
+    let mut best_right_count = 0;
     for edition in runs.suite.other_editions() {
-        let can_be_beaten = count_to_beat < runs.outcomes.len();
-        if !can_be_beaten || !mends_a_failure(&edition.suite, &runs, tester)? {
+        // No edition can fit better than one in which every case is right.
+        if best_right_count >= case_count {
+            break;
+        }
+        if !mends_a_failure(&edition.suite, &runs, tester)? {
             continue;
         }
 
         let other_runs = tester.run_suite(&edition.suite)?;
         let right_count = count_right(&other_runs);
-        if is_plainly_better(&other_runs, &runs) && right_count > count_to_beat {
-            count_to_beat = right_count;
+        if is_plainly_better(&other_runs, &runs) && right_count > best_right_count {
+            best_right_count = right_count;
             runs.intended_edition = Some((Box::new(other_runs), edition));
         }
     }
     Ok(runs)
 }
 
+/// Runs the program in every published edition, and returns its best runs. An edition that is not
+/// published is a mixture of others, and never earns a mark.
 fn pick_best_edition<'a>(
     tester: &Tester,
     runs: Runs<'a>,
@@ -99,7 +105,7 @@ impl Merit {
     }
 }
 
-/// How many outputs are right, apart from their spacing.
+/// How many outputs are right (`Ac`), or right apart from their spacing (`Pe`).
 fn count_right(runs: &Runs) -> usize {
     runs.count(Verdict::Ac) + runs.count(Verdict::Pe)
 }
@@ -124,17 +130,15 @@ fn mends_a_failure(edition: &Suite, runs: &Runs, tester: &Tester) -> Result<bool
     Ok(false)
 }
 
-/// Whether `other_runs` lose no case that `runs` got right, and gain either all of the remaining
-/// cases or too many to be chance.
+/// Whether `other_runs` are clearly better than `runs`. They must lose no case that was right. They
+/// must also get every case right, or gain more cases than chance would explain.
 fn is_plainly_better(other_runs: &Runs, runs: &Runs) -> bool {
-    let loses_a_case =
-        runs.outcomes
-            .iter()
-            .zip(&other_runs.outcomes)
-            .any(|(outcome, other_outcome)| {
-                outcome.verdict.has_right_content() && !other_outcome.verdict.has_right_content()
-            });
-    let gains_enough =
-        is_all_right(other_runs) || count_right(other_runs) >= count_right(runs) + CONVINCING_GAIN;
-    !loses_a_case && gains_enough
+    for (outcome, other_outcome) in runs.outcomes.iter().zip(&other_runs.outcomes) {
+        let was_right = outcome.verdict.has_right_content();
+        let is_still_right = other_outcome.verdict.has_right_content();
+        if was_right && !is_still_right {
+            return false;
+        }
+    }
+    is_all_right(other_runs) || count_right(other_runs) >= count_right(runs) + CONVINCING_GAIN
 }

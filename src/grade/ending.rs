@@ -1,5 +1,8 @@
-//! Reads how a run ended (its exit code, a signal, or a limit that it passed), and says what that
+//! Reads how a run ended (its exit code, a signal, or a limit that it exceeded), and says what that
 //! means for the verdict.
+//!
+//! The verdicts here are `Tle`, `Mle` and `Ole` (the time, memory or output limit was exceeded),
+//! and `Re` (a runtime error).
 
 use anyhow::{Result, bail};
 
@@ -19,15 +22,15 @@ const MAX_LINE_LENGTH: usize = 160;
 
 /// The verdict and cause of a run that fails whatever it printed, or `None` if its output decides.
 /// An error means that the machine is at fault.
-pub fn failure(
+pub fn find_failure(
     program: &Program,
     run: &FinishedRun,
     limits: &Limits,
-    exit_code: ExitCode,
+    allowed_exit_code: ExitCode,
 ) -> Result<Option<(Verdict, Cause)>> {
     let ending = run.ending;
     let is_over_time = run.usage.cpu > limits.cpu || ending == Ending::Over(Limit::Cpu);
-    let plain_cause = Cause::Ended {
+    let ending_as_cause = Cause::Ended {
         ending,
         exception: None,
     };
@@ -44,11 +47,13 @@ pub fn failure(
             let bytes = limits.output;
             (Verdict::Ole, Cause::OverOutput { ending, bytes })
         }
-        Ending::Over(Limit::Scratch) => (Verdict::Ole, plain_cause),
-        Ending::Over(Limit::Processes) => (Verdict::Re, plain_cause),
+        // The program wrote too much to files.
+        Ending::Over(Limit::Scratch) => (Verdict::Ole, ending_as_cause),
+        Ending::Over(Limit::Processes) => (Verdict::Re, ending_as_cause),
         Ending::Over(Limit::Idle) => (Verdict::Tle, Cause::Slept(limits.idle)),
         _ if is_over_time => (Verdict::Tle, Cause::OverTime(limits.cpu)),
-        Ending::Exited(code) if exit_code.allows(code) => return Ok(None),
+        Ending::Exited(code) if allowed_exit_code.allows(code) => return Ok(None),
+        // The grader stops a program when its game is over, which is not the program's fault.
         Ending::Stopped => return Ok(None),
         _ => crash(program, run, limits),
     };
@@ -75,10 +80,10 @@ fn out_of_memory(limits: &Limits) -> (Verdict, Cause) {
     (Verdict::Mle, Cause::OverMemory { bytes })
 }
 
-/// Fails if the student handed in a binary or a jar, and its stderr says that it was built for
-/// another kind of machine.
+/// Fails if the student submitted a ready-built binary or jar that cannot start on this machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &FinishedRun) -> Result<()> {
-    let is_silent_binary = run.stdout.is_empty() && program.language.name == "binary";
+    // A binary that printed something did start, whatever its stderr says.
+    let is_silent_binary = program.language.name == "binary" && run.stdout.is_empty();
     let has_jar = program.language.name == "java" && program.has_file_ending_in(".jar");
     let may_be_foreign = is_silent_binary || has_jar;
     if run.ending == Ending::SUCCESS || !may_be_foreign {
@@ -114,24 +119,34 @@ pub fn stderr_excerpt(stderr: &[u8]) -> String {
 
 /// Joins the lines, with long lines cut, control characters escaped and tabs turned into spaces.
 fn printable(lines: &[&[u8]]) -> String {
-    lines
-        .iter()
-        .map(|line| text::one_line(line, MAX_LINE_LENGTH).replace("\\t", "    ") + "\n")
-        .collect()
+    let mut excerpt = String::new();
+    for line in lines {
+        // `one_line` writes a tab as the two characters `\t`.
+        let escaped_line = text::one_line(line, MAX_LINE_LENGTH);
+        excerpt += &escaped_line.replace(r"\t", "    ");
+        excerpt.push('\n');
+    }
+    excerpt
 }
 
-/// The function or class that the teacher's code needs and the student did not define. The
-/// teacher's code is a driver, or a list of calls in the case's input.
+/// The name of a function or class that the teacher's code needs and the student did not define.
+///
+/// The teacher's code is either a driver (a main program that calls the student's functions), or a
+/// list of calls in the case's input.
 pub fn undefined_name(program: &Program, case: &Case, run: &FinishedRun) -> Option<String> {
     let driver = program.driver.as_ref()?;
     let stderr = String::from_utf8_lossy(&run.stderr);
     let name = program.language.messages().undefined_name(&stderr)?;
 
-    // A name that the teacher's code does not use is the student's own slip. It is not reported,
-    // because a program could forge such a message to spell out a hidden input.
-    let call = format!("{name}(");
-    let is_called_by_case =
-        driver.is_calls && memchr::memmem::find(&case.input.stdin, call.as_bytes()).is_some();
-    let is_needed = driver.mentions.contains(&name) || is_called_by_case;
-    is_needed.then_some(name)
+    // The name is shown to the student, so it must be one that the teacher's code really uses.
+    // Otherwise a program could leak a hidden input, by printing it inside a fake error message.
+    let is_used_by_driver = driver.mentions.contains(&name);
+    let is_input_a_list_of_calls = driver.is_calls;
+    let is_used_by_case = is_input_a_list_of_calls && has_call_of(&case.input.stdin, &name);
+    (is_used_by_driver || is_used_by_case).then_some(name)
+}
+
+fn has_call_of(code: &[u8], function_name: &str) -> bool {
+    let call = format!("{function_name}(");
+    memchr::memmem::find(code, call.as_bytes()).is_some()
 }

@@ -1,7 +1,7 @@
 //! Runs one program on one case, and decides the verdict.
 //!
-//! Most cases give the program an input and then look at its output. In a game, the program talks
-//! to a referee, which gives the ruling.
+//! Most cases give the program an input and then look at its output. In a game, the program instead
+//! exchanges messages with a referee. The referee's decision is called its ruling.
 
 use anyhow::Result;
 
@@ -29,15 +29,15 @@ const NEAR_LIMIT_FACTOR: f64 = 1.5;
 /// fault.
 pub fn judge(
     executable: &Executable,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     limits: Limits,
 ) -> Result<(Outcome, FinishedRun)> {
-    let case = &judged.case;
-    let (mut outcome, run) = if let Judging::Play(referee) = &judged.judging {
+    let case = &judged_case.case;
+    let (mut outcome, run) = if let Judging::Play(referee) = &judged_case.judging {
         play_game(executable, referee.as_ref(), case, limits)?
     } else {
         let run = executable.run(&case.input, limits, files_to_collect(case))?;
-        let outcome = judge_run(&executable.program, &run, judged, &limits)?;
+        let outcome = judge_run(&executable.program, &run, judged_case, &limits)?;
         (outcome, run)
     };
 
@@ -56,11 +56,15 @@ pub fn judge(
 pub fn judge_warm(
     warm: &mut WarmExecutable,
     program: &Program,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     limits: Limits,
 ) -> Result<Outcome> {
-    let run = warm.run(&judged.case.input, limits, files_to_collect(&judged.case))?;
-    judge_run(program, &run, judged, &limits)
+    let run = warm.run(
+        &judged_case.case.input,
+        limits,
+        files_to_collect(&judged_case.case),
+    )?;
+    judge_run(program, &run, judged_case, &limits)
 }
 
 fn files_to_collect(case: &Case) -> WantedFiles {
@@ -81,14 +85,15 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
     let program = &executable.program;
     let is_confined = executable.executor.confinement().sandbox != SandboxMode::Off;
     let stderr = String::from_utf8_lossy(&run.stderr);
-    if is_confined && program.language.messages().says_not_allowed(&stderr) {
-        outcome.hint.get_or_insert(Hint::Refused);
+    let was_denied_access = is_confined && program.language.messages().says_not_allowed(&stderr);
+    if was_denied_access && outcome.hint.is_none() {
+        outcome.hint = Some(Hint::Refused);
     }
 
     outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
     outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT_LINES, SHOWN_OUTPUT_BYTES);
 
-    // The source may show a more exact reason for an exception than its name does.
+    // If the program threw an exception, a look at its source may narrow down the kind of error.
     if let Some(Cause::Ended { exception, .. }) = outcome.cause.as_deref_mut()
         && let Some(thrown) = exception
     {
@@ -100,24 +105,26 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
 fn judge_run(
     program: &Program,
     run: &FinishedRun,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     limits: &Limits,
 ) -> Result<Outcome> {
-    let failure = ending::failure(program, run, limits, judged.exit_code)?;
+    let failure = ending::find_failure(program, run, limits, judged_case.exit_code)?;
     let Some((verdict, mut cause)) = failure else {
-        return judge_output(program, run, judged);
+        return judge_output(program, run, judged_case);
     };
 
     let mut outcome = Outcome::measured(run);
-    if verdict == Verdict::Re
-        && let Some(exact_cause) = more_exact_cause(program, run, judged, &cause)
+    let is_runtime_error = verdict == Verdict::Re;
+    if is_runtime_error
+        && let Some(exact_cause) = more_exact_cause(program, run, judged_case, &cause)
     {
         if matches!(exact_cause, Cause::WrongExitCode(_)) {
             outcome.hint = Some(Hint::OnlyExitCode);
         }
         cause = exact_cause;
     }
-    if verdict == Verdict::Tle && is_right_but_just_too_slow(program, run, judged, limits) {
+    let is_timeout = verdict == Verdict::Tle;
+    if is_timeout && is_right_but_just_too_slow(program, run, judged_case, limits) {
         outcome.hint = Some(Hint::NearLimit);
     }
 
@@ -129,10 +136,10 @@ fn judge_run(
 fn more_exact_cause(
     program: &Program,
     run: &FinishedRun,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     cause: &Cause,
 ) -> Option<Cause> {
-    let case = &judged.case;
+    let case = &judged_case.case;
     if let Some(name) = ending::undefined_name(program, case, run) {
         return Some(Cause::Undefined(name));
     }
@@ -141,42 +148,47 @@ fn more_exact_cause(
     };
 
     if let Some(expected) = case.expected.exit {
-        let threw_nothing = matches!(
-            cause,
-            Cause::Ended {
-                exception: None,
-                ..
-            }
-        );
-        return threw_nothing.then_some(Cause::OtherExitCode { actual, expected });
+        // The case asks for a particular exit code. An exception explains more than its code does.
+        if is_exit_without_exception(cause) {
+            return Some(Cause::OtherExitCode { actual, expected });
+        }
+        return None;
     }
 
-    // Where no output is expected, even a program that crashes at once has the right output.
+    // Perhaps only the exit code is wrong. That cannot be told if the case expects no output, since
+    // a program that crashes at once also prints nothing.
     let expects_output = case.expected.size() > 0;
-    if expects_output && has_right_output(program, run, judged) {
+    if expects_output && has_right_output(program, run, judged_case) {
         return Some(Cause::WrongExitCode(actual));
     }
     None
 }
 
+fn is_exit_without_exception(cause: &Cause) -> bool {
+    match cause {
+        Cause::Ended { exception, .. } => exception.is_none(),
+        _ => false,
+    }
+}
+
 fn is_right_but_just_too_slow(
     program: &Program,
     run: &FinishedRun,
-    judged: &JudgedCase,
+    judged_case: &JudgedCase,
     limits: &Limits,
 ) -> bool {
     let Ending::Exited(code) = run.ending else {
         return false;
     };
-    judged.exit_code.allows(code)
+    judged_case.exit_code.allows(code)
         && run.usage.cpu <= limits.cpu.mul_f64(NEAR_LIMIT_FACTOR)
-        && has_right_output(program, run, judged)
+        && has_right_output(program, run, judged_case)
 }
 
 /// Whether a run that has already failed printed the right output. If the teacher's checker breaks
 /// on that output, the answer is simply no.
-fn has_right_output(program: &Program, run: &FinishedRun, judged: &JudgedCase) -> bool {
-    judge_output(program, run, judged).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
+fn has_right_output(program: &Program, run: &FinishedRun, judged_case: &JudgedCase) -> bool {
+    judge_output(program, run, judged_case).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
 }
 
 fn play_game(
@@ -189,27 +201,29 @@ fn play_game(
     let PlayedGame {
         run,
         ruling,
-        run_failure_overrides_ruling: run_decides_first,
+        run_failure_overrides_ruling,
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
 
     let mut outcome = Outcome::measured(&run);
+    // A game has no single output, so two games count as alike if their rulings read the same.
     outcome.fingerprint = compare::fingerprint(ruling.message.as_bytes());
     apply_ruling(&ruling, &mut outcome);
     outcome.game = ruling.game;
     outcome.replay = ruling.replay;
 
-    let ending_overrides_ruling = run_decides_first || run.usage.cpu > limits.cpu;
-    if ending_overrides_ruling
+    // The referee says whether a crash outweighs its ruling. Using too much time always does.
+    let is_over_time = run.usage.cpu > limits.cpu;
+    if (run_failure_overrides_ruling || is_over_time)
         && let Some((verdict, cause)) =
-            ending::failure(&executable.program, &run, &limits, ExitCode::default())?
+            ending::find_failure(&executable.program, &run, &limits, ExitCode::default())?
     {
         outcome.fail(verdict, cause);
     }
 
     // If the game went well, only the picture of its last round is kept.
     if !outcome.has_failed() {
-        let last_round = outcome.replay.len().saturating_sub(1);
-        outcome.replay.drain(..last_round);
+        let earlier_round_count = outcome.replay.len().saturating_sub(1);
+        outcome.replay.drain(..earlier_round_count);
     }
     Ok((outcome, run))
 }

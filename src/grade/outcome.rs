@@ -11,6 +11,11 @@ use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
 use crate::sandbox::{Ending, FinishedRun};
 use crate::verdict::Verdict;
 
+const BYTES_PER_KIB: u64 = 1024;
+/// The running hash is rotated by this many bits before each file is mixed in. Without a rotation,
+/// two files could swap their contents and leave the hash unchanged.
+const HASH_ROTATION: u32 = 7;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outcome {
@@ -23,7 +28,8 @@ pub struct Outcome {
     pub read_input: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
-    /// Where only the end of the output is compared, these are the numbers printed before that end.
+    /// Some problems compare only the end of the output. These are then the numbers that were
+    /// printed before the answer. They can show that a program printed several guesses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_numbers: Vec<NumberBeforeAnswer>,
     /// Why the case failed, if it did.
@@ -51,7 +57,7 @@ pub struct Outcome {
 pub enum Hint {
     /// The output is right, and only the exit code is wrong.
     OnlyExitCode,
-    /// The output is right, and came within 1.5 times the time limit.
+    /// The output is right, and the program took at most 1.5 times the time limit.
     NearLimit,
     /// The right answer is in the output among other words, and a looser comparison may accept it.
     AnswerInside(AcceptingComparisons),
@@ -74,10 +80,11 @@ pub enum Cause {
     Undefined(String),
     /// The case expects a particular exit code, and the program ended with another.
     OtherExitCode { actual: i32, expected: u8 },
-    /// The teacher's checker or a game's referee rejected the output.
+    /// The teacher's checker program, or the referee of a game, rejected the output.
+    #[serde(rename = "Ruled")]
     Ruled {
         message: String,
-        /// What the student is told, where `message` is for the teacher alone.
+        /// If `message` is for the teacher alone, this is what the student is told instead.
         for_student: Option<String>,
     },
     /// The program used more CPU time than this limit.
@@ -105,7 +112,7 @@ impl Outcome {
         Self {
             verdict: Verdict::Ac,
             cpu_ms: run.usage.cpu.as_millis() as u64,
-            memory_kib: run.usage.memory / 1024,
+            memory_kib: run.usage.memory / BYTES_PER_KIB,
             read_input: run.has_read_input,
             ..Self::default()
         }
@@ -161,8 +168,7 @@ pub fn fingerprint(case: &Case, stdout: &[u8], written_files: &[NamedBytes]) -> 
             .iter()
             .any(|expected| expected.name == file.name);
         if is_expected {
-            // The rotation makes the hash depend on which file holds which content.
-            hash = hash.rotate_left(7) ^ compare::fingerprint(&file.bytes);
+            hash = hash.rotate_left(HASH_ROTATION) ^ compare::fingerprint(&file.bytes);
         }
     }
     hash

@@ -12,8 +12,12 @@ use crate::sandbox::FinishedRun;
 use crate::verdict::Verdict;
 
 /// Judges a run's output, whatever its exit code and measurements were.
-pub fn judge_output(program: &Program, run: &FinishedRun, judged: &JudgedCase) -> Result<Outcome> {
-    let JudgedCase { case, judging, .. } = judged;
+pub fn judge_output(
+    program: &Program,
+    run: &FinishedRun,
+    judged_case: &JudgedCase,
+) -> Result<Outcome> {
+    let JudgedCase { case, judging, .. } = judged_case;
     let written_files: Vec<NamedBytes> = run
         .files
         .iter()
@@ -22,44 +26,63 @@ pub fn judge_output(program: &Program, run: &FinishedRun, judged: &JudgedCase) -
             bytes: bytes.to_vec(),
         })
         .collect();
+
     let mut outcome = Outcome::measured(run);
+    judge_main_output(program, run, judged_case, &mut outcome)?;
 
-    // Some problems want the answer in a file. `run.stdout` then holds the content of that file.
-    let output_file = program.streams.output_file.as_ref();
-    if let Some(name) = output_file
-        && !written_files.iter().any(|file| file.name == *name)
-    {
-        outcome.fail(Verdict::Wa, Cause::NotWritten(name.clone()));
-    } else {
-        match judging {
-            Judging::Check(checker) => {
-                let ruling = checker.check(case, &run.stdout)?;
-                apply_ruling(&ruling, &mut outcome);
-            }
-            Judging::Compare(comparison) => {
-                compare_output(comparison, case, &run.stdout, output_file, &mut outcome);
-            }
-            Judging::Play(_) => {}
-        }
-    }
-
-    // The files are checked even if stdout has wrong spacing, since a wrong file is the worse
-    // fault.
+    // An output that has only wrong spacing must not hide a wrong file. So the files are checked
+    // unless the verdict is already "wrong answer".
     if outcome.verdict != Verdict::Wa
-        && let Some(WrongFile { name, difference }) = judging.find_wrong_file(case, &written_files)
+        && let Some(wrong_file) = judging.find_wrong_file(case, &written_files)
     {
-        match difference {
-            Some((verdict, difference)) => {
-                outcome.fail(verdict, Cause::FileDiffers(name, difference));
-            }
-            None => outcome.fail(Verdict::Wa, Cause::NotWritten(name)),
-        }
+        fail_for_wrong_file(wrong_file, &mut outcome);
     }
 
     if outcome.has_failed() {
         outcome.fingerprint = fingerprint(case, &run.stdout, &written_files);
     }
     Ok(outcome)
+}
+
+/// Judges `run.stdout`. Some problems want the answer in a named file instead. `run.stdout` has
+/// then been replaced by the content of that file.
+fn judge_main_output(
+    program: &Program,
+    run: &FinishedRun,
+    judged_case: &JudgedCase,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let output_file = program.streams.output_file.as_ref();
+    if let Some(output_name) = output_file {
+        let was_written = run.files.iter().any(|(name, _)| name == output_name);
+        if !was_written {
+            outcome.fail(Verdict::Wa, Cause::NotWritten(output_name.clone()));
+            return Ok(());
+        }
+    }
+
+    let case = &judged_case.case;
+    match &judged_case.judging {
+        Judging::Check(checker) => {
+            let ruling = checker.check(case, &run.stdout)?;
+            apply_ruling(&ruling, outcome);
+        }
+        Judging::Compare(comparison) => {
+            compare_output(comparison, case, &run.stdout, output_file, outcome);
+        }
+        // A game is judged while it is played, and leaves no output to judge.
+        Judging::Play(_) => {}
+    }
+    Ok(())
+}
+
+fn fail_for_wrong_file(wrong_file: WrongFile, outcome: &mut Outcome) {
+    let name = wrong_file.name;
+    match wrong_file.difference {
+        Some((verdict, difference)) => outcome.fail(verdict, Cause::FileDiffers(name, difference)),
+        // There is no difference to show, because the file is missing.
+        None => outcome.fail(Verdict::Wa, Cause::NotWritten(name)),
+    }
 }
 
 /// Copies the decision of a checker, or of a game's referee, into the outcome.
@@ -84,12 +107,11 @@ fn compare_output(
     let stdin = &case.input.stdin;
     let expected = &case.expected.stdout;
     let Some((verdict, difference)) = comparison.difference(stdin, expected, output) else {
-        // The output passes. If only its end was compared, note the numbers that came before.
+        // The output passes. If only its end was compared, the program may have printed several
+        // guesses, so the numbers before the answer are kept for the teacher's review.
         if matches!(comparison, Comparison::Ending { .. }) {
-            let arguments = case.input.arguments.join(" ");
-            let whole_input = [stdin, arguments.as_bytes()].join(&b' ');
-            outcome.earlier_numbers =
-                compare::numbers_before_answer(&whole_input, expected, output);
+            let input = stdin_and_arguments(case);
+            outcome.earlier_numbers = compare::numbers_before_answer(&input, expected, output);
         }
         return;
     };
@@ -104,6 +126,14 @@ fn compare_output(
     outcome.fail(verdict, cause);
 }
 
+/// All that the program was given on its stdin and its command line, as one text.
+fn stdin_and_arguments(case: &Case) -> Vec<u8> {
+    let mut input = case.input.stdin.to_vec();
+    input.push(b' ');
+    input.extend(case.input.arguments.join(" ").bytes());
+    input
+}
+
 /// A hint that a wrong output holds the right answer among other words, such as prompts.
 fn answer_inside_hint(comparison: &Comparison, expected: &[u8], output: &[u8]) -> Option<Hint> {
     // The teacher has already said which part of the output is the answer.
@@ -111,12 +141,14 @@ fn answer_inside_hint(comparison: &Comparison, expected: &[u8], output: &[u8]) -
         return None;
     }
 
-    // `fitting` says which looser comparisons would accept the output.
-    let fitting = compare::find_answer_inside(expected, output)?;
-    // A teacher who compares only the end of the output has already allowed for prompts. Then only
-    // a sentence after the answer deserves a hint.
-    if fitting.ending && matches!(comparison, Comparison::Ending { .. }) {
+    let accepting_comparisons = compare::find_answer_inside(expected, output)?;
+
+    // The hint would suggest comparing only the end of the output. That is useless if the teacher
+    // already does so.
+    let suggests_comparing_the_end = accepting_comparisons.ending;
+    let already_compares_the_end = matches!(comparison, Comparison::Ending { .. });
+    if suggests_comparing_the_end && already_compares_the_end {
         return None;
     }
-    Some(Hint::AnswerInside(fitting))
+    Some(Hint::AnswerInside(accepting_comparisons))
 }

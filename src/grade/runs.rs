@@ -1,4 +1,4 @@
-//! What became of one program: whether it could be run, and what it did on each case.
+//! Records what became of one program: whether it could be run, and what it did on each case.
 
 use super::outcome::Outcome;
 use super::suite::{OtherEdition, Suite};
@@ -22,15 +22,16 @@ pub struct Runs<'a> {
     pub suite: &'a Suite,
     /// One outcome for each case, in the suite's order.
     pub outcomes: Vec<Outcome>,
-    /// The unusual way of building that the program needed, if any.
+    /// The departure from the usual build command that the program needed, if any.
     pub concession: Option<Concession>,
-    /// If the program was written for another edition of the problem, this holds its runs on that
-    /// edition's cases, and the edition.
+    /// Some problems have other editions, with another format of input or output. If the program
+    /// was written for such an edition, this holds the program's runs there, and the edition.
     pub intended_edition: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
 impl ProgramStatus<'_> {
-    /// The verdict of the program as a whole.
+    /// The verdict of the program as a whole. `Ns` means "no submission", `Je` "judge error", `Ce`
+    /// "compile error" and `Ac` "accepted".
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Unselected(SelectionFailure::NoProgram(_)) => Verdict::Ns,
@@ -53,7 +54,8 @@ impl ProgramStatus<'_> {
 }
 
 impl Runs<'_> {
-    /// The index of the first case that could not be judged, or else of the first that failed.
+    /// The index of the case whose verdict becomes the program's. That is the first case that could
+    /// not be judged, or else the first case that failed.
     pub fn deciding_case_index(&self) -> Option<usize> {
         let first_unjudged = self
             .outcomes

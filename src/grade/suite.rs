@@ -1,4 +1,4 @@
-//! A suite: a problem with its cases, in memory and ready for programs to be run on.
+//! A suite is a problem with its cases, in memory and ready for programs to be run on.
 //!
 //! Some problems come in several editions, which pose the same task with another format of input
 //! or output. A suite can be rewritten for each of them.
@@ -39,17 +39,19 @@ pub struct OtherEdition {
     pub suite: Suite,
     /// The names of the mistakes that a student makes by solving this edition instead.
     pub mistakes: Vec<&'static str>,
-    /// False for a mixture of editions, which may explain a failure but never earns a mark.
+    /// Whether this edition was really published. An unpublished edition mixes the formats of
+    /// others. It may explain a failure, but it never earns a mark.
     pub is_published: bool,
 }
 
 impl Suite {
     pub fn new(mut problem: Problem, cases: Vec<Case>) -> Result<Self> {
-        show_answers_to_comparisons(&mut problem, &cases);
-        let by_size = cases::indices_by_size(&cases);
+        give_answers_to_comparisons(&mut problem, &cases);
+        let indices_by_size = cases::indices_by_size(&cases);
 
         let mut judged_cases = Vec::new();
         for mut case in cases {
+            // The problem's settings may give a case its command-line arguments.
             if let Some(arguments) = problem.arguments_of(&case.name) {
                 case.input.arguments.clone_from(arguments);
             }
@@ -60,7 +62,7 @@ impl Suite {
         Ok(Self {
             problem,
             judged_cases,
-            indices_by_size: by_size,
+            indices_by_size,
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
         })
@@ -69,6 +71,8 @@ impl Suite {
     /// Makes a case for a new input. It is named and judged like the stored case `model`.
     pub fn case_like(&self, model: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
         let mut case = self.problem.make_case_in_shape_of(&model.case, input)?;
+
+        // The new case expects only the files that the model expects.
         let model_files = &model.case.expected.files;
         case.expected.files.retain(|file| {
             model_files
@@ -76,6 +80,7 @@ impl Suite {
                 .any(|model_file| model_file.name == file.name)
         });
 
+        // If nothing of the new answer would be compared, the case could not fail any program.
         let passes_any_program =
             ignores_all_of(&model.judging, &case.expected.stdout) && case.expected.is_stdout_only();
         ensure!(
@@ -87,7 +92,9 @@ impl Suite {
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.judged_cases.iter().map(|judged| &judged.case)
+        self.judged_cases
+            .iter()
+            .map(|judged_case| &judged_case.case)
     }
 
     /// The cases from the smallest input up.
@@ -97,20 +104,23 @@ impl Suite {
             .map(|&index| &self.judged_cases[index])
     }
 
-    /// Whether the case's stored answer could be wrong. Only a built-in solution can confirm an
-    /// answer, and a game has no answers.
+    /// Whether the case's stored answer could be wrong. An answer is beyond doubt only if one of
+    /// the grader's built-in solutions gives the same answer.
     pub fn may_have_wrong_answer(&self, case: &Case) -> bool {
+        // A game is judged by a referee while it is played, so it has no stored answers.
         let is_game = self.problem.referee().is_some();
         if is_game {
             return false;
         }
 
-        let has_built_in_solution = self
-            .problem
-            .reference
-            .as_ref()
-            .is_some_and(|solution| solution.is_instant());
-        !has_built_in_solution || self.contradicted_cases().contains(&case.name)
+        let Some(solution) = &self.problem.reference else {
+            return true;
+        };
+        // Only a built-in solution is quick enough to be asked about every case.
+        if !solution.is_instant() {
+            return true;
+        }
+        self.contradicted_cases().contains(&case.name)
     }
 
     fn contradicted_cases(&self) -> &[String] {
@@ -181,7 +191,10 @@ impl Suite {
 
 impl JudgedCase {
     fn new(case: Case, judging: &Judging, default_exit_code: ExitCode) -> Result<Self> {
-        let exit_code = case.expected.exit.map_or(default_exit_code, ExitCode::Is);
+        let exit_code = match case.expected.exit {
+            Some(code) => ExitCode::Is(code),
+            None => default_exit_code,
+        };
         let key = judging.key()?.extended_with((case.hash(), exit_code));
         Ok(Self {
             case,
@@ -192,17 +205,19 @@ impl JudgedCase {
     }
 }
 
-/// Lets each of the problem's comparisons learn what the expected outputs look like.
-fn show_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
+/// Gives the answers of all the cases to each of the problem's comparisons. A comparison that looks
+/// only at the end of the output needs them, to tell an answer from the words around it.
+fn give_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
     let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
-    let judgings = problem
-        .judging_by_name
-        .values_mut()
-        .chain([&mut problem.judging]);
-    for judging in judgings {
-        if let Judging::Compare(comparison) = judging {
-            comparison.set_all_answers(&answers);
-        }
+    for judging in problem.judging_by_name.values_mut() {
+        give_answers_to(judging, &answers);
+    }
+    give_answers_to(&mut problem.judging, &answers);
+}
+
+fn give_answers_to(judging: &mut Judging, answers: &[&[u8]]) {
+    if let Judging::Compare(comparison) = judging {
+        comparison.set_all_answers(answers);
     }
 }
 

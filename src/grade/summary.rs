@@ -16,19 +16,19 @@ pub struct CandidateSummary {
     /// How many outputs were right. Wrong spacing counts as right, since it may yet be forgiven.
     pub pass_count: usize,
     /// How many failures are of a kind that the teacher can forgive with a setting.
-    pub forgivable_failures: usize,
+    pub forgivable_failure_count: usize,
     /// Whether the program appears to read stdin.
     pub reads_input: bool,
     /// Whether the program fails several cases, and prints the same output on all of them.
-    pub has_one_wrong_answer: bool,
+    pub repeats_one_wrong_answer: bool,
     /// The share of the mark that the program would get, after weights, a checker's scores and
     /// penalties.
     pub share: f64,
 }
 
 impl CandidateSummary {
-    /// Sums up a program. `share` is `None` if one of the teacher's rules cannot be checked, so
-    /// that the program could get no mark.
+    /// Sums up a program. `share` is the share of the mark that the program earns. It is `None` if
+    /// no mark can be worked out, which counts as a judge error (`Je`).
     pub fn new(status: &ProgramStatus, share: Option<f64>) -> Self {
         let outcomes = status.outcomes();
         let verdict = if share.is_some() {
@@ -36,11 +36,11 @@ impl CandidateSummary {
         } else {
             Verdict::Je
         };
-        let passes = outcomes
+        let pass_count = outcomes
             .iter()
             .filter(|outcome| outcome.verdict.has_right_content())
             .count();
-        let forgivable_failures = outcomes
+        let forgivable_failure_count = outcomes
             .iter()
             .filter(|outcome| is_forgivable(outcome))
             .count();
@@ -48,10 +48,10 @@ impl CandidateSummary {
         Self {
             verdict,
             case_count: outcomes.len(),
-            pass_count: passes,
-            forgivable_failures,
+            pass_count,
+            forgivable_failure_count,
             reads_input: reads_input(outcomes),
-            has_one_wrong_answer: has_one_wrong_answer(outcomes),
+            repeats_one_wrong_answer: repeats_one_wrong_answer(outcomes),
             share: share.unwrap_or_default(),
         }
     }
@@ -77,14 +77,14 @@ impl CandidateSummary {
         2 * self.pass_count > self.case_count
     }
 
-    /// Whether most cases fail in a way that a setting can forgive.
+    /// Whether most cases fail in a way that a setting can forgive, such as a wrong exit code.
     pub(super) fn is_nearly_right(&self) -> bool {
-        2 * self.forgivable_failures > self.case_count
+        2 * self.forgivable_failure_count > self.case_count
     }
 
-    /// Whether the program reads stdin, or passes everything without it. A program needs no stdin
-    /// when the cases have only command-line arguments.
-    pub(super) fn heeds_its_input(&self) -> bool {
+    /// Whether the program responds to its input. A program that passes everything must be doing
+    /// so, even if it reads no stdin. Its input may be in its command-line arguments.
+    pub(super) fn uses_its_input(&self) -> bool {
         self.reads_input || self.passes_all()
     }
 
@@ -109,25 +109,26 @@ fn is_forgivable(outcome: &Outcome) -> bool {
     }
 }
 
-/// Whether the program was seen to read stdin, or printed different things on different cases. The
-/// second test catches a program that opens `/dev/stdin` itself, whose reads cannot be seen.
+/// Whether the program reads its input. Usually the sandbox sees the reads. It does not see them if
+/// the program opens `/dev/stdin` itself, so output that varies from case to case counts too.
 fn reads_input(outcomes: &[Outcome]) -> bool {
     outcomes.iter().any(|outcome| outcome.read_input) || has_varying_output(outcomes)
 }
 
 fn has_varying_output(outcomes: &[Outcome]) -> bool {
-    // A fingerprint is a hash of the output. It is 0 where none was taken.
+    // A fingerprint is a hash of the output. It is not taken for every outcome.
+    const NO_FINGERPRINT: u64 = 0;
     let mut fingerprints = outcomes
         .iter()
         .map(|outcome| outcome.fingerprint)
-        .filter(|&fingerprint| fingerprint != 0);
+        .filter(|&fingerprint| fingerprint != NO_FINGERPRINT);
     let Some(first) = fingerprints.next() else {
         return false;
     };
     fingerprints.any(|fingerprint| fingerprint != first)
 }
 
-fn has_one_wrong_answer(outcomes: &[Outcome]) -> bool {
+fn repeats_one_wrong_answer(outcomes: &[Outcome]) -> bool {
     let failures: Vec<&Outcome> = outcomes
         .iter()
         .filter(|outcome| outcome.verdict != Verdict::Ac)
@@ -151,8 +152,8 @@ pub(super) mod examples {
     const CASE_COUNT: usize = 4;
 
     /// A program that reads its input and passes this many of the four cases.
-    pub fn passing(passes: usize) -> CandidateSummary {
-        let verdict = if passes == CASE_COUNT {
+    pub fn passing(pass_count: usize) -> CandidateSummary {
+        let verdict = if pass_count == CASE_COUNT {
             Verdict::Ac
         } else {
             Verdict::Wa
@@ -160,18 +161,18 @@ pub(super) mod examples {
         CandidateSummary {
             verdict,
             case_count: CASE_COUNT,
-            pass_count: passes,
+            pass_count,
             reads_input: true,
-            share: passes as f64 / CASE_COUNT as f64,
+            share: pass_count as f64 / CASE_COUNT as f64,
             ..CandidateSummary::default()
         }
     }
 
     /// A starter file that ignores its input, and passes this many cases by chance.
-    pub fn template_passing(passes: usize) -> CandidateSummary {
+    pub fn template_passing(pass_count: usize) -> CandidateSummary {
         CandidateSummary {
             reads_input: false,
-            ..passing(passes)
+            ..passing(pass_count)
         }
     }
 

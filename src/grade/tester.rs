@@ -40,15 +40,16 @@ pub struct Tester {
     runs_every_case: bool,
     cached: Mutex<CachedOutcomes>,
     has_unsaved_outcomes: AtomicBool,
-    /// Whether warm runs have been tried. Only the first suite is run warm. Otherwise a cold run on
-    /// a later suite could discredit warm passes that have already been used.
+    /// Whether warm runs have been tried. They are tried only on the first suite (set of cases).
+    /// If a later try showed them to be unreliable, it would be too late to take back the first
+    /// suite's passes.
     has_tried_warm: AtomicBool,
 }
 
 /// What the cache keeps about one program.
 #[derive(Default, Serialize, Deserialize)]
 struct CachedOutcomes {
-    /// The unusual way of building that the program needed, if any.
+    /// The departure from the usual build command that the program needed, if any.
     concession: Option<Concession>,
     /// Each outcome, under the key of its case.
     outcomes: BTreeMap<Key, Outcome>,
@@ -122,24 +123,26 @@ impl Tester {
     /// The program's outcome on one case, from the cache or else from a cold run.
     ///
     /// A fault of the grader or of the machine becomes a judge error (`JE`), which is never cached.
-    pub fn outcome_on(&self, judged: &JudgedCase) -> Result<Outcome, Interrupted> {
-        if let Some(outcome) = self.cached().outcomes.get(&judged.key) {
+    pub fn outcome_on(&self, judged_case: &JudgedCase) -> Result<Outcome, Interrupted> {
+        if let Some(outcome) = self.cached().outcomes.get(&judged_case.key) {
             return Ok(outcome.clone());
         }
 
-        let result = self.run_uncached(judged);
+        let result = self.run_uncached(judged_case);
         interrupt::check()?;
         Ok(match result {
-            // What the sandbox refuses depends on the machine, so such an outcome is not cached.
-            Ok((outcome, _)) if outcome.hint == Some(Hint::Refused) => outcome,
-            Ok((outcome, _)) => self.remember(judged, outcome),
+            // The sandbox seems to have denied the program something. That depends on how the
+            // machine is set up, so the outcome is not cached.
+            Ok((outcome, _stdout)) if outcome.hint == Some(Hint::Refused) => outcome,
+            Ok((outcome, _stdout)) => self.remember(judged_case, outcome),
             Err(error) => judge_error(&error),
         })
     }
 
     /// Runs the case whatever the cache holds. Returns the outcome and the program's stdout.
-    pub fn run_uncached(&self, judged: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
-        let (outcome, run) = judge(&self.executable, judged, self.limits_for(judged))?;
+    pub fn run_uncached(&self, judged_case: &JudgedCase) -> Result<(Outcome, Vec<u8>)> {
+        let (outcome, run) = judge(&self.executable, judged_case, self.limits_for(judged_case))?;
+        // A runtime error is the student's fault only if the language is known to work here.
         if outcome.verdict == Verdict::Re {
             self.executable.ensure_language_works()?;
         }
@@ -153,15 +156,18 @@ impl Tester {
             return Ok(None);
         }
 
+        // The program is built now. How it was built is cached too, because a later grading that
+        // finds all its outcomes in the cache will not build it.
         let concession = self.executable.concession()?;
         self.cached().concession = concession;
         self.executable.compile_error()
     }
 
-    pub fn limits_for(&self, judged: &JudgedCase) -> Limits {
-        let multiplier = self.executable.program.language.commands.time_multiplier;
+    pub fn limits_for(&self, judged_case: &JudgedCase) -> Limits {
+        // A slow language gets more time, and a case with a long answer may print more.
+        let time_multiplier = self.executable.program.language.commands.time_multiplier;
         self.limits
-            .sandbox_limits(multiplier, judged.case.expected.size())
+            .sandbox_limits(time_multiplier, judged_case.case.expected.size())
     }
 
     pub fn cache(&self) -> &Cache {
@@ -170,7 +176,7 @@ impl Tester {
 
     /// Runs the uncached cases warm, and caches the passes if cold runs of some cases agree.
     fn collect_warm_passes(&self, suite: &Suite) -> Result<(), Interrupted> {
-        // A time limit that is derived from the solutions must be measured on cold runs.
+        // In this mode the runs are being timed to set a time limit, and warm runs are too quick.
         if matches!(self.limits.time, TimeLimit::FromSolutions { .. }) {
             return Ok(());
         }
@@ -181,10 +187,11 @@ impl Tester {
 
         let uncached_cases: Vec<(&JudgedCase, Limits)> = suite
             .smallest_first()
-            .filter(|judged| !self.cached().outcomes.contains_key(&judged.key))
-            .map(|judged| (judged, self.limits_for(judged)))
+            .filter(|judged_case| !self.cached().outcomes.contains_key(&judged_case.key))
+            .map(|judged_case| (judged_case, self.limits_for(judged_case)))
             .collect();
         let warm_runs = warm::run_cases(&self.executable, &uncached_cases);
+        // Every failure needs a cold check, so the runs that need none are all passes.
         let (runs_to_check, passes): (Vec<_>, Vec<_>) =
             warm_runs.into_iter().partition(|run| run.needs_cold_check);
 
@@ -196,8 +203,10 @@ impl Tester {
 
         for pass in passes {
             trace("warm");
-            self.remember(pass.judged, pass.outcome);
-            self.cached().taken_warm.insert(pass.judged.key.clone());
+            self.remember(pass.judged_case, pass.outcome);
+            self.cached()
+                .taken_warm
+                .insert(pass.judged_case.key.clone());
         }
         Ok(())
     }
@@ -206,7 +215,7 @@ impl Tester {
         let cold_outcomes: Vec<Outcome> = warm_runs
             .par_iter()
             .with_max_len(CASES_PER_TASK)
-            .map(|run| self.outcome_on(run.judged))
+            .map(|run| self.outcome_on(run.judged_case))
             .collect::<Result<_, _>>()?;
         Ok(warm_runs
             .iter()
@@ -214,12 +223,13 @@ impl Tester {
             .all(|(warm_run, cold_outcome)| warm_run.agrees_with(cold_outcome)))
     }
 
-    /// Caches an outcome and returns it. If the case already has an outcome, the earlier one wins.
-    fn remember(&self, judged: &JudgedCase, outcome: Outcome) -> Outcome {
+    /// Caches an outcome and returns it. If another thread has meanwhile cached an outcome for this
+    /// case, that earlier outcome is kept and returned instead.
+    fn remember(&self, judged_case: &JudgedCase, outcome: Outcome) -> Outcome {
         self.has_unsaved_outcomes.store(true, Ordering::Relaxed);
         self.cached()
             .outcomes
-            .entry(judged.key.clone())
+            .entry(judged_case.key.clone())
             .or_insert(outcome)
             .clone()
     }

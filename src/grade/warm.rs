@@ -18,12 +18,15 @@ use crate::verdict::Verdict;
 const MIN_CASES: usize = 4;
 /// A program that fails this many of the smallest cases in a row will gain little from warm runs.
 const FAILURES_TO_GIVE_UP: usize = 8;
-/// A warm pass is slow if it takes more than the time limit divided by this number. A quicker pass
-/// cannot come near the limit when it is run cold.
+/// A warm pass is slow if it takes more than an eighth of the time limit. A quicker pass cannot
+/// come near the limit when it is run cold.
 const SLOW_PASS_DIVISOR: u32 = 8;
+/// A cold check must take at most half of the time limit. Otherwise the cases that were not checked
+/// might have been too slow when run cold.
+const COLD_CHECK_DIVISOR: u32 = 2;
 
 pub struct WarmRun<'a> {
-    pub judged: &'a JudgedCase,
+    pub judged_case: &'a JudgedCase,
     pub outcome: Outcome,
     time_limit: Duration,
     /// Whether a cold run of the same case must agree with this run.
@@ -38,7 +41,7 @@ pub fn run_cases<'a>(
 ) -> Vec<WarmRun<'a>> {
     let is_game = cases
         .iter()
-        .any(|(judged, _)| matches!(judged.judging, Judging::Play(_)));
+        .any(|(judged_case, _)| matches!(judged_case.judging, Judging::Play(_)));
     if cases.len() < MIN_CASES || is_game {
         return Vec::new();
     }
@@ -48,18 +51,18 @@ pub fn run_cases<'a>(
     };
 
     let mut runs: Vec<WarmRun> = Vec::new();
-    for &(judged, limits) in cases {
-        let Ok(outcome) = judge_warm(&mut warm, &executable.program, judged, limits) else {
+    for &(judged_case, limits) in cases {
+        let Ok(outcome) = judge_warm(&mut warm, &executable.program, judged_case, limits) else {
             trace("warm-stopped");
             break;
         };
         runs.push(WarmRun {
-            judged,
+            judged_case,
             needs_cold_check: !is_full_pass(&outcome),
             outcome,
             time_limit: limits.cpu,
         });
-        if runs.len() == FAILURES_TO_GIVE_UP && runs.iter().all(|run| !is_full_pass(&run.outcome)) {
+        if runs.len() == FAILURES_TO_GIVE_UP && !has_any_pass(&runs) {
             break;
         }
     }
@@ -68,7 +71,13 @@ pub fn run_cases<'a>(
     runs
 }
 
-/// Asks for a cold check of the last pass, and of the slowest pass if that one is slow.
+fn has_any_pass(runs: &[WarmRun]) -> bool {
+    runs.iter().any(|run| is_full_pass(&run.outcome))
+}
+
+/// Asks for a cold check of the two passes that are most in doubt. The last pass may have been
+/// helped by state that earlier cases left in the interpreter. The slowest pass may be too slow
+/// when cold.
 fn mark_passes_to_check(runs: &mut [WarmRun]) {
     if let Some(last_pass) = runs.iter_mut().rfind(|run| is_full_pass(&run.outcome)) {
         last_pass.needs_cold_check = true;
@@ -87,10 +96,11 @@ impl WarmRun<'_> {
     /// Whether a cold run had the same result, and stayed well within the time limit.
     pub fn agrees_with(&self, cold: &Outcome) -> bool {
         let warm = &self.outcome;
+        // A fingerprint is a hash of the output.
         let has_same_result = cold.verdict == warm.verdict
             && cold.fingerprint == warm.fingerprint
             && cold.score == warm.score;
-        has_same_result && cpu_time(cold) <= self.time_limit / 2
+        has_same_result && cpu_time(cold) <= self.time_limit / COLD_CHECK_DIVISOR
     }
 
     fn is_slow(&self) -> bool {
@@ -98,7 +108,8 @@ impl WarmRun<'_> {
     }
 }
 
-/// Whether the case passed without a checker's score, which might be only partial credit.
+/// Whether the case passed with full credit for certain. A pass that has a score from the teacher's
+/// checker does not count, because the score may be partial.
 fn is_full_pass(outcome: &Outcome) -> bool {
     outcome.verdict == Verdict::Ac && outcome.score.is_none()
 }
