@@ -1,4 +1,6 @@
 //! Runs a teacher's *checker*: a program that decides whether a student's output is right.
+//!
+//! The checker's decision about one case is called its ruling.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,8 +22,11 @@ pub const DEFAULT_CHECKER_TIME: Duration = Duration::from_secs(15);
 
 /// The files that are passed to a testlib or a Jutge checker, in order.
 const TESTLIB_AND_JUTGE_ARGUMENTS: [&str; 3] = ["input", "output", "answer"];
+/// Those two kinds of checker get nothing on their standard input.
+const NO_INPUT: &[u8] = b"";
 
-/// The judge or the library whose rules say how a checker takes its files and gives its verdict.
+/// How a checker takes its files and gives its verdict. Kattis and Jutge are online judges, and
+/// testlib is a library for writing checkers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
@@ -37,6 +42,7 @@ pub struct CheckerProgram {
     pub convention: Convention,
     /// More arguments for each checker, which follow the paths of its files.
     pub arguments: Vec<String>,
+    /// Whether a checker may, or must, give a score to each case.
     pub scores: Scores,
     /// The processor time that each checker may use on one case.
     pub time_limit: Duration,
@@ -62,6 +68,7 @@ impl Checker for CheckerProgram {
             Bytes::new(output),
         );
 
+        // The first rejection decides. If all accept, the last score that any of them gave counts.
         let mut last_score = None;
         for tool in &self.tools {
             let ruling = tool.cached(key_parts, || self.check_with(tool, case, output))?;
@@ -97,11 +104,13 @@ impl CheckerProgram {
                 kattis_ruling(tool, &finished, &files, self.scores)
             }
             Convention::Testlib => {
-                let finished = self.run(tool, files.paths(TESTLIB_AND_JUTGE_ARGUMENTS), b"")?;
+                let finished =
+                    self.run(tool, files.paths(TESTLIB_AND_JUTGE_ARGUMENTS), NO_INPUT)?;
                 testlib_ruling(tool, &finished)
             }
             Convention::Jutge => {
-                let finished = self.run(tool, files.paths(TESTLIB_AND_JUTGE_ARGUMENTS), b"")?;
+                let finished =
+                    self.run(tool, files.paths(TESTLIB_AND_JUTGE_ARGUMENTS), NO_INPUT)?;
                 jutge_ruling(tool, &finished)
             }
         }

@@ -1,4 +1,5 @@
-//! The temporary folder through which a teacher's checker is given a case.
+//! Makes the temporary folder through which a case is given to a checker. A checker is a teacher's
+//! program that decides whether a student's output is right.
 //!
 //! The folder holds files such as `input` and `answer`. It also has a subfolder, `feedback`, where
 //! a checker in the Kattis convention writes its messages and its score.
@@ -15,7 +16,7 @@ use crate::sandbox::TemporaryFolder;
 /// The paths that are passed to a Kattis checker, in order.
 pub const KATTIS_ARGUMENTS: [&str; 3] = ["input", "answer", "feedback/"];
 
-/// The folder is removed when this is dropped.
+/// The files for one run of a checker. Their folder is removed when this value is dropped.
 pub struct CheckerFiles {
     folder: TemporaryFolder,
 }

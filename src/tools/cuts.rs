@@ -10,11 +10,12 @@ use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range}
 /// The tokens of each line.
 type Lines = Vec<Vec<String>>;
 
-/// For an input of more bytes, guessing would cost more runs of the validator than it is worth.
-const LONGEST_INPUT: usize = 64 * 1024;
-/// Each number is replaced in turn by this many others: 0, then half of it, then three quarters.
+/// A longer input is not cut, because checking all the guesses would cost more than it is worth.
+const MAX_INPUT_BYTES: usize = 64 * 1024;
+/// Each number is replaced in turn by this many smaller numbers. For 100, they are 0, 50 and 75.
 const STEPS_TOWARD_ZERO: usize = 3;
-/// A count is looked for among this many tokens at the start of a line.
+/// Inputs often state how many lines or tokens follow. Such a count is looked for among this many
+/// tokens at the start of a line.
 const TOKENS_THAT_MAY_BE_COUNTS: usize = 3;
 
 /// Lazily yields versions of `input` with fewer lines, then with fewer tokens in a line, and then
@@ -30,7 +31,7 @@ pub fn smaller_guesses(input: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
 /// An input that is too long, or is not UTF-8, gives no lines.
 fn parse(input: &[u8]) -> Lines {
     match std::str::from_utf8(input) {
-        Ok(text) if input.len() <= LONGEST_INPUT => text
+        Ok(text) if input.len() <= MAX_INPUT_BYTES => text
             .lines()
             .map(|line| line.split(' ').map(str::to_owned).collect())
             .collect(),
@@ -50,20 +51,23 @@ fn render(lines: &Lines) -> Vec<u8> {
 fn with_fewer_lines(lines: Lines) -> impl Iterator<Item = Lines> {
     ranges_to_remove(lines.len()).flat_map(move |removed_rows| {
         let remaining_lines = without_range(&lines, removed_rows.clone());
-        with_counts_adjusted(remaining_lines, removed_rows.start, removed_rows.len())
+        let rows_before_cut = removed_rows.start;
+        with_counts_adjusted(remaining_lines, rows_before_cut, removed_rows.len())
     })
 }
 
 fn with_fewer_tokens(lines: Lines) -> impl Iterator<Item = Lines> {
-    let mut removals_by_row = Vec::new();
+    // Each removal is a row, and a range of the tokens in that row.
+    let mut removals = Vec::new();
     for (row, tokens) in lines.iter().enumerate() {
         if tokens.len() > 1 {
-            removals_by_row.push(ranges_to_remove(tokens.len()).map(move |columns| (row, columns)));
+            for columns in ranges_to_remove(tokens.len()) {
+                removals.push((row, columns));
+            }
         }
     }
-    removals_by_row
+    removals
         .into_iter()
-        .flatten()
         .flat_map(move |(row, columns)| remove_tokens(&lines, row, columns))
 }
 
@@ -72,17 +76,19 @@ fn remove_tokens(lines: &Lines, row: usize, columns: Range<usize>) -> Vec<Lines>
     let mut remaining_lines = lines.clone();
     remaining_lines[row] = without_range(&lines[row], columns.clone());
 
-    // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`.
+    // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`. The
+    // row is then treated as one of the rows before the cut, where counts are looked for.
     let keeps_first_token = columns.start > 0;
     let rows_before_cut = if keeps_first_token { row + 1 } else { row };
     with_counts_adjusted(remaining_lines, rows_before_cut, columns.len())
 }
 
-/// Returns a guess for each number that may have counted the removed lines or tokens, with that
-/// number lowered to match. The last guess is `lines` unchanged.
+/// Guesses how to mend a count after some lines or tokens were cut. For example, cutting one token
+/// from `3 10 20 30` leaves `3 10 20`, which must become `2 10 20`.
 ///
-/// Such a count is likely to be on the first row, or on the last row before the cut.
+/// Each guess lowers one number that may be such a count. The last guess is `lines` unchanged.
 fn with_counts_adjusted(lines: Lines, rows_before_cut: usize, removed_count: usize) -> Vec<Lines> {
+    // A count is likely to be on the first row, or on the last row before the cut.
     let likely_rows = match rows_before_cut {
         0 => vec![],
         1 => vec![0],

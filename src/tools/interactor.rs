@@ -1,7 +1,7 @@
 //! Referees an interactive problem from an ICPC package.
 //!
 //! The package's *validator* talks with the student's program, the *player*, through two pipes.
-//! When the validator ends, it gives its ruling as a Kattis checker does.
+//! When the validator ends, its exit code and its feedback files give its *ruling* on the player.
 
 use std::io;
 use std::os::fd::AsFd;
@@ -25,7 +25,7 @@ const VALIDATOR_LIMITS: Limits = Limits {
     ..TOOL_LIMITS
 };
 
-/// It may take this long for us to hear that the validator has ended.
+/// After the validator has ended, this much time may pass before the sandbox tells the grader.
 const NOTIFICATION_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Interactor {
@@ -33,6 +33,7 @@ pub struct Interactor {
     pub tool: Arc<Tool>,
     /// More arguments for the validator, which follow the paths of its files.
     pub arguments: Vec<String>,
+    /// Whether the validator may, or must, give a score to each case.
     pub scores: Scores,
 }
 
@@ -52,9 +53,10 @@ impl Referee for Interactor {
         let files = self.write_case_files(case)?;
         let (validator_runner, validator_job) = self.validator_job(&files)?;
 
-        // We keep a copy of both reading ends, so that neither side dies of a broken pipe. We also
-        // keep the player's writing end, so that we see the player end before the validator does.
-        // The validator's writing end is not kept, since the player must see it close.
+        // The grader keeps a copy of three of the four ends of the pipes:
+        // - Keeping both reading ends means that neither side dies of a broken pipe.
+        // - Keeping the player's writing end hides the player's exit from the validator. The grader
+        //   can then tell which of the two ended first.
         let (player_stdin, validator_stdout) = io::pipe()?;
         let (validator_stdin, player_stdout) = io::pipe()?;
         let validator = validator_runner.start(
@@ -69,9 +71,11 @@ impl Referee for Interactor {
         )?;
 
         // A process's descriptor becomes readable when the process ends.
-        let first_ended_index =
-            wait_for_first_readable(&[player.as_fd(), validator.as_fd()], None)?;
-        let validator_ended_first = first_ended_index == Some(1);
+        const VALIDATOR_INDEX: usize = 1;
+        let processes = [player.as_fd(), validator.as_fd()];
+        let no_timeout = None;
+        let first_ended_index = wait_for_first_readable(&processes, no_timeout)?;
+        let validator_ended_first = first_ended_index == Some(VALIDATOR_INDEX);
         if validator_ended_first {
             let ruling = kattis_ruling(&self.tool, &validator.wait()?, &files, self.scores)?;
             // A player that is accepted must still end properly. A rejected player is stopped.
@@ -88,22 +92,24 @@ impl Referee for Interactor {
             });
         }
 
-        // The player may have crashed only because the validator had just rejected it and ended.
+        // The player seems to have ended first. But if it crashed, the reason may be that the
+        // validator had just rejected it and ended, and that this news is still on its way.
         let player_run = player.wait()?;
-        let validator_may_have_caused_crash = player_run.ending != Ending::SUCCESS
-            && wait_for_first_readable(&[validator.as_fd()], Some(NOTIFICATION_DELAY))?.is_some();
+        let has_player_crashed = player_run.ending != Ending::SUCCESS;
+        let has_crashed_as_validator_ended = has_player_crashed && has_just_ended(&validator)?;
 
-        // The validator now sees the end of its input. Whatever it still writes is thrown away.
+        // The validator now sees the end of its input, and gets some time to give its ruling.
         drop(player_stdout);
-        std::thread::spawn(move || io::copy(&mut &player_stdin, &mut io::sink()));
+        discard_in_background(player_stdin);
         let validator_run = validator.stop(TOOL_LIMITS.idle)?;
 
         let ruling = kattis_ruling(&self.tool, &validator_run, &files, self.scores)?;
+        let is_rejected = ruling.verdict != Verdict::Ac;
+        let is_crash_due_to_rejection = has_crashed_as_validator_ended && is_rejected;
         Ok(PlayedGame {
-            run_failure_overrides_ruling: !validator_may_have_caused_crash
-                || ruling.verdict == Verdict::Ac,
             run: player_run,
             ruling,
+            run_failure_overrides_ruling: !is_crash_due_to_rejection,
         })
     }
 }
@@ -126,4 +132,15 @@ impl Interactor {
         job.arguments.extend_from_slice(&self.arguments);
         Ok((runner, job))
     }
+}
+
+/// Waits a moment for the news that the validator has ended, and returns whether that news came.
+fn has_just_ended(validator: &impl AsFd) -> Result<bool> {
+    let ended_index = wait_for_first_readable(&[validator.as_fd()], Some(NOTIFICATION_DELAY))?;
+    Ok(ended_index.is_some())
+}
+
+/// Reads a pipe to its end in another thread, so that the writer never blocks on a full pipe.
+fn discard_in_background(mut pipe: io::PipeReader) {
+    std::thread::spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }

@@ -1,7 +1,8 @@
 //! Turns a teacher's own programs into the parts of a problem. Such a program is called a *tool*.
 //!
-//! Start with `tool.rs`, which builds and runs any tool. `parts.rs` makes a solution, a validator
-//! or a generator of a tool, `checker.rs` a checker, and `interactor.rs` a referee.
+//! Start with `tool.rs`, which builds and runs any tool. `parts.rs` uses a tool as a solution, a
+//! validator or a generator. `checker.rs` uses a tool to judge outputs, and `interactor.rs` uses a
+//! tool to talk with a student's program.
 
 mod checker;
 mod checker_files;

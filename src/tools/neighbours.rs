@@ -13,14 +13,14 @@ use crate::text::split_extension;
 use crate::tree::{NamedFile, Tree};
 
 /// The largest number of files in the folder of one program.
-const MOST_FILES: usize = 1000;
+const MAX_FILES: usize = 1000;
 
 /// The extensions of the languages that never use C headers.
 const EXTENSIONS_WITHOUT_HEADERS: &[&str] = &["py", "java", "rs"];
 
 /// The files in the folder at `path`, or else the single file at `path` and the headers beside it.
 pub fn program_files(path: &Path) -> Result<Vec<NamedFile>> {
-    let Tree { mut files, links } = Tree::read(path, MOST_FILES)?;
+    let Tree { mut files, links } = Tree::read(path, MAX_FILES)?;
     // In a problem package, programs often share a file by linking to it.
     files.extend(links.into_iter().filter(|link| link.path.is_file()));
 
@@ -44,17 +44,24 @@ pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
 /// The files of the program at `path`, with only the neighbours that it really includes or imports.
 /// This is for a copy that students will see, which must not give away the teacher's other code.
 pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
-    let (mut used_files, mut unused_files): (Vec<NamedFile>, Vec<NamedFile>) =
-        files_with_neighbours(path)?
-            .into_iter()
-            .partition(|file| path.is_dir() || file.path == path);
+    // All the files of a folder are in use. A single file's neighbours must be shown to be in use.
+    let mut used_files = Vec::new();
+    let mut unused_files = Vec::new();
+    for file in files_with_neighbours(path)? {
+        if path.is_dir() || file.path == path {
+            used_files.push(file);
+        } else {
+            unused_files.push(file);
+        }
+    }
 
     // `used_files` is also the queue of files whose imports are still to be followed.
     let languages = Languages::default();
     let mut next_index = 0;
     while next_index < used_files.len() && !unused_files.is_empty() {
         let imports = read_imports(&used_files[next_index], &languages)?;
-        used_files.extend(unused_files.extract_if(.., |file| is_imported(file, &imports)));
+        let imported_files = unused_files.extract_if(.., |file| is_imported(file, &imports));
+        used_files.extend(imported_files);
         next_index += 1;
     }
     Ok(used_files)
@@ -77,8 +84,8 @@ fn is_imported(file: &NamedFile, imports: &[String]) -> bool {
         .any(|import| *import == file.name || format!("{import}.py") == file.name)
 }
 
-/// If `path` is a Python file, returns the Python files beside it whose names it mentions, directly
-/// or through one another.
+/// If `path` is a Python file, returns the Python files beside it that it may import. `util.py` is
+/// included if the text `util` occurs in the file at `path`, or in another file that is included.
 fn mentioned_python_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
     if !is_python_file(path) {
         return Ok(Vec::new());
@@ -89,8 +96,8 @@ fn mentioned_python_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
 
     let mut mentioned_files = Vec::new();
     let mut paths_to_scan = vec![path.to_owned()];
-    while let Some(user_path) = paths_to_scan.pop() {
-        let text = files::read_document(&user_path)?;
+    while let Some(scanned_path) = paths_to_scan.pop() {
+        let text = files::read_document(&scanned_path)?;
         for module in unmentioned_paths.extract_if(.., |module| mentions_stem(&text, module)) {
             paths_to_scan.push(module.clone());
             mentioned_files.push(named_file(module));

@@ -36,18 +36,24 @@ impl SolutionProgram {
         }
     }
 
-    /// Runs the solution. Unless `has_side_effects` is set, only its standard output is the answer:
-    /// the files that it writes are ignored, and an unusual exit code is a failure.
-    fn run(&self, input: &Invocation, has_side_effects: bool) -> Result<Expected> {
+    /// Runs the solution. If `keeps_side_effects` is true, the files that the solution writes and
+    /// its exit code are part of the answer. If not, only its standard output is.
+    fn run(&self, input: &Invocation, keeps_side_effects: bool) -> Result<Expected> {
         let run = self.tool.run_on_case(input, TOOL_LIMITS, self.exit_code)?;
-        match run.answer {
-            Some(answer) if has_side_effects => Ok(Expected {
-                stdout: text::clean(answer.stdout),
-                ..answer
-            }),
-            Some(answer) if answer.exit.is_none() => Ok(Expected::from(text::clean(answer.stdout))),
-            _ => Err(self.tool.failure_error(&run.finished)),
+        let Some(mut answer) = run.answer else {
+            return Err(self.tool.failure_error(&run.finished));
+        };
+        answer.stdout = text::clean(answer.stdout);
+        if keeps_side_effects {
+            return Ok(answer);
         }
+
+        // The exit code is not part of this answer, so an unusual code means that the run failed.
+        let has_unusual_exit_code = answer.exit.is_some();
+        if has_unusual_exit_code {
+            return Err(self.tool.failure_error(&run.finished));
+        }
+        Ok(Expected::from(answer.stdout))
     }
 }
 
@@ -56,16 +62,18 @@ impl Solver for SolutionProgram {
         self.solve_in_shape_of(input, &Expected::default())
     }
 
+    /// Works out an answer that has the same kinds of parts as `stored_answer`, such as files.
     fn solve_in_shape_of(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }
         // Written files and the exit code belong to the answer only if the case already has more
         // than standard input and standard output.
-        let has_side_effects = !input.is_stdin_only() || !stored_answer.is_stdout_only();
-        let key_parts = ("answer", input, has_side_effects, self.exit_code);
+        let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only();
+        let keeps_side_effects = !is_plain_case;
+        let key_parts = ("answer", input, keeps_side_effects, self.exit_code);
         self.tool
-            .cached(key_parts, || self.run(input, has_side_effects))
+            .cached(key_parts, || self.run(input, keeps_side_effects))
     }
 
     fn key(&self) -> Result<Key> {
@@ -85,10 +93,10 @@ pub struct ValidatorPrograms {
 
 impl ValidatorPrograms {
     fn is_skipped(&self, tool: &Tool) -> bool {
-        self.are_optional && (tool.executable.program.is_python_2() || tool.build().is_err())
+        self.are_optional && !can_run_here(tool)
     }
 
-    /// Runs one validator. A rejection is returned as an error of the type `Flaw`.
+    /// Runs one validator. If it rejects the input, the error is a `Flaw` with its reason.
     fn validate_with(&self, tool: &Tool, input: &[u8]) -> Result<()> {
         let finished = tool.run(&Invocation::from(input.to_vec()), TOOL_LIMITS)?;
         match finished.ending {
@@ -106,7 +114,8 @@ impl ValidatorPrograms {
 }
 
 impl Validator for ValidatorPrograms {
-    /// Only an acceptance is cached, because a validator's crash looks just like a rejection.
+    /// Runs every validator. A rejection is not cached, because it cannot be told from a crash, and
+    /// a crash may not happen again.
     fn validate(&self, input: &[u8]) -> Result<ValidInput> {
         let key_parts = ("valid", self.accepting_exit_codes, Bytes::new(input));
         for tool in &self.tools {
@@ -126,11 +135,22 @@ impl Validator for ValidatorPrograms {
     }
 }
 
+/// Whether a tool builds on this machine. Old packages often use Python 2, which is not supported.
+fn can_run_here(tool: &Tool) -> bool {
+    !tool.executable.program.is_python_2() && tool.build().is_ok()
+}
+
 /// The teacher's generator, which prints a random input when it is given a seed and a size.
 pub struct GeneratorProgram(pub Arc<Tool>);
 
 impl Generator for GeneratorProgram {
-    fn generate(&self, kind: CaseKind, _: &SizeBounds, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(
+        &self,
+        kind: CaseKind,
+        _bounds: &SizeBounds,
+        rng: &mut Rng,
+    ) -> Result<Option<Vec<u8>>> {
+        // A teacher's generator makes only random cases.
         let CaseKind::Random { size } = kind else {
             return Ok(None);
         };

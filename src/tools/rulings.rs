@@ -26,7 +26,8 @@ const TESTLIB_PRESENTATION_ERROR: i32 = 2;
 const TESTLIB_EXTRA_OUTPUT: i32 = 4;
 const TESTLIB_POINTS: i32 = 7;
 const TESTLIB_UNEXPECTED_END: i32 = 8;
-/// For partial credit, testlib's exit code is the percentage. Some builds add this much to it.
+/// For partial credit of 40%, testlib exits with code 40. Some versions of testlib add this offset,
+/// and exit with code 90.
 const TESTLIB_PERCENT_OFFSET: i32 = 50;
 
 /// Matches testlib's `partially correct (40)` or `points 0.4`, and captures the number.
@@ -40,7 +41,9 @@ const EXCEPTION_PHRASES: &[&str] = &[
     "Exception in thread \"",
 ];
 
-/// Python and shells print one of these, and exit with code 2, if they cannot start a script.
+/// Python and shells exit with this code if they cannot start a script.
+const FAILED_START_EXIT_CODE: i32 = 2;
+/// They then also print one of these phrases.
 const FAILED_START_PHRASES: &[&str] = &[
     ": can't open file",
     ": cannot open",
@@ -66,6 +69,7 @@ pub fn kattis_ruling(
     files: &CheckerFiles,
     scores: Scores,
 ) -> Result<Ruling> {
+    // A checker writes this file to ask for the student's program to be run again on a new input.
     if files.read_feedback("nextpass.in").is_some() {
         bail!(
             "{} wrote nextpass.in; fleetgrade does not support further passes",
@@ -82,7 +86,8 @@ pub fn kattis_ruling(
             let judge_message = read_message(files, "judgemessage.txt");
             let team_message = read_message(files, "teammessage.txt");
 
-            // The student sees only the message that is meant for the contestant's team.
+            // Kattis calls a contestant a team. So the team's message is the one for the student,
+            // and the judge's message is for the teacher.
             let student_text = rejection_text(team_message.clone());
             let teacher_message = judge_message
                 .or(team_message)
@@ -99,8 +104,10 @@ pub fn kattis_ruling(
 /// The score that a Kattis checker wrote, either as points or as a share of the case's points.
 fn kattis_score(checker: &Tool, files: &CheckerFiles, scores: Scores) -> Result<Option<CaseScore>> {
     let title = &checker.title;
-    let points = read_number(checker, files, "score.txt", f64::MAX)?;
-    let share = read_number(checker, files, "score_multiplier.txt", 1.0)?;
+    let max_points = f64::MAX;
+    let max_share = 1.0;
+    let points = read_number(checker, files, "score.txt", max_points)?;
+    let share = read_number(checker, files, "score_multiplier.txt", max_share)?;
 
     let has_score = points.is_some() || share.is_some();
     if !has_score && scores == Scores::Required {
@@ -148,7 +155,8 @@ fn read_number(
 pub fn testlib_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> {
     let message = last_line(&finished.stderr).or_else(|| last_line(&finished.stdout));
 
-    // Partial credit is looked for first, because its exit code may equal that of any verdict.
+    // Partial credit is looked for first. Its exit code is a percentage, so a credit of 1% would
+    // otherwise be mistaken for the exit code of a wrong answer.
     if let Some(share) = testlib_share(finished) {
         return match share {
             1.0 => Ok(acceptance()),
@@ -196,8 +204,8 @@ fn testlib_share(finished: &FinishedRun) -> Option<f64> {
     captures["share"].parse().ok()
 }
 
-/// A Jutge checker prints its verdict: accepted, presentation error, wrong answer or invalid
-/// character.
+/// A Jutge checker prints its verdict: `AC` (accepted), `PE` (presentation error), `WA` (wrong
+/// answer) or `IC` (invalid character).
 pub fn jutge_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> {
     let has_exited = matches!(finished.ending, Ending::Exited(_));
     if !has_exited || has_crashed(finished) {
@@ -221,12 +229,14 @@ pub fn jutge_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> {
 /// which could be mistaken for a rejection.
 fn has_crashed(finished: &FinishedRun) -> bool {
     let stderr = String::from_utf8_lossy(&finished.stderr);
-    // testlib's rejections start with "wrong", and may quote a crash in the student's output.
-    if finished.ending == Ending::SUCCESS || stderr.starts_with("wrong ") {
+    // testlib's rejections start with "wrong". They may quote the student's output, so a traceback
+    // in a rejection is the student's and not the checker's.
+    let is_testlib_rejection = stderr.starts_with("wrong ");
+    if finished.ending == Ending::SUCCESS || is_testlib_rejection {
         return false;
     }
-    let failed_to_start =
-        finished.ending == Ending::Exited(2) && contains_any(&stderr, FAILED_START_PHRASES);
+    let failed_to_start = finished.ending == Ending::Exited(FAILED_START_EXIT_CODE)
+        && contains_any(&stderr, FAILED_START_PHRASES);
     failed_to_start || contains_any(&stderr, EXCEPTION_PHRASES)
 }
 

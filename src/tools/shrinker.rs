@@ -21,7 +21,7 @@ const SEEDS_PER_SIZE: usize = 6;
 pub struct ToolShrinker {
     generator: Option<Arc<Tool>>,
     validator: Option<Arc<Tool>>,
-    /// The inputs that were generated so far. They are kept because every student needs the same.
+    /// The inputs that were generated so far. Every student's search asks for the same inputs.
     inputs_by_size: Mutex<HashMap<u32, Vec<Vec<u8>>>>,
 }
 
@@ -84,13 +84,20 @@ impl Shrinker for ToolShrinker {
     }
 
     fn key(&self) -> Result<Key> {
-        let generator_key = self.generator.as_deref().map(Tool::key).transpose()?;
-        let validator_key = self.validator.as_deref().map(Tool::key).transpose()?;
+        let generator_key = key_if_present(self.generator.as_deref())?;
+        let validator_key = key_if_present(self.validator.as_deref())?;
         Ok(Key::new("shrinker", &(generator_key, validator_key)))
     }
 }
 
-/// A seed on which the generator fails is skipped.
+fn key_if_present(tool: Option<&Tool>) -> Result<Option<&Key>> {
+    match tool {
+        Some(tool) => Ok(Some(tool.key()?)),
+        None => Ok(None),
+    }
+}
+
+/// Generates one input for each seed. A seed on which the generator fails is skipped.
 fn generate_with_each_seed(generator: &Tool, size: u32) -> Vec<Vec<u8>> {
     (1..=SEEDS_PER_SIZE)
         .filter_map(|seed| generate_input(generator, seed, size).ok())

@@ -36,8 +36,10 @@ const LONGEST_QUOTED_LINE: usize = 200;
 /// What is taken from the cache for the teacher's programs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
-    /// The programs always run afresh. This is for a command whose very job is to run them.
+    /// Only builds are reused, and the programs always run again. This is for commands whose
+    /// purpose is to run the teacher's programs.
     Builds,
+    /// The results of earlier runs are reused too.
     BuildsAndRuns,
 }
 
@@ -65,8 +67,8 @@ impl<'a> Tools<'a> {
         self.open_with_recipe(role, path, &Recipe::default())
     }
 
-    /// Like `open`, but the program is built and run by the same `recipe` as a student's. This is
-    /// for a solution, which may need the files that the teacher adds to each submission.
+    /// Opens a program that is to be built and run just as a student's program is. The `recipe`
+    /// holds the teacher's settings for that, such as the files to add to each submission.
     pub fn open_with_recipe(&self, role: &str, path: &Path, recipe: &Recipe) -> Result<Arc<Tool>> {
         ensure!(
             path.exists(),
@@ -75,6 +77,8 @@ impl<'a> Tools<'a> {
         );
 
         let mut tool_recipe = recipe.clone();
+        // A folder may bring its own `build` and `run` scripts. They are used unless the recipe
+        // already has commands for building and running.
         let has_scripts = path.join("build").is_file() || path.join("run").is_file();
         if has_scripts && recipe.project.is_none() {
             tool_recipe.project = Some(script_commands());
@@ -197,15 +201,17 @@ impl Tool {
         };
         let program = &self.executable.program;
 
-        // Python and Java exit with a code after an uncaught error, so only stderr shows the crash.
+        // After an uncaught error, Python and Java exit with an ordinary code such as 1. So unless
+        // the program ended with an allowed code of 0, stderr is searched for signs of a crash.
         let is_usual_code = usual_exit_code.allows(code);
-        let is_plain_success = is_usual_code && code == 0;
+        let may_have_crashed = code != 0 || !is_usual_code;
         let stderr = String::from_utf8_lossy(&finished.stderr);
-        if !is_plain_success && program.language.messages().has_uncaught_error(&stderr) {
+        if may_have_crashed && program.language.messages().has_uncaught_error(&stderr) {
             return None;
         }
 
-        // If a file stands in for standard output, then its content is already in `stdout`.
+        // Some problems want the answer in a named file. That file is left out here, because its
+        // content is already in `finished.stdout`.
         let stdout_file = program.streams.output_file.as_ref();
         let written_files = finished
             .files
@@ -214,13 +220,15 @@ impl Tool {
             .map(|(name, content)| NamedBytes::with_normalised_text(name.clone(), content.to_vec()))
             .collect();
 
+        // An answer records an exit code only if that code is unusual.
+        let unusual_exit_code = if is_usual_code {
+            None
+        } else {
+            Some(code as u8)
+        };
         Some(Expected {
             stdout: finished.stdout.clone(),
-            exit: if is_usual_code {
-                None
-            } else {
-                Some(code as u8)
-            },
+            exit: unusual_exit_code,
             files: written_files,
         })
     }

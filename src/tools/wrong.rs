@@ -22,7 +22,8 @@ use crate::text;
 /// Files with these extensions are notes, and not programs.
 const NOTE_EXTENSIONS: &[&str] = &["md", "txt"];
 
-/// A wrong solution may print for ever, so it may print less than the teacher's other programs.
+/// A wrong solution might print for ever, so its output limit is lower than that of the teacher's
+/// other programs.
 const OUTPUT_LIMIT: u64 = 64 * MIB;
 
 /// Returns one mistake for each program in `folder`, named after the program's file.
@@ -51,6 +52,7 @@ pub fn read_wrong_solutions(
         mistakes.push(Mistake {
             name: file_stem.to_string_lossy().into_owned(),
             advice,
+            // A witness is an input that would confirm the mistake. None is known here.
             witness: None,
             imitator: Imitator::Program(Arc::new(wrong_program)),
         });
@@ -73,12 +75,11 @@ fn find_advice(program: &Program) -> Option<String> {
 /// A wrong solution gets the same time as a student's program, since its mistake may be slowness.
 fn limits_for(program: &Program, problem_limits: &ProblemLimits) -> Limits {
     let time_multiplier = program.language.commands.time_multiplier;
-    // The size of the answer has no effect on the time limit.
-    let answer_size = 0;
+    // Only the time limit is used here, and the size of the answer has no effect on that.
+    let any_answer_size = 0;
+    let students_limits = problem_limits.sandbox_limits(time_multiplier, any_answer_size);
     Limits {
-        cpu: problem_limits
-            .sandbox_limits(time_multiplier, answer_size)
-            .cpu,
+        cpu: students_limits.cpu,
         output: OUTPUT_LIMIT,
         ..TOOL_LIMITS
     }
@@ -109,10 +110,10 @@ impl WrongProgram {
             return Ok(Imitation::TooSlow);
         }
         if let Some(answer) = answer {
-            let has_only_stdout = answer.is_stdout_only();
-            if has_only_stdout {
+            if answer.is_stdout_only() {
                 return Ok(Imitation::Prints(text::to_utf8(answer.stdout)));
             }
+            // The program also wrote files, or ended with an unusual exit code.
             return Ok(Imitation::Does(answer));
         }
         match finished.ending {
