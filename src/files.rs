@@ -50,13 +50,13 @@ pub fn read_within(source: impl Read, expected_size: u64, limit: u64) -> Result<
 }
 
 /// Reads an input or an answer, without a byte order mark and with LF line ends.
-pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
-    read(path, DATA_LIMIT).map(text::clean)
+pub fn read_normalised(path: &Path) -> Result<Vec<u8>> {
+    read(path, DATA_LIMIT).map(text::normalise)
 }
 
 /// Reads a settings file or a problem's statement as text, whatever its encoding and line ends.
 pub fn read_document(path: &Path) -> Result<String> {
-    let bytes = text::clean(read(path, DOCUMENT_LIMIT)?);
+    let bytes = text::normalise(read(path, DOCUMENT_LIMIT)?);
     let (document, _encoding) = text::decode(&bytes);
     Ok(document)
 }

@@ -77,7 +77,7 @@ impl Moment {
     }
 
     /// This moment, with the zone of `other` if it has no zone itself.
-    pub fn in_zone_of(self, other: Option<Self>) -> Self {
+    pub fn with_default_zone_from(self, other: Option<Self>) -> Self {
         let other_zone = other.and_then(|moment| moment.offset);
         Self {
             offset: self.offset.or(other_zone),

@@ -169,7 +169,7 @@ impl Assessor {
     fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
         match &program.driver {
             // The teacher wrote the driver, and it may call any name that it mentions.
-            Some(driver) if !driver.is_calls => &driver.mentions,
+            Some(driver) if !driver.evaluates_calls => &driver.mentions,
             // Either fleetgrade's own driver makes the calls in the inputs, or there are no calls.
             _ => &self.words_in_calls,
         }
@@ -234,10 +234,10 @@ impl Assessment {
 
     fn add_breach(&mut self, applied_rule: &AppliedRule, site: BreachSite) {
         self.breaches.push(Breach {
-            rule: site.subject,
+            subject: site.subject,
             file: site.file,
             line: site.line,
-            number: applied_rule.number,
+            rule_number: applied_rule.number,
             penalty: applied_rule.rule.penalty,
             message: applied_rule.rule.message.clone(),
         });

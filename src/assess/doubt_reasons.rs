@@ -62,8 +62,8 @@ pub fn find_doubt_reasons(
     if let Some(risk) = &choice.risk {
         reasons.push(DoubtReason::ChosenFile(risk.clone()));
     }
-    if let ProgramStatus::Rejected(compiler_message) = status {
-        let message_parser = program.language.messages();
+    if let ProgramStatus::CompileError(compiler_message) = status {
+        let message_parser = program.language.message_reader();
         if let Some(header) = message_parser.forgotten_header(compiler_message) {
             reasons.push(DoubtReason::MissingInclude(header));
         }
@@ -157,7 +157,7 @@ fn may_have_been_refused(
     confinement: &Confinement,
 ) -> bool {
     match status {
-        ProgramStatus::Rejected(compiler_message) => compiler_message
+        ProgramStatus::CompileError(compiler_message) => compiler_message
             .lines()
             .any(|line| line.ends_with(": Permission denied")),
         // If the sandbox denies access to `/tmp`, C's `tmpfile` fails without printing a message.

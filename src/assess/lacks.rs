@@ -23,10 +23,10 @@ pub enum Lack {
 }
 
 /// Returns what the program lacked, if its compile error or its first crash shows that.
-pub fn find_lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
+pub fn find_missing_dependency(program: &Program, status: &ProgramStatus) -> Option<Lack> {
     let error_text = first_error_text(status)?;
     let language = &program.language;
-    if let Some((kind, name)) = language.messages().missing(error_text) {
+    if let Some((kind, name)) = language.message_reader().missing(error_text) {
         return Some(Lack::Named { kind, name });
     }
     if fails_in_untested_driver(program, status, error_text) {
@@ -44,7 +44,7 @@ pub fn find_lack(program: &Program, status: &ProgramStatus) -> Option<Lack> {
 }
 
 /// Describes a lack in words that can follow "failed for lack of".
-pub fn describe_lack(lack: &Lack) -> String {
+pub fn describe_missing_dependency(lack: &Lack) -> String {
     match lack {
         Lack::Named { kind, name } => {
             let noun = match kind {
@@ -68,7 +68,7 @@ pub fn describe_lack(lack: &Lack) -> String {
 /// The compiler's message, or else the standard error of the first run that crashed.
 fn first_error_text<'a>(status: &'a ProgramStatus) -> Option<&'a str> {
     match status {
-        ProgramStatus::Rejected(compiler_message) => Some(compiler_message),
+        ProgramStatus::CompileError(compiler_message) => Some(compiler_message),
         ProgramStatus::Ran(runs) => {
             let first_crash = runs
                 .outcomes
@@ -89,13 +89,13 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
         .outcomes()
         .iter()
         .all(|outcome| outcome.verdict == Verdict::Re);
-    if driver.is_proven || !always_crashes {
+    if driver.is_known_to_work || !always_crashes {
         return false;
     }
 
     // In a program that has a driver, the driver is the main file.
     let driver_path = &program.main;
-    let line_with_location = if matches!(status, ProgramStatus::Rejected(_)) {
+    let line_with_location = if matches!(status, ProgramStatus::CompileError(_)) {
         // The compiler blames the driver if it names the driver no later than its first error.
         error_text
             .lines()

@@ -21,7 +21,7 @@ mod symbols;
 
 pub use assessor::{Assessment, Assessor, MemoryChecks};
 pub use doubt_reasons::{DoubtReason, find_doubt_reasons};
-pub use lacks::{describe_lack, find_lack};
+pub use lacks::{describe_missing_dependency, find_missing_dependency};
 pub use remedies::describe_doubt;
 pub use review::mark_with_doubts;
 pub use rules::{MEMORY_CONSTRUCTS, Rule, SOURCE_CONSTRUCTS};

@@ -75,7 +75,9 @@ fn undefined_behaviour_message(dependence: Dependence) -> String {
             "-ftrivial-auto-var-init=zero",
             passes_with_zeros,
         ),
-        Dependence::Optimiser { passes_without } => ("the optimiser", "-O0", passes_without),
+        Dependence::Optimiser {
+            passes_without_optimiser,
+        } => ("the optimiser", "-O0", passes_without_optimiser),
     };
     let effect = if passes_with_flag {
         "forgives that"
@@ -94,7 +96,7 @@ fn chosen_file_message(graded_file: &str, risk: &Risk) -> String {
         Risk::RivalDidBetter(rival) => format!("{} does better", printable_name(rival)),
         Risk::RivalDidNotCompile(rival) => format!("{} does not compile", printable_name(rival)),
         Risk::RivalCannotRun(rival) => format!("{} cannot be run here", printable_name(rival)),
-        Risk::TooManyToTry => format!("only {MAX_CANDIDATES} of the programs were tried"),
+        Risk::TooManyToTest => format!("only {MAX_CANDIDATES} of the programs were tried"),
     };
     format!(
         "had {} graded, and {risk_text}. [entries] names the file that counts.",

@@ -74,7 +74,7 @@ fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
             text::format_number(mark.max_score),
             text::format_number(earlier_max_score)
         )
-    } else if mark.has_outdated_score() {
+    } else if mark.has_changed_since_override() {
         OUTDATED_OVERRIDE_MESSAGE.to_owned()
     } else {
         return None;

@@ -165,14 +165,14 @@ impl Needs {
                 && definition.enclosing_function.is_none();
             if is_global && self.names.contains(&definition.name) {
                 variable_names.insert(&definition.name);
-                if let Some(statement) = definition.statement {
+                if let Some(statement) = definition.top_level_statement {
                     statements.insert(statement);
                 }
             }
         }
         for name_use in &usage.uses {
             if variable_names.contains(&name_use.name)
-                && let Some(statement) = name_use.statement
+                && let Some(statement) = name_use.top_level_statement
             {
                 statements.insert(statement);
             }
@@ -217,7 +217,7 @@ fn directly_needed_names(files: &[ParsedFile], called_names: &BTreeSet<String>) 
 
 fn is_in_any_of(statements: &HashSet<StatementId>, name_use: &Use) -> bool {
     name_use
-        .statement
+        .top_level_statement
         .is_some_and(|statement| statements.contains(&statement))
 }
 
@@ -225,7 +225,7 @@ fn is_in_wildcard_import(usage: &Usage, name_use: &Use) -> bool {
     usage
         .imports
         .iter()
-        .any(|import| import.is_wildcard && name_use.statement == Some(import.statement))
+        .any(|import| import.is_wildcard && name_use.top_level_statement == Some(import.statement))
 }
 
 /// Whether an unqualified name is defined inside one of the functions around its use.

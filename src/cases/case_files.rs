@@ -54,11 +54,11 @@ impl CaseFiles {
     /// Reads the case from disk. A missing input or answer is read as empty.
     pub fn read(&self) -> Result<Case> {
         let expected_stdout = match &self.answer {
-            Some(path) => files::read_clean(path)?,
+            Some(path) => files::read_normalised(path)?,
             None => Vec::new(),
         };
         let stdin = if self.has_stdin() {
-            files::read_clean(&self.input)?
+            files::read_normalised(&self.input)?
         } else {
             Vec::new()
         };

@@ -88,7 +88,7 @@ impl Extras {
             case.input.arguments = read_arguments(path)?;
         }
         if let Some(path) = &self.exit_code_file {
-            case.expected.exit = Some(read_exit_code(path)?);
+            case.expected.exit_code = Some(read_exit_code(path)?);
         }
         if let Some(folder) = &self.input_folder {
             case.input.files = read_folder(folder)?;
@@ -109,10 +109,10 @@ impl Extras {
     ) -> Result<()> {
         // An answer has no `exit` if the solution exits with 0. That needs no new file, but an
         // existing file must be overwritten with the 0.
-        if answer.exit.is_some() || self.exit_code_file.is_some() {
+        if answer.exit_code.is_some() || self.exit_code_file.is_some() {
             let default_path = input_path.with_extension("exit");
             let path = self.exit_code_file.as_ref().unwrap_or(&default_path);
-            let line = format!("{}\n", answer.exit.unwrap_or(0));
+            let line = format!("{}\n", answer.exit_code.unwrap_or(0));
             batch.add(path, line.as_bytes())?;
         }
 
@@ -181,7 +181,7 @@ pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String,
             format!("{command_line}\n").into_bytes(),
         ));
     }
-    if let Some(code) = case.expected.exit {
+    if let Some(code) = case.expected.exit_code {
         files_to_write.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
     }
     for file in &case.input.files {

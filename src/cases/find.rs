@@ -30,7 +30,7 @@ const FOLDERS_WITHOUT_CASES: &[&str] = &[
 pub struct FoundCases {
     /// The public cases come first, and then the hidden cases. Numbers in names are sorted by
     /// value, so `2` comes before `10`.
-    pub pairs: Vec<CaseFiles>,
+    pub case_files: Vec<CaseFiles>,
     pub warnings: Vec<String>,
 }
 
@@ -92,7 +92,7 @@ pub fn find_cases(folder: &Path) -> Result<FoundCases> {
         ));
     }
     Ok(FoundCases {
-        pairs: files_of_cases,
+        case_files: files_of_cases,
         warnings,
     })
 }

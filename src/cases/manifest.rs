@@ -98,7 +98,7 @@ impl Manifest {
             return FileState::NotGenerated;
         }
 
-        let Ok(content) = files::read_clean(&folder.join(name)) else {
+        let Ok(content) = files::read_normalised(&folder.join(name)) else {
             return FileState::Changed;
         };
         let actual_hash = hash(&content);

@@ -21,7 +21,7 @@ mod vet;
 
 pub use case_files::CaseFiles;
 pub use compose::{
-    SolutionFailed, compose_set, generator_warning, random_input, require_generator,
+    SolutionFailed, compose_set, generate_single_input, generator_warning, require_generator,
 };
 pub use editions::{recognise_edition, rewrite_for_edition, stored_answer_matches_solution};
 pub use extras::files_to_store;

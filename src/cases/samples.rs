@@ -16,7 +16,7 @@ use crate::problem::{Problem, Sample, add_file_to_error, is_public};
 /// Reads the public samples in a problem's folder.
 pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
-    for case_files in find_cases(folder)?.pairs {
+    for case_files in find_cases(folder)?.case_files {
         // Only the first part of the name is looked at, so `sample1` and `samples/1` are samples.
         // `cases/sample1` is skipped, since it belongs to a set that was generated earlier.
         let first_part = case_files.name.split('/').next().unwrap_or_default();
@@ -29,7 +29,7 @@ pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
 
 /// Reads and validates the inputs in the folder that the setting `extra-cases` names.
 pub fn read_extra_cases(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
-    let mut files_of_cases = find_cases(folder)?.pairs;
+    let mut files_of_cases = find_cases(folder)?.case_files;
     for path in files::entries(folder)? {
         if is_input_saved_as_txt(&path) {
             files_of_cases.push(find_case_of_input(&path));

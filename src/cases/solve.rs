@@ -33,7 +33,7 @@ pub enum AnswerStatus {
 pub enum AnswerFault {
     InvalidInput(anyhow::Error),
     /// The case expects this file, and the solution does not write it.
-    StaleFile(PathBuf),
+    FileNotWritten(PathBuf),
     /// The stored answer differs from the solution's answer.
     Differs,
     /// The case has no stored output.
@@ -66,7 +66,7 @@ pub fn check_or_write_answer(
         }
     };
     if let Some(path) = find_stale_file(case_files, stored_answer, &solved_case.expected) {
-        return Ok(AnswerStatus::Wrong(AnswerFault::StaleFile(path)));
+        return Ok(AnswerStatus::Wrong(AnswerFault::FileNotWritten(path)));
     }
 
     let judging = problem.judging_of(&solved_case.name);
@@ -145,8 +145,8 @@ fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case
 
     let mut case_with_stored_extras = solved_case.clone();
     case_with_stored_extras.expected.files = stored_answer.files.clone();
-    if stored_answer.exit.is_some() {
-        case_with_stored_extras.expected.exit = stored_answer.exit;
+    if stored_answer.exit_code.is_some() {
+        case_with_stored_extras.expected.exit_code = stored_answer.exit_code;
     }
     judging.rejects_run(&case_with_stored_extras, &solved_case.expected)
 }

@@ -15,7 +15,7 @@ use crate::pipeline::LoadedAssignment;
 use crate::problem::Rng;
 use crate::resolve::{CaseSelection, ProblemRequest, ProblemSetup};
 use crate::sandbox::Workspace;
-use crate::tools::Reuse;
+use crate::tools::CacheReuse;
 
 pub struct Session<'a> {
     pub console: &'a Console,
@@ -52,7 +52,7 @@ impl<'a> Session<'a> {
             problem: problem_args.problem.clone(),
             config: problem_args.config.clone(),
             flags: toml::Table::new(),
-            reuse: Reuse::BuildsAndRuns,
+            reuse: CacheReuse::BuildsAndRuns,
             inherited_layers: Vec::new(),
         }
     }
@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
     /// from the cache. This suits a command such as `gen`, whose purpose is to run those programs.
     pub fn request_with_fresh_runs(&self, problem_args: &ProblemArgs) -> ProblemRequest<'_> {
         ProblemRequest {
-            reuse: Reuse::Builds,
+            reuse: CacheReuse::Builds,
             ..self.request(problem_args)
         }
     }

@@ -67,7 +67,7 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
 
 /// Fails if the program needs a newer version of its language than this machine has.
 fn ensure_language_is_new_enough(copy: &ScratchCopy) -> Result<()> {
-    if let Some(needed) = copy.program.plan.least_release
+    if let Some(needed) = copy.program.plan.min_major_version
         && let Some(installed) = copy.toolchain.major_version
     {
         let name = &copy.program.language.name;

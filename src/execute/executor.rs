@@ -143,7 +143,7 @@ impl Executor {
         // A build also depends on files outside the program, such as the packages that it imports.
         let mut outside_paths: Vec<_> = program
             .plan
-            .imports
+            .external_imports
             .iter()
             .flat_map(|name| toolchain.package_paths(name))
             .collect();

@@ -20,7 +20,7 @@ const MAX_SHOWN_NAME_LENGTH: usize = 80;
 
 /// Gets a built copy ready to run. Fails if the build left the copy unsafe or unusable.
 pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
-    let has_students_build = copy.program.run_folder.is_built;
+    let has_students_build = copy.program.run_folder.is_build_output;
     if has_students_build {
         list_project_files(copy)?;
         return check_program_was_built(copy);

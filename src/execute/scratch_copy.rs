@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::files::MIB;
-use crate::languages::{Attempt, BUILT_NAME, Concession, Value};
+use crate::languages::{Attempt, BUILT_NAME, Concession, TextOrPaths};
 use crate::program::Program;
 use crate::sandbox::{Job, Limits, TemporaryFolder, Workspace};
 
@@ -95,7 +95,7 @@ impl ScratchCopy {
         let memory = limits.memory + language.commands.memory_overhead;
         let mut job = self.toolchain.job(command, Limits { memory, ..limits });
         job.readable.push(self.folder.to_owned());
-        job.start_in.clone_from(&run_folder.start_in);
+        job.start_in.clone_from(&run_folder.working_subfolder);
 
         for (name, value) in &plan.environment {
             let text = value_as_text(value, Path::new(&sources.top_folder));
@@ -118,12 +118,12 @@ impl ScratchCopy {
     fn source_paths_for_run(&self) -> SourcePaths {
         let run_folder = &self.program.run_folder;
         let main_file = &self.program.main;
-        let run_folder_has_all_sources = run_folder.is_whole;
+        let run_folder_has_all_sources = run_folder.has_all_code;
         if run_folder_has_all_sources
-            && let Some(name) = main_file.strip_prefix(&run_folder.start_in)
+            && let Some(name) = main_file.strip_prefix(&run_folder.working_subfolder)
         {
             // The run starts in `start_in`, so from `src/app/` the top folder is `../../.`.
-            let depth = run_folder.start_in.matches('/').count();
+            let depth = run_folder.working_subfolder.matches('/').count();
             return SourcePaths {
                 main_file: format!("./{name}"),
                 top_folder: "../".repeat(depth) + ".",
@@ -140,7 +140,7 @@ impl ScratchCopy {
     pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
         let language = &self.program.language;
         let message = String::from_utf8_lossy(message);
-        for name in &self.program.plan.imports {
+        for name in &self.program.plan.external_imports {
             let is_missing = language.support.is_course_library(name)
                 && language.support.reports_missing_import(name, &message)
                 && self.toolchain.package_paths(name).is_empty();
@@ -211,10 +211,10 @@ fn safe_argument(path: String) -> String {
 }
 
 /// Spells out a value. Several paths are joined with colons, as in a class path.
-fn value_as_text(value: &Value, base: &Path) -> String {
+fn value_as_text(value: &TextOrPaths, base: &Path) -> String {
     match value {
-        Value::Text(text) => text.clone(),
-        Value::Paths(names) => {
+        TextOrPaths::Text(text) => text.clone(),
+        TextOrPaths::Paths(names) => {
             let paths: Vec<String> = names.iter().map(|name| path_argument(base, name)).collect();
             paths.join(":")
         }

@@ -118,6 +118,6 @@ impl<'a> StagedInput<'a> {
 
     /// The path, below the run's folder, of a file that the program opens by this name.
     fn path_in_run(&self, name: &str) -> String {
-        format!("{}{name}", self.program.run_folder.start_in)
+        format!("{}{name}", self.program.run_folder.working_subfolder)
     }
 }

@@ -60,7 +60,7 @@ impl Toolchain {
     pub fn find(language: &Language) -> Result<Self> {
         let commands = &language.commands;
         // The teacher's settings `read` and `class_path` name libraries that programs may use.
-        let libraries = [&commands.read[..], &commands.class_path].concat();
+        let libraries = [&commands.readable_paths[..], &commands.class_path].concat();
         let mut toolchain = Self {
             readable: libraries.clone(),
             teachers_libraries: libraries,
@@ -141,7 +141,7 @@ impl Toolchain {
     /// Makefile calls `gcc`.
     fn locate_borrowed_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
         let mut tools = Vec::new();
-        for (name, support) in language.borrowed_tools() {
+        for (name, support) in language.indirect_tools() {
             let path = which::which(&name)
                 .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
             let installation = support.locate(&path, &[name])?;
@@ -207,13 +207,13 @@ impl Toolchain {
         }
         self.version += &installation.version;
         self.placeholders.extend(installation.placeholders);
-        self.readable.extend(installation.readable);
+        self.readable.extend(installation.readable_paths);
         self.library_folders.extend(installation.library_folders);
         self.teachers_libraries
             .extend(installation.user_package_folders);
 
         let mut tools = vec![installation.executable];
-        tools.extend(installation.helpers);
+        tools.extend(installation.started_tools);
         tools
     }
 

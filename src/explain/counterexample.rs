@@ -14,7 +14,7 @@ pub struct Counterexample {
     #[serde(with = "serde_bytes")]
     pub output: Vec<u8>,
     /// Whether the case can be shown to a student without giving a hidden case away.
-    pub shareable: bool,
+    pub is_shareable: bool,
     /// How many runs of the program it took to reduce a larger failing case to this case.
-    pub runs: usize,
+    pub run_count: usize,
 }

@@ -13,7 +13,7 @@ use crate::sandbox::interrupt;
 pub struct Diagnosis {
     /// The possible explanations. Each is a list of known mistakes, by name, that together would
     /// produce exactly the program's behaviour.
-    pub explanations: Vec<Vec<String>>,
+    pub mistake_sets: Vec<Vec<String>>,
     /// Whether the program gave different results on the same input.
     pub is_nondeterministic: bool,
     /// The smallest input that was found on which the program fails.
@@ -56,7 +56,7 @@ impl Explainer {
 
         // Output that changes from run to run could match a known mistake only by chance.
         if !diagnosis.is_nondeterministic {
-            diagnosis.explanations = self.mistake_namer.name_mistakes(tester, runs)?;
+            diagnosis.mistake_sets = self.mistake_namer.name_mistakes(tester, runs)?;
         }
 
         if self.options.seeks_findings {

@@ -97,7 +97,7 @@ impl Hunter {
 /// way of judging from the suite's last case.
 pub fn case_for_input(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
     let last_case = &suite.judged_cases[suite.judged_cases.len() - 1];
-    suite.case_like(last_case, input)
+    suite.make_case_judged_like(last_case, input)
 }
 
 fn generate_case(
@@ -106,7 +106,7 @@ fn generate_case(
     spec: &SetSpec,
     number: usize,
 ) -> Result<JudgedCase> {
-    let stdin = cases::random_input(generator, spec, number)?;
+    let stdin = cases::generate_single_input(generator, spec, number)?;
     let mut judged_case = case_for_input(suite, Invocation::from(stdin))?;
     judged_case.case.name = format!("fresh case {number}");
     Ok(judged_case)
@@ -121,7 +121,7 @@ fn unshrunk_counterexample(
         case: judged_case.case.clone(),
         outcome,
         output,
-        shareable: false,
-        runs: 0,
+        is_shareable: false,
+        run_count: 0,
     }
 }

@@ -14,7 +14,7 @@ use super::hunt::Hunter;
 use crate::cases::SetSpec;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Cause, Suite, Tester};
-use crate::languages::{Change, Mutation, mutations};
+use crate::languages::{Change, Mutation, make_mutations};
 use crate::program::Program;
 use crate::verdict::Verdict;
 
@@ -77,7 +77,8 @@ impl MutantResults {
             .dialect()
             .context("--mutants needs a solution in C, C++, Python, Java or Rust")?;
         let solution_source = solution.main_source()?;
-        let (chosen_mutations, possible_count) = mutations(dialect, &solution_source, MAX_MUTANTS);
+        let (chosen_mutations, possible_count) =
+            make_mutations(dialect, &solution_source, MAX_MUTANTS);
         let programs = mutated_programs(solution, &chosen_mutations, executor);
 
         let hunter = hunter_if_possible(suite, seed)?;

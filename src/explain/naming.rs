@@ -251,11 +251,11 @@ fn passes_any_witness(explanation: &Explanation, tester: &Tester, suite: &Suite)
     let mut has_passed = false;
     for mistake in &suite.problem.mistakes {
         if explanation.contains(&mistake.name)
-            && let Some(witness) = &mistake.witness
+            && let Some(witness) = &mistake.confirming_input
         {
             let input = Invocation::from(witness.clone());
             let model_case = &suite.judged_cases[0];
-            let witness_case = suite.case_like(model_case, input)?;
+            let witness_case = suite.make_case_judged_like(model_case, input)?;
             if !tester.outcome_on(&witness_case)?.has_failed() {
                 has_passed = true;
             }

@@ -73,7 +73,7 @@ fn compute_prediction(
     let imitation = problem.imitate(forms, &case.input)?;
 
     // An error code is an exit code other than zero.
-    let expected_error_code = case.expected.exit.filter(|&code| code != 0);
+    let expected_error_code = case.expected.exit_code.filter(|&code| code != 0);
     let prediction = match &imitation {
         Imitation::Prints(output) => {
             // A program that only prints exits with zero, which is wrong if an error is expected.
@@ -87,8 +87,8 @@ fn compute_prediction(
             }
         }
         // This program may also write files, or exit with an error code.
-        Imitation::Does(effects) => {
-            if effects.exit != expected_error_code {
+        Imitation::PrintsWithFilesOrExitCode(effects) => {
+            if effects.exit_code != expected_error_code {
                 Prediction::Breaks
             } else if judged_case.judging.catches(case, &imitation)? {
                 let fingerprint = grade::fingerprint(case, &effects.stdout, &effects.files);
@@ -97,7 +97,7 @@ fn compute_prediction(
                 Prediction::Passes
             }
         }
-        Imitation::Breaks => Prediction::Breaks,
+        Imitation::FailsUnpredictably => Prediction::Breaks,
         Imitation::TooSlow => Prediction::TooSlow,
         Imitation::Unknown => Prediction::Unknown,
     };

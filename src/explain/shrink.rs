@@ -49,7 +49,6 @@ pub struct ShrinkResult {
     /// The smallest failing case that was found, if it is worth showing.
     pub smallest: Option<Counterexample>,
     /// Whether the program gave different results on the same input.
-    #[serde(rename = "is_erratic")]
     pub is_nondeterministic: bool,
 }
 
@@ -86,7 +85,7 @@ pub fn shrink_first_failure(
             .cases()
             .any(|case| !case.is_public() && case.input == smallest.case.input);
         if equals_a_hidden_case {
-            smallest.shareable = false;
+            smallest.is_shareable = false;
         }
     }
     Ok(result)
@@ -105,7 +104,7 @@ impl Shrinking {
 }
 
 fn cache_key(tester: &Tester, suite: &Suite, start_case: &JudgedCase) -> Result<Key> {
-    let solution_key = match &suite.problem.reference {
+    let solution_key = match &suite.problem.solution {
         Some(solution) => Some(solution.key()?),
         None => None,
     };
@@ -146,15 +145,15 @@ pub fn shrink(
         case: start_case.case.clone(),
         outcome: start_outcome.clone(),
         output: start_output,
-        shareable: start_case.case.is_public(),
-        runs: 0,
+        is_shareable: start_case.case.is_public(),
+        run_count: 0,
     };
     let mut shrunk_case: Option<JudgedCase> = None;
     while let Some(step) = search.next_step(shrunk_case.as_ref().unwrap_or(start_case))? {
         smallest.outcome = step.outcome;
         smallest.output = step.output;
         if step.is_written_afresh {
-            smallest.shareable = true;
+            smallest.is_shareable = true;
         }
         shrunk_case = Some(step.judged_case);
     }
@@ -179,9 +178,9 @@ pub fn shrink(
         .truncate(2 * answer_length + EXTRA_OUTPUT_BYTES);
     let original = &start_case.case;
     if !original.is_public() && gives_away(&smallest.case.input.stdin, &original.input.stdin) {
-        smallest.shareable = false;
+        smallest.is_shareable = false;
     }
-    smallest.runs = search.run_count;
+    smallest.run_count = search.run_count;
     Ok(ShrinkResult {
         smallest: Some(smallest),
         is_nondeterministic: false,
@@ -239,7 +238,7 @@ impl Search<'_> {
     fn next_step(&mut self, current_case: &JudgedCase) -> Result<Option<Step>> {
         // Without the teacher's solution, the answer to a new input is unknown.
         let problem = &self.suite.problem;
-        let has_solution = problem.reference.is_some();
+        let has_solution = problem.solution.is_some();
         if !has_solution {
             return Ok(None);
         }
@@ -257,12 +256,15 @@ impl Search<'_> {
                 continue;
             }
             // Making the case fails if the input is not valid.
-            let Ok(judged_case) = self.suite.case_like(self.start_case, simpler.input) else {
+            let Ok(judged_case) = self
+                .suite
+                .make_case_judged_like(self.start_case, simpler.input)
+            else {
                 continue;
             };
             // If the right exit code changes, the simpler input tests something else, such as the
             // handling of an error.
-            if judged_case.exit_code != current_case.exit_code {
+            if judged_case.allowed_exit_code != current_case.allowed_exit_code {
                 continue;
             }
 

@@ -36,7 +36,7 @@ pub fn simpler_inputs<'a>(
     let stdin_is_calls = program
         .driver
         .as_ref()
-        .is_some_and(|driver| driver.is_calls);
+        .is_some_and(|driver| driver.evaluates_calls);
     if stdin_is_calls {
         proposals = Box::new(proposals.chain(with_fewer_stdin_lines(original)));
     }

@@ -70,7 +70,7 @@ pub fn all_get_same_mark(candidates: &[TestedCandidate]) -> bool {
 /// A main program may always count. Any other file must first show that it solves the problem.
 fn drop_unproven_files(shortlist: &mut Shortlist) {
     shortlist.keep(|candidate| match candidate.role {
-        Role::Program => true,
+        Role::Ordinary => true,
         // The teacher asked for a different file name, so this file needs the strongest proof.
         Role::OtherName => candidate.summary.passes_all(),
         _ => shows_promise(candidate),
@@ -161,7 +161,7 @@ fn is_correct_with_similar_name(candidate: &TestedCandidate) -> bool {
 }
 
 fn is_main_program(candidate: &TestedCandidate) -> bool {
-    *candidate.role == Role::Program
+    *candidate.role == Role::Ordinary
 }
 
 fn is_unjudged_main_program(candidate: &TestedCandidate) -> bool {
@@ -190,7 +190,7 @@ mod tests {
     type Entry = (&'static str, Role, CandidateSummary);
 
     fn program(name: &'static str, summary: CandidateSummary) -> Entry {
-        (name, Role::Program, summary)
+        (name, Role::Ordinary, summary)
     }
 
     fn shortlist_of(entries: &[Entry]) -> Shortlist<'_> {

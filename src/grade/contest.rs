@@ -11,7 +11,7 @@ use crate::program::{Candidates, Role, SelectionFailure};
 
 /// The candidates of one submission, with the results of those that have been tested.
 ///
-/// The caller tests each candidate that `is_worth_trying`, passes the result to `record`, and at
+/// The caller tests each candidate that `is_worth_testing`, passes the result to `record`, and at
 /// last calls `decide`.
 pub struct Contest {
     /// The candidates, with the likeliest first.
@@ -44,7 +44,7 @@ pub struct Choice {
     pub untested_count: usize,
     /// A student may submit two versions of a helper file, such as `list.c` and `list2.c`. If the
     /// chosen program was built with the alternative version, this is that file's name.
-    pub helper: Option<String>,
+    pub alternative_helper_file: Option<String>,
     pub risk: Option<Risk>,
 }
 
@@ -56,13 +56,13 @@ pub enum Risk {
     RivalDidNotCompile(String),
     RivalCannotRun(String),
     /// There were too many candidates to test them all.
-    TooManyToTry,
+    TooManyToTest,
 }
 
 impl Contest {
     pub fn new(candidates: &Candidates) -> Self {
         let mut contenders = Vec::new();
-        for (index, candidate) in candidates.programs.iter().enumerate() {
+        for (index, candidate) in candidates.ranked.iter().enumerate() {
             contenders.push(Contender {
                 index,
                 main_file: candidate.program.submitted_main_name().to_owned(),
@@ -79,13 +79,13 @@ impl Contest {
     }
 
     /// Whether the candidate at this index could change the decision, given the results so far.
-    pub fn is_worth_trying(&self, index: usize) -> bool {
+    pub fn is_worth_testing(&self, index: usize) -> bool {
         if self.has_first_won_outright() {
             return false;
         }
 
         match self.contenders[index].role {
-            Role::Program | Role::WithHelper(_) => true,
+            Role::Ordinary | Role::WithHelper(_) => true,
             // These files are unlikely to be meant, so they matter only if no candidate is perfect.
             Role::Module | Role::Script | Role::SimilarName => {
                 !self.has_any_result(CandidateSummary::has_full_marks)
@@ -142,14 +142,14 @@ impl Contest {
             return Err(SelectionFailure::SeveralPrograms(names));
         }
 
-        let helper = match chosen.role {
+        let alternative_helper_file = match chosen.role {
             Role::WithHelper(name) => Some(name.clone()),
             _ => None,
         };
         let choice = Choice {
             rivals: self.rival_names(&self.contenders[chosen.index]),
             untested_count: self.untested_count,
-            helper,
+            alternative_helper_file,
             risk: self.risk(&tested, chosen),
         };
         Ok((chosen.index, choice))
@@ -171,7 +171,7 @@ impl Contest {
             .is_some_and(|summary| summary.has_full_marks());
         let has_well_named_rival = self.contenders[1..]
             .iter()
-            .any(|rival| rival.role == Role::Program && rival.name_rank >= first.name_rank);
+            .any(|rival| rival.role == Role::Ordinary && rival.name_rank >= first.name_rank);
         has_full_marks && !has_well_named_rival
     }
 
@@ -206,7 +206,7 @@ impl Contest {
     fn rival_names(&self, chosen: &Contender) -> Vec<String> {
         self.contenders
             .iter()
-            .filter(|rival| rival.role == Role::Program && rival.main_file != chosen.main_file)
+            .filter(|rival| rival.role == Role::Ordinary && rival.main_file != chosen.main_file)
             .map(|rival| rival.main_file.clone())
             .collect()
     }
@@ -235,7 +235,7 @@ impl Contest {
             return Some(Risk::RivalCannotRun(file.clone()));
         }
         if self.untested_count > 0 {
-            return Some(Risk::TooManyToTry);
+            return Some(Risk::TooManyToTest);
         }
         None
     }
@@ -267,7 +267,7 @@ fn is_real_attempt(summary: &CandidateSummary) -> bool {
 /// Whether the student may have meant the rival to be graded, and not the chosen program.
 fn may_be_real_work(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
     match rival.role {
-        Role::Program => true,
+        Role::Ordinary => true,
         Role::SimilarName => !chosen.passes_something(),
         _ => false,
     }
@@ -328,7 +328,7 @@ mod tests {
         }
 
         for (index, (_, _, summary)) in candidates.iter().enumerate() {
-            if contest.is_worth_trying(index) {
+            if contest.is_worth_testing(index) {
                 contest.record(index, *summary);
             }
         }
@@ -344,7 +344,7 @@ mod tests {
     }
 
     fn program(name: &str, summary: CandidateSummary) -> (&str, Role, CandidateSummary) {
-        (name, Role::Program, summary)
+        (name, Role::Ordinary, summary)
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub enum EditionChoice {
     /// The edition in which the program passes the most cases counts.
     Best {
         /// The share of a pass that a case earns if only its spacing is wrong.
-        misspaced: f64,
+        misspaced_share: f64,
     },
 }
 
@@ -42,7 +42,7 @@ pub fn run_in_fitting_edition<'a>(
 
     match choice {
         EditionChoice::Assigned => note_intended_edition(tester, runs),
-        EditionChoice::Best { misspaced } => pick_best_edition(tester, runs, misspaced),
+        EditionChoice::Best { misspaced_share } => pick_best_edition(tester, runs, misspaced_share),
     }
 }
 
@@ -96,8 +96,8 @@ struct Merit {
 
 impl Merit {
     fn new(runs: &Runs, misspaced_share: f64) -> Self {
-        let pass_count = runs.count(Verdict::Ac);
-        let misspaced_count = runs.count(Verdict::Pe);
+        let pass_count = runs.count_verdict(Verdict::Ac);
+        let misspaced_count = runs.count_verdict(Verdict::Pe);
         Self {
             weighted_passes: pass_count as f64 + misspaced_share * misspaced_count as f64,
             misspaced_count,
@@ -107,7 +107,7 @@ impl Merit {
 
 /// How many outputs are right (`Ac`), or right apart from their spacing (`Pe`).
 fn count_right(runs: &Runs) -> usize {
-    runs.count(Verdict::Ac) + runs.count(Verdict::Pe)
+    runs.count_verdict(Verdict::Ac) + runs.count_verdict(Verdict::Pe)
 }
 
 fn is_all_right(runs: &Runs) -> bool {

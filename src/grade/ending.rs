@@ -63,14 +63,14 @@ pub fn find_failure(
 /// The verdict and cause of a crash, as far as the program's stderr shows them.
 fn crash(program: &Program, run: &FinishedRun, limits: &Limits) -> (Verdict, Cause) {
     let stderr = String::from_utf8_lossy(&run.stderr);
-    let messages = program.language.messages();
-    if messages.ran_out_of_memory(&stderr) {
+    let message_reader = program.language.message_reader();
+    if message_reader.ran_out_of_memory(&stderr) {
         return out_of_memory(limits);
     }
 
     let cause = Cause::Ended {
         ending: run.ending,
-        exception: messages.exception(&stderr),
+        exception: message_reader.exception(&stderr),
     };
     (Verdict::Re, cause)
 }
@@ -91,7 +91,11 @@ pub fn rule_out_foreign_builds(program: &Program, run: &FinishedRun) -> Result<(
     }
 
     let stderr = String::from_utf8_lossy(&run.stderr);
-    if let Some(remedy) = program.language.messages().foreign_build_remedy(&stderr) {
+    if let Some(remedy) = program
+        .language
+        .message_reader()
+        .foreign_build_remedy(&stderr)
+    {
         bail!("{remedy}");
     }
     Ok(())
@@ -136,12 +140,12 @@ fn printable(lines: &[&[u8]]) -> String {
 pub fn undefined_name(program: &Program, case: &Case, run: &FinishedRun) -> Option<String> {
     let driver = program.driver.as_ref()?;
     let stderr = String::from_utf8_lossy(&run.stderr);
-    let name = program.language.messages().undefined_name(&stderr)?;
+    let name = program.language.message_reader().undefined_name(&stderr)?;
 
     // The name is shown to the student, so it must be one that the teacher's code really uses.
     // Otherwise a program could leak a hidden input, by printing it inside a fake error message.
     let is_used_by_driver = driver.mentions.contains(&name);
-    let is_input_a_list_of_calls = driver.is_calls;
+    let is_input_a_list_of_calls = driver.evaluates_calls;
     let is_used_by_case = is_input_a_list_of_calls && has_call_of(&case.input.stdin, &name);
     (is_used_by_driver || is_used_by_case).then_some(name)
 }

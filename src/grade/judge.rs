@@ -85,7 +85,8 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
     let program = &executable.program;
     let is_confined = executable.executor.confinement().sandbox != SandboxMode::Off;
     let stderr = String::from_utf8_lossy(&run.stderr);
-    let was_denied_access = is_confined && program.language.messages().says_not_allowed(&stderr);
+    let was_denied_access =
+        is_confined && program.language.message_reader().says_not_allowed(&stderr);
     if was_denied_access && outcome.hint.is_none() {
         outcome.hint = Some(Hint::Refused);
     }
@@ -108,7 +109,7 @@ fn judge_run(
     judged_case: &JudgedCase,
     limits: &Limits,
 ) -> Result<Outcome> {
-    let failure = ending::find_failure(program, run, limits, judged_case.exit_code)?;
+    let failure = ending::find_failure(program, run, limits, judged_case.allowed_exit_code)?;
     let Some((verdict, mut cause)) = failure else {
         return judge_output(program, run, judged_case);
     };
@@ -147,7 +148,7 @@ fn more_exact_cause(
         return None;
     };
 
-    if let Some(expected) = case.expected.exit {
+    if let Some(expected) = case.expected.exit_code {
         // The case asks for a particular exit code. An exception explains more than its code does.
         if is_exit_without_exception(cause) {
             return Some(Cause::OtherExitCode { actual, expected });
@@ -180,7 +181,7 @@ fn is_right_but_just_too_slow(
     let Ending::Exited(code) = run.ending else {
         return false;
     };
-    judged_case.exit_code.allows(code)
+    judged_case.allowed_exit_code.allows(code)
         && run.usage.cpu <= limits.cpu.mul_f64(NEAR_LIMIT_FACTOR)
         && has_right_output(program, run, judged_case)
 }

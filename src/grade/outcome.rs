@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::{self, AcceptingComparisons, Difference, NumberBeforeAnswer};
 use crate::languages::Exception;
-use crate::problem::{Case, CaseScore, Game, NamedBytes, Picture};
+use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
 use crate::sandbox::{Ending, FinishedRun};
 use crate::verdict::Verdict;
 
@@ -46,7 +46,7 @@ pub struct Outcome {
     pub score: Option<CaseScore>,
     /// How the game went, if the case is a game.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub game: Option<Game>,
+    pub game: Option<GameSummary>,
     /// Pictures of a game: every round if the case failed, and otherwise only the last round.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub replay: Vec<Picture>,
@@ -82,7 +82,7 @@ pub enum Cause {
     OtherExitCode { actual: i32, expected: u8 },
     /// The teacher's checker program, or the referee of a game, rejected the output.
     #[serde(rename = "Ruled")]
-    Ruled {
+    RejectedByCheckerOrReferee {
         message: String,
         /// If `message` is for the teacher alone, this is what the student is told instead.
         for_student: Option<String>,

@@ -88,7 +88,7 @@ fn fail_for_wrong_file(wrong_file: WrongFile, outcome: &mut Outcome) {
 /// Copies the decision of a checker, or of a game's referee, into the outcome.
 pub fn apply_ruling(ruling: &Ruling, outcome: &mut Outcome) {
     if ruling.verdict != Verdict::Ac {
-        let cause = Cause::Ruled {
+        let cause = Cause::RejectedByCheckerOrReferee {
             message: ruling.message.clone(),
             for_student: ruling.for_student.clone(),
         };

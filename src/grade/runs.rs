@@ -9,11 +9,11 @@ use crate::verdict::Verdict;
 /// How far a program got.
 pub enum ProgramStatus<'a> {
     /// No program could be selected from the student's files.
-    Unselected(SelectionFailure),
+    NoProgramSelected(SelectionFailure),
     /// The machine, the problem or the grader failed, with this message.
     Fault(String),
     /// The compiler rejected the program, with this message.
-    Rejected(String),
+    CompileError(String),
     Ran(Runs<'a>),
 }
 
@@ -34,9 +34,9 @@ impl ProgramStatus<'_> {
     /// "compile error" and `Ac` "accepted".
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Unselected(SelectionFailure::NoProgram(_)) => Verdict::Ns,
-            Self::Unselected(_) | Self::Fault(_) => Verdict::Je,
-            Self::Rejected(_) => Verdict::Ce,
+            Self::NoProgramSelected(SelectionFailure::NoProgram(_)) => Verdict::Ns,
+            Self::NoProgramSelected(_) | Self::Fault(_) => Verdict::Je,
+            Self::CompileError(_) => Verdict::Ce,
             Self::Ran(runs) => match runs.deciding_case_index() {
                 Some(index) => runs.outcomes[index].verdict,
                 None => Verdict::Ac,
@@ -65,7 +65,7 @@ impl Runs<'_> {
     }
 
     /// How many cases got this verdict.
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn count_verdict(&self, verdict: Verdict) -> usize {
         self.outcomes
             .iter()
             .filter(|outcome| outcome.verdict == verdict)

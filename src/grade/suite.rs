@@ -29,7 +29,7 @@ pub struct JudgedCase {
     pub case: Case,
     pub judging: Judging,
     /// The exit codes that a program may end with.
-    pub exit_code: ExitCode,
+    pub allowed_exit_code: ExitCode,
     /// A cache key that changes whenever one of the fields above does.
     pub key: Key,
 }
@@ -69,7 +69,11 @@ impl Suite {
     }
 
     /// Makes a case for a new input. It is named and judged like the stored case `model`.
-    pub fn case_like(&self, model: &JudgedCase, input: Invocation) -> Result<JudgedCase> {
+    pub fn make_case_judged_like(
+        &self,
+        model: &JudgedCase,
+        input: Invocation,
+    ) -> Result<JudgedCase> {
         let mut case = self.problem.make_case_in_shape_of(&model.case, input)?;
 
         // The new case expects only the files that the model expects.
@@ -113,7 +117,7 @@ impl Suite {
             return false;
         }
 
-        let Some(solution) = &self.problem.reference else {
+        let Some(solution) = &self.problem.solution else {
             return true;
         };
         // Only a built-in solution is quick enough to be asked about every case.
@@ -191,15 +195,17 @@ impl Suite {
 
 impl JudgedCase {
     fn new(case: Case, judging: &Judging, default_exit_code: ExitCode) -> Result<Self> {
-        let exit_code = match case.expected.exit {
+        let allowed_exit_code = match case.expected.exit_code {
             Some(code) => ExitCode::Is(code),
             None => default_exit_code,
         };
-        let key = judging.key()?.extended_with((case.hash(), exit_code));
+        let key = judging
+            .key()?
+            .extended_with((case.hash(), allowed_exit_code));
         Ok(Self {
             case,
             judging: judging.clone(),
-            exit_code,
+            allowed_exit_code,
             key,
         })
     }

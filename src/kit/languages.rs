@@ -62,8 +62,8 @@ fn changed_settings(commands: &Commands, defaults: &Commands) -> Table {
         set("time-multiplier", commands.time_multiplier.into());
     }
     // `read` lists the extra paths that the sandbox lets this language's programs read.
-    if !commands.read.is_empty() {
-        set("read", path_list(&commands.read));
+    if !commands.readable_paths.is_empty() {
+        set("read", path_list(&commands.readable_paths));
     }
     if !commands.class_path.is_empty() {
         set("class-path", path_list(&commands.class_path));

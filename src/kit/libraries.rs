@@ -37,16 +37,20 @@ impl Libraries {
     pub fn move_into_kit(&mut self, commands: &mut Commands) -> Result<()> {
         // `commands.read` lists the extra paths that the sandbox lets a program read.
         let mut paths_to_keep = Vec::new();
-        for path in &commands.read {
+        for path in &commands.readable_paths {
             if is_teacher_path(path) && !is_named_in_commands(path, commands) {
                 self.left_out.push(path.clone());
             } else {
                 paths_to_keep.push(path.clone());
             }
         }
-        commands.read = paths_to_keep;
+        commands.readable_paths = paths_to_keep;
 
-        for path in commands.read.iter_mut().chain(&mut commands.class_path) {
+        for path in commands
+            .readable_paths
+            .iter_mut()
+            .chain(&mut commands.class_path)
+        {
             if is_teacher_path(path) {
                 let kit_path = self.add(path);
                 let original_path = path.to_string_lossy();

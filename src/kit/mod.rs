@@ -150,5 +150,5 @@ fn are_judged_alike(first: &JudgedCase, second: &JudgedCase) -> bool {
     first.case.name == second.case.name
         && first.case.hash() == second.case.hash()
         && first.judging.describe() == second.judging.describe()
-        && first.exit_code == second.exit_code
+        && first.allowed_exit_code == second.allowed_exit_code
 }

@@ -115,7 +115,7 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
 fn is_built_in(problem: &Problem) -> bool {
     // Only a built-in solver is instant, and only a built-in game has named opponents.
     let has_built_in_solver = problem
-        .reference
+        .solution
         .as_ref()
         .is_some_and(|solver| solver.is_instant());
     let has_built_in_opponents = problem
@@ -188,7 +188,7 @@ impl Packer<'_> {
             let top_folder = "";
             self.copy_files(top_folder, &package.files_for_judging()?)?;
         }
-        self.add_files_of_setting("provide", "provided", &setup.recipe.provided)?;
+        self.add_files_of_setting("provide", "provided", &setup.recipe.provided_files)?;
         self.add_files_of_setting("driver", "driver", &setup.recipe.drivers)?;
         self.add_checker()
     }
@@ -242,7 +242,11 @@ impl Packer<'_> {
     /// Adds the teacher's changes to the languages, and the libraries that those changes name.
     fn add_languages(&mut self, log: &dyn Log) -> Result<()> {
         let languages = &self.problem.setup().languages;
-        let uses_time_multipliers = self.problem.definition().limits.is_multiplied;
+        let uses_time_multipliers = self
+            .problem
+            .definition()
+            .limits
+            .gives_slow_languages_more_time;
         let mut libraries = Libraries::default();
         let settings = language_settings(languages, uses_time_multipliers, &mut libraries)?;
         if let Some(project) = &self.problem.recipe().project {

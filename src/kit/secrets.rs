@@ -98,7 +98,7 @@ impl Secrets {
     }
 
     fn add_hidden_case_files(&mut self, folder: &Path) -> Result<()> {
-        for case_files in cases::find_cases(folder)?.pairs {
+        for case_files in cases::find_cases(folder)?.case_files {
             if !case_files.is_public() {
                 for path in case_files.paths() {
                     self.add_path(path, HIDDEN_CASE);
@@ -127,7 +127,7 @@ impl Secrets {
 
 fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
     let mut programs = Vec::new();
-    for solution in &problem.definition().solutions {
+    for solution in &problem.definition().declared_solutions {
         programs.push(SecretProgram {
             files: solution.files.clone(),
             description: "a solution",
@@ -177,7 +177,7 @@ fn is_source_code(file: &NamedFile, setup: &ProblemSetup) -> bool {
 }
 
 fn is_provided(file: &NamedFile, setup: &ProblemSetup) -> bool {
-    let mut provided_files = setup.recipe.provided.iter();
+    let mut provided_files = setup.recipe.provided_files.iter();
     provided_files.any(|provided_file| provided_file.name == file.name)
 }
 
@@ -197,7 +197,7 @@ fn input_and_answer_hashes(case: &Case) -> Vec<String> {
 /// A hash that ignores line endings, and white space at either end. A blank file has no hash, since
 /// it gives nothing away.
 fn content_hash(bytes: &[u8]) -> Option<String> {
-    let clean_text = text::clean(bytes.to_vec());
+    let clean_text = text::normalise(bytes.to_vec());
     let trimmed_text = clean_text.trim_ascii();
     if trimmed_text.is_empty() {
         return None;

@@ -9,7 +9,7 @@ pub struct Checks {
     pub extra_source_file: Option<(&'static str, &'static str)>,
     /// Arguments that go before the program's name in the run command. They start a wrapper that
     /// samples the program's stack, which shows where a slow program spends its time.
-    pub sampler: Vec<&'static str>,
+    pub sampler_arguments: Vec<&'static str>,
     /// Whether programs manage their own memory, as in C, and so can corrupt it.
-    pub is_native: bool,
+    pub manages_own_memory: bool,
 }

@@ -30,7 +30,7 @@ pub struct Commands {
     /// The bytes that the runtime needs on top of a problem's memory limit.
     pub memory_overhead: u64,
     /// More paths that programs may read.
-    pub read: Vec<PathBuf>,
+    pub readable_paths: Vec<PathBuf>,
     /// The teacher's Java libraries.
     pub class_path: Vec<PathBuf>,
     /// The Java class to start in, if the teacher names one.
@@ -38,7 +38,7 @@ pub struct Commands {
     /// The languages whose compilers the build may start. This is filled only for a submission
     /// that has its own build: a makefile for C files needs the tools of `c`, for example.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub also_uses: BTreeSet<String>,
+    pub indirect_languages: BTreeSet<String>,
 }
 
 impl Default for Commands {
@@ -50,10 +50,10 @@ impl Default for Commands {
             flags_are_for_run: false,
             time_multiplier: 1.0,
             memory_overhead: 0,
-            read: Vec::new(),
+            readable_paths: Vec::new(),
             class_path: Vec::new(),
             main_class: None,
-            also_uses: BTreeSet::new(),
+            indirect_languages: BTreeSet::new(),
         }
     }
 }

@@ -25,9 +25,9 @@ pub struct Installation {
     /// The folders of packages that the teacher installed for their own user account.
     pub user_package_folders: Vec<PathBuf>,
     /// The other tools that this one starts, such as a linker.
-    pub helpers: Vec<PathBuf>,
+    pub started_tools: Vec<PathBuf>,
     /// More paths that the tool must be able to read.
-    pub readable: Vec<PathBuf>,
+    pub readable_paths: Vec<PathBuf>,
     /// The environment variables to set for the tool, as names and values.
     pub environment: Vec<(&'static str, String)>,
     /// The placeholders whose values depend on the tool, such as `{standard}`, with those values.

@@ -104,7 +104,7 @@ struct Edit {
 
 /// Returns at most `limit` mutations of `text`, spread evenly over it and sorted by line. The
 /// second value is the number of mutations that are possible in all.
-pub fn mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutation>, usize) {
+pub fn make_mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutation>, usize) {
     let syntax = dialect.parse(text);
 
     let mut replacements: Vec<(Node, String)> = Vec::new();
@@ -345,7 +345,7 @@ mod tests {
     /// Checks that each of `expected_parts` is in some mutation of `source`. Also checks that only
     /// real operators are changed, and that a small limit on the number of mutations is obeyed.
     fn assert_mutations(dialect: &Dialect, source: &str, expected_parts: &[&str]) {
-        let (all_mutations, _) = mutations(dialect, source, GENEROUS_LIMIT);
+        let (all_mutations, _) = make_mutations(dialect, source, GENEROUS_LIMIT);
         let texts: Vec<String> = all_mutations
             .into_iter()
             .map(|mutation| mutation.text)
@@ -363,7 +363,7 @@ mod tests {
             assert!(!text.contains("d<="), "a string changed: {text}");
         }
 
-        let (limited_mutations, _) = mutations(dialect, source, 3);
+        let (limited_mutations, _) = make_mutations(dialect, source, 3);
         assert_eq!(limited_mutations.len(), 3);
     }
 

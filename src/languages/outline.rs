@@ -14,9 +14,9 @@ pub struct Outline {
     /// The headers or modules that the file includes or imports.
     pub imports: Vec<String>,
     /// The functions, variables or classes that the file offers to other files.
-    pub defines: Vec<Symbol>,
+    pub defined_symbols: Vec<Symbol>,
     /// Every name in the file's code.
-    pub mentions: BTreeSet<String>,
+    pub mentioned_names: BTreeSet<String>,
 }
 
 /// One thing that a file defines.

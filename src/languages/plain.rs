@@ -5,12 +5,12 @@ use super::commands::Commands;
 use super::obstacle::Obstacle;
 use super::outline::Outline;
 use super::plan::Plan;
-use super::support::{Source, Support};
+use super::support::{LanguageSupport, Source};
 use crate::text::split_extension;
 
 pub struct Plain;
 
-impl Support for Plain {
+impl LanguageSupport for Plain {
     fn name(&self) -> &'static str {
         "plain"
     }

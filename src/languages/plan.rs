@@ -16,19 +16,19 @@ pub struct Plan {
     /// The ways to build the program. They are tried in order, until one succeeds.
     pub attempts: Vec<Attempt>,
     /// The values for placeholders in the language's commands, such as Java's `{class}`.
-    pub placeholders: BTreeMap<&'static str, Value>,
+    pub placeholders: BTreeMap<&'static str, TextOrPaths>,
     /// The environment variables to set, such as `PYTHONPATH`.
-    pub environment: BTreeMap<&'static str, Value>,
+    pub environment: BTreeMap<&'static str, TextOrPaths>,
     /// Maps each extra name that a file must be copied to, to the file's real name. For example, a
     /// student on Windows may write `#include "Util.h"` for `util.h`, which fails on Linux.
     pub aliases: BTreeMap<String, String>,
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
     /// What the program imports from outside the submission.
-    pub imports: BTreeSet<String>,
+    pub external_imports: BTreeSet<String>,
     /// The oldest version of the language that can run the program. It is set only if the program
     /// uses a feature so new that the teacher's installation may lack it.
-    pub least_release: Option<u32>,
+    pub min_major_version: Option<u32>,
 }
 
 /// One way to build a program.
@@ -49,7 +49,7 @@ pub enum Concession {
 
 /// The value of a placeholder or of an environment variable.
 #[derive(Clone, Debug, Serialize)]
-pub enum Value {
+pub enum TextOrPaths {
     Text(String),
     /// A list of paths, which are joined with `:`. Relative ones start from the scratch copy.
     Paths(Vec<String>),

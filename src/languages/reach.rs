@@ -36,16 +36,16 @@ pub fn reachable_files<'a>(
 
 /// The signatures of the symbols that a file defines.
 fn signatures(file: &Source) -> impl Iterator<Item = &String> {
-    let symbols = &file.outline().defines;
+    let symbols = &file.outline().defined_symbols;
     symbols.iter().map(|symbol| &symbol.signature)
 }
 
 /// Whether `using_file` mentions the name of anything that `file` defines.
 pub fn mentions_symbol_of(using_file: &Source, file: &Source) -> bool {
     file.outline()
-        .defines
+        .defined_symbols
         .iter()
-        .any(|symbol| using_file.outline().mentions.contains(&symbol.name))
+        .any(|symbol| using_file.outline().mentioned_names.contains(&symbol.name))
 }
 
 /// The files other than `main`, sorted by their distance from it.

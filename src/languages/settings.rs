@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::commands::Commands;
-use super::support::Support;
+use super::support::LanguageSupport;
 use crate::files;
 
 /// The compiler options whose value is a file or a folder.
@@ -56,7 +56,7 @@ impl LanguageSettings {
     pub(super) fn apply(
         &self,
         commands: &mut Commands,
-        support: &dyn Support,
+        support: &dyn LanguageSupport,
         settings_folder: &Path,
     ) -> Result<()> {
         if let Some(preset_name) = &self.preset {
@@ -66,10 +66,10 @@ impl LanguageSettings {
             commands.build = Words::Line(build_line.to_owned()).split()?;
         }
         if let Some(build) = &self.build {
-            commands.build = resolve_command(build, settings_folder, &mut commands.read)?;
+            commands.build = resolve_command(build, settings_folder, &mut commands.readable_paths)?;
         }
         if let Some(run) = &self.run {
-            commands.run = resolve_command(run, settings_folder, &mut commands.read)?;
+            commands.run = resolve_command(run, settings_folder, &mut commands.readable_paths)?;
         }
         if let Some(flags) = &self.flags {
             add_flags(commands, flags.split()?, settings_folder)?;
@@ -101,7 +101,9 @@ impl LanguageSettings {
         );
 
         for path in &self.read {
-            commands.read.push(readable_path(path, settings_folder)?);
+            commands
+                .readable_paths
+                .push(readable_path(path, settings_folder)?);
         }
         for entry in &self.class_path {
             let libraries = expand_class_path_entry(entry, settings_folder)?;
@@ -116,7 +118,7 @@ impl LanguageSettings {
 
 /// Adds the teacher's flags to the build command, or for Python and the like to the run command.
 fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path) -> Result<()> {
-    let flags = resolve_paths(flags, settings_folder, &mut commands.read)?;
+    let flags = resolve_paths(flags, settings_folder, &mut commands.readable_paths)?;
 
     if commands.flags_are_for_run {
         // The flags go right after the first word, which is the interpreter.

@@ -22,7 +22,7 @@ use crate::text;
 
 /// Everything that fleetgrade must know about one language. Most methods have a default, which
 /// suits a language that lacks the feature.
-pub trait Support: Sync {
+pub trait LanguageSupport: Sync {
     fn name(&self) -> &'static str;
 
     /// Parses a source file, and sums up what it defines and uses.
@@ -146,7 +146,7 @@ pub trait Support: Sync {
     }
 
     /// How a failing program is rebuilt and rerun to show where it goes wrong.
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         Checks::default()
     }
 
@@ -168,7 +168,7 @@ pub trait Support: Sync {
     }
 }
 
-/// The source file of the driver that `Support::calls_driver` supplies.
+/// The source file of the driver that `LanguageSupport::calls_driver` supplies.
 pub struct CallsDriver {
     pub name: &'static str,
     pub text: String,
@@ -198,12 +198,16 @@ pub struct Source {
     /// The file's content. It is empty for a binary file.
     pub text: String,
     /// The support for the file's language. It is `None` for a file that is not source code.
-    pub language_support: Option<&'static dyn Support>,
+    pub language_support: Option<&'static dyn LanguageSupport>,
     outline: OnceLock<Outline>,
 }
 
 impl Source {
-    pub fn new(name: String, text: String, language_support: Option<&'static dyn Support>) -> Self {
+    pub fn new(
+        name: String,
+        text: String,
+        language_support: Option<&'static dyn LanguageSupport>,
+    ) -> Self {
         Self {
             name,
             text,
@@ -227,7 +231,7 @@ impl Source {
         })
     }
 
-    pub fn is_in_language(&self, language: &dyn Support) -> bool {
+    pub fn is_in_language(&self, language: &dyn LanguageSupport) -> bool {
         self.language_support
             .is_some_and(|support| support.name() == language.name())
     }

@@ -11,11 +11,11 @@ use super::commands::Commands;
 use super::error_phrases::MessageReader;
 use super::plain::Plain;
 use super::settings::LanguageSettings;
-use super::support::Support;
+use super::support::LanguageSupport;
 use super::{c_family, java, python, rust};
 use crate::cache::Key;
 
-const BUILT_IN: [&dyn Support; 5] = [
+const BUILT_IN: [&dyn LanguageSupport; 5] = [
     &c_family::CLanguage,
     &c_family::Cpp,
     &rust::Rust,
@@ -35,7 +35,7 @@ pub struct Language {
     pub name: String,
     /// The code that understands the language's syntax and tools.
     #[serde(skip)]
-    pub support: &'static dyn Support,
+    pub support: &'static dyn LanguageSupport,
     pub commands: Commands,
 }
 
@@ -119,7 +119,7 @@ impl Language {
     }
 
     /// A reader for the error messages of this language's programs.
-    pub fn messages(&self) -> MessageReader {
+    pub fn message_reader(&self) -> MessageReader {
         if let Some(phrases) = self.support.error_phrases() {
             return MessageReader::new([phrases]);
         }
@@ -138,7 +138,9 @@ impl Language {
     /// command is `make`. If its source files are in C, that language needs C's compiler too.
     pub fn add_tools_of(&mut self, source_language: &Self) {
         let commands = &mut self.commands;
-        let is_new = commands.also_uses.insert(source_language.name.clone());
+        let is_new = commands
+            .indirect_languages
+            .insert(source_language.name.clone());
         if !is_new {
             return;
         }
@@ -150,19 +152,19 @@ impl Language {
             .memory_overhead
             .max(source_language.commands.memory_overhead);
         commands
-            .read
-            .extend_from_slice(&source_language.commands.read);
+            .readable_paths
+            .extend_from_slice(&source_language.commands.readable_paths);
         commands
-            .read
+            .readable_paths
             .extend_from_slice(&source_language.commands.class_path);
     }
 
     /// The compilers that `add_tools_of` has let this language use. Each is given by its command,
     /// such as `g++`, and the support for its language. Only built-in languages are included.
-    pub fn borrowed_tools(&self) -> Vec<(String, &'static dyn Support)> {
+    pub fn indirect_tools(&self) -> Vec<(String, &'static dyn LanguageSupport)> {
         let mut tools = Vec::new();
         for support in BUILT_IN {
-            if self.commands.also_uses.contains(support.name())
+            if self.commands.indirect_languages.contains(support.name())
                 && let Some(tool_name) = support.default_commands().build.first()
             {
                 tools.push((tool_name.clone(), support));

@@ -34,7 +34,7 @@ pub struct Definition {
     /// The function that the name is local to, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
     /// The statement that holds the definition. It is `None` inside a function.
-    pub statement: Option<StatementId>,
+    pub top_level_statement: Option<StatementId>,
     /// How many arguments a function takes. It is set only in languages that have overloading.
     pub arity: Option<RangeInclusive<usize>>,
 }
@@ -58,7 +58,7 @@ pub struct Use {
     /// The function that holds the use, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
     /// The statement that holds the use. It is `None` inside a function.
-    pub statement: Option<StatementId>,
+    pub top_level_statement: Option<StatementId>,
     /// What stands before the name's `.` or `::`, such as the `std` of `std::sort`.
     pub qualifier: Option<String>,
     /// The number of arguments, if the name is called.

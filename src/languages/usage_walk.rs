@@ -367,7 +367,7 @@ impl<'a> Walk<'a> {
             name: name.to_owned(),
             kind,
             enclosing_function: context.function,
-            statement: context.statement,
+            top_level_statement: context.statement,
             arity: None,
         });
     }
@@ -380,7 +380,7 @@ impl<'a> Walk<'a> {
             name: name.to_owned(),
             line: first_line(node),
             enclosing_function: context.function,
-            statement: context.statement,
+            top_level_statement: context.statement,
             qualifier,
             argument_count: context.argument_count,
             may_mean_method: self.dialect.has_overloads,

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 pub struct Breach {
     /// The name or the construct that the rule forbids or requires, such as `sorted` or `@loop`.
     #[serde(rename = "rule")]
-    pub rule: String,
+    pub subject: String,
     pub file: String,
     /// The line of the breach, or `None` if the breach is that something required is missing.
     pub line: Option<usize>,
     /// The rule's position among the `[[rules]]` of the settings, counted from 1.
     #[serde(rename = "number")]
-    pub number: usize,
+    pub rule_number: usize,
     /// What breaking the rule costs, in percent of the earned mark.
     pub penalty: f64,
     pub message: String,
@@ -25,7 +25,7 @@ pub struct Breach {
 /// add up. The breaches of one rule must be next to each other in the list.
 pub fn share_left_after_penalties(breaches: &[Breach]) -> f64 {
     let percent_lost: f64 = breaches
-        .chunk_by(|breach, next| breach.number == next.number)
+        .chunk_by(|breach, next| breach.rule_number == next.rule_number)
         .map(|breaches_of_rule| breaches_of_rule[0].penalty)
         .sum();
     (1.0 - percent_lost / 100.0).max(0.0)

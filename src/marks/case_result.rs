@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::compare::DifferingLine;
-use crate::problem::{CaseScore, Game};
+use crate::problem::{CaseScore, GameSummary};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// The opponent and the result, if the case is a game that was played to its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<Game>,
+    pub game: Option<GameSummary>,
     /// The partial credit that the teacher's checker gave, if it gave any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,

@@ -94,7 +94,7 @@ impl Division {
                 reindex_parts(listed_parts, listed_names, case_names)
             }
         };
-        parts.retain(|part| !part.cases.is_empty());
+        parts.retain(|part| !part.case_indices.is_empty());
         parts
     }
 }
@@ -179,12 +179,16 @@ fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Ve
 
     let mut new_parts = Vec::new();
     for part in parts {
-        let case_indices = part.cases.iter().filter_map(to_new_index).collect();
+        let case_indices = part.case_indices.iter().filter_map(to_new_index).collect();
         let mut new_part = Part::new(&part.name, part.points, case_indices);
-        new_part.needs = part.needs.iter().filter_map(to_new_index).collect();
-        if let Some((aggregation, inner_parts)) = &part.inner {
+        new_part.prerequisite_cases = part
+            .prerequisite_cases
+            .iter()
+            .filter_map(to_new_index)
+            .collect();
+        if let Some((aggregation, inner_parts)) = &part.inner_parts {
             let new_inner_parts = reindex_parts(inner_parts, old_names, new_names);
-            new_part.inner = Some((*aggregation, new_inner_parts));
+            new_part.inner_parts = Some((*aggregation, new_inner_parts));
         }
         new_parts.push(new_part);
     }
@@ -199,7 +203,10 @@ mod tests {
     fn describe_parts(division: &Division, case_names: &[&str]) -> String {
         let mut descriptions = Vec::new();
         for part in division.parts(case_names) {
-            descriptions.push(format!("{}={}{:?}", part.name, part.points, part.cases));
+            descriptions.push(format!(
+                "{}={}{:?}",
+                part.name, part.points, part.case_indices
+            ));
         }
         descriptions.join(" ")
     }

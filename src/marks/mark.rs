@@ -138,7 +138,7 @@ impl Mark {
     /// The points that the teacher added, or took away if the number is negative.
     pub fn adjustment(&self) -> f64 {
         match &self.teacher_override {
-            Some(teacher_override) => teacher_override.adjust,
+            Some(teacher_override) => teacher_override.adjustment,
             None => 0.0,
         }
     }
@@ -152,7 +152,7 @@ impl Mark {
     }
 
     /// Whether the computed mark has changed since the teacher's score replaced it.
-    pub fn has_outdated_score(&self) -> bool {
+    pub fn has_changed_since_override(&self) -> bool {
         match &self.teacher_override {
             Some(teacher_override) => {
                 teacher_override.is_outdated(self.computed_score, self.max_score)
@@ -246,10 +246,10 @@ mod tests {
         }
     }
 
-    fn adjusted_total(share: Option<f64>, adjust: f64) -> Option<f64> {
+    fn adjusted_total(share: Option<f64>, adjustment: f64) -> Option<f64> {
         let mut submission = Submission::with_shares(&[share]);
         submission.teacher_override = Some(Override {
-            adjust,
+            adjustment,
             ..Override::default()
         });
         submission.total()
@@ -301,7 +301,7 @@ mod tests {
         let mut submission = Submission::with_shares(&[None]);
         submission.teacher_override = Some(Override {
             score: Some(40.0),
-            adjust: 5.0,
+            adjustment: 5.0,
             ..Override::default()
         });
         assert_eq!(submission.total(), Some(45.0));

@@ -23,4 +23,4 @@ pub use overrides::{Override, ReplacedMark};
 pub use rounding::rescale;
 pub use scheme::{LateTerms, Lateness, Scheme};
 pub use weighting::{Earnings, PartResult, Weighting};
-pub use wins::{WinShare, Wins};
+pub use wins::{WinRecord, WinShare};

@@ -22,7 +22,7 @@ pub struct Override {
     /// The mark to give in place of the computed one.
     pub score: Option<f64>,
     /// The points to add after the late penalty. A negative number takes points away.
-    pub adjust: f64,
+    pub adjustment: f64,
     /// The scale that `score` and `adjust` were given on, if it is known.
     pub max_score: Option<f64>,
     /// An earlier scale on which the teacher gave exactly the same numbers. For example, the same
@@ -31,7 +31,7 @@ pub struct Override {
     pub earlier_max_score: Option<f64>,
     pub comment: String,
     /// Whether the late penalty is waived.
-    pub waive_late: bool,
+    pub waives_late_penalty: bool,
     /// An extended deadline.
     pub due: Option<Moment>,
     /// The time at which the work counts as handed in.
@@ -61,14 +61,14 @@ impl Override {
             converted.score = self
                 .score
                 .map(|score| rescale(score, old_max_score, new_max_score));
-            converted.adjust = rescale(self.adjust, old_max_score, new_max_score);
+            converted.adjustment = rescale(self.adjustment, old_max_score, new_max_score);
         }
         converted
     }
 
     /// Whether the override has a score or an adjustment.
     pub fn changes_the_mark(&self) -> bool {
-        self.score.is_some() || self.adjust != 0.0
+        self.score.is_some() || self.adjustment != 0.0
     }
 
     /// Whether the computed mark has changed since `score` replaced it.
@@ -86,8 +86,8 @@ impl Override {
         self.due = agreed_value(self.due, second.due, "due")?;
         self.handed_in = agreed_value(self.handed_in, second.handed_in, "handed-in")?;
 
-        self.adjust += second.adjust;
-        self.waive_late |= second.waive_late;
+        self.adjustment += second.adjustment;
+        self.waives_late_penalty |= second.waives_late_penalty;
         self.max_score = self.max_score.or(second.max_score);
         self.earlier_max_score = self.earlier_max_score.or(second.earlier_max_score);
         self.replaced_mark = self.replaced_mark.or(second.replaced_mark);
@@ -111,7 +111,7 @@ impl Override {
     pub fn merge_teammate(&mut self, teammate: &Self) -> Result<()> {
         let mut teammate = teammate.on_scale_of(self);
         ensure!(
-            self.adjust == 0.0 || teammate.adjust == 0.0,
+            self.adjustment == 0.0 || teammate.adjustment == 0.0,
             "both have an `adjust`, and a team has one mark; keep one"
         );
         ensure!(
@@ -149,8 +149,9 @@ impl Override {
 
         // The same numbers on a new scale may be an oversight, so their first scale is remembered.
         // A score of zero means the same on every scale.
-        let has_same_numbers = self.score == earlier.score && self.adjust == earlier.adjust;
-        let has_nonzero_number = self.score.is_some_and(|score| score > 0.0) || self.adjust != 0.0;
+        let has_same_numbers = self.score == earlier.score && self.adjustment == earlier.adjustment;
+        let has_nonzero_number =
+            self.score.is_some_and(|score| score > 0.0) || self.adjustment != 0.0;
         if has_same_numbers && has_nonzero_number {
             let first_max_score = earlier.earlier_max_score.or(earlier.max_score);
             self.earlier_max_score = if first_max_score == self.max_score {
@@ -178,10 +179,10 @@ impl Override {
         }
 
         let keeps_score = earlier.score.is_none() || earlier.score == self.score;
-        let keeps_adjustment = earlier.adjust == 0.0 || earlier.adjust == self.adjust;
+        let keeps_adjustment = earlier.adjustment == 0.0 || earlier.adjustment == self.adjustment;
         let keeps_deadline = earlier.due.is_none() || earlier.due == self.due;
         let keeps_time = earlier.handed_in.is_none() || earlier.handed_in == self.handed_in;
-        let keeps_waiver = !earlier.waive_late || self.waive_late;
+        let keeps_waiver = !earlier.waives_late_penalty || self.waives_late_penalty;
         let keeps_comment = self.comment.contains(&earlier.comment);
         keeps_score
             && keeps_adjustment
@@ -308,7 +309,7 @@ mod tests {
     #[test]
     fn a_team_cannot_have_two_adjustments() {
         let adjustment = Override {
-            adjust: -5.0,
+            adjustment: -5.0,
             ..Override::default()
         };
         assert!(adjustment.clone().merge_teammate(&adjustment).is_err());

@@ -88,7 +88,7 @@ impl Scheme {
                 is_in_doubt: self.has_late_penalty() && !platform_flags_lateness,
             },
         };
-        if teacher_override.waive_late {
+        if teacher_override.waives_late_penalty {
             lateness.penalty_percent = 0.0;
             lateness.is_in_doubt = false;
         }
@@ -140,7 +140,7 @@ impl Scheme {
         let handed_in = teacher_override.handed_in.or(arrival.handed_in)?;
         let deadline = teacher_override.due.or(arrival.extension).or(self.due)?;
         // An extension that names no time zone is in the zone of the class's deadline.
-        let zoned_deadline = deadline.in_zone_of(self.due);
+        let zoned_deadline = deadline.with_default_zone_from(self.due);
         handed_in.days_after(zoned_deadline)
     }
 
@@ -223,7 +223,7 @@ mod tests {
     #[test]
     fn a_waiver_removes_the_penalty() {
         let waiver = Override {
-            waive_late: true,
+            waives_late_penalty: true,
             ..Override::default()
         };
         let late = flagged_late(moment("2026-03-09 09:00"));

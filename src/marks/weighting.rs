@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case_result::CaseResult;
 use super::division::Division;
-use super::wins::{WinShare, Wins, count_winnings};
+use super::wins::{WinRecord, WinShare, count_winnings};
 use crate::problem::{CaseScore, Part};
 use crate::verdict::Verdict;
 
@@ -34,7 +34,7 @@ pub struct Earnings {
     pub max_points: f64,
     /// What each part earned. The list is empty if all cases count the same.
     pub parts: Vec<PartResult>,
-    pub wins: Vec<Wins>,
+    pub wins: Vec<WinRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,11 +93,11 @@ impl Weighting {
     /// does.
     fn points_for_part(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
         let has_credit = |&index: &usize| self.credit_for_verdict(cases.get(index)) > 0.0;
-        if !part.needs.iter().all(has_credit) {
+        if !part.prerequisite_cases.iter().all(has_credit) {
             return None;
         }
 
-        if let Some((aggregation, inner_parts)) = &part.inner {
+        if let Some((aggregation, inner_parts)) = &part.inner_parts {
             let inner_points: Vec<f64> = inner_parts
                 .iter()
                 .filter_map(|inner_part| self.points_for_part(inner_part, cases))
@@ -107,7 +107,7 @@ impl Weighting {
         }
 
         let mut lowest_points = part.points;
-        for &index in &part.cases {
+        for &index in &part.case_indices {
             lowest_points = lowest_points.min(self.points_for_case(part, cases.get(index)));
         }
         Some(lowest_points)
@@ -135,8 +135,9 @@ impl Weighting {
 
 /// Whether every part is one case for one point, so that a list of the parts would say nothing.
 fn all_cases_count_the_same(parts: &[Part], cases: &[CaseResult]) -> bool {
-    let is_one_case_for_one_point =
-        |part: &Part| part.points == 1.0 && part.cases.len() == 1 && part.needs.is_empty();
+    let is_one_case_for_one_point = |part: &Part| {
+        part.points == 1.0 && part.case_indices.len() == 1 && part.prerequisite_cases.is_empty()
+    };
     parts.iter().all(is_one_case_for_one_point) && cases.iter().all(|case| case.score.is_none())
 }
 
@@ -146,7 +147,7 @@ mod tests {
 
     use super::*;
     use crate::marks::rounding::round_points;
-    use crate::problem::{Game, GameResult};
+    use crate::problem::{GameResult, GameSummary};
     use Verdict::{Ac, Pe, Skip, Wa};
 
     fn case_results(verdicts: &[Verdict]) -> Vec<CaseResult> {
@@ -191,7 +192,7 @@ mod tests {
             wins: vec![win_share("random", 0.2), win_share("hunt", 0.3)],
             ..Weighting::default()
         };
-        let game_against_random = |result| Game {
+        let game_against_random = |result| GameSummary {
             opponent: "random".into(),
             result,
         };

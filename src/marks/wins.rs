@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::case_result::CaseResult;
-use crate::problem::{Game, GameResult};
+use crate::problem::{GameResult, GameSummary};
 
 /// The share of the mark that is set aside for games against one opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct WinShare {
 
 /// A program's record against one opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Wins {
+pub struct WinRecord {
     pub opponent: String,
     pub won: usize,
     pub played: usize,
@@ -27,7 +27,7 @@ pub struct Wins {
 /// What a program won against all opponents together.
 #[derive(Default)]
 pub struct Winnings {
-    pub wins: Vec<Wins>,
+    pub wins: Vec<WinRecord>,
     /// The share of the mark that depends on winning, and not on passing the cases.
     pub share_at_stake: f64,
     pub share_won: f64,
@@ -56,8 +56,8 @@ pub fn count_winnings(win_shares: &[WinShare], cases: &[CaseResult]) -> Winnings
 }
 
 /// Counts the games against an opponent. Returns `None` if there were none.
-fn record_against(opponent: &str, cases: &[CaseResult]) -> Option<Wins> {
-    let games: Vec<&Game> = cases
+fn record_against(opponent: &str, cases: &[CaseResult]) -> Option<WinRecord> {
+    let games: Vec<&GameSummary> = cases
         .iter()
         .filter_map(|case| case.game.as_ref())
         .filter(|game| game.opponent == opponent)
@@ -71,7 +71,7 @@ fn record_against(opponent: &str, cases: &[CaseResult]) -> Option<Wins> {
         .iter()
         .filter(|game| game.result == GameResult::Win)
         .count();
-    Some(Wins {
+    Some(WinRecord {
         opponent: opponent.to_owned(),
         won,
         played,

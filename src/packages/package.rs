@@ -13,7 +13,7 @@ use crate::files;
 use crate::problem::Problem;
 use crate::program::Recipe;
 use crate::submission::unpack_teachers_archive;
-use crate::tools::Tools;
+use crate::tools::ToolOpener;
 use crate::tree::NamedFile;
 
 pub enum Package {
@@ -114,7 +114,7 @@ impl Package {
         &self,
         blank_problem: Problem,
         recipe: &Recipe,
-        tools: &Tools,
+        tools: &ToolOpener,
     ) -> Result<Problem> {
         match self {
             Self::Icpc(package) => package.to_problem(blank_problem, recipe, tools),

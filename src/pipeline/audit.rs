@@ -70,7 +70,7 @@ fn grade_declared_solutions(
     machine: &Arc<Machine>,
     log: &dyn Log,
 ) -> Result<Vec<SolutionAudit>> {
-    if problem.definition().solutions.is_empty() {
+    if problem.definition().declared_solutions.is_empty() {
         return Ok(Vec::new());
     }
     // Normally a program that keeps timing out is not run on the remaining cases. Here every case
@@ -78,7 +78,7 @@ fn grade_declared_solutions(
     problem.assigned.setup.settings.run_all = true;
     let executor = timing::prepare_to_run(problem, machine, timing::NO_EXTRA_SECRETS, log)?;
 
-    let solutions = &problem.definition().solutions;
+    let solutions = &problem.definition().declared_solutions;
     let portions: Vec<Portion> = solutions.iter().map(Portion::from_solution).collect();
     let grader = Grader {
         problem,

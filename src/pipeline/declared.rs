@@ -62,7 +62,7 @@ fn find_agreement(
     }
 
     // A solution that this machine cannot run says nothing about the package, so it is `NotRun`.
-    if let ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) = *graded_solution.status {
+    if let ProgramStatus::NoProgramSelected(_) | ProgramStatus::Fault(_) = *graded_solution.status {
         return (Agreement::NotRun, status_message);
     }
     if verdict != Verdict::Ac
@@ -82,7 +82,7 @@ fn find_agreement(
         return (Agreement::NothingDeclared, String::new());
     }
 
-    let fails_to_compile = matches!(*graded_solution.status, ProgramStatus::Rejected(_));
+    let fails_to_compile = matches!(*graded_solution.status, ProgramStatus::CompileError(_));
     if fails_to_compile {
         if expects_compile_error(solution) {
             return (Agreement::AsDeclared, String::new());
@@ -179,7 +179,8 @@ impl SolutionResults<'_> {
     ) -> Option<String> {
         let expected_message = expectation.message.as_deref()?;
         for &index in covered_cases {
-            if let Some(Cause::Ruled { message, .. }) = self.outcomes[index].cause.as_deref()
+            if let Some(Cause::RejectedByCheckerOrReferee { message, .. }) =
+                self.outcomes[index].cause.as_deref()
                 && message.contains(expected_message)
             {
                 return None;
@@ -200,7 +201,7 @@ impl SolutionResults<'_> {
     ) -> Option<String> {
         let is_covered = |case_index: &usize| covered_cases.binary_search(case_index).is_ok();
         let mut covered_parts: Vec<Part> = self.problem.mark_parts.clone();
-        covered_parts.retain(|part| part.cases.iter().all(is_covered));
+        covered_parts.retain(|part| part.case_indices.iter().all(is_covered));
         let earnings = self.problem.weighting.earnings(&covered_parts, &self.cases);
 
         let is_in_range = expectation.points_range.is_none_or(|(min, max)| {

@@ -35,7 +35,7 @@ pub fn describe_failure(
 ) -> Failure {
     let cause = outcome.cause.as_deref();
     let message_for_student = match cause {
-        Some(Cause::Ruled { for_student, .. }) => for_student.clone(),
+        Some(Cause::RejectedByCheckerOrReferee { for_student, .. }) => for_student.clone(),
         _ => None,
     };
     let differing_file = match cause {
@@ -43,7 +43,8 @@ pub fn describe_failure(
         _ => None,
     };
 
-    let is_rejected_by_checker_or_referee = matches!(cause, Some(Cause::Ruled { .. }));
+    let is_rejected_by_checker_or_referee =
+        matches!(cause, Some(Cause::RejectedByCheckerOrReferee { .. }));
     let has_referee = problem.referee().is_some();
     let is_rejected_by_checker = is_rejected_by_checker_or_referee && !has_referee;
 
@@ -64,15 +65,15 @@ pub fn describe_failure(
 
     let input_files = case.input.files.iter().take(MAX_INPUT_FILES);
     Failure {
-        case: case.name.clone(),
+        case_name: case.name.clone(),
         public: case.is_public(),
         verdict: outcome.verdict,
         message: cause.map(cause_text).unwrap_or_default(),
         for_student: message_for_student,
         input: case_excerpt.input,
         arguments: case_excerpt.arguments,
-        files: input_files.map(input_file_excerpt).collect(),
-        file: differing_file,
+        input_files: input_files.map(input_file_excerpt).collect(),
+        output_file_name: differing_file,
         difference: outcome.difference().cloned(),
         stderr: outcome.stderr.clone(),
         output,
@@ -94,8 +95,8 @@ pub fn describe_counterexample(
         input: String::from_utf8_lossy(&case.input.stdin).into_owned(),
         expected: String::from_utf8_lossy(&case.expected.stdout).into_owned(),
         actual: String::from_utf8_lossy(start_of_output).into_owned(),
-        shareable: counterexample.shareable,
-        runs: counterexample.runs,
+        shareable: counterexample.is_shareable,
+        run_count: counterexample.run_count,
         failure: describe_failure(problem, case, &counterexample.outcome, replay),
     }
 }

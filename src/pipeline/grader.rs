@@ -185,8 +185,8 @@ impl<'a> Grader<'a> {
         // The contest compares the candidates, and skips any that could no longer win.
         let mut contest = Contest::new(candidates);
         let mut runs_by_candidate = BTreeMap::new();
-        for (candidate_index, candidate) in candidates.programs.iter().enumerate() {
-            if contest.is_worth_trying(candidate_index) {
+        for (candidate_index, candidate) in candidates.ranked.iter().enumerate() {
+            if contest.is_worth_testing(candidate_index) {
                 let run = self.run_program(&candidate.program)?;
                 let assessed_run = self.assess(&candidate.program, run);
                 contest.record(candidate_index, self.summarize(&assessed_run));
@@ -203,7 +203,7 @@ impl<'a> Grader<'a> {
             Err(reason) => {
                 interrupt::check()?;
                 let portions_without_program = group.iter().map(|member| {
-                    let status = ProgramStatus::Unselected(reason.clone());
+                    let status = ProgramStatus::NoProgramSelected(reason.clone());
                     GradedPortion::without_program(member.portion_index, status)
                 });
                 return Ok(portions_without_program.collect());
@@ -218,7 +218,7 @@ impl<'a> Grader<'a> {
 
         let mut graded_portions = Vec::new();
         for (member_index, member) in group.iter().enumerate() {
-            let program = &member.candidates.programs[winner_index].program;
+            let program = &member.candidates.ranked[winner_index].program;
             let is_the_member_that_ran = member_index == 0;
             let assessment = if is_the_member_that_ran {
                 winner.assessment.clone()
@@ -262,16 +262,16 @@ impl<'a> Grader<'a> {
 
         let hints = SelectionHints {
             problem_names: &self.problem.definition().about.file_names,
-            entry: portion.entry_file.as_deref(),
+            entry_file: portion.entry_file.as_deref(),
             recipe: Some(self.problem.recipe()),
-            borrowed: &portion.import_only_files,
-            shared: &portion.common_files,
+            import_only_files: &portion.import_only_files,
+            common_files: &portion.common_files,
         };
         // An error here is fleetgrade's, such as a file that cannot be read.
         let selection = find_candidates(&portion.files, &self.executor.languages, hints)
             .map_err(|error| Box::new(ProgramStatus::Fault(format!("{error:#}"))))?;
         // An error here is the student's, such as handing in no source file.
-        selection.map_err(|reason| Box::new(ProgramStatus::Unselected(reason)))
+        selection.map_err(|reason| Box::new(ProgramStatus::NoProgramSelected(reason)))
     }
 
     pub(super) fn run_program(
@@ -320,7 +320,7 @@ pub fn ignore_progress(_portions_finished: usize) {}
 
 impl PortionCandidates {
     fn likeliest_program(&self) -> &Program {
-        &self.candidates.programs[0].program
+        &self.candidates.ranked[0].program
     }
 
     /// A key that is equal for portions which can be graded as one.
@@ -330,7 +330,7 @@ impl PortionCandidates {
     fn group_key(&self) -> Key {
         // A file that cannot be run here, as for want of a compiler, is a possible choice too.
         let has_unrunnable_file = self.candidates.obstructed_file.is_some();
-        let has_nothing_to_choose = self.candidates.programs.len() == 1 && !has_unrunnable_file;
+        let has_nothing_to_choose = self.candidates.ranked.len() == 1 && !has_unrunnable_file;
         // Tests turn sharing off, to check that it changes no result.
         let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
         // The portion's index makes the key unique, and so keeps the portion out of other groups.

@@ -174,8 +174,8 @@ impl<'a> Grading<'a> {
             overrides,
             roster,
             only_id: options.only_id.map(str::to_owned),
-            lateness: assignment.details.late_terms,
-            reveal: options.reveals_hidden_cases,
+            late_terms: assignment.details.late_terms,
+            reveals_hidden_cases: options.reveals_hidden_cases,
         };
         Ok((grading, regrade_options))
     }
@@ -354,7 +354,7 @@ fn read_class(
             Some(roster) => &roster.people,
             None => &[],
         },
-        is_plain: options.is_plain_layout,
+        is_plain_layout: options.is_plain_layout,
     };
     let workspace = assignment.machine.workspace()?;
     let class = Class::read(options.submissions, read_options, workspace)?;

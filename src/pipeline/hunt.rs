@@ -67,7 +67,7 @@ fn hunt_in_problem(
     let suite = &grader.problem.suite;
     let hunter = Hunter::new(suite, fresh_cases_spec)?;
     let search_if_passing = |tester: &Tester, runs: &Runs| {
-        let passes_every_case = runs.count(Verdict::Ac) == runs.outcomes.len();
+        let passes_every_case = runs.count_verdict(Verdict::Ac) == runs.outcomes.len();
         if passes_every_case {
             hunter.find_counterexample(tester, runs.suite)
         } else {

@@ -64,7 +64,11 @@ impl LoadedProblem {
         let mark_parts = division.parts(&case_names);
 
         try_solution(setup, &suite, log)?;
-        let assessor = Assessor::new(assigned.rules.clone(), &suite, setup.recipe.calls);
+        let assessor = Assessor::new(
+            assigned.rules.clone(),
+            &suite,
+            setup.recipe.inputs_are_calls,
+        );
         Ok(Self {
             assigned,
             suite,
@@ -196,12 +200,12 @@ impl LoadedProblem {
         let recipe_key = Key::new("recipe", &(self.recipe(), &self.assigned.rules));
         // Cases seldom differ in how they are judged, so the first case stands for them all.
         let judging_description = self.suite.judged_cases[0].judging.describe();
-        let is_same_time_for_every_language = !problem.limits.is_multiplied;
+        let is_same_time_for_every_language = !problem.limits.gives_slow_languages_more_time;
         Conditions {
             time_limit: problem.limits.seconds(),
             memory_limit: problem.limits.memory_mib,
             compare: judging_description,
-            flat_time: is_same_time_for_every_language,
+            has_same_time_for_all_languages: is_same_time_for_every_language,
             output_limit: problem.limits.output_mib,
             exit_code: problem.exit_code,
             run_all: self.settings().run_all,
@@ -241,14 +245,14 @@ impl LoadedProblem {
         let recipe = self.recipe();
         let rules = &self.assigned.rules;
         let io_files = &recipe.streams;
-        let teacher_files = recipe.provided.iter().chain(&recipe.drivers);
+        let teacher_files = recipe.provided_files.iter().chain(&recipe.drivers);
         let file_hashes: Vec<String> = teacher_files.map(NamedFile::content_hash).collect();
         let commands = recipe
             .project
             .as_ref()
             .map(|project| (&project.build, &project.run));
 
-        let cases_call_functions = recipe.calls;
+        let cases_call_functions = recipe.inputs_are_calls;
         let is_nothing_set = file_hashes.is_empty()
             && !cases_call_functions
             && commands.is_none()

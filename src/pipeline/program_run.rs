@@ -46,13 +46,13 @@ impl<'a> ProgramRun<'a> {
         {
             let message =
                 format!("error: the source is larger than the problem's limit of {max_kib} KiB");
-            return Ok(Self::not_run(ProgramStatus::Rejected(message)));
+            return Ok(Self::not_run(ProgramStatus::CompileError(message)));
         }
 
         let executable = Executable::new(program.clone(), executor);
         let tester = Tester::new(executable, limits, problem.settings().run_all)?;
         if let Some(compiler_message) = tester.compile_error()? {
-            let status = ProgramStatus::Rejected(compiler_message.to_owned());
+            let status = ProgramStatus::CompileError(compiler_message.to_owned());
             return Ok(Self::not_run(status));
         }
 
@@ -92,7 +92,7 @@ fn edition_choice(problem: &LoadedProblem) -> EditionChoice {
         // An output that is right but for its spacing earns this share of a case's points.
         let presentation_error_credit = problem.weighting.pe_credit;
         EditionChoice::Best {
-            misspaced: presentation_error_credit,
+            misspaced_share: presentation_error_credit,
         }
     } else {
         EditionChoice::Assigned

@@ -17,7 +17,7 @@ use crate::marks::CaseResult;
 use crate::problem::{Case, Problem};
 use crate::program::Program;
 use crate::report::{
-    cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
+    cause_text, choice_text, concession_text, describe_finding, note_text, status_text,
 };
 use crate::results::{Doubt, DoubtKind, Explanation, Notes, ProblemResult, SourceText};
 use crate::submission::Note;
@@ -57,9 +57,9 @@ pub fn record_portion(
         ..ProblemResult::default()
     };
     match &*graded_portion.status {
-        ProgramStatus::Rejected(message) => result.program.compiler_message = message.clone(),
+        ProgramStatus::CompileError(message) => result.program.compiler_message = message.clone(),
         ProgramStatus::Ran(runs) => add_runs(&mut result, runs, replay),
-        ProgramStatus::Unselected(_) | ProgramStatus::Fault(_) => {}
+        ProgramStatus::NoProgramSelected(_) | ProgramStatus::Fault(_) => {}
     }
     if problem.settings().any_edition {
         result.program.edition = judged_edition(problem, &graded_portion.status).name.clone();
@@ -214,8 +214,8 @@ fn add_doubts(
         .map(|reason| assess::describe_doubt(reason, program.submitted_main_name()))
         .collect();
 
-    if let Some(dependency) = assess::find_lack(program, &graded_portion.status) {
-        result.missing_dependency = Some(assess::describe_lack(&dependency));
+    if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {
+        result.missing_dependency = Some(assess::describe_missing_dependency(&dependency));
     }
 }
 
@@ -243,13 +243,14 @@ fn add_diagnosis(
     explanation.is_nondeterministic = diagnosis.is_nondeterministic;
     if let Some(counterexample) = &diagnosis.smallest_failure {
         let edition = judged_edition(problem, &graded_portion.status);
-        explanation.smallest = Some(describe_counterexample(counterexample, edition, replay));
+        explanation.smallest_failure =
+            Some(describe_counterexample(counterexample, edition, replay));
     }
     explanation.findings = diagnosis
         .findings
         .list
         .iter()
-        .filter_map(|finding| finding_in_words(finding, program))
+        .filter_map(|finding| describe_finding(finding, program))
         .collect();
 }
 
@@ -257,14 +258,14 @@ fn add_diagnosis(
 fn add_mistakes(explanation: &mut Explanation, diagnosis: &Diagnosis, problem: &Problem) {
     // Several sets of mistakes may fit the output equally well, such as [A] and [B, C]. Every
     // mistake is named once, and the sets are kept as alternatives.
-    let mistake_sets = &diagnosis.explanations;
+    let mistake_sets = &diagnosis.mistake_sets;
     for name in mistake_sets.iter().flatten() {
         if !explanation.mistakes.contains(name) {
             explanation.mistakes.push(name.clone());
         }
     }
     if mistake_sets.len() > 1 {
-        explanation.alternatives = mistake_sets.clone();
+        explanation.alternative_mistakes = mistake_sets.clone();
     }
 
     for mistake in &problem.mistakes {
@@ -305,7 +306,7 @@ fn restore_file_names(result: &mut ProblemResult, program: &Program) {
     if let Some(failure) = &mut result.explanation.failure {
         restore(&mut failure.stderr);
     }
-    if let Some(smallest) = &mut result.explanation.smallest {
+    if let Some(smallest) = &mut result.explanation.smallest_failure {
         restore(&mut smallest.failure.stderr);
     }
 }
@@ -333,7 +334,7 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
     // The diagnosis may have reported the same kind of fault already, and it is not repeated.
     let findings = &mut result.explanation.findings;
     for finding in &assessment.findings {
-        if let Some(described_finding) = finding_in_words(finding, program)
+        if let Some(described_finding) = describe_finding(finding, program)
             && findings
                 .iter()
                 .all(|earlier| earlier.kind != described_finding.kind)

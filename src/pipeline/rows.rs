@@ -36,7 +36,7 @@ impl GradedRow {
     pub(super) fn without_results(submission: &Submission) -> Self {
         // An unreadable submission, such as a broken zip, has no files either. It does not count as
         // empty, since the student did hand in something.
-        let is_unreadable = submission.refusal.is_some();
+        let is_unreadable = submission.read_error.is_some();
         let is_empty = submission.files.is_empty() && !is_unreadable;
         let row = Row {
             owner: submission.owner.clone(),

@@ -16,7 +16,7 @@ use crate::log::Log;
 use crate::report;
 use crate::resolve::ProblemSetup;
 use crate::sandbox::SandboxPolicy;
-use crate::tools::{Reuse, Tool, Tools};
+use crate::tools::{CacheReuse, Tool, ToolOpener};
 
 /// Runs the solution under sanitizers. Returns a warning if it has undefined behaviour on a case,
 /// since the answers that it gave may then be wrong.
@@ -32,7 +32,7 @@ pub fn undefined_behaviour_warning(
     let Some((case_name, finding)) = explain::find_undefined_behaviour(executable, suite)? else {
         return Ok(None);
     };
-    let Some(description) = report::finding_in_words(&finding, &executable.program) else {
+    let Some(description) = report::describe_finding(&finding, &executable.program) else {
         return Ok(None);
     };
 
@@ -83,7 +83,7 @@ pub fn try_mutants(
 
 /// Opens the program that the setting `solution` names, if there is one.
 fn open_solution(setup: &ProblemSetup, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
-    let tools = Tools::new(machine, &setup.languages, Reuse::BuildsAndRuns);
+    let tools = ToolOpener::new(machine, &setup.languages, CacheReuse::BuildsAndRuns);
     let Some(path) = setup.settings.solution_path() else {
         return Ok(None);
     };

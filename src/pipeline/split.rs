@@ -115,7 +115,7 @@ impl<'a> Splitter<'a> {
             Ok(_) => false,
             Err(status) => matches!(
                 *status,
-                ProgramStatus::Unselected(SelectionFailure::NoProgram(_))
+                ProgramStatus::NoProgramSelected(SelectionFailure::NoProgram(_))
             ),
         }
     }
@@ -350,7 +350,7 @@ impl<'a> Splitter<'a> {
     fn new_portion(&self, files: Vec<NamedFile>) -> Portion {
         Portion {
             files,
-            read_error: self.submission.refusal.clone(),
+            read_error: self.submission.read_error.clone(),
             ..Portion::default()
         }
     }
@@ -373,7 +373,7 @@ fn files_used(grader: &Grader, portion: &Portion) -> HashSet<String> {
         return HashSet::new();
     };
     candidates
-        .programs
+        .ranked
         .iter()
         .filter(|candidate| candidate.role != Role::OtherName)
         .flat_map(|candidate| candidate.program.graded_files())

@@ -117,7 +117,7 @@ pub fn fit_of_named_file(
 ) -> Option<FileFit> {
     let grader = &graders[problem_index];
     let candidates = grader.find_candidates(portion).ok()?;
-    let likeliest_program = &candidates.programs[0].program;
+    let likeliest_program = &candidates.ranked[0].program;
     Some(FileFit {
         called_functions: grader.problem.assessor.entry_points(likeliest_program),
         ..FileFit::from_name(
@@ -141,8 +141,9 @@ pub fn try_programs(
             Ok(candidates) => candidates,
             Err(status) => {
                 // `Obstructed` means that the file cannot be run here, as for want of a compiler.
-                if let ProgramStatus::Unselected(SelectionFailure::Obstructed { file, .. }) =
-                    *status
+                if let ProgramStatus::NoProgramSelected(SelectionFailure::Obstructed {
+                    file, ..
+                }) = *status
                 {
                     fits.push(FileFit::unjudged(graders, problem_index, &file));
                 }
@@ -150,7 +151,7 @@ pub fn try_programs(
             }
         };
 
-        for candidate in &batch.programs {
+        for candidate in &batch.ranked {
             let program = &candidate.program;
             let called_functions = grader.problem.assessor.entry_points(program);
             let Ok(fit) = try_program(graders, problem_index, program, called_functions) else {
@@ -169,7 +170,7 @@ pub fn try_programs(
         }
         // No program may start in an import-only file, so this keeps the programs that were just
         // tried out of the next batch.
-        for candidate in &batch.programs {
+        for candidate in &batch.ranked {
             let file_name = candidate.program.submitted_main_name().to_owned();
             portion.import_only_files.push(file_name);
         }
@@ -194,7 +195,7 @@ pub fn try_for_second_problem(
     };
 
     let mut fits = Vec::new();
-    for candidate in &candidates.programs {
+    for candidate in &candidates.ranked {
         let program = &candidate.program;
         let called_functions = grader.problem.assessor.entry_points(program);
         let has_further_functions = !called_functions.is_subset(&existing_fit.called_functions);

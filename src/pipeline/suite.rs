@@ -82,7 +82,7 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
         Some(problem) => problem.referee().is_none(),
         None => true,
     };
-    let case_files = &listing.pairs;
+    let case_files = &listing.case_files;
     let cases = cases::read_cases(folder, case_files, needs_answers)?;
 
     let problem = problem_for_cases(setup, &cases)?;
@@ -119,7 +119,7 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
 pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Result<()> {
     let recipe = &setup.recipe;
     let has_something_to_try =
-        recipe.has_driver() || recipe.project.is_some() || !recipe.provided.is_empty();
+        recipe.has_driver() || recipe.project.is_some() || !recipe.provided_files.is_empty();
     if !has_something_to_try || setup.settings.solution.is_none() {
         return Ok(());
     }

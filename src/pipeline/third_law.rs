@@ -28,7 +28,7 @@ use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
 use crate::results::{MarkedResults, ProblemResult};
 use crate::store::{Amendment, EditPolicy};
 use crate::submission::Submission;
-use crate::tools::Reuse;
+use crate::tools::CacheReuse;
 use crate::verdict::Verdict;
 use law::{Command, Platform, Tool};
 
@@ -87,7 +87,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
             problem: None,
             config: None,
             flags: toml::Table::new(),
-            reuse: Reuse::Builds,
+            reuse: CacheReuse::Builds,
             inherited_layers: Vec::new(),
         },
         submissions: &root.join("download"),
@@ -138,9 +138,9 @@ fn report(root: &Path, command: &Command) -> Result<()> {
         ReopenedResults::open(&root.join("out"), edit_policy(command), &SilentLog)?;
     let overrides = read_overrides(&overrides_files(root, command))?;
     let amendment = Amendment {
-        lateness: LateTerms::default(),
-        reveal: false,
-        sheet: None,
+        late_terms: LateTerms::default(),
+        reveals_hidden_cases: false,
+        gradebook_students: None,
         overrides: overrides.as_deref(),
     };
     let results = reopened_results.amend(&amendment)?;

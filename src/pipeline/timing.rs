@@ -59,7 +59,7 @@ pub fn prepare_to_run(
 
 /// The longest time that any accepted solution takes on any case.
 fn slowest_solution_seconds(grader: &Grader) -> Result<f64> {
-    let solutions = &grader.problem.definition().solutions;
+    let solutions = &grader.problem.definition().declared_solutions;
     let accepted_solutions: Vec<Portion> = solutions
         .iter()
         .filter(|solution| solution.sets_time_limit)

@@ -34,7 +34,7 @@ pub struct Expected {
     pub stdout: Vec<u8>,
     /// The exit code, if this case needs a different code from the rest of the problem.
     #[serde(rename = "exit")]
-    pub exit: Option<u8>,
+    pub exit_code: Option<u8>,
     /// Files that the program must write.
     pub files: Vec<NamedBytes>,
 }
@@ -63,7 +63,7 @@ impl Case {
         }
 
         // Stored hashes depend on this exact spelling of the exit code.
-        let exit_code = match self.expected.exit {
+        let exit_code = match self.expected.exit_code {
             Some(code) => format!("Some({code})"),
             None => "None".to_owned(),
         };
@@ -135,7 +135,7 @@ impl From<Vec<u8>> for Invocation {
 impl Expected {
     /// Whether only standard output is expected, with no special exit code and no files.
     pub fn is_stdout_only(&self) -> bool {
-        self.exit.is_none() && self.files.is_empty()
+        self.exit_code.is_none() && self.files.is_empty()
     }
 
     /// The total size in bytes.
@@ -158,7 +158,11 @@ impl NamedBytes {
     pub fn with_normalised_text(name: String, bytes: Vec<u8>) -> Self {
         // The test for text comes after decoding, since UTF-16 text is full of zero bytes.
         let is_text = text::is_text(&text::to_utf8(bytes.clone()));
-        let bytes = if is_text { text::clean(bytes) } else { bytes };
+        let bytes = if is_text {
+            text::normalise(bytes)
+        } else {
+            bytes
+        };
         Self { name, bytes }
     }
 }

@@ -70,8 +70,8 @@ impl Judging {
     /// Whether a run fails the case by its exit code, its files or its output. `run` holds what the
     /// program produced, in the same form as the expected answer.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
-        let exit_code = run.exit.unwrap_or(0);
-        let expected_exit_code = case.expected.exit.unwrap_or(0);
+        let exit_code = run.exit_code.unwrap_or(0);
+        let expected_exit_code = case.expected.exit_code.unwrap_or(0);
         let has_wrong_exit_code = exit_code != expected_exit_code;
         if has_wrong_exit_code || self.find_wrong_file(case, &run.files).is_some() {
             return Ok(true);
@@ -121,8 +121,8 @@ impl Judging {
             }
             // The case also expects files or an exit code, which a program that only prints lacks.
             Imitation::Prints(output) => self.rejects_run(case, &Expected::from(output.clone())),
-            Imitation::Does(run) => self.rejects_run(case, run),
-            Imitation::Breaks | Imitation::TooSlow => Ok(true),
+            Imitation::PrintsWithFilesOrExitCode(run) => self.rejects_run(case, run),
+            Imitation::FailsUnpredictably | Imitation::TooSlow => Ok(true),
             Imitation::Unknown => Ok(false),
         }
     }
@@ -218,7 +218,7 @@ pub struct Ruling {
     pub for_student: Option<String>,
     /// Partial credit for the case.
     pub score: Option<CaseScore>,
-    pub game: Option<Game>,
+    pub game: Option<GameSummary>,
     /// A picture of each round of the game.
     pub replay: Vec<Picture>,
 }
@@ -238,7 +238,7 @@ impl Ruling {
 
 /// Whom the student's player faced, and how the game ended for the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Game {
+pub struct GameSummary {
     pub opponent: String,
     pub result: GameResult,
 }

@@ -17,7 +17,7 @@ pub struct ProblemLimits {
     pub time: TimeLimit,
     /// Whether a slow language, such as Python, gets a multiple of the time limit.
     #[serde(rename = "is_multiplied")]
-    pub is_multiplied: bool,
+    pub gives_slow_languages_more_time: bool,
     pub memory_mib: f64,
     /// With `None`, the output limit depends on the size of each case's answer.
     pub output_mib: Option<f64>,
@@ -42,7 +42,7 @@ impl Default for ProblemLimits {
     fn default() -> Self {
         Self {
             time: TimeLimit::Seconds(2.0),
-            is_multiplied: true,
+            gives_slow_languages_more_time: true,
             memory_mib: 256.0,
             output_mib: None,
             code_kib: None,
@@ -61,7 +61,7 @@ impl ProblemLimits {
 
     /// The sandbox's limits for one run, on a case whose answer has `answer_size` bytes.
     pub fn sandbox_limits(&self, language_multiplier: f64, answer_size: usize) -> Limits {
-        let multiplier = if self.is_multiplied {
+        let multiplier = if self.gives_slow_languages_more_time {
             language_multiplier
         } else {
             1.0

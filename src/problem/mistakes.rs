@@ -18,7 +18,7 @@ pub struct Mistake {
     pub imitator: Imitator,
     /// An input that confirms the diagnosis. A program with this mistake fails on it, and a program
     /// that only has similar symptoms passes.
-    pub witness: Option<Vec<u8>>,
+    pub confirming_input: Option<Vec<u8>>,
 }
 
 impl Mistake {
@@ -76,11 +76,9 @@ pub enum Imitation {
     /// The program prints these bytes and ends normally.
     Prints(#[serde(with = "serde_bytes")] Vec<u8>),
     /// The program prints, and also writes files or ends with a special exit code.
-    #[serde(rename = "Does")]
-    Does(Expected),
+    PrintsWithFilesOrExitCode(Expected),
     /// The program fails with unpredictable output, as after writing past the end of an array.
-    #[serde(rename = "Breaks")]
-    Breaks,
+    FailsUnpredictably,
     TooSlow,
     /// The program may pass or fail.
     Unknown,

@@ -23,7 +23,7 @@ pub use case::{Case, Expected, Invocation, NamedBytes, is_public};
 pub use declared::{DeclaredSolution, Expectation};
 pub use flaw::{Flaw, add_file_to_error};
 pub use judging::{
-    Checker, ExitCode, Game, GameResult, Judging, PlayedGame, Referee, Ruling, WrongFile,
+    Checker, ExitCode, GameResult, GameSummary, Judging, PlayedGame, Referee, Ruling, WrongFile,
 };
 pub use label::ProblemLabel;
 pub use limits::{ProblemLimits, TimeLimit};

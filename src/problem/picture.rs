@@ -18,5 +18,5 @@ pub struct Board {
     pub rows: Vec<String>,
     /// The row and the column of a cell to highlight.
     #[serde(rename = "mark")]
-    pub mark: Option<(usize, usize)>,
+    pub highlighted_cell: Option<(usize, usize)>,
 }

@@ -11,27 +11,27 @@ pub struct Part {
     pub points: f64,
     /// The part's cases, as indices into the case set.
     #[serde(rename = "cases")]
-    pub cases: Vec<usize>,
+    pub case_indices: Vec<usize>,
     /// The indices of cases that must pass first. If any fails, this part earns nothing, and is
     /// left out when inner parts are combined.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(rename = "needs")]
-    pub needs: Vec<usize>,
+    pub prerequisite_cases: Vec<usize>,
     /// The smaller parts that make up this part, and how their points are combined.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(rename = "inner")]
-    pub inner: Option<(Aggregation, Vec<Part>)>,
+    pub inner_parts: Option<(Aggregation, Vec<Part>)>,
 }
 
 impl Part {
     /// Makes a part that depends on no other cases and has no inner parts.
-    pub fn new(name: &str, points: f64, cases: Vec<usize>) -> Self {
+    pub fn new(name: &str, points: f64, case_indices: Vec<usize>) -> Self {
         Self {
             name: name.to_owned(),
             points,
-            cases,
-            needs: Vec::new(),
-            inner: None,
+            case_indices,
+            prerequisite_cases: Vec::new(),
+            inner_parts: None,
         }
     }
 }

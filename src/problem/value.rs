@@ -32,7 +32,7 @@ pub struct Problem {
     /// teacher's settings, so that no setting changes the cases that a seed gives.
     pub comparison: Comparison,
     /// The teacher's solution, which gives the right answers.
-    pub reference: Option<Arc<dyn Solver>>,
+    pub solution: Option<Arc<dyn Solver>>,
     /// The newest version of the generator.
     pub generator: Option<Arc<dyn Generator>>,
     /// The older versions of the generator, starting at version 1. They are kept so that an old
@@ -51,7 +51,7 @@ pub struct Problem {
     /// The known ways of getting the problem wrong.
     pub mistakes: Vec<Mistake>,
     /// The right and wrong solutions that come with a problem package.
-    pub solutions: Vec<DeclaredSolution>,
+    pub declared_solutions: Vec<DeclaredSolution>,
     /// Notes for the teacher on where the problem's original judge would behave differently.
     pub caveats: Vec<String>,
 }
@@ -141,7 +141,7 @@ impl Problem {
 
     /// The teacher's solution, or an error that says what to do without one.
     pub fn solver(&self) -> Result<&dyn Solver> {
-        self.reference.as_deref().context(
+        self.solution.as_deref().context(
             "this problem has no reference solution; name one with --problem, or write the \
              answer yourself",
         )

@@ -33,7 +33,7 @@ impl<'a> Assembler<'a> {
         languages: &Languages,
         submitted_files: &[&SurveyedFile],
     ) -> Result<Self> {
-        let provided_files = read_teacher_files(&recipe.provided, languages)?;
+        let provided_files = read_teacher_files(&recipe.provided_files, languages)?;
         let mut drivers = read_teacher_files(&recipe.drivers, languages)?;
         if !recipe.has_driver() {
             // A provided file with a `main` does the job of a driver.
@@ -128,7 +128,7 @@ impl<'a> Assembler<'a> {
 
     /// Unlike `Recipe::has_driver`, this also counts a provided file that has a `main`.
     fn has_driver(&self) -> bool {
-        self.recipe.calls || !self.drivers.is_empty()
+        self.recipe.inputs_are_calls || !self.drivers.is_empty()
     }
 
     /// The assembler for a file's language, if that language has a separate recipe.
@@ -203,7 +203,7 @@ impl<'a> Assembler<'a> {
     /// The *calls driver* is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
     /// It is used only if the problem's inputs are such calls, and the file's language allows it.
     fn calls_driver_for(&self, student_main: &SurveyedFile) -> Option<SurveyedFile> {
-        if !self.recipe.calls {
+        if !self.recipe.inputs_are_calls {
             return None;
         }
         let language = student_main.language()?;
@@ -303,22 +303,22 @@ impl<'a> Assembler<'a> {
 
     fn describe_teacher_driver(&self, driver: &SurveyedFile) -> Driver {
         // A driver is known to work if it is in the language of the teacher's solution.
-        let is_proven = match (&self.recipe.proven_extension, driver.language()) {
+        let is_known_to_work = match (&self.recipe.solution_extension, driver.language()) {
             (Some(extension), Some(language)) => language.commands.extensions.contains(extension),
             _ => false,
         };
         Driver {
-            is_calls: false,
-            is_proven,
-            mentions: driver.source.outline().mentions.clone(),
+            evaluates_calls: false,
+            is_known_to_work,
+            mentions: driver.source.outline().mentioned_names.clone(),
         }
     }
 }
 
 fn describe_calls_driver() -> Driver {
     Driver {
-        is_calls: true,
-        is_proven: true,
+        evaluates_calls: true,
+        is_known_to_work: true,
         mentions: BTreeSet::new(),
     }
 }
@@ -358,8 +358,8 @@ fn imports(driver: &Source, file: &Source) -> bool {
 
 /// Whether `driver` mentions anything that `file` defines, other than `main`.
 fn uses_symbol_of(driver: &Source, file: &Source) -> bool {
-    let mentions = &driver.outline().mentions;
-    let symbols = &file.outline().defines;
+    let mentions = &driver.outline().mentioned_names;
+    let symbols = &file.outline().defined_symbols;
     symbols
         .iter()
         .any(|symbol| symbol.name != "main" && mentions.contains(&symbol.name))

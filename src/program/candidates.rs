@@ -41,7 +41,7 @@ pub fn find_candidates(
     let all_files: Vec<&SurveyedFile> = surveyed_files.iter().collect();
     // The other files are borrowed from the student's other problems, and can only be imported.
     let mut problem_files = all_files.clone();
-    problem_files.retain(|file| !hints.borrowed.contains(&file.submitted_name));
+    problem_files.retain(|file| !hints.import_only_files.contains(&file.submitted_name));
 
     let default_recipe = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&default_recipe);
@@ -56,16 +56,16 @@ pub fn find_candidates(
 
     let mut candidates = assemble_candidates(&entry_points, &all_files, hints, &assembler);
     let has_ordinary_program = candidates
-        .programs
+        .ranked
         .first()
-        .is_some_and(|first| first.role == Role::Program);
+        .is_some_and(|first| first.role == Role::Ordinary);
     if !has_ordinary_program {
-        let reason = why_no_program(candidates.obstructed_file, &problem_files, hints.entry);
+        let reason = why_no_program(candidates.obstructed_file, &problem_files, hints.entry_file);
         return Ok(Err(reason));
     }
 
     add_variants(
-        &mut candidates.programs,
+        &mut candidates.ranked,
         &entry_points,
         &all_files,
         hints,
@@ -73,7 +73,7 @@ pub fn find_candidates(
     );
     // The student's real program may be a file that we cannot run, such as `sum.kt`. That is of no
     // concern if the teacher has named the main file.
-    if hints.entry.is_none() && candidates.obstructed_file.is_none() {
+    if hints.entry_file.is_none() && candidates.obstructed_file.is_none() {
         candidates.obstructed_file = find_obstructed_file(&problem_files);
     }
     Ok(Ok(candidates))
@@ -87,7 +87,7 @@ pub fn select_single_program(
     hints: SelectionHints,
 ) -> Result<Result<Arc<Program>, SelectionFailure>> {
     let selection = find_candidates(files, languages, hints)?;
-    Ok(selection.and_then(|candidates| clear_favourite(&candidates.programs)))
+    Ok(selection.and_then(|candidates| clear_favourite(&candidates.ranked)))
 }
 
 /// The first of the sorted candidates, unless another is just as likely.
@@ -95,7 +95,7 @@ fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, SelectionFa
     let favourite = &candidates[0];
     let equally_likely_names: Vec<String> = candidates
         .iter()
-        .filter(|candidate| candidate.role == Role::Program)
+        .filter(|candidate| candidate.role == Role::Ordinary)
         .filter(|candidate| candidate.name_rank == favourite.name_rank)
         .map(|candidate| candidate.program.submitted_main_name().to_owned())
         .collect();
@@ -114,13 +114,13 @@ fn survey_files(
 ) -> Result<Vec<SurveyedFile>> {
     let (borrowable_files, problem_files): (Vec<&NamedFile>, Vec<&NamedFile>) = files
         .iter()
-        .partition(|file| hints.borrowed.contains(&file.name));
+        .partition(|file| hints.import_only_files.contains(&file.name));
 
     let mut surveyed_files = Vec::new();
     for file in problem_files {
         interrupt::check()?;
         surveyed_files.push(SurveyedFile {
-            is_shared: hints.shared.contains(&file.name),
+            is_shared: hints.common_files.contains(&file.name),
             ..SurveyedFile::read(file, languages)?
         });
     }
@@ -147,11 +147,11 @@ fn project_candidate(
     };
     let candidate = Candidate {
         program: Arc::new(program),
-        role: Role::Program,
+        role: Role::Ordinary,
         name_rank: LOWEST_NAME_RANK,
     };
     Ok(Candidates {
-        programs: vec![candidate],
+        ranked: vec![candidate],
         untried_count: 0,
         obstructed_file: None,
     })
@@ -166,17 +166,17 @@ fn assemble_candidates(
     assembler: &Assembler,
 ) -> Candidates {
     let mut candidates = Candidates {
-        programs: Vec::new(),
+        ranked: Vec::new(),
         untried_count: 0,
         obstructed_file: None,
     };
     let mut seen_hashes = HashSet::new();
 
     for (index, entry_point) in entry_points.iter().enumerate() {
-        if candidates.programs.len() == MAX_CANDIDATES || index == MAX_ASSEMBLED {
+        if candidates.ranked.len() == MAX_CANDIDATES || index == MAX_ASSEMBLED {
             candidates.untried_count = entry_points[index..]
                 .iter()
-                .filter(|untried| untried.role == Role::Program)
+                .filter(|untried| untried.role == Role::Ordinary)
                 .count();
             break;
         }
@@ -185,7 +185,7 @@ fn assemble_candidates(
             Ok(program) => {
                 let is_new = seen_hashes.insert(program.built_code_hash());
                 if is_new {
-                    candidates.programs.push(Candidate {
+                    candidates.ranked.push(Candidate {
                         program: Arc::new(program),
                         role: entry_point.role.clone(),
                         name_rank: name_rank(entry_point.file, hints.problem_names),
@@ -193,7 +193,7 @@ fn assemble_candidates(
                 }
             }
             Err(obstacle) => {
-                if entry_point.role == Role::Program && candidates.obstructed_file.is_none() {
+                if entry_point.role == Role::Ordinary && candidates.obstructed_file.is_none() {
                     candidates.obstructed_file =
                         Some((entry_point.file.submitted_name.clone(), obstacle));
                 }
@@ -221,7 +221,7 @@ fn add_variants(
             entry_point.file,
             likeliest,
             files,
-            hints.borrowed,
+            hints.import_only_files,
             assembler,
         );
         candidates.extend(helper_variants);

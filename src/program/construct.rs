@@ -60,7 +60,7 @@ pub fn construct_program_with_driver(
         if student_main.source.runs_without_main()
             && let Ok(student_plan) = plan_build(student_main, &usable_files, &language)
         {
-            plan.imports.extend(student_plan.imports);
+            plan.external_imports.extend(student_plan.external_imports);
             plan.environment.extend(student_plan.environment);
         }
     }

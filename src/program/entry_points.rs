@@ -59,14 +59,18 @@ pub fn find_entry_points<'a>(
     hints: SelectionHints,
     assembler: &Assembler,
 ) -> Vec<EntryPoint<'a>> {
-    if let Some(entry) = hints.entry {
+    if let Some(entry) = hints.entry_file {
         return entry_points_named_by_teacher(entry, problem_files);
     }
 
     let mut entry_points = preferred_entry_points(problem_files, assembler);
     let with_other_names = entry_points_with_other_names(problem_files, &entry_points, assembler);
-    let in_borrowed_files =
-        entry_points_in_borrowed_files(all_files, hints.borrowed, &entry_points, assembler);
+    let in_borrowed_files = entry_points_in_borrowed_files(
+        all_files,
+        hints.import_only_files,
+        &entry_points,
+        assembler,
+    );
     entry_points.extend(with_other_names);
     entry_points.extend(in_borrowed_files);
     entry_points
@@ -142,7 +146,7 @@ fn is_program_or_header(file: &SurveyedFile) -> bool {
 fn as_ordinary_programs<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>> {
     files
         .iter()
-        .map(|file| EntryPoint::new(file, Role::Program))
+        .map(|file| EntryPoint::new(file, Role::Ordinary))
         .collect()
 }
 
@@ -173,7 +177,7 @@ fn entry_points_with_other_names<'a>(
             FileKind::Script { .. } => true,
             _ => false,
         };
-        if role != Role::Program || !can_start {
+        if role != Role::Ordinary || !can_start {
             continue;
         }
 
@@ -271,7 +275,7 @@ fn standalone_entry_points<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>
     // If we can see no `main`, every file is tried, and the compiler says what is wrong.
     if entry_points
         .iter()
-        .all(|entry_point| entry_point.role != Role::Program)
+        .all(|entry_point| entry_point.role != Role::Ordinary)
     {
         entry_points = as_ordinary_programs(&best_files);
     }
@@ -291,7 +295,7 @@ fn standalone_entry_points<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>
 /// The role of a program that starts in `file`, or `None` if no program can start there.
 fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Option<Role> {
     if !file.is_source() {
-        return Some(Role::Program);
+        return Some(Role::Ordinary);
     }
     let source = &file.source;
     let outline = source.outline();
@@ -315,7 +319,7 @@ fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Opt
     if is_imported && !outline.has_main_guard {
         Some(Role::Module)
     } else {
-        Some(Role::Program)
+        Some(Role::Ordinary)
     }
 }
 

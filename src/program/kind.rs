@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::files::MIB;
-use crate::languages::{Header, Language, Languages, Obstacle, Support};
+use crate::languages::{Header, Language, LanguageSupport, Languages, Obstacle};
 use crate::text;
 
 /// The extensions of what compilers leave behind.

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::survey::SurveyedFile;
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{Recoding, Support};
+use crate::languages::{LanguageSupport, Recoding};
 use crate::text;
 
 /// Every copy is executable, because a student's own build may start any of their scripts.
@@ -45,7 +45,7 @@ pub struct ProgramFile {
     pub edited_text: Option<String>,
     /// The support for the file's language. Only source files and headers have it.
     #[serde(skip)]
-    pub language_support: Option<&'static dyn Support>,
+    pub language_support: Option<&'static dyn LanguageSupport>,
 }
 
 impl ProgramFile {
@@ -77,7 +77,7 @@ impl ProgramFile {
         self.is_code && !self.is_teachers
     }
 
-    pub fn is_in_language(&self, language: &dyn Support) -> bool {
+    pub fn is_in_language(&self, language: &dyn LanguageSupport) -> bool {
         self.language_support
             .is_some_and(|support| support.name() == language.name())
     }
@@ -108,9 +108,9 @@ impl ProgramFile {
 
         match recoding {
             Recoding::Verbatim => Ok(bytes),
-            Recoding::UnixLineEnds => Ok(text::clean(bytes)),
+            Recoding::UnixLineEnds => Ok(text::normalise(bytes)),
             Recoding::Utf8 => {
-                let (text, _encoding) = text::decode(&text::clean(bytes));
+                let (text, _encoding) = text::decode(&text::normalise(bytes));
                 Ok(text.into_bytes())
             }
         }

@@ -63,7 +63,7 @@ pub fn assemble_project(
         student_main: main_name.to_owned(),
         plan: project_plan(&files),
         run_folder: RunFolder {
-            is_built: true,
+            is_build_output: true,
             ..RunFolder::default()
         },
         streams: assembler.recipe.streams.clone(),

@@ -20,18 +20,18 @@ pub struct Recipe {
     pub submit: SubmitPatterns,
     /// The teacher's files that are put beside the student's main file.
     #[serde(serialize_with = "serialize_names_and_hashes")]
-    pub provided: Vec<NamedFile>,
+    pub provided_files: Vec<NamedFile>,
     /// The teacher's drivers. There is one for each language that students may use.
     #[serde(serialize_with = "serialize_names_and_hashes")]
     pub drivers: Vec<NamedFile>,
     /// The extension of the teacher's solution, such as `cpp`. The solution is run with the driver
     /// in that language, so that driver is known to work.
-    pub proven_extension: Option<String>,
+    pub solution_extension: Option<String>,
     /// Whether the student's file and the driver are joined into one file, with the student's code
     /// first. Otherwise they are built as separate files.
     pub joins_driver: bool,
     /// Whether each case's input is a list of function calls, which a driver of ours evaluates.
-    pub calls: bool,
+    pub inputs_are_calls: bool,
     /// The commands to use if each submission has its own build, such as a makefile.
     pub project: Option<ProjectCommands>,
     pub streams: Streams,
@@ -42,7 +42,7 @@ pub struct Recipe {
 impl Recipe {
     /// Whether the student's code is only a part of the program.
     pub fn has_driver(&self) -> bool {
-        self.calls || !self.drivers.is_empty()
+        self.inputs_are_calls || !self.drivers.is_empty()
     }
 }
 
@@ -75,9 +75,9 @@ pub struct Streams {
 pub struct Driver {
     /// Whether this is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
     /// Otherwise the teacher wrote the driver.
-    pub is_calls: bool,
+    pub evaluates_calls: bool,
     /// Whether the driver is known to work, so that a failure is the student's.
-    pub is_proven: bool,
+    pub is_known_to_work: bool,
     /// Every name in the driver's code.
     pub mentions: BTreeSet<String>,
 }

@@ -30,11 +30,11 @@ pub struct RunFolder {
     /// Maps each path in the run folder to the file of the scratch copy that goes there.
     pub files: BTreeMap<String, String>,
     /// The subfolder that the program starts in, with a `/` at its end. It is empty for the top.
-    pub start_in: String,
+    pub working_subfolder: String,
     /// Whether the folder holds all the program's code, so that an interpreter can run it there.
-    pub is_whole: bool,
+    pub has_all_code: bool,
     /// Whether the folder holds what the student's own build leaves behind, and not `files`.
-    pub is_built: bool,
+    pub is_build_output: bool,
 }
 
 /// A file that goes into the scratch copy, with the name that it has there.
@@ -68,9 +68,9 @@ impl RunFolder {
             // the top of the scratch copy, so such a program starts there.
             let is_lone_file = files.len() == 1;
             if !is_lone_file {
-                folder.start_in = main.source.folder().to_owned();
+                folder.working_subfolder = main.source.folder().to_owned();
             }
-            folder.is_whole = is_interpreted;
+            folder.has_all_code = is_interpreted;
         }
 
         let quoted_texts = quoted_texts(files.iter().map(|file| file.original));
@@ -89,7 +89,7 @@ impl RunFolder {
             total.add(file.original);
             if total.is_within(&NAMED_DATA_LIMIT) {
                 self.files
-                    .entry(format!("{}{path}", self.start_in))
+                    .entry(format!("{}{path}", self.working_subfolder))
                     .or_insert(file.scratch_name.to_owned());
             }
         }
@@ -102,7 +102,7 @@ impl RunFolder {
                 let name = file.scratch_name;
                 let path = name.strip_prefix(main_folder).unwrap_or(name);
                 self.files
-                    .insert(format!("{}{path}", self.start_in), name.to_owned());
+                    .insert(format!("{}{path}", self.working_subfolder), name.to_owned());
             }
         }
     }

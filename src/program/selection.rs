@@ -21,19 +21,19 @@ pub struct SelectionHints<'a> {
     /// The names that mark a file as meant for this problem, such as `ships` for `ships.py`.
     pub problem_names: &'a [String],
     /// The main file, if the teacher's settings name one for this student.
-    pub entry: Option<&'a str>,
+    pub entry_file: Option<&'a str>,
     /// What the teacher adds to the submission. With `None`, nothing is added.
     pub recipe: Option<&'a Recipe>,
     /// The files that belong to other problems. A program may import them, but not start in them.
-    pub borrowed: &'a [String],
+    pub import_only_files: &'a [String],
     /// The files of this problem that other problems may use too.
-    pub shared: &'a [String],
+    pub common_files: &'a [String],
 }
 
 /// The programs that one submission could mean.
 pub struct Candidates {
     /// The likeliest program comes first. The list is never empty.
-    pub programs: Vec<Candidate>,
+    pub ranked: Vec<Candidate>,
     /// The number of programs that were left out because there were too many.
     pub untried_count: usize,
     /// The name of a file that may be the student's real program, and why it cannot be run here.
@@ -51,7 +51,7 @@ pub struct Candidate {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// The candidate is an ordinary program.
-    Program,
+    Ordinary,
     /// The candidate has the same main file as the likeliest candidate. But it is built with the
     /// named file, such as `stack_v2.c`, in place of a file that defines the same things.
     WithHelper(String),

@@ -94,8 +94,8 @@ impl Program {
     }
 
     /// Whether the program may manage its own memory, as a C program does, and so could corrupt it.
-    pub fn is_native(&self) -> bool {
-        if self.language.support.checks().is_native {
+    pub fn manages_own_memory(&self) -> bool {
+        if self.language.support.diagnostic_checks().manages_own_memory {
             return true;
         }
         match self.language.name.as_str() {

@@ -167,7 +167,9 @@ impl SurveyedFile {
     pub fn has_main_function(&self) -> bool {
         let outline = self.source.outline();
         // `has_main` alone is not enough, since it is true for every file that we cannot parse.
-        outline.has_main && outline.mentions.contains("main") && !self.source.runs_without_main()
+        outline.has_main
+            && outline.mentioned_names.contains("main")
+            && !self.source.runs_without_main()
     }
 
     /// The names of the functions that other files can call, apart from `main`.
@@ -195,10 +197,10 @@ impl SurveyedFile {
 
     /// Whether the two files define the same symbol, and so cannot be in one program.
     pub fn clashes_with(&self, other_file: &Self) -> bool {
-        let symbols = &self.source.outline().defines;
+        let symbols = &self.source.outline().defined_symbols;
         symbols
             .iter()
-            .any(|symbol| other_file.source.outline().defines.contains(symbol))
+            .any(|symbol| other_file.source.outline().defined_symbols.contains(symbol))
     }
 
     /// Whether the file's path in the submission ends with these whole parts, as `lab/src/sum.c`
@@ -273,7 +275,7 @@ fn decode_source(bytes: Vec<u8>) -> String {
     if bytes.len() > MAX_SOURCE_BYTES {
         return String::new();
     }
-    match String::from_utf8(text::clean(bytes)) {
+    match String::from_utf8(text::normalise(bytes)) {
         Ok(text) => text,
         Err(not_utf8) => {
             let (text, _encoding) = text::decode(not_utf8.as_bytes());

@@ -102,7 +102,7 @@ fn reassemble(
     files: &[&SurveyedFile],
     assembler: &Assembler,
 ) -> Option<Program> {
-    if !matches!(candidate.role, Role::Program | Role::SimilarName) {
+    if !matches!(candidate.role, Role::Ordinary | Role::SimilarName) {
         return None;
     }
     let main = files

@@ -89,7 +89,7 @@ fn draw_board(board: &Board, cell_width: usize) -> Vec<String> {
     let labelled_rows = board.row_labels.iter().zip(&board.rows);
     for (row_index, (label, symbols)) in labelled_rows.enumerate() {
         let mut cells = draw_cells(symbols, cell_width);
-        if let Some((marked_row, marked_column)) = board.mark
+        if let Some((marked_row, marked_column)) = board.highlighted_cell
             && marked_row == row_index
         {
             put_brackets_around(&mut cells, marked_column, cell_width);

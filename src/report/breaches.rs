@@ -17,7 +17,7 @@ pub fn breach_text(breach: &Breach) -> String {
 
     // A rule is either a kind of construct or error, such as `@loop`, or a name, such as `sorted`.
     // A construct that is not listed here is quoted like a name, without its `@`.
-    match breach.rule.as_str() {
+    match breach.subject.as_str() {
         "@leak" => format!("{place} leaks memory"),
         "@memory-error" => format!("{place} has a memory error"),
         "@loop" => format!("{place} {verb} a loop"),
@@ -30,7 +30,8 @@ pub fn breach_text(breach: &Breach) -> String {
 /// Writes a section for each broken rule. The breaches of one rule must stand next to each other.
 pub fn breaches_text(breaches: &[Breach]) -> String {
     // A breach's `number` is the number of its rule in the teacher's settings.
-    let are_of_same_rule = |first: &Breach, second: &Breach| first.number == second.number;
+    let are_of_same_rule =
+        |first: &Breach, second: &Breach| first.rule_number == second.rule_number;
     breaches
         .chunk_by(are_of_same_rule)
         .map(broken_rule_text)

@@ -5,7 +5,7 @@
 //! and a *breach* is a place where the program breaks one of the teacher's rules.
 
 use super::breaches::breaches_text;
-use super::failure::{failure_text, smallest_text, why_not_run};
+use super::failure::{failure_text, smallest_failure_text, why_not_run};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::{short_id, short_name, win_rates};
@@ -48,8 +48,8 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
     output += &findings_text(&explanation.findings, HiddenCases::Revealed);
     output += &breaches_text(&result.breaches);
     output += &mistakes_text(explanation);
-    if let Some(smallest_failure) = &explanation.smallest {
-        output += &smallest_text(smallest_failure);
+    if let Some(smallest_failure) = &explanation.smallest_failure {
+        output += &smallest_failure_text(smallest_failure);
     }
     output
 }
@@ -68,7 +68,10 @@ fn title_line(owner_id: &str, result: &ProblemResult) -> String {
 }
 
 fn first_failure_text(failure: &Failure) -> String {
-    let mut output = heading(&format!("First failure: {}", short_name(&failure.case)));
+    let mut output = heading(&format!(
+        "First failure: {}",
+        short_name(&failure.case_name)
+    ));
     let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
     if has_nothing_else_to_show && !failure.input.is_empty() {
         output += &format!("  Its input:\n{}\n", indented(&failure.input));

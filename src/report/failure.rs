@@ -11,7 +11,7 @@ const MAX_INPUT_LINES: usize = 60;
 const MAX_INPUT_BYTES: usize = 4000;
 
 /// Shows the smallest input that was found on which a program fails, and how it fails there.
-pub fn smallest_text(smallest: &SmallestFailure) -> String {
+pub fn smallest_failure_text(smallest: &SmallestFailure) -> String {
     let input = text::excerpt(&smallest.input, MAX_INPUT_LINES, MAX_INPUT_BYTES);
     heading("Smallest failing input") + &input_and_failure_text(&input, &smallest.failure)
 }
@@ -36,7 +36,7 @@ pub fn failure_text(failure: &Failure) -> String {
         let command_line = format!("PROGRAM {}", failure.arguments);
         output += &format!("  Command line:\n{}\n", indented(&command_line));
     }
-    for given_file in &failure.files {
+    for given_file in &failure.input_files {
         output += &format!(
             "  The file {}:\n{}\n",
             given_file.name,
@@ -44,7 +44,7 @@ pub fn failure_text(failure: &Failure) -> String {
         );
     }
 
-    if let Some(wrong_file_name) = &failure.file {
+    if let Some(wrong_file_name) = &failure.output_file_name {
         output += &format!("  The file {wrong_file_name} differs:\n");
     }
     output += &match &failure.difference {

@@ -50,7 +50,7 @@ pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
     style::strip_styles(&output)
 }
 
-/// A line such as "Feedback on Lab 1 for s01 (Ann Lee)".
+/// A line such as "Feedback on Lab 1 for s01 (First Last)".
 fn title(terms: &Terms, row: &MarkedRow) -> String {
     let mut line = "Feedback".to_owned();
     if let Some(assignment_name) = &terms.title.name {

@@ -31,7 +31,7 @@ pub fn findings_text(findings: &[WordedFinding], hidden_cases: HiddenCases) -> S
 fn finding_text(finding: &WordedFinding, hidden_cases: HiddenCases) -> String {
     let place = short_path(&format!("{}:{}", finding.file, finding.line));
     let mut output = format!("  {}\n", paint(STRONG, place));
-    output += &indented(&finding.source);
+    output += &indented(&finding.line_text);
     output += &indented_paragraph(&finding.message);
 
     // The detail is the original message of a debugging tool, and may quote values from a hidden

@@ -91,7 +91,7 @@ fn first_failed_case(row: &MarkedRow) -> String {
     if let Some(result) = row.facts.deciding_problem()
         && let Some(failure) = &result.explanation.failure
     {
-        return result.label.qualify(&failure.case);
+        return result.label.qualify(&failure.case_name);
     }
     String::new()
 }

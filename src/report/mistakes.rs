@@ -10,13 +10,13 @@ use crate::text;
 /// Names the mistakes in one program. "a + b" means that it makes both. "a or b" means that the
 /// cases cannot tell which of the two it makes.
 pub fn mistake_names(explanation: &Explanation) -> String {
-    if explanation.alternatives.is_empty() {
+    if explanation.alternative_mistakes.is_empty() {
         return explanation.mistakes.join(" + ");
     }
 
     // Each alternative is a combination of mistakes that would explain the wrong outputs.
     let alternatives: Vec<String> = explanation
-        .alternatives
+        .alternative_mistakes
         .iter()
         .map(|names| names.join(" + "))
         .collect();
@@ -74,7 +74,7 @@ pub fn mistakes_text(explanation: &Explanation) -> String {
 }
 
 fn mistakes_heading(explanation: &Explanation) -> String {
-    let introduction = if explanation.alternatives.is_empty() {
+    let introduction = if explanation.alternative_mistakes.is_empty() {
         "Mistake"
     } else {
         "The cases fit each of"

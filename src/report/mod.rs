@@ -35,7 +35,7 @@ pub use audit::{audit_csv, audit_text, audit_warnings};
 pub use columns::align_columns;
 pub use diagnosis::diagnosis_text;
 pub use difference::difference_text;
-pub use failure::smallest_text;
+pub use failure::smallest_failure_text;
 pub use feedback::feedback;
 pub use feedback_zip::{FEEDBACK_FILE_NAME, feedback_zip};
 pub use gradebook::Gradebook;
@@ -48,6 +48,6 @@ pub use table::marks_table;
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
-    cause_text, choice_text, concession_text, finding_in_words, note_text, status_text,
-    unselected_text,
+    cause_text, choice_text, concession_text, describe_finding, note_text, selection_failure_text,
+    status_text,
 };

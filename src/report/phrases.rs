@@ -3,7 +3,7 @@
 //! Students choose their ids and the names of their files. So a report shortens each of them to one
 //! line, and escapes any control characters in it.
 
-use crate::marks::Wins;
+use crate::marks::WinRecord;
 use crate::text;
 
 const MAX_ID_CHARS: usize = 40;
@@ -30,7 +30,7 @@ pub fn short_path(path: &str) -> String {
 }
 
 /// Says how often a game-playing program beat each opponent, as in "random 90%, greedy 40%".
-pub fn win_rates<'a>(records: impl IntoIterator<Item = &'a Wins>) -> String {
+pub fn win_rates<'a>(records: impl IntoIterator<Item = &'a WinRecord>) -> String {
     let rates = records
         .into_iter()
         .map(|wins| format!("{} {:.0}%", wins.opponent, 100.0 * wins.rate));

@@ -4,7 +4,7 @@
 //! verdict, unless the teacher has revealed the hidden cases.
 
 use super::breaches::breaches_text;
-use super::failure::{input_and_failure_text, smallest_text, why_not_run};
+use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::short_name;
@@ -110,7 +110,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
     let explanation = &problem.result.explanation;
     let may_show_everything = hidden_cases == HiddenCases::Revealed;
 
-    if let Some(smallest) = &explanation.smallest
+    if let Some(smallest) = &explanation.smallest_failure
         && (smallest.shareable || may_show_everything)
     {
         return smallest_input_example(problem, smallest);
@@ -123,7 +123,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
 }
 
 fn smallest_input_example(problem: &MarkedProblem, smallest: &SmallestFailure) -> String {
-    let mut output = smallest_text(&SmallestFailure {
+    let mut output = smallest_failure_text(&SmallestFailure {
         failure: with_message_for_student(&smallest.failure),
         ..smallest.clone()
     });
@@ -141,9 +141,9 @@ fn smallest_input_example(problem: &MarkedProblem, smallest: &SmallestFailure) -
 
 fn failed_case_example(failure: &Failure) -> String {
     let title = if failure.public {
-        format!("The public case {}", failure.case)
+        format!("The public case {}", failure.case_name)
     } else {
-        format!("The case {}", failure.case)
+        format!("The case {}", failure.case_name)
     };
     heading(&title) + &input_and_failure_text(&failure.input, &with_message_for_student(failure))
 }

@@ -92,14 +92,14 @@ fn brief_failure(result: &ProblemResult) -> String {
     let Some(failure) = &explanation.failure else {
         return result.message.clone();
     };
-    let is_in_standard_output = failure.file.is_none();
+    let is_in_standard_output = failure.output_file_name.is_none();
     match &failure.difference {
         Some(difference) if is_in_standard_output => {
             format!(
                 "{}, line {}: {}",
-                failure.case, difference.line, difference.summary
+                failure.case_name, difference.line, difference.summary
             )
         }
-        _ => format!("{}: {}", failure.case, result.message),
+        _ => format!("{}: {}", failure.case_name, result.message),
     }
 }

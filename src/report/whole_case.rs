@@ -93,7 +93,7 @@ fn file_section(description: &str, file: &NamedBytes) -> Section {
 /// because the sections show the same texts in full.
 fn without_excerpts(failure: Failure) -> Failure {
     Failure {
-        files: Vec::new(),
+        input_files: Vec::new(),
         stderr: String::new(),
         output: String::new(),
         expected: String::new(),

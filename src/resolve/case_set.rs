@@ -44,7 +44,7 @@ fn has_manifest(folder: &Path) -> bool {
 
 /// Whether the problem's folder has a hidden case that is not one of the extra cases.
 fn has_hidden_cases(problem_folder: &Path, extra_cases_folder: Option<&Path>) -> Result<bool> {
-    for case_files in cases::find_cases(problem_folder)?.pairs {
+    for case_files in cases::find_cases(problem_folder)?.case_files {
         let is_extra =
             extra_cases_folder.is_some_and(|folder| case_files.input.starts_with(folder));
         if !case_files.is_public() && !is_extra {

@@ -17,7 +17,7 @@ use crate::execute::Machine;
 use crate::packages::{self, Package};
 use crate::problem::{About, Problem};
 use crate::program::Recipe;
-use crate::tools::Tools;
+use crate::tools::ToolOpener;
 use crate::{builtin, cases, files};
 
 const MAX_FOLDERS_IN_CHAIN: usize = 8;
@@ -151,7 +151,7 @@ impl ProblemChain {
         &self,
         settings: &Settings,
         recipe: &Recipe,
-        tools: &Tools,
+        tools: &ToolOpener,
     ) -> Result<Option<Problem>> {
         let mut problem = match &self.end {
             ChainEnd::Unknown => return Ok(None),

@@ -285,7 +285,7 @@ fn is_lab(layer: &Layer) -> bool {
 }
 
 fn holds_cases(folder: &Path) -> bool {
-    cases::find_cases(folder).is_ok_and(|listing| !listing.pairs.is_empty())
+    cases::find_cases(folder).is_ok_and(|listing| !listing.case_files.is_empty())
 }
 
 /// Checks the entries under `[[problems]]`, and returns them.

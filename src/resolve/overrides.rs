@@ -128,18 +128,18 @@ impl RowReader<'_> {
         self.refuse_extra_cells()?;
         self.refuse_signed_score()?;
 
-        let value = Override {
+        let teacher_override = Override {
             score: self.number(SCORE)?,
-            adjust: self.number(ADJUST)?.unwrap_or(0.0),
+            adjustment: self.number(ADJUST)?.unwrap_or(0.0),
             due: self.moment(DUE)?,
             handed_in: self.moment(HANDED_IN)?,
-            waive_late: self.waives_lateness()?,
+            waives_late_penalty: self.waives_lateness()?,
             comment: self.cell(COMMENT).replace("\r\n", "\n"),
             ..Override::default()
         };
         Ok(OverrideRow {
             id: self.cell(ID_HEADINGS).to_owned(),
-            value,
+            teacher_override,
             problem: self.cell(PROBLEM).to_owned(),
             location: self.location,
             file_index,

@@ -23,7 +23,7 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
 
     let submit =
         SubmitPatterns::new(settings.submit.to_vec()).with_context(|| location_of("submit"))?;
-    let provided = provided_files(settings).with_context(|| location_of("provide"))?;
+    let provided_files = list_provided_files(settings).with_context(|| location_of("provide"))?;
     let drivers = driver_files(settings, languages).with_context(|| location_of("driver"))?;
     let project = project_commands(settings).with_context(|| location_of("build"))?;
     let input_file = checked_file_name(settings.input_file.as_deref())
@@ -33,11 +33,11 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
 
     let recipe = Recipe {
         submit,
-        provided,
+        provided_files,
         drivers,
-        proven_extension: solution_extension(settings),
+        solution_extension: solution_extension(settings),
         joins_driver: settings.join_driver,
-        calls: settings.calls,
+        inputs_are_calls: settings.calls,
         project,
         streams: Streams {
             input_file,
@@ -67,7 +67,7 @@ fn solution_extension(settings: &Settings) -> Option<String> {
 ///
 /// Only the last part of each path is kept: `lib/list.h` is provided as `list.h`, and the folder
 /// `week/data` as `data/...`.
-fn provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
+fn list_provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
     let mut provided_files = Vec::new();
     for name in settings.provide.as_slice() {
         let path = existing_path(settings, "provide", name)?;

@@ -24,7 +24,7 @@ use crate::languages::Languages;
 use crate::packages::Package;
 use crate::problem::{Case, Problem};
 use crate::program::Recipe;
-use crate::tools::{Reuse, Tools};
+use crate::tools::{CacheReuse, ToolOpener};
 
 /// One problem, together with its settings and the places where its files are.
 pub struct ProblemSetup {
@@ -56,7 +56,7 @@ pub struct ProblemRequest<'a> {
     /// The flags that are also settings, each under its key in `fleetgrade.toml`.
     pub flags: toml::Table,
     /// What may be taken from the cache for the teacher's programs.
-    pub reuse: Reuse,
+    pub reuse: CacheReuse,
     /// The settings of the lab that the problem is part of. Every other layer overrides them.
     pub inherited_layers: Vec<Layer>,
 }
@@ -125,7 +125,7 @@ impl ProblemSetup {
             package.add_included_files(&mut recipe)?;
         }
 
-        let tools = Tools::new(request.machine, &languages, request.reuse);
+        let tools = ToolOpener::new(request.machine, &languages, request.reuse);
         let open_result = chain.open_problem(&settings, &recipe, &tools);
         let named_problem = match &chain.first_folder {
             Some(folder) => open_result

@@ -13,8 +13,8 @@ use crate::described::{DescribedInput, DescriptionFile};
 use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
-    CheckerProgram, DEFAULT_CHECKER_TIME, GeneratorProgram, Scores, SolutionProgram, Tool,
-    ToolShrinker, Tools, ValidatorPrograms, read_wrong_solutions,
+    CheckerProgram, DEFAULT_CHECKER_TIME, GeneratorProgram, ScorePolicy, SolutionProgram, Tool,
+    ToolOpener, ToolShrinker, ValidatorPrograms, read_wrong_solutions,
 };
 use crate::{cases, files};
 
@@ -25,7 +25,7 @@ pub fn add_teacher_parts(
     problem: &mut Problem,
     settings: &Settings,
     recipe: &Recipe,
-    tools: &Tools,
+    tools: &ToolOpener,
 ) -> Result<()> {
     let solution = match settings.solution_path() {
         Some(path) => Some(tools.open_with_recipe("solution", &path, recipe)?),
@@ -61,7 +61,7 @@ pub fn add_teacher_parts(
 }
 
 /// Opens one of the teacher's programs, if the settings give a path for `key`.
-fn open_tool(tools: &Tools, key: &str, path: Option<PathBuf>) -> Result<Option<Arc<Tool>>> {
+fn open_tool(tools: &ToolOpener, key: &str, path: Option<PathBuf>) -> Result<Option<Arc<Tool>>> {
     match path {
         Some(path) => Ok(Some(tools.open(key, &path)?)),
         None => Ok(None),
@@ -130,7 +130,7 @@ fn parse_input_description(
 }
 
 fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
-    problem.reference = Some(Arc::new(SolutionProgram {
+    problem.solution = Some(Arc::new(SolutionProgram {
         tool,
         validator: problem.validator.clone(),
         exit_code: settings.exit_code.unwrap_or_default(),
@@ -159,7 +159,7 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
         tools: vec![tool],
         convention,
         arguments: Vec::new(),
-        scores: Scores::Allowed,
+        scores: ScorePolicy::Allowed,
         time_limit: DEFAULT_CHECKER_TIME,
     }));
     // The checker judges every case, even a case that had its own way of judging.
@@ -173,7 +173,7 @@ pub fn apply_limits(mut limits: ProblemLimits, settings: &Settings) -> ProblemLi
         limits.time = TimeLimit::Seconds(seconds.value());
         // A limit from a settings file is multiplied for slow languages such as Python. A limit
         // from `--time-limit` is the same for every language.
-        limits.is_multiplied = !settings.is_from_flags("time-limit");
+        limits.gives_slow_languages_more_time = !settings.is_from_flags("time-limit");
     }
     if let Some(mebibytes) = settings.memory_limit {
         limits.memory_mib = mebibytes.value();

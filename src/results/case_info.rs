@@ -40,7 +40,7 @@ pub struct CaseExcerpt {
     /// How many files the case gives to the program or expects from it.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "files")]
-    pub files: usize,
+    pub file_count: usize,
 }
 
 impl CaseInfo {
@@ -63,7 +63,7 @@ impl CaseExcerpt {
             input: text::excerpt(&case.input.stdin, MAX_INPUT_LINES, MAX_INPUT_BYTES),
             expected: text::excerpt(&case.expected.stdout, MAX_ANSWER_LINES, MAX_ANSWER_BYTES),
             arguments: text::one_line(quoted_arguments, MAX_ARGUMENTS_LENGTH),
-            files: case.input.files.len() + case.expected.files.len(),
+            file_count: case.input.files.len() + case.expected.files.len(),
         }
     }
 }

@@ -40,11 +40,11 @@ impl Results {
     }
 
     /// Says for each person in a sheet which row is theirs, if any.
-    pub fn ownerships(&self, sheet: &StudentsInSheet) -> Vec<Ownership> {
+    pub fn match_rows_with_sheet(&self, sheet: &StudentsInSheet) -> Vec<Ownership> {
         let owners: Vec<Owner> = self
             .rows
             .iter()
-            .map(|row| owner_on_platform(row, sheet))
+            .map(|row| owner_with_origin(row, sheet))
             .collect();
         let owner_refs: Vec<&Owner> = owners.iter().collect();
         match_people(&sheet.people, &owner_refs)
@@ -55,7 +55,7 @@ impl Results {
 ///
 /// The origin says which platform a submission came from. Fleetgrade's first release did not record
 /// it, so such a row is assumed to come from the same platform as the sheet.
-pub fn owner_on_platform(row: &Row, sheet: &StudentsInSheet) -> Owner {
+pub fn owner_with_origin(row: &Row, sheet: &StudentsInSheet) -> Owner {
     let mut owner = row.owner.clone();
     if owner.origin == Origin::default() {
         // NS stands for "not submitted".

@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     #[serde(rename = "case")]
-    pub case: String,
+    pub case_name: String,
     /// Whether students may see the case.
     pub public: bool,
     pub verdict: Verdict,
@@ -27,11 +27,11 @@ pub struct Failure {
     /// The start of each file that the case gives to the program.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "files")]
-    pub files: Vec<SourceText>,
+    pub input_files: Vec<SourceText>,
     /// The output file that the program wrote wrongly, or `None` if the failure is not in a file.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "file")]
-    pub file: Option<String>,
+    pub output_file_name: Option<String>,
     /// Where the output, or the output file, first differs from the answer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,
@@ -58,7 +58,7 @@ pub struct SmallestFailure {
     pub shareable: bool,
     /// How many runs of the program the search took.
     #[serde(rename = "runs")]
-    pub runs: usize,
+    pub run_count: usize,
     pub failure: Failure,
 }
 

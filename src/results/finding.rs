@@ -18,7 +18,7 @@ pub struct WordedFinding {
     pub cause: String,
     /// The source code on that line.
     #[serde(rename = "source")]
-    pub source: String,
+    pub line_text: String,
     /// The original message of the checking tool or of the exception.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,

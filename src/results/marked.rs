@@ -9,7 +9,7 @@ use super::doubt::{Doubt, DoubtKind};
 use super::row::{ProblemResult, Row};
 use super::terms::{ProblemTerms, Terms};
 use crate::marks::{
-    Division, Earnings, Lateness, Mark, ProblemShare, Wins, compute_marks, rescale,
+    Division, Earnings, Lateness, Mark, ProblemShare, WinRecord, compute_marks, rescale,
     share_left_after_penalties,
 };
 use crate::problem::Part;
@@ -88,7 +88,7 @@ impl<'a> MarkedRow<'a> {
             });
         }
 
-        let shares: Vec<ProblemShare> = problems.iter().map(MarkedProblem::share).collect();
+        let shares: Vec<ProblemShare> = problems.iter().map(MarkedProblem::contribution).collect();
         let marks = compute_marks(scheme, &shares, teacher_override, &lateness);
         for (problem, mark) in problems.iter_mut().zip(marks.problems) {
             problem.mark = mark;
@@ -113,7 +113,7 @@ impl<'a> MarkedRow<'a> {
     }
 
     /// The record against each opponent, in all problems that are games.
-    pub fn wins(&self) -> impl Iterator<Item = &Wins> {
+    pub fn wins(&self) -> impl Iterator<Item = &WinRecord> {
         self.problems
             .iter()
             .flat_map(|problem| &problem.earnings.wins)
@@ -142,7 +142,7 @@ impl<'a> MarkedRow<'a> {
 impl<'a> MarkedProblem<'a> {
     /// What the problem contributes to the total. After a judge error (JE) it has no share at all,
     /// rather than a share of zero, since the student is not at fault.
-    pub fn share(&self) -> ProblemShare<'a> {
+    pub fn contribution(&self) -> ProblemShare<'a> {
         let share = if self.result.verdict == Verdict::Je {
             None
         } else {

@@ -19,7 +19,7 @@ mod row;
 mod terms;
 
 pub use case_info::{CaseExcerpt, CaseInfo};
-pub use class_results::{Results, owner_on_platform};
+pub use class_results::{Results, owner_with_origin};
 pub use doubt::{Doubt, DoubtKind};
 pub use failure::{Failure, SmallestFailure, SourceText};
 pub use finding::{FindingKind, WordedFinding};

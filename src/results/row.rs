@@ -88,13 +88,13 @@ pub struct Explanation {
     /// The first case that the program failed.
     pub failure: Option<Failure>,
     /// The smallest input that was found on which the program fails.
-    pub smallest: Option<SmallestFailure>,
+    pub smallest_failure: Option<SmallestFailure>,
     /// The source lines at which the program goes wrong, with the likeliest cause first.
     pub findings: Vec<WordedFinding>,
     /// The names of the known mistakes that explain its output.
     pub mistakes: Vec<String>,
     /// Sets of mistakes that explain the output equally well, if the cases cannot tell them apart.
-    pub alternatives: Vec<Vec<String>>,
+    pub alternative_mistakes: Vec<Vec<String>>,
     /// The advice for each of the mistakes, by its name.
     pub advice: BTreeMap<String, String>,
     /// The edition (variant) of the problem that the program solves, if it is not the assigned one.

@@ -111,7 +111,7 @@ pub struct Conditions {
     /// Whether the time limit was the same for every language.
     #[serde(skip_serializing_if = "is_default")]
     #[serde(rename = "flat_time")]
-    pub flat_time: bool,
+    pub has_same_time_for_all_languages: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub output_limit: Option<f64>,
     /// Which exit codes count as a normal end.

@@ -19,7 +19,6 @@ pub struct Setup {
     pub landlock: bool,
     pub seccomp: bool,
     /// Whether jobs may open TCP sockets.
-    #[serde(rename = "connects")]
     pub allows_tcp: bool,
     /// The paths that no job may read, even if they lie inside a readable folder.
     pub secrets: Vec<PathBuf>,

@@ -9,17 +9,17 @@ use anyhow::Result;
 use super::override_rows::{OverrideRow, match_overrides};
 use crate::log::Log;
 use crate::marks::LateTerms;
-use crate::results::{Results, Row, owner_on_platform};
+use crate::results::{Results, Row, owner_with_origin};
 use crate::submission::{Numbering, Ownership, Person, StudentsInSheet};
 
 /// The changes that one command asks for.
 pub struct Amendment<'a> {
     /// The deadline and the late penalties, as far as the command gives them.
-    pub lateness: LateTerms,
+    pub late_terms: LateTerms,
     /// Whether the feedback may now quote hidden cases.
-    pub reveal: bool,
+    pub reveals_hidden_cases: bool,
     /// The students in a learning platform's gradebook that the command fills in.
-    pub sheet: Option<&'a StudentsInSheet>,
+    pub gradebook_students: Option<&'a StudentsInSheet>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<&'a [OverrideRow]>,
 }
@@ -31,12 +31,12 @@ impl Amendment<'_> {
         results
             .terms
             .scheme
-            .set_lateness(self.lateness, &saved.terms.scheme);
-        results.terms.reveals_hidden_cases |= self.reveal;
+            .set_lateness(self.late_terms, &saved.terms.scheme);
+        results.terms.reveals_hidden_cases |= self.reveals_hidden_cases;
         let mut has_changed = results.terms.scheme != saved.terms.scheme
             || results.terms.reveals_hidden_cases != saved.terms.reveals_hidden_cases;
 
-        if let Some(worksheet) = self.sheet
+        if let Some(worksheet) = self.gradebook_students
             && worksheet.is_moodle_worksheet()
         {
             remove_outdated_members(&mut results, worksheet);
@@ -62,13 +62,17 @@ impl Amendment<'_> {
 /// Copies from Moodle's grading worksheet what its download of submissions lacks: the members of
 /// each team, and the times at which work was handed in.
 fn add_members_and_times(results: &mut Results, worksheet: &StudentsInSheet) {
-    for (person_index, ownership) in results.ownerships(worksheet).into_iter().enumerate() {
+    for (person_index, ownership) in results
+        .match_rows_with_sheet(worksheet)
+        .into_iter()
+        .enumerate()
+    {
         let Ownership::Submission(row_index) = ownership else {
             continue;
         };
         let row = &mut results.rows[row_index];
         // A row from fleetgrade's first release does not say which platform it came from.
-        row.owner = owner_on_platform(row, worksheet);
+        row.owner = owner_with_origin(row, worksheet);
 
         add_member(
             &mut row.owner.origin.members,
@@ -128,6 +132,6 @@ fn is_outdated(
 
 /// Compares two rows. Merely filling in an old row's platform does not count as a change.
 fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &StudentsInSheet) -> bool {
-    owner_on_platform(row, worksheet) == owner_on_platform(saved_row, worksheet)
+    owner_with_origin(row, worksheet) == owner_with_origin(saved_row, worksheet)
         && row.arrival == saved_row.arrival
 }

@@ -45,7 +45,7 @@ pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) ->
 /// when the teacher edits that file by hand.
 pub fn warnings_about_edited_scores(stored: &StoredResults, marked: &MarkedResults) -> Vec<String> {
     let mut warnings = Vec::new();
-    for (stored_row, row) in stored.submissions.iter().zip(&marked.rows) {
+    for (stored_row, row) in stored.rows.iter().zip(&marked.rows) {
         let stored_mark = mark_text(stored_row.score);
         let recomputed_mark = mark_text(row.mark.score);
         if stored_mark != recomputed_mark {

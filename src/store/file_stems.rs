@@ -8,7 +8,7 @@ const MAX_STEM_BYTES: usize = 200;
 /// Makes a safe file name, without an extension, for each id.
 ///
 /// A `+` is added to a name until it is usable. The names must differ even on a disk that ignores
-/// letter case, so `Ann` and `ann` become `Ann` and `ann+`. A name must not be empty or only dots,
+/// letter case, so `S01` and `s01` become `S01` and `s01+`. A name must not be empty or only dots,
 /// so `..` becomes `..+`.
 pub fn file_stems(ids: &[&str]) -> Vec<String> {
     let mut stems = Vec::new();

@@ -23,7 +23,7 @@ pub struct OverrideRow {
     pub location: String,
     /// The index of the row's file. There may be several files, as when several teachers mark.
     pub file_index: usize,
-    pub value: Override,
+    pub teacher_override: Override,
 }
 
 /// Returns each owner's override, by the owner's index in `owners`.
@@ -157,9 +157,9 @@ impl OverrideRow {
             max_score: Some(terms.scheme.max_score),
             problems: BTreeMap::from([(label, problem_override)]),
             // Lateness applies to the whole submission, whichever problem's row gives it.
-            waive_late: self.value.waive_late,
-            due: self.value.due,
-            handed_in: self.value.handed_in,
+            waives_late_penalty: self.teacher_override.waives_late_penalty,
+            due: self.teacher_override.due,
+            handed_in: self.teacher_override.handed_in,
             ..Override::default()
         })
     }
@@ -167,7 +167,7 @@ impl OverrideRow {
     /// The row's override, with its numbers marked as being out of `max_score`. Fails if the score
     /// is out of range.
     fn override_out_of(&self, max_score: f64) -> Result<Override> {
-        if let Some(score) = self.value.score {
+        if let Some(score) = self.teacher_override.score {
             ensure!(
                 (0.0..=max_score).contains(&score),
                 "{}: the score of {} must be from 0 to {}",
@@ -178,7 +178,7 @@ impl OverrideRow {
         }
         Ok(Override {
             max_score: Some(max_score),
-            ..self.value.clone()
+            ..self.teacher_override.clone()
         })
     }
 

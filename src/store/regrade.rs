@@ -50,10 +50,10 @@ pub struct RegradeOptions {
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<Vec<OverrideRow>>,
     /// The deadline and the late penalties, as far as the command gives them.
-    pub lateness: LateTerms,
+    pub late_terms: LateTerms,
     /// Whether the feedback may quote hidden cases. With `only_id`, this applies to that one
     /// student.
-    pub reveal: bool,
+    pub reveals_hidden_cases: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -183,7 +183,7 @@ impl Regrade {
                  --late-penalty 0 --late-per-day 0 removes them",
             );
         }
-        if final_terms.reveals_hidden_cases && !self.options.reveal {
+        if final_terms.reveals_hidden_cases && !self.options.reveals_hidden_cases {
             log.warn(
                 "the download lacks some students, so the hidden cases stay revealed, as they were",
             );
@@ -223,13 +223,14 @@ impl Regrade {
     fn final_terms(&self) -> Terms {
         let mut terms = self.terms.clone();
         terms.has_roster = self.options.roster.is_some();
-        let reveals_to_whole_class = self.options.reveal && self.options.only_id.is_none();
+        let reveals_to_whole_class =
+            self.options.reveals_hidden_cases && self.options.only_id.is_none();
         terms.reveals_hidden_cases |= reveals_to_whole_class;
         if self.is_partial() {
             let earlier = &self.earlier_terms;
             terms
                 .scheme
-                .set_lateness(self.options.lateness, &earlier.scheme);
+                .set_lateness(self.options.late_terms, &earlier.scheme);
             terms.has_roster |= earlier.has_roster;
             terms.reveals_hidden_cases |= earlier.reveals_hidden_cases;
             terms
@@ -253,7 +254,7 @@ impl Regrade {
 
         for row in new_rows {
             // With `--only`, `--reveal` applies to this row and not to the whole class.
-            row.is_revealed = self.options.reveal && self.options.only_id.is_some();
+            row.is_revealed = self.options.reveals_hidden_cases && self.options.only_id.is_some();
             // After a partial grading, the results keep the earlier command line for the class. A
             // row that was graded with different arguments must record them itself.
             if self.is_partial()

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use crate::results::{Results, Row};
-use crate::submission::{Owner, unused_id};
+use crate::submission::{Owner, take_unused_id};
 
 /// Makes sure that ids stay distinct, and that nobody is in two rows.
 pub struct ResultsBuilder {
@@ -59,7 +59,7 @@ impl ResultsBuilder {
     /// any member who has a new row, since nobody may be in two rows.
     fn make_distinct(&mut self, owner: &Owner) -> Owner {
         let mut distinct = owner.clone();
-        distinct.id = unused_id(&owner.id, &mut self.taken_ids);
+        distinct.id = take_unused_id(&owner.id, &mut self.taken_ids);
         if owner.is_team() {
             for graded_owner in &self.graded_owners {
                 distinct

@@ -106,8 +106,8 @@ impl<'a> SourcesFolder<'a> {
         }
         self.protect_edits(&originals_by_copy_name)?;
 
-        // Obsolete copies are removed first. An old file `ann/src` would block a new
-        // `ann/src/main.c`.
+        // Obsolete copies are removed first. An old file `s01/src` would block a new
+        // `s01/src/main.c`.
         let earlier_names: Vec<String> = self.ledger.hashes.keys().cloned().collect();
         for name in earlier_names {
             let is_still_needed = originals_by_copy_name.contains_key(&name)
@@ -201,7 +201,7 @@ impl<'a> SourcesFolder<'a> {
     }
 }
 
-/// The student's folder in the name of a copy: `ann/src/main.c` gives `ann`.
+/// The student's folder in the name of a copy: `s01/src/main.c` gives `s01`.
 fn student_folder_of(copy_name: &str) -> &str {
     copy_name.split('/').next().unwrap_or_default()
 }

@@ -115,14 +115,14 @@ fn is_a_document(path: &Path) -> bool {
 pub fn with_distinct_ids(mut claims: Vec<Claim>) -> Vec<Claim> {
     let mut taken_ids = HashSet::new();
     for claim in &mut claims {
-        claim.id = unused_id(&claim.id, &mut taken_ids);
+        claim.id = take_unused_id(&claim.id, &mut taken_ids);
     }
     claims
 }
 
 /// Returns an id that is not yet in `taken_ids`, and adds it to that set. If `s01` is taken, the id
 /// is `s01+`, or else `s01++`, and so on.
-pub fn unused_id(preferred_id: &str, taken_ids: &mut HashSet<String>) -> String {
+pub fn take_unused_id(preferred_id: &str, taken_ids: &mut HashSet<String>) -> String {
     let mut id = preferred_id.to_owned();
     while taken_ids.contains(&id) {
         id.push('+');

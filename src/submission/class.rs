@@ -47,7 +47,7 @@ pub struct ReadOptions<'a> {
     /// The students on the roster, if there is one.
     pub roster: &'a [Person],
     /// Whether to take each entry for one student's submission, whatever the names look like.
-    pub is_plain: bool,
+    pub is_plain_layout: bool,
 }
 
 /// Where a folder of submissions came from.
@@ -157,7 +157,7 @@ fn empty_claims_except(claims: &mut [Claim], id: &str) {
 fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Result<Grouping> {
     let mut entries = files::entries(folder)?;
     entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path, options));
-    if options.is_plain {
+    if options.is_plain_layout {
         return Ok(Grouping::plain(&entries));
     }
 

@@ -30,7 +30,7 @@ pub struct Submission {
     pub files: Vec<NamedFile>,
     /// The error that kept the files from being read, if there was one. The teacher must then look
     /// at the submission.
-    pub refusal: Option<String>,
+    pub read_error: Option<String>,
     /// The temporary folders of the unpacked archives. They are deleted with the submission.
     unpacked_folders: Vec<TemporaryFolder>,
 }
@@ -48,7 +48,7 @@ impl Submission {
     }
 
     /// Opens the entries of a download that belong to one owner. If that fails, the submission has
-    /// no files, and `refusal` says why.
+    /// no files, and `read_error` says why.
     pub(super) fn from_claim(claim: Claim, workspace: &Workspace) -> Self {
         let mut submission = Self {
             owner: Owner {
@@ -68,7 +68,7 @@ impl Submission {
         };
         if let Err(error) = gatherer.add_entries(claim.entries) {
             submission.files.clear();
-            submission.refusal = Some(text::one_line(format!("{error:#}"), MAX_REFUSAL_CHARS));
+            submission.read_error = Some(text::one_line(format!("{error:#}"), MAX_REFUSAL_CHARS));
         }
         submission
     }
@@ -82,8 +82,8 @@ impl Submission {
 
     /// Translates the teacher's name for a file into the name that it has in this submission.
     ///
-    /// Canvas renames files, so the teacher may write `leeann_12_345_Main-1.java` or `Main-1.java`
-    /// for the student's `Main.java`. Any other name is returned unchanged.
+    /// Canvas renames files, so the teacher may write `lastfirst_12_345_Main-1.java` or
+    /// `Main-1.java` for the student's `Main.java`. Any other name is returned unchanged.
     pub fn resolve_file_name<'a>(&'a self, teachers_name: &'a str) -> &'a str {
         let is_from_canvas = self.owner.origin.upload.is_some();
         let is_already_right = self.files.iter().any(|file| file.name == teachers_name);
@@ -187,8 +187,8 @@ impl Gatherer<'_> {
         archive_depth: usize,
         is_only_file: bool,
     ) -> Result<()> {
-        // A platform's prefix has been cut off the name, so `leeann_12_345_..` has become `..`. The
-        // name is later used as a path, where that would be unsafe.
+        // A platform's prefix has been cut off the name, so `lastfirst_12_345_..` has become `..`.
+        // The name is later used as a path, where that would be unsafe.
         ensure!(
             !matches!(file.name.as_str(), "" | "." | ".."),
             "{} has no usable name; rename it",

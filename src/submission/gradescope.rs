@@ -45,7 +45,7 @@ pub fn read_claims(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Claim>> {
 
 /// Reads the metadata file, which has a record under the name of each submission's folder.
 fn read_metadata(path: &Path) -> Result<BTreeMap<String, SubmissionRecord>> {
-    let bytes = files::read_clean(path)?;
+    let bytes = files::read_normalised(path)?;
     let yaml = String::from_utf8_lossy(&bytes);
 
     // The file holds the results of every earlier attempt, and can be too large for the parser's

@@ -92,10 +92,10 @@ fn claims_in_layout(
         return None;
     }
     if layout == Layout::Canvas {
-        // An ordinary name such as `ann_2026_01_lab.c` can look like Canvas's by chance. So a few
+        // An ordinary name such as `s01_2026_01_lab.c` can look like Canvas's by chance. So a few
         // such names are not enough.
         let are_most_unlabelled = 2 * unlabelled_paths.len() > entries.len();
-        // If `ann_2026_01_lab.c` and `bob_2026_01_lab.c` both occur, then 2026 is no student's id.
+        // If `s01_2026_01_lab.c` and `s02_2026_01_lab.c` both occur, then 2026 is no student's id.
         let any_id_has_two_names = entries_by_id.values().any(|group| has_two_names(group));
         if are_most_unlabelled || any_id_has_two_names {
             return None;
@@ -178,7 +178,7 @@ fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> Grouping {
         return grouping;
     }
 
-    // With the prefix `lab1-`, the repository `lab1-ann` gets the id `ann`.
+    // With the prefix `lab1-`, the repository `lab1-s01` gets the id `s01`.
     for claim in &mut grouping.claims {
         claim.origin.layout = Layout::Repositories;
         if let Some(prefix) = &prefix
@@ -193,7 +193,7 @@ fn repositories_or_plain(folder: &Path, entries: &[PathBuf]) -> Grouping {
     }
 }
 
-/// GitHub Classroom clones repositories such as `lab1-ann` into a folder `lab1-submissions`.
+/// GitHub Classroom clones repositories such as `lab1-s01` into a folder `lab1-submissions`.
 /// Returns the prefix `lab1-` if the folder and at least one claim are named like that.
 fn assignment_prefix(folder: &Path, claims: &[Claim]) -> Option<String> {
     let folder_name = files::name_of(&folder.canonicalize().unwrap_or_default());

@@ -27,7 +27,7 @@ mod roster;
 
 pub use archive::unpack_teachers_archive;
 pub use arrival::Arrival;
-pub use claim::unused_id;
+pub use claim::take_unused_id;
 pub use class::{Class, ReadOptions};
 pub use columns::ID_HEADINGS;
 pub use gather::Submission;

@@ -1,7 +1,7 @@
 //! Compares the names of people and teams.
 //!
-//! A course platform changes a name when it writes it into a download: Canvas turns "Ann O'Neil"
-//! into `oneilann`. So most functions here compare a `listed` name, which is spelt as in the
+//! A course platform changes a name when it writes it into a download: Canvas turns "First O'Last"
+//! into `olastfirst`. So most functions here compare a `listed` name, which is spelt as in the
 //! teacher's sheet, with a `downloaded` name, which a platform may have changed.
 
 use crate::text;
@@ -13,7 +13,7 @@ const TEAM_WORDS: &[&str] = &[
 
 /// Whether two names are the same, apart from punctuation, accents and the order of the words.
 ///
-/// The words may also be run together: "Ann Lee" is the same as `annlee` and as `leeann`.
+/// The words may also be run together: "First Last" is the same as `firstlast` and as `lastfirst`.
 pub fn is_same(listed: &str, downloaded: &str) -> bool {
     let mut listed_words = words(listed);
     let mut downloaded_words = words(downloaded);
@@ -36,7 +36,8 @@ pub fn is_same(listed: &str, downloaded: &str) -> bool {
 }
 
 /// Whether `joined` is all the words run together, starting from any of them and wrapping around.
-/// For "ann marie lee", this accepts `annmarielee`, `marieleeann` and `leeannmarie`.
+/// For "first middle last", this accepts `firstmiddlelast`, `middlelastfirst` and
+/// `lastfirstmiddle`.
 fn is_rotation(words: &[String], joined: &str) -> bool {
     (0..words.len()).any(|start| {
         let (before, from_start) = words.split_at(start);
@@ -50,7 +51,7 @@ pub fn is_same_or_shortened(listed: &str, downloaded: &str) -> bool {
     if is_same(listed, downloaded) {
         return true;
     }
-    // "Ann Lee team" has all the words of "Ann Lee", but is not her name.
+    // "First Last team" has all the words of "First Last", but is not that student's name.
     if looks_like_a_team(downloaded) {
         return false;
     }
@@ -66,8 +67,8 @@ fn is_short_form(short_name: &[String], full_name: &[String]) -> bool {
     short_name.len() > 1 && short_name.iter().all(|word| full_name.contains(word))
 }
 
-/// Whether two names share enough words that they could be one person's, as "Ann Lee" and
-/// `leeannie` do. A word of one letter is only an initial, and does not count.
+/// Whether two names share enough words that they could be one person's, as "First Last" and
+/// `lastfirstjr` do. A word of one letter is only an initial, and does not count.
 pub fn resembles(listed: &str, downloaded: &str) -> bool {
     const MIN_SHARED_LETTERS: usize = 3;
 
@@ -84,8 +85,8 @@ pub fn resembles(listed: &str, downloaded: &str) -> bool {
 /// Whether `downloaded`, whose words may be run together, is a longer or a shorter form of
 /// `listed`.
 ///
-/// For "Ann Lee", a longer form such as `leeannmarie` contains all her words. A shorter form such
-/// as `lee` contains nothing but her words.
+/// For "First Last", a longer form such as `lastfirstmiddle` contains all the name's words. A
+/// shorter form such as `last` contains nothing but the name's words.
 pub fn is_longer_or_shorter_form(listed: &str, downloaded: &str) -> bool {
     let listed_words = words(listed);
     let downloaded_letters = letters_and_digits(downloaded);
@@ -110,13 +111,13 @@ pub fn looks_like_a_team(name: &str) -> bool {
         .any(|word| TEAM_WORDS.iter().any(|start| word.starts_with(start)))
 }
 
-/// Whether a name is like "Ann Lee": several words, with no digit and no word for a team.
+/// Whether a name is like "First Last": several words, with no digit and no word for a team.
 pub fn looks_like_a_person(name: &str) -> bool {
     let has_digit = name.contains(|character: char| character.is_ascii_digit());
     words(name).len() > 1 && !looks_like_a_team(name) && !has_digit
 }
 
-/// A name as Moodle writes it in a download: "Ann O'Neil" becomes "Ann ONeil".
+/// A name as Moodle writes it in a download: "First O'Last" becomes "First OLast".
 pub fn as_moodle_writes(name: &str) -> String {
     let spaced_name = name
         .replace(['&', '<', '>', '"', '`', '|', '\'', ':', '\\', '/'], "")
@@ -124,7 +125,7 @@ pub fn as_moodle_writes(name: &str) -> String {
     spaced_name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Only the letters and digits of a name, as Canvas writes it: "Ann O'Neil" becomes `annoneil`.
+/// Only the letters and digits of a name, as Canvas writes it: "First O'Last" becomes `firstolast`.
 pub fn letters_and_digits(name: &str) -> String {
     words(name).concat()
 }

@@ -149,7 +149,7 @@ impl Owner {
         }
     }
 
-    /// The name to show in reports, such as "Ann Lee" or "Reds, a team of 3".
+    /// The name to show in reports, such as "First Last" or "Reds, a team of 3".
     pub fn display_name(&self) -> Option<String> {
         match self.members().len() {
             0 | 1 => self.name.clone(),
@@ -189,7 +189,7 @@ impl Owner {
         }
     }
 
-    /// What follows each hyphen in the id: `lab-1-ann` gives `1-ann` and `ann`.
+    /// What follows each hyphen in the id: `lab-1-s01` gives `1-s01` and `s01`.
     pub(super) fn id_endings_after_hyphens(&self) -> Vec<&str> {
         self.id
             .match_indices('-')
@@ -211,7 +211,7 @@ impl Owner {
             known_names.push(self.team_name());
         }
 
-        // `is_same` accepts a reordered spelling such as `leeann` only as its second argument.
+        // `is_same` accepts a reordered spelling such as `lastfirst` only as its second argument.
         // Either name may be spelt like that, so both orders are tried.
         known_names
             .into_iter()

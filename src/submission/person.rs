@@ -98,7 +98,7 @@ fn have_common_id(first_ids: &[String], second_ids: &[String]) -> bool {
 }
 
 /// Puts ids into the form in which they are compared. An email address also gives its login, so
-/// `Ann@uni.edu` gives both `ann@uni.edu` and `ann`.
+/// `S01@example.edu` gives both `s01@example.edu` and `s01`.
 fn comparison_keys(ids: &[String]) -> Vec<String> {
     let mut keys = Vec::new();
     for id in ids {

@@ -69,8 +69,8 @@ static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Matches `leeann_123_4567_main.c` and `leeann_LATE_123_4567_main.c`. An answer that was typed
-/// into Canvas is a page with no upload number: `leeann_123_text.html`.
+/// Matches `lastfirst_123_4567_main.c` and `lastfirst_LATE_123_4567_main.c`. An answer that was
+/// typed into Canvas is a page with no upload number: `lastfirst_123_text.html`.
 static CANVAS_NAMED: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)",
@@ -155,7 +155,8 @@ pub fn without_canvas_suffix(file_name: &str) -> String {
         .into_owned()
 }
 
-/// Parses `Ann Lee_123_assignsubmission_file_main.c`, or a folder's name, which lacks the `main.c`.
+/// Parses `First Last_123_assignsubmission_file_main.c`, or a folder's name, which lacks the
+/// `main.c`.
 pub fn parse_moodle(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"(?s)^(?<name>.+?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
@@ -203,7 +204,7 @@ pub struct BlackboardStudent {
     pub username: String,
 }
 
-/// Parses the first line of a Blackboard receipt, which is like `Name: Ann Lee (alee)`.
+/// Parses the first line of a Blackboard receipt, which is like `Name: First Last (s01)`.
 pub fn parse_blackboard_receipt(receipt: &str) -> Option<BlackboardStudent> {
     let first_line = receipt.lines().next()?;
     let (_label, student) = first_line.split_once(':')?;
@@ -214,7 +215,7 @@ pub fn parse_blackboard_receipt(receipt: &str) -> Option<BlackboardStudent> {
     })
 }
 
-/// Parses `123-456 - Ann Lee - Jan 2, 2026 304 PM - main.c`, or a folder's name, which lacks the
+/// Parses `123-456 - First Last - Jan 2, 2026 304 PM - main.c`, or a folder's name, which lacks the
 /// `main.c`.
 pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {

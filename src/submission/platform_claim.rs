@@ -165,7 +165,7 @@ fn identify_blackboard_student(claim: &mut Claim, entries: &[LabelledEntry], all
     claim.origin.name = student.map(|student| student.name);
 }
 
-/// Removes the assignment's title from an id such as `Lab_1_ann_lee`. Both the title and the
+/// Removes the assignment's title from an id such as `Lab_1_first_last`. Both the title and the
 /// username may hold underscores, so the title is taken to be the longest start that all ids share.
 fn without_shared_title<'a>(id: &'a str, all_ids: &[String]) -> &'a str {
     for (underscore_index, _) in id.rmatch_indices('_') {

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::arrival::Arrival;
-use super::claim::unused_id;
+use super::claim::take_unused_id;
 use super::gather::Submission;
 use super::matching::{Ownership, Uncertainty, match_people};
 use super::note::Note;
@@ -176,7 +176,7 @@ impl Attendance<'_> {
                 continue;
             }
             let person = &self.roster.people[person_index];
-            let mut owner = Owner::with_id(&unused_id(person.id(), &mut taken_ids));
+            let mut owner = Owner::with_id(&take_unused_id(person.id(), &mut taken_ids));
             owner.set_members(vec![person.clone()]);
             empty_submissions.push(Submission::empty(owner));
         }

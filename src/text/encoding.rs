@@ -93,7 +93,7 @@ pub fn is_text(bytes: &[u8]) -> bool {
 }
 
 /// The clean form of a text file: no UTF-16, no byte order mark, and LF line ends.
-pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
+pub fn normalise(bytes: Vec<u8>) -> Vec<u8> {
     let utf8 = to_utf8(bytes);
     let has_carriage_return = memchr::memchr(b'\r', &utf8).is_some();
     if has_carriage_return {
@@ -136,14 +136,14 @@ mod tests {
                 let saved_as = SavedAs { encoding, has_bom: true };
                 let bytes = saved_as.encode(&saved_text);
                 prop_assert_eq!(decode(&bytes), (saved_text.clone(), saved_as));
-                prop_assert_eq!(clean(bytes), text.as_bytes());
+                prop_assert_eq!(normalise(bytes), text.as_bytes());
             }
         }
     }
 
     #[test]
     fn utf16_is_read_without_a_byte_order_mark() {
-        assert_eq!(clean(b"3\0 \x003\0\n\0".to_vec()), b"3 3\n");
+        assert_eq!(normalise(b"3\0 \x003\0\n\0".to_vec()), b"3 3\n");
         assert_eq!(decode(b"\0i\0d").0, "id");
     }
 

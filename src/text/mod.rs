@@ -9,7 +9,7 @@ mod names;
 mod visible;
 mod words;
 
-pub use encoding::{BOM, SavedAs, clean, decode, is_text, to_utf8};
+pub use encoding::{BOM, SavedAs, decode, is_text, normalise, to_utf8};
 pub use names::{
     base_name, first_number, have_same_first_number, id_key, same_id, split_extension,
 };

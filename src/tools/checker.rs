@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
 use super::checker_files::{CheckerFiles, KATTIS_ARGUMENTS};
-use super::rulings::{Scores, jutge_ruling, kattis_ruling, testlib_ruling};
+use super::rulings::{ScorePolicy, jutge_ruling, kattis_ruling, testlib_ruling};
 use super::tool::{TOOL_LIMITS, Tool};
 use crate::cache::Key;
 use crate::problem::{Case, Checker, Invocation, Ruling};
@@ -43,7 +43,7 @@ pub struct CheckerProgram {
     /// More arguments for each checker, which follow the paths of its files.
     pub arguments: Vec<String>,
     /// Whether a checker may, or must, give a score to each case.
-    pub scores: Scores,
+    pub scores: ScorePolicy,
     /// The processor time that each checker may use on one case.
     pub time_limit: Duration,
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::checker_files::{CheckerFiles, KATTIS_ARGUMENTS};
-use super::rulings::{Scores, kattis_ruling};
+use super::rulings::{ScorePolicy, kattis_ruling};
 use super::tool::{TOOL_LIMITS, Tool};
 use crate::cache::Key;
 use crate::problem::{Case, PlayedGame, Referee};
@@ -34,7 +34,7 @@ pub struct Interactor {
     /// More arguments for the validator, which follow the paths of its files.
     pub arguments: Vec<String>,
     /// Whether the validator may, or must, give a score to each case.
-    pub scores: Scores,
+    pub scores: ScorePolicy,
 }
 
 impl Referee for Interactor {

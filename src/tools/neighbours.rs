@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::files;
-use crate::languages::{Header, Languages, Support};
+use crate::languages::{Header, LanguageSupport, Languages};
 use crate::text::split_extension;
 use crate::tree::{NamedFile, Tree};
 
@@ -70,7 +70,7 @@ pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
 /// The headers or modules that a file names. A file in no known language is read as a C header.
 fn read_imports(file: &NamedFile, languages: &Languages) -> Result<Vec<String>> {
     let (_, extension) = split_extension(&file.name);
-    let support: &dyn Support = match languages.for_extension(&extension) {
+    let support: &dyn LanguageSupport = match languages.for_extension(&extension) {
         Some(language) => language.support,
         None => &Header,
     };

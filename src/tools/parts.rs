@@ -43,13 +43,13 @@ impl SolutionProgram {
         let Some(mut answer) = run.answer else {
             return Err(self.tool.failure_error(&run.finished));
         };
-        answer.stdout = text::clean(answer.stdout);
+        answer.stdout = text::normalise(answer.stdout);
         if keeps_side_effects {
             return Ok(answer);
         }
 
         // The exit code is not part of this answer, so an unusual code means that the run failed.
-        let has_unusual_exit_code = answer.exit.is_some();
+        let has_unusual_exit_code = answer.exit_code.is_some();
         if has_unusual_exit_code {
             return Err(self.tool.failure_error(&run.finished));
         }

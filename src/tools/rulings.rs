@@ -56,7 +56,7 @@ const LONGEST_QUOTED_OUTPUT: usize = 40;
 
 /// Whether a Kattis checker gives a score to each case that it accepts.
 #[derive(Clone, Copy, PartialEq, Serialize)]
-pub enum Scores {
+pub enum ScorePolicy {
     Forbidden,
     Allowed,
     Required,
@@ -67,7 +67,7 @@ pub fn kattis_ruling(
     checker: &Tool,
     finished: &FinishedRun,
     files: &CheckerFiles,
-    scores: Scores,
+    scores: ScorePolicy,
 ) -> Result<Ruling> {
     // A checker writes this file to ask for the student's program to be run again on a new input.
     if files.read_feedback("nextpass.in").is_some() {
@@ -102,7 +102,11 @@ pub fn kattis_ruling(
 }
 
 /// The score that a Kattis checker wrote, either as points or as a share of the case's points.
-fn kattis_score(checker: &Tool, files: &CheckerFiles, scores: Scores) -> Result<Option<CaseScore>> {
+fn kattis_score(
+    checker: &Tool,
+    files: &CheckerFiles,
+    scores: ScorePolicy,
+) -> Result<Option<CaseScore>> {
     let title = &checker.title;
     let max_points = f64::MAX;
     let max_share = 1.0;
@@ -110,10 +114,10 @@ fn kattis_score(checker: &Tool, files: &CheckerFiles, scores: Scores) -> Result<
     let share = read_number(checker, files, "score_multiplier.txt", max_share)?;
 
     let has_score = points.is_some() || share.is_some();
-    if !has_score && scores == Scores::Required {
+    if !has_score && scores == ScorePolicy::Required {
         bail!("{title} wrote no score.txt, which its package asks for");
     }
-    if has_score && scores == Scores::Forbidden {
+    if has_score && scores == ScorePolicy::Forbidden {
         bail!("{title} wrote a score, which its package's `type` or `validation` does not allow");
     }
 

@@ -35,7 +35,7 @@ const LONGEST_QUOTED_LINE: usize = 200;
 
 /// What is taken from the cache for the teacher's programs.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reuse {
+pub enum CacheReuse {
     /// Only builds are reused, and the programs always run again. This is for commands whose
     /// purpose is to run the teacher's programs.
     Builds,
@@ -44,16 +44,16 @@ pub enum Reuse {
 }
 
 /// Opens the tools of one problem.
-pub struct Tools<'a> {
+pub struct ToolOpener<'a> {
     machine: &'a Arc<Machine>,
     languages: &'a Languages,
-    reuse: Reuse,
+    reuse: CacheReuse,
     /// The executor is made on first use, so that a problem without tools starts no process.
     executor: OnceCell<Arc<Executor>>,
 }
 
-impl<'a> Tools<'a> {
-    pub fn new(machine: &'a Arc<Machine>, languages: &'a Languages, reuse: Reuse) -> Self {
+impl<'a> ToolOpener<'a> {
+    pub fn new(machine: &'a Arc<Machine>, languages: &'a Languages, reuse: CacheReuse) -> Self {
         Self {
             machine,
             languages,
@@ -87,7 +87,7 @@ impl<'a> Tools<'a> {
         let name = files::name_of(path);
         let hints = SelectionHints {
             // The main file is known for a single file. In a folder it has to be looked for.
-            entry: path.is_file().then_some(name.as_str()),
+            entry_file: path.is_file().then_some(name.as_str()),
             recipe: Some(&tool_recipe),
             ..SelectionHints::default()
         };
@@ -95,7 +95,7 @@ impl<'a> Tools<'a> {
         let program = match select_single_program(&tool_files, self.languages, hints)? {
             Ok(program) => program,
             Err(cause) => {
-                let reason = report::unselected_text(&cause);
+                let reason = report::selection_failure_text(&cause);
                 bail!("the {role} {}: {reason}", path.display());
             }
         };
@@ -134,7 +134,7 @@ pub struct Tool {
     /// What messages call the tool, such as "the checker check.cpp".
     pub title: String,
     pub executable: Executable,
-    reuse: Reuse,
+    reuse: CacheReuse,
 }
 
 /// One run of a solution on a case.
@@ -206,7 +206,12 @@ impl Tool {
         let is_usual_code = usual_exit_code.allows(code);
         let may_have_crashed = code != 0 || !is_usual_code;
         let stderr = String::from_utf8_lossy(&finished.stderr);
-        if may_have_crashed && program.language.messages().has_uncaught_error(&stderr) {
+        if may_have_crashed
+            && program
+                .language
+                .message_reader()
+                .has_uncaught_error(&stderr)
+        {
             return None;
         }
 
@@ -228,7 +233,7 @@ impl Tool {
         };
         Some(Expected {
             stdout: finished.stdout.clone(),
-            exit: unusual_exit_code,
+            exit_code: unusual_exit_code,
             files: written_files,
         })
     }
@@ -241,8 +246,8 @@ impl Tool {
         compute: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         match self.reuse {
-            Reuse::Builds => compute(),
-            Reuse::BuildsAndRuns => {
+            CacheReuse::Builds => compute(),
+            CacheReuse::BuildsAndRuns => {
                 let key = self.key()?.extended_with(key_parts);
                 let cache = &self.executable.executor.machine.cache;
                 cache.remember(&key, compute)
@@ -257,7 +262,7 @@ impl Tool {
             if finished.ending != Ending::SUCCESS {
                 return Err(self.failure_error(&finished));
             }
-            Ok(ByteBuf::from(text::clean(finished.stdout)))
+            Ok(ByteBuf::from(text::normalise(finished.stdout)))
         })?;
         Ok(stdout.into_vec())
     }

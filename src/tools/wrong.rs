@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::neighbours::has_extension_among;
-use super::tool::{CaseRun, TOOL_LIMITS, Tool, Tools};
+use super::tool::{CaseRun, TOOL_LIMITS, Tool, ToolOpener};
 use crate::files::{self, MIB};
 use crate::languages::Header;
 use crate::problem::{
@@ -32,7 +32,7 @@ pub fn read_wrong_solutions(
     problem_limits: &ProblemLimits,
     exit_code: ExitCode,
     recipe: &Recipe,
-    tools: &Tools,
+    tools: &ToolOpener,
 ) -> Result<Vec<Mistake>> {
     let mut mistakes = Vec::new();
     for path in files::entries(folder)? {
@@ -53,7 +53,7 @@ pub fn read_wrong_solutions(
             name: file_stem.to_string_lossy().into_owned(),
             advice,
             // A witness is an input that would confirm the mistake. None is known here.
-            witness: None,
+            confirming_input: None,
             imitator: Imitator::Program(Arc::new(wrong_program)),
         });
     }
@@ -114,7 +114,7 @@ impl WrongProgram {
                 return Ok(Imitation::Prints(text::to_utf8(answer.stdout)));
             }
             // The program also wrote files, or ended with an unusual exit code.
-            return Ok(Imitation::Does(answer));
+            return Ok(Imitation::PrintsWithFilesOrExitCode(answer));
         }
         match finished.ending {
             Ending::Over(Limit::Cpu | Limit::Idle) => Ok(Imitation::TooSlow),
@@ -122,7 +122,7 @@ impl WrongProgram {
             Ending::Over(Limit::Starvation) => {
                 bail!("{} {}", self.tool.title, finished.ending.describe())
             }
-            _ => Ok(Imitation::Breaks),
+            _ => Ok(Imitation::FailsUnpredictably),
         }
     }
 }

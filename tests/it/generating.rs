@@ -137,7 +137,7 @@ fn a_set_from_a_later_release_cannot_be_made_again() {
 #[test]
 fn a_regrade_on_the_default_cases_keeps_their_generator_version() {
     let folder = TestFolder::new();
-    folder.write("class/ada/abc184-c.c", fixture("abc184/c.c", &[]));
+    folder.write("class/s01/abc184-c.c", fixture("abc184/c.c", &[]));
     // `week` is an assignment that lists the built-in problem as its only problem.
     folder.write(
         "week/fleetgrade.toml",

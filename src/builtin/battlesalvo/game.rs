@@ -9,7 +9,7 @@ use super::player::{Breach, Exchange, Highlights, Player, land_salvo};
 use super::setup::Setup;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_zero};
 use crate::builtin::common::fleet::PlayerBoard;
-use crate::problem::{Game, GameResult, Picture, Ruling};
+use crate::problem::{GameResult, GameSummary, Picture, Ruling};
 use crate::verdict::Verdict;
 
 const LABELS: Labels = Labels {
@@ -47,7 +47,7 @@ pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruli
 
     // A player who breaks a rule loses the game.
     let result = ending.unwrap_or(GameResult::Lose);
-    ruling.game = Some(Game {
+    ruling.game = Some(GameSummary {
         opponent: setup.opponent_strategy.name().to_owned(),
         result,
     });

@@ -127,7 +127,7 @@ impl Rules for SalvoRules {
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
         let player = Computer::student(setup, Strategy::Hunt, faults, setup.seed);
         if game::breaks_a_rule(setup, player) {
-            Imitation::Breaks
+            Imitation::FailsUnpredictably
         } else {
             // The computer broke no rule. But a student's program with the same fault would fire
             // other shots, so it might still break one.

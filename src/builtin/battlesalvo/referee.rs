@@ -10,7 +10,7 @@ use super::remote::{JOIN_TIME, RemotePlayer};
 use super::setup::{Setup, Strategy};
 use crate::builtin::common::reader::Reader;
 use crate::cache::Key;
-use crate::problem::{Case, Game, GameResult, PlayedGame, Referee, Ruling};
+use crate::problem::{Case, GameResult, GameSummary, PlayedGame, Referee, Ruling};
 use crate::sandbox::{Connection, Ending, FinishedRun, Job, Runner};
 use crate::verdict::Verdict;
 
@@ -102,7 +102,7 @@ fn ruling_for_no_connection(setup: &Setup, run: &FinishedRun) -> Ruling {
                        with --transport stdio";
         Ruling::new(Verdict::Wa, message)
     };
-    ruling.game = Some(Game {
+    ruling.game = Some(GameSummary {
         opponent: setup.opponent_strategy.name().to_owned(),
         result: GameResult::Lose,
     });

@@ -39,7 +39,7 @@ pub fn assemble_problem<R: Rules>(
         name: Some(name.to_owned()),
         samples: tidy_samples(&rules, sample_inputs),
         mistakes: list_mistakes(&newest),
-        reference: Some(newest.clone()),
+        solution: Some(newest.clone()),
         generator: Some(newest.clone()),
         earlier_generators,
         validator: Some(newest.clone()),
@@ -69,7 +69,7 @@ fn list_mistakes<R: Rules>(adapter: &Arc<Adapter<R>>) -> Vec<Mistake> {
         .map(|mistake| Mistake {
             name: mistake.name.to_owned(),
             advice: mistake.advice.to_owned(),
-            witness: adapter.rules.input_to_confirm(mistake.name).map(to_bytes),
+            confirming_input: adapter.rules.input_to_confirm(mistake.name).map(to_bytes),
             imitator: Imitator::Model {
                 model: adapter.clone(),
                 // Each fault is one form that the mistake can take.

@@ -58,7 +58,7 @@ pub fn draw_board(title: &str, grid: &Grid<u8>, highlight: Option<Cell>, labels:
 
     Board {
         title: title_parts.join(", "),
-        mark: highlight_position,
+        highlighted_cell: highlight_position,
         row_labels: shown_rows.map(labels.row).collect(),
         column_labels: shown_columns.map(labels.column).collect(),
         rows,

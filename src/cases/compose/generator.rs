@@ -29,7 +29,11 @@ pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
 
 /// Generates the input with this index in an endless series that belongs to no set. The series goes
 /// through all the sizes, and through all the generator's named cases, such as `all-negative`.
-pub fn random_input(generator: &dyn Generator, spec: &SetSpec, index: usize) -> Result<Vec<u8>> {
+pub fn generate_single_input(
+    generator: &dyn Generator,
+    spec: &SetSpec,
+    index: usize,
+) -> Result<Vec<u8>> {
     let named_case_count = generator.named_cases().len();
     let is_turn_of_named_case =
         named_case_count > 0 && (index + 1).is_multiple_of(NAMED_CASE_INTERVAL);

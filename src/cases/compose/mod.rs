@@ -10,5 +10,5 @@ mod set;
 mod strengthen;
 mod variety;
 
-pub use generator::{generator_warning, random_input, require_generator};
+pub use generator::{generate_single_input, generator_warning, require_generator};
 pub use set::{SolutionFailed, compose_set};

@@ -23,7 +23,7 @@ struct SetLayout<'a> {
 /// Writes the cases in the set's own layout, under the first free names such as `hunt-001`. Returns
 /// those names.
 pub fn add_to_set(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
-    let layout = SetLayout::detect(folder, &find_cases(folder)?.pairs);
+    let layout = SetLayout::detect(folder, &find_cases(folder)?.case_files);
 
     let mut number = 0;
     for case in &mut cases {

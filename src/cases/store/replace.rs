@@ -105,7 +105,7 @@ fn renew_hunted_answers(
     problem: &Problem,
     hunted: &mut FileHashes,
 ) -> Result<()> {
-    for case_files in find_cases(folder)?.pairs {
+    for case_files in find_cases(folder)?.case_files {
         let Some(answer_path) = &case_files.answer else {
             continue;
         };
@@ -156,7 +156,7 @@ fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHash
 /// The names of the cases in the folder that do not belong to the set.
 fn cases_outside_set(folder: &Path, set: &FileHashes) -> Result<Vec<String>> {
     let mut case_names = Vec::new();
-    for case_files in find_cases(folder)?.pairs {
+    for case_files in find_cases(folder)?.case_files {
         if !set.contains_key(&name_in_set(&case_files.input, folder)?) {
             case_names.push(case_files.name);
         }

@@ -82,7 +82,7 @@ fn check_and_tidy(
 /// Only a built-in solution is fast enough to run before every grading. A teacher's own solution is
 /// compared with the stored answers by `fleetgrade solve --check`.
 fn can_check_answers_quickly(problem: &Problem) -> bool {
-    let Some(solution) = &problem.reference else {
+    let Some(solution) = &problem.solution else {
         return false;
     };
     // An interactive problem is a game that a referee judges, so its stored answers do not count.

@@ -141,7 +141,7 @@ impl GenArgs {
             return self.write_set(session, setup, problem, &spec, folder);
         }
         let case_index = 0;
-        let input = cases::random_input(generator, &spec, case_index)?;
+        let input = cases::generate_single_input(generator, &spec, case_index)?;
         session.console.print_raw(input)
     }
 

@@ -209,7 +209,7 @@ fn print_as_text(
         let plain_id = text::one_line(&submission.owner_id, MAX_ID_WIDTH);
         let id = style::paint(style::STRONG, plain_id);
         let verdict = style::paint_verdict(submission.smallest.failure.verdict);
-        let failing_case = report::smallest_text(&submission.smallest);
+        let failing_case = report::smallest_failure_text(&submission.smallest);
         console.print(&format!(
             "{id} passes the set, and gets {verdict} on a fresh case.\n{failing_case}\n"
         ))?;

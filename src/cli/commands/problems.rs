@@ -83,7 +83,7 @@ fn describe_limits(limits: &ProblemLimits) -> String {
 /// the solver is built in, since compiling the teacher's solution would be slow.
 fn render_sample(problem: &Problem) -> Result<String> {
     let has_built_in_solver = problem
-        .reference
+        .solution
         .as_ref()
         .is_some_and(|solver| solver.is_instant());
     let is_interactive = problem.referee().is_some();

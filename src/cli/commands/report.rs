@@ -70,9 +70,9 @@ impl ReportArgs {
         };
         let overrides = read_overrides(&self.overrides)?;
         let amendment = Amendment {
-            lateness: self.lateness.late_terms(),
-            reveal: self.reveal,
-            sheet: gradebook.as_ref().map(Gradebook::students),
+            late_terms: self.lateness.late_terms(),
+            reveals_hidden_cases: self.reveal,
+            gradebook_students: gradebook.as_ref().map(Gradebook::students),
             overrides: overrides.as_deref(),
         };
         let results = reopened_results.amend(&amendment)?;

@@ -50,7 +50,7 @@ impl SolveArgs {
         for path in &self.paths {
             let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
             let status = if path.is_dir() {
-                let all_case_files = cases::find_cases(path)?.pairs;
+                let all_case_files = cases::find_cases(path)?.case_files;
                 self.update_answer_files(console, &setup, path, &all_case_files)?
             } else if self.check {
                 let case_files = cases::find_case_of_input(path);
@@ -156,7 +156,7 @@ fn describe_fault(fault: &AnswerFault, case_files: &CaseFiles) -> String {
         .display();
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
-        AnswerFault::StaleFile(path) => format!(
+        AnswerFault::FileNotWritten(path) => format!(
             "{} is not a file that the reference writes; remove it",
             path.display()
         ),
@@ -181,7 +181,7 @@ fn print_answer(console: &Console, problem: &Problem, input_path: &Path) -> Resu
     let input = if has_arguments_or_files {
         case_files.read()?.input
     } else {
-        Invocation::from(text::clean(read_input(input_path)?))
+        Invocation::from(text::normalise(read_input(input_path)?))
     };
 
     let Err(error) = solve_to_stdout(problem, &input) else {

@@ -97,7 +97,7 @@ impl ValidateArgs {
 
     fn check_input(&self, problem: &Problem, path: &Path) -> Result<CheckedInput> {
         let name = input_name(path);
-        let bytes = text::clean(read_input(path)?);
+        let bytes = text::normalise(read_input(path)?);
         match problem.validate(&bytes) {
             Ok(valid_input) => Ok(CheckedInput {
                 name,
@@ -122,7 +122,7 @@ fn find_input_files(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     let input_files: Vec<PathBuf> = cases::find_cases(path)?
-        .pairs
+        .case_files
         .into_iter()
         .filter(CaseFiles::has_stdin)
         .map(|case_files| case_files.input)

@@ -97,7 +97,7 @@ impl CheckedBuild {
             return Ok(None);
         }
         let with_sanitizers = program
-            .with_checks(&support.checks())
+            .with_checks(&support.diagnostic_checks())
             .with_flags(extra_flags);
 
         // Each source file is rewritten. After each declaration without a value, it gets a macro
@@ -214,8 +214,13 @@ impl CheckedRun {
 
 /// Whether this is C or C++ that fleetgrade compiles itself, and so can compile with other flags.
 pub fn can_be_rebuilt(program: &Program) -> bool {
-    let has_custom_build = program.run_folder.is_built;
-    program.language.support.checks().is_native && !has_custom_build
+    let has_custom_build = program.run_folder.is_build_output;
+    program
+        .language
+        .support
+        .diagnostic_checks()
+        .manages_own_memory
+        && !has_custom_build
 }
 
 /// Returns an executable of the same program for Valgrind, with line numbers and no optimisation.

@@ -7,7 +7,7 @@ use crate::program::{Place, Program, recursive_call};
 /// Returns the exception that `stderr` reports, at the innermost line that the student wrote.
 pub fn find_uncaught_exception(stderr: &str, program: &Program) -> Option<Finding> {
     let files = program.student_files();
-    let message_parser = program.language.messages();
+    let message_parser = program.language.message_reader();
     let is_students_frame = |frame: &str| files.place_in(frame).is_some();
     let trace = message_parser.trace(stderr, &is_students_frame)?;
     let students_frames: Vec<Place> = trace

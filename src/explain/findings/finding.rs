@@ -36,7 +36,7 @@ pub enum Defect {
         /// The line of the variable's declaration.
         declared_on: usize,
         /// Whether the variable is an array or a structure.
-        has_parts: bool,
+        is_array_or_struct: bool,
     },
     /// Other memory, such as a block from `malloc`, is read before it is given a value.
     UnsetMemory,
@@ -79,7 +79,7 @@ pub enum Dependence {
     },
     Optimiser {
         /// Whether the program passed a failed case once it was built without optimisation.
-        passes_without: bool,
+        passes_without_optimiser: bool,
     },
 }
 

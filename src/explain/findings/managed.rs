@@ -23,13 +23,13 @@ pub fn investigate(
     finishes_some_case: bool,
 ) -> Result<Findings> {
     let program = &graded_build.program;
-    let checks = program.language.support.checks();
+    let diagnostic_checks = program.language.support.diagnostic_checks();
     // A sampler prints the call stack of a running program, which shows where the time goes.
-    let can_sample_stack = !checks.sampler.is_empty();
+    let can_sample_stack = !diagnostic_checks.sampler_arguments.is_empty();
     // Rust, for example, has compiler flags that turn an integer overflow into a panic.
-    let has_checking_flags = !checks.flags.is_empty();
+    let has_checking_flags = !diagnostic_checks.flags.is_empty();
     let checked_build = Executable::new(
-        Arc::new(program.with_checks(&checks)),
+        Arc::new(program.with_checks(&diagnostic_checks)),
         &graded_build.executor,
     );
 
@@ -38,7 +38,11 @@ pub fn investigate(
         let has_crashed = graded_run_crashed(program, probe);
         let may_be_stuck_in_loop = probe.hit_a_limit() && !has_crashed;
         if may_be_stuck_in_loop && can_sample_stack && compiles(&checked_build)? {
-            let stderr = stderr_with_stack_samples(&checked_build, &checks.sampler, probe)?;
+            let stderr = stderr_with_stack_samples(
+                &checked_build,
+                &diagnostic_checks.sampler_arguments,
+                probe,
+            )?;
             if let Some(finding) = find_busy_loop(&stderr, program, probe, finishes_some_case) {
                 findings.add_public(finding);
             }
@@ -66,7 +70,7 @@ pub fn investigate(
 /// not always give a runtime error (RE). For example, it may end only one thread.
 fn graded_run_crashed(program: &Program, probe: &Probe) -> bool {
     let outcome = probe.graded_outcome;
-    let message_parser = program.language.messages();
+    let message_parser = program.language.message_reader();
     message_parser.has_uncaught_error(&outcome.stderr) || outcome.verdict == Verdict::Re
 }
 

@@ -61,7 +61,7 @@ pub fn find_memory_breach(
     runs: &Runs,
 ) -> Result<Option<Finding>> {
     let graded_build = &tester.executable;
-    if !graded_build.program.is_native() {
+    if !graded_build.program.manages_own_memory() {
         return Ok(None);
     }
     let rule = if rule_name == "@leak" {

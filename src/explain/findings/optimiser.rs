@@ -50,7 +50,7 @@ pub fn check_optimiser(
     if differs_without_optimiser || passes_without_optimiser || reports_missing_return(checked_run)
     {
         findings.dependence = Some(Dependence::Optimiser {
-            passes_without: passes_without_optimiser,
+            passes_without_optimiser,
         });
     }
     Ok(())

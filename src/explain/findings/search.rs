@@ -61,7 +61,7 @@ impl Search<'_> {
         }
         let shrunk_case = self
             .smallest_failure
-            .map(|counterexample| (counterexample.case.hash(), counterexample.shareable));
+            .map(|counterexample| (counterexample.case.hash(), counterexample.is_shareable));
         self.tester.key.extended_with((
             "findings",
             cases,
@@ -85,7 +85,7 @@ impl Search<'_> {
                 judged_case,
                 graded_outcome: &counterexample.outcome,
                 limits: self.tester.limits_for(judged_case),
-                is_public: counterexample.shareable,
+                is_public: counterexample.is_shareable,
             });
         }
         for &case_index in &self.case_indices {
@@ -102,7 +102,7 @@ impl Search<'_> {
         }
 
         let graded_build = &self.tester.executable;
-        let mut findings = if graded_build.program.is_native() {
+        let mut findings = if graded_build.program.manages_own_memory() {
             native::investigate(graded_build, &probes, self.finishes_some_case)?
         } else {
             managed::investigate(graded_build, &probes, self.finishes_some_case)?
@@ -167,6 +167,6 @@ fn case_from_shrunk_input(smallest_failure: &Counterexample, suite: &Suite) -> O
         return None;
     }
     suite
-        .case_like(original, smallest_failure.case.input.clone())
+        .make_case_judged_like(original, smallest_failure.case.input.clone())
         .ok()
 }

@@ -72,7 +72,7 @@ fn unset_variable_finding(variable: &FillableVariable) -> Finding {
     let defect = Defect::UnsetVariable {
         name: declaration.name.clone(),
         declared_on: declaration.line,
-        has_parts: declaration.is_array_or_struct,
+        is_array_or_struct: declaration.is_array_or_struct,
     };
     let place = Place {
         file: variable.file_name.clone(),

@@ -15,7 +15,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{Recoding, Source, Support};
+use crate::languages::support::{LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 
 const BUILD_COMMAND: &str = "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm";
@@ -23,7 +23,7 @@ const RUN_COMMAND: &str = "{binary}";
 
 pub struct CLanguage;
 
-impl Support for CLanguage {
+impl LanguageSupport for CLanguage {
     fn name(&self) -> &'static str {
         "c"
     }
@@ -79,7 +79,7 @@ impl Support for CLanguage {
         Some(&error_phrases::ERROR_PHRASES)
     }
 
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         checks::for_c()
     }
 

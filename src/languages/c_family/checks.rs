@@ -54,7 +54,7 @@ fn native_checks(helper_file_name: &'static str, fill_macro: &'static str) -> Ch
     Checks {
         flags,
         extra_source_file: Some((helper_file_name, include_str!("helper.c"))),
-        is_native: true,
+        manages_own_memory: true,
         ..Checks::default()
     }
 }

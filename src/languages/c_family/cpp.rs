@@ -16,7 +16,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Attempt, Concession, Plan};
-use crate::languages::support::{Recoding, Source, Support};
+use crate::languages::support::{LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 
 /// `{standard}` stands for the newest C++ standard that the installed compiler knows.
@@ -29,7 +29,7 @@ const P1_BUILD_COMMAND: &str = "g++ -D_JUDGE_ -DNDEBUG -O2 -Wall -Wextra -Werror
 
 pub struct Cpp;
 
-impl Support for Cpp {
+impl LanguageSupport for Cpp {
     fn name(&self) -> &'static str {
         "cpp"
     }
@@ -122,7 +122,7 @@ impl Support for Cpp {
         Some(&error_phrases::ERROR_PHRASES)
     }
 
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         checks::for_cpp()
     }
 

@@ -11,7 +11,7 @@ use crate::languages::dialect::Dialect;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{Recoding, Source, Support};
+use crate::languages::support::{LanguageSupport, Recoding, Source};
 
 const EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 
@@ -46,7 +46,7 @@ impl Header {
     }
 }
 
-impl Support for Header {
+impl LanguageSupport for Header {
     fn name(&self) -> &'static str {
         "header"
     }

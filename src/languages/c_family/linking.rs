@@ -52,7 +52,7 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
         attempt.flags = resolver.search_flags.iter().cloned().collect();
     }
     plan.aliases = resolver.aliases;
-    plan.imports = resolver.external_headers;
+    plan.external_imports = resolver.external_headers;
     plan
 }
 

@@ -1,7 +1,7 @@
 //! C and C++.
 //!
-//! Start with `c_language.rs`. Like `cpp.rs` and `header.rs`, it implements `Support` by calling
-//! the other files here. `outline.rs` reads one file, and `linking.rs` picks the files of a
+//! Start with `c_language.rs`. Like `cpp.rs` and `header.rs`, it implements `LanguageSupport` by
+//! calling the other files here. `outline.rs` reads one file, and `linking.rs` picks the files of a
 //! program. `checks.rs`, `unset.rs` and `warnings.rs` help to find the line at which a program goes
 //! wrong.
 

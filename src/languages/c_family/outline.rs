@@ -27,19 +27,19 @@ pub fn outline(dialect: &Dialect, text: &str) -> Outline {
         .collect();
 
     let has_main = has_main(&syntax);
-    let mut defines = linker_symbols(&syntax, dialect);
+    let mut defined_symbols = linker_symbols(&syntax, dialect);
     if !has_main {
         // `linker_symbols` looks into every `#if`, so it may have listed a `main` that is switched
         // off, as under `#ifdef TEST`. The linker will never see that function.
-        defines.retain(|symbol| symbol.name != "main");
+        defined_symbols.retain(|symbol| symbol.name != "main");
     }
 
     Outline {
         has_main,
         is_test: imports.iter().any(|header| is_test_framework(header)),
-        defines,
+        defined_symbols,
         imports,
-        mentions: mentioned_names(&syntax),
+        mentioned_names: mentioned_names(&syntax),
         ..Outline::default()
     }
 }
@@ -301,7 +301,7 @@ mod tests {
             namespace a { int *find(const Row &row) {} }
             Stack::~Stack() {}";
 
-        let symbols = outline(&CPP_DIALECT, text).defines;
+        let symbols = outline(&CPP_DIALECT, text).defined_symbols;
         let mut names_and_signatures: Vec<(&str, &str)> = symbols
             .iter()
             .map(|symbol| (symbol.name.as_str(), symbol.signature.as_str()))

@@ -35,7 +35,7 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
         // The whole `release` file is included, so that any update of the JDK changes the version.
         version: format!("Java {version}\n{release_text}"),
         major_version: major_version.parse().ok(),
-        readable: settings_folders,
+        readable_paths: settings_folders,
         ..Installation::new(executable)
     })
 }

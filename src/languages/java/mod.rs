@@ -1,7 +1,7 @@
 //! Java, handed in as source files or as a runnable jar.
 //!
-//! Start with the `Support` below. `parsed_file.rs` reads one source file, `plan.rs` picks the
-//! files and the main class of a program, and `jdk.rs` finds the installed tools.
+//! Start with the `LanguageSupport` below. `parsed_file.rs` reads one source file, `plan.rs` picks
+//! the files and the main class of a program, and `jdk.rs` finds the installed tools.
 
 mod dialect;
 mod error_phrases;
@@ -28,7 +28,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{Source, Support};
+use crate::languages::support::{LanguageSupport, Source};
 use crate::languages::warm::WarmStart;
 
 /// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
@@ -80,7 +80,7 @@ impl Java {
     }
 }
 
-impl Support for Java {
+impl LanguageSupport for Java {
     fn name(&self) -> &'static str {
         "java"
     }
@@ -176,11 +176,11 @@ impl Support for Java {
     }
 
     /// A slow program is rerun under our sampler, which shows where it spends its time.
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         let sampler_source = include_str!("FleetgradeSampler.java");
         Checks {
             extra_source_file: Some(("FleetgradeSampler.java", sampler_source)),
-            sampler: vec!["FleetgradeSampler"],
+            sampler_arguments: vec!["FleetgradeSampler"],
             ..Checks::default()
         }
     }

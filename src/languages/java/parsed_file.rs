@@ -37,27 +37,27 @@ impl<'a> ParsedFile<'a> {
         }
 
         let package_prefix = self.package_prefix();
-        let mut defines = Vec::new();
+        let mut defined_symbols = Vec::new();
         for declaration in self.top_level_types() {
             let name = self.syntax.field_text(declaration, "name");
-            defines.push(Symbol {
+            defined_symbols.push(Symbol {
                 name: name.to_owned(),
                 signature: format!("{package_prefix}{name}"),
             });
         }
 
         // A class that is loaded by reflection is named only in a string, such as "app.Plugin".
-        let mut mentions = self.syntax.identifiers();
+        let mut mentioned_names = self.syntax.identifiers();
         for string in self.syntax.nodes_of_kind("string_fragment") {
-            mentions.extend(self.syntax.text(string).split('.').map(str::to_owned));
+            mentioned_names.extend(self.syntax.text(string).split('.').map(str::to_owned));
         }
 
         Outline {
             has_main: !self.main_classes().is_empty(),
             is_test: imports.iter().any(|import| import.starts_with("org.junit")),
-            defines,
+            defined_symbols,
             imports,
-            mentions,
+            mentioned_names,
             ..Outline::default()
         }
     }

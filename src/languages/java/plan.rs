@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::parsed_file::ParsedFile;
 use crate::languages::commands::Commands;
 use crate::languages::obstacle::Obstacle;
-use crate::languages::plan::{BUILT_NAME, Plan, Value};
+use crate::languages::plan::{BUILT_NAME, Plan, TextOrPaths};
 use crate::languages::reach::{nearest_first, reachable_files};
-use crate::languages::support::{Source, Support};
+use crate::languages::support::{LanguageSupport, Source};
 
 /// From this release of Java on, `main` needs no class, no `static` and no parameter.
 const BARE_MAIN_RELEASE: u32 = 25;
@@ -18,7 +18,7 @@ const BARE_MAIN_RELEASE: u32 = 25;
 /// So the first attempt builds `main` with the files that it needs from its own tree. The second
 /// attempt takes such files from anywhere in the submission. The last builds `main` alone.
 pub fn plan_for_sources(
-    java: &dyn Support,
+    java: &dyn LanguageSupport,
     main: &Source,
     files: &[&Source],
     commands: &Commands,
@@ -41,10 +41,11 @@ pub fn plan_for_sources(
     let main_class = choose_main_class(&parsed_main, commands)?;
     plan.placeholders = placeholders(main_class, files, commands);
     for file in &needed_in_same_tree {
-        plan.imports.extend(file.outline().imports.iter().cloned());
+        plan.external_imports
+            .extend(file.outline().imports.iter().cloned());
     }
     if parsed_main.has_only_a_bare_main() {
-        plan.least_release = Some(BARE_MAIN_RELEASE);
+        plan.min_major_version = Some(BARE_MAIN_RELEASE);
     }
     Ok(plan)
 }
@@ -55,7 +56,7 @@ pub fn placeholders(
     main_class: String,
     files: &[&Source],
     commands: &Commands,
-) -> BTreeMap<&'static str, Value> {
+) -> BTreeMap<&'static str, TextOrPaths> {
     let mut class_path = vec![BUILT_NAME.to_owned()];
     for file in files {
         if file.name.ends_with(".jar") {
@@ -67,8 +68,8 @@ pub fn placeholders(
     }
 
     BTreeMap::from([
-        ("{class}", Value::Text(main_class)),
-        ("{classpath}", Value::Paths(class_path)),
+        ("{class}", TextOrPaths::Text(main_class)),
+        ("{classpath}", TextOrPaths::Paths(class_path)),
     ])
 }
 
@@ -122,7 +123,7 @@ pub fn find_class<'a>(full_names: &'a [String], name: &str) -> Option<&'a String
 
 /// Whether `using_file` can see the package of `file`, and mentions one of the classes in `file`.
 fn needs(using_file: &Source, file: &Source) -> bool {
-    let mentions = &using_file.outline().mentions;
+    let mentions = &using_file.outline().mentioned_names;
 
     let package = package_prefix(file);
     let is_same_package = package == package_prefix(using_file);
@@ -134,7 +135,7 @@ fn needs(using_file: &Source, file: &Source) -> bool {
 
     // We may find no classes in a file with syntax errors. So a mention of `Stack` is enough for
     // `Stack.java` to be built, and the student is then shown those errors.
-    let classes = &file.outline().defines;
+    let classes = &file.outline().defined_symbols;
     let mentions_class = mentions.contains(file.stem())
         || classes.iter().any(|class| mentions.contains(&class.name));
 
@@ -152,7 +153,7 @@ fn source_root(file: &Source) -> &str {
 
 /// A file's package with a dot after it, such as `app.util.`. It is empty if there is no package.
 fn package_prefix(file: &Source) -> &str {
-    let Some(class) = file.outline().defines.first() else {
+    let Some(class) = file.outline().defined_symbols.first() else {
         return "";
     };
     // A class's signature is its package followed by its name.

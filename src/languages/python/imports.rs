@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use tree_sitter::Node;
 
-use crate::languages::plan::{Plan, Value};
+use crate::languages::plan::{Plan, TextOrPaths};
 use crate::languages::support::Source;
 use crate::languages::syntax::Syntax;
 
@@ -20,13 +20,13 @@ pub fn plan(main: &Source, python_files: &[&Source]) -> Plan {
     certain_files.retain(|file| file.name == main.name || certain_modules.contains(file.stem()));
 
     let mut plan = Plan::from_source_lists(&[&imports.files, &certain_files]);
-    plan.imports = imports.external_packages;
+    plan.external_imports = imports.external_packages;
     if !imports.outer_folders.is_empty() {
         // The set is sorted, so it has `a/` before `a/b/`. The deeper folder must be searched
         // first.
         let deepest_first = imports.outer_folders.into_iter().rev().collect();
         plan.environment
-            .insert("PYTHONPATH", Value::Paths(deepest_first));
+            .insert("PYTHONPATH", TextOrPaths::Paths(deepest_first));
     }
     plan
 }

@@ -47,7 +47,7 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
     Ok(Installation {
         // The packages are a part of the version, since installing one can change a verdict.
         version: format!("{version}\n{installed_packages}"),
-        readable: vec![standard_library, PathBuf::from(user_site_packages)],
+        readable_paths: vec![standard_library, PathBuf::from(user_site_packages)],
         library_folders,
         user_package_folders: vec![PathBuf::from(user_site_packages)],
         environment: vec![

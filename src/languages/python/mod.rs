@@ -1,7 +1,8 @@
 //! Python 3.
 //!
-//! Start with the `Support` below. `imports.rs` follows a program's imports, and `warm.rs` lets one
-//! interpreter run many cases. The `.py` files here are ours, and run beside a student's code.
+//! Start with the `LanguageSupport` below. `imports.rs` follows a program's imports, and `warm.rs`
+//! lets one interpreter run many cases. The `.py` files here are ours, and run beside a student's
+//! code.
 
 mod error_phrases;
 mod imports;
@@ -23,7 +24,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{CallsDriver, Recoding, Source, Support};
+use crate::languages::support::{CallsDriver, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::warm::WarmStart;
 
@@ -87,7 +88,7 @@ impl Python {
     }
 }
 
-impl Support for Python {
+impl LanguageSupport for Python {
     fn name(&self) -> &'static str {
         "python"
     }
@@ -98,7 +99,7 @@ impl Support for Python {
             .nodes()
             .flat_map(|node| imports::imported_modules(&syntax, node))
             .collect();
-        let mentions = syntax.identifiers();
+        let mentioned_names = syntax.identifiers();
 
         let imports_test_framework = imports
             .iter()
@@ -106,10 +107,10 @@ impl Support for Python {
         Outline {
             // Any Python file can be run as a program.
             has_main: true,
-            has_main_guard: mentions.contains("__name__"),
+            has_main_guard: mentioned_names.contains("__name__"),
             is_test: imports_test_framework && has_test_function(&syntax),
             imports,
-            mentions,
+            mentioned_names,
             ..Outline::default()
         }
     }
@@ -197,9 +198,9 @@ impl Support for Python {
     }
 
     /// A slow program is rerun under `sampler.py`, which shows where it spends its time.
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         Checks {
-            sampler: vec!["-c", include_str!("sampler.py")],
+            sampler_arguments: vec!["-c", include_str!("sampler.py")],
             ..Checks::default()
         }
     }

@@ -15,8 +15,8 @@ use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::{Installation, ask_tool};
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
-use crate::languages::plan::{Plan, Value};
-use crate::languages::support::{Source, Support};
+use crate::languages::plan::{Plan, TextOrPaths};
+use crate::languages::support::{LanguageSupport, Source};
 use crate::languages::syntax::{Syntax, named_children};
 
 const BUILD_COMMAND: &str =
@@ -69,7 +69,7 @@ pub const DIALECT: Dialect = Dialect {
 
 pub struct Rust;
 
-impl Support for Rust {
+impl LanguageSupport for Rust {
     fn name(&self) -> &'static str {
         "rust"
     }
@@ -79,7 +79,7 @@ impl Support for Rust {
         let has_main = syntax.nodes().any(|node| is_main_function(&syntax, node));
         Outline {
             has_main,
-            mentions: syntax.identifiers(),
+            mentioned_names: syntax.identifiers(),
             ..Outline::default()
         }
     }
@@ -94,7 +94,7 @@ impl Support for Rust {
             None => USUAL_EDITION.to_owned(),
         };
         Ok(Plan {
-            placeholders: BTreeMap::from([("{edition}", Value::Text(edition))]),
+            placeholders: BTreeMap::from([("{edition}", TextOrPaths::Text(edition))]),
             ..Plan::from_sources(&[main])
         })
     }
@@ -122,7 +122,7 @@ impl Support for Rust {
             which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
         Ok(Installation {
             version: ask_tool(&compiler, &["--version"])?,
-            helpers: vec![linker],
+            started_tools: vec![linker],
             ..Installation::new(compiler)
         })
     }
@@ -133,7 +133,7 @@ impl Support for Rust {
 
     /// A file uses `util.rs` if it mentions `util`, as it does in `mod util;`.
     fn is_used_as_module(&self, stem: &str, outline: &Outline) -> bool {
-        outline.mentions.contains(stem)
+        outline.mentioned_names.contains(stem)
     }
 
     fn is_build_script(&self, file_name: &str) -> bool {
@@ -153,7 +153,7 @@ impl Support for Rust {
     }
 
     /// With these flags an overflow panics, and a panic shows its line.
-    fn checks(&self) -> Checks {
+    fn diagnostic_checks(&self) -> Checks {
         Checks {
             flags: vec!["-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"],
             ..Checks::default()

@@ -106,7 +106,7 @@ impl Limits {
         Ok(ProblemLimits {
             time,
             // In a contest, a slow language gets no extra time.
-            is_multiplied: false,
+            gives_slow_languages_more_time: false,
             memory_mib: self.memory.unwrap_or(DEFAULT_MEMORY_MIB),
             output_mib: Some(self.output.unwrap_or(DEFAULT_OUTPUT_MIB)),
             code_kib: self.code,

@@ -98,11 +98,11 @@ impl IcpcPackage {
             };
 
             let mut recipe = Recipe {
-                provided: program_files(&folder)?,
+                provided_files: program_files(&folder)?,
                 ..default_recipe.clone()
             };
             if language == "python"
-                && let Some(entry_point) = find_python_entry_point(&recipe.provided)
+                && let Some(entry_point) = find_python_entry_point(&recipe.provided_files)
             {
                 // A driver is a main program of the teacher's, which calls the student's code.
                 recipe.drivers.push(entry_point.clone());

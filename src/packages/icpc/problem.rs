@@ -21,7 +21,8 @@ use crate::packages::yaml::words;
 use crate::problem::{About, Judging, Problem, Scoring, Solver, Validator};
 use crate::program::Recipe;
 use crate::tools::{
-    CheckerProgram, Convention, Interactor, Scores, SolutionProgram, Tool, Tools, ValidatorPrograms,
+    CheckerProgram, Convention, Interactor, ScorePolicy, SolutionProgram, Tool, ToolOpener,
+    ValidatorPrograms,
 };
 
 /// An input validator exits with this code to say that an input is valid.
@@ -36,7 +37,7 @@ impl IcpcPackage {
         &self,
         blank_problem: Problem,
         recipe: &Recipe,
-        tools: &Tools,
+        tools: &ToolOpener,
     ) -> Result<Problem> {
         let description = &self.description;
         let limits = description
@@ -45,7 +46,7 @@ impl IcpcPackage {
         let output_validators = self.open_output_validators(tools)?;
         let groups = Groups::read(&self.folder.join("data"))?;
         let solutions_folder = self.source_folder.join("submissions");
-        let solutions = read_solutions(&solutions_folder, description.is_legacy())?;
+        let declared_solutions = read_solutions(&solutions_folder, description.is_legacy())?;
         let accepted_solution = self.open_accepted_solution(recipe, tools);
 
         let mut caveats = description.caveats();
@@ -68,9 +69,9 @@ impl IcpcPackage {
             judging,
             judging_by_name,
             arguments_by_name: groups.program_arguments(),
-            reference: accepted_solution,
+            solution: accepted_solution,
             validator: input_validator,
-            solutions,
+            declared_solutions,
             caveats,
             scoring: self.scoring(groups),
             ..blank_problem
@@ -79,7 +80,11 @@ impl IcpcPackage {
 
     /// Opens the first accepted solution that can run on this machine. It gives the answers to new
     /// inputs. An interactive problem has no answers, so no solution is opened for it.
-    fn open_accepted_solution(&self, recipe: &Recipe, tools: &Tools) -> Option<Arc<dyn Solver>> {
+    fn open_accepted_solution(
+        &self,
+        recipe: &Recipe,
+        tools: &ToolOpener,
+    ) -> Option<Arc<dyn Solver>> {
         if self.description.has_type("interactive") {
             return None;
         }
@@ -91,7 +96,7 @@ impl IcpcPackage {
         None
     }
 
-    fn open_output_validators(&self, tools: &Tools) -> Result<Vec<Arc<Tool>>> {
+    fn open_output_validators(&self, tools: &ToolOpener) -> Result<Vec<Arc<Tool>>> {
         let mut validators = Vec::new();
         for path in self.output_validator_paths() {
             validators.push(tools.open("output validator", &path)?);
@@ -125,7 +130,7 @@ impl IcpcPackage {
     fn open_input_validators(
         &self,
         groups: &Groups,
-        tools: &Tools,
+        tools: &ToolOpener,
         caveats: &mut Vec<String>,
     ) -> Option<Arc<dyn Validator>> {
         let mut validators = Vec::new();
@@ -199,15 +204,15 @@ impl IcpcPackage {
     }
 
     /// Whether the output validator must, may or must not give each case a score.
-    fn scores_from_validator(&self) -> Scores {
+    fn scores_from_validator(&self) -> ScorePolicy {
         // The legacy format says `validation: custom score`. The newer formats say `type: scoring`.
         let is_legacy = self.description.is_legacy();
         if is_legacy && self.description.has_type("score") {
-            Scores::Required
+            ScorePolicy::Required
         } else if !is_legacy && self.description.has_type("scoring") {
-            Scores::Allowed
+            ScorePolicy::Allowed
         } else {
-            Scores::Forbidden
+            ScorePolicy::Forbidden
         }
     }
 

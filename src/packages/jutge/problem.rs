@@ -13,7 +13,9 @@ use crate::compare::Comparison;
 use crate::files;
 use crate::problem::{DeclaredSolution, Expectation, Judging, Problem, TimeLimit};
 use crate::program::Recipe;
-use crate::tools::{CheckerProgram, Convention, Scores, SolutionProgram, Tools, program_files};
+use crate::tools::{
+    CheckerProgram, Convention, ScorePolicy, SolutionProgram, ToolOpener, program_files,
+};
 use crate::verdict::Verdict;
 
 /// The time limit is rounded up to a whole second.
@@ -25,7 +27,7 @@ impl JutgePackage {
         &self,
         blank_problem: Problem,
         recipe: &Recipe,
-        tools: &Tools,
+        tools: &ToolOpener,
     ) -> Result<Problem> {
         let mut problem = blank_problem;
         problem.judging = self.open_judging(tools)?;
@@ -35,7 +37,7 @@ impl JutgePackage {
         let main_solution = self.choose_main_solution(&solution_paths);
         if let Some(path) = main_solution {
             let tool = tools.open_with_recipe("solution", path, recipe)?;
-            problem.reference = Some(Arc::new(SolutionProgram::new(tool)));
+            problem.solution = Some(Arc::new(SolutionProgram::new(tool)));
             // Jutge.org has values for fast, medium and slow languages. The problem's limit is that
             // for fast languages such as C++, and the other languages get a multiple of it.
             problem.limits.time = TimeLimit::FromSolutions {
@@ -58,12 +60,12 @@ impl JutgePackage {
         for path in &solution_paths {
             let mut solution = declare_as_accepted(path)?;
             solution.sets_time_limit = main_solution == Some(path);
-            problem.solutions.push(solution);
+            problem.declared_solutions.push(solution);
         }
         Ok(problem)
     }
 
-    fn open_judging(&self, tools: &Tools) -> Result<Judging> {
+    fn open_judging(&self, tools: &ToolOpener) -> Result<Judging> {
         match self.handler.checker(&self.handler_path())? {
             Checker::Rule(rule) => Ok(Judging::Compare(Comparison::Jutge(rule))),
             Checker::Program(file_name) => {
@@ -72,7 +74,7 @@ impl JutgePackage {
                     tools: vec![checker],
                     convention: Convention::Jutge,
                     arguments: Vec::new(),
-                    scores: Scores::Forbidden,
+                    scores: ScorePolicy::Forbidden,
                     time_limit: self.handler.time_for_checker(),
                 })))
             }

@@ -72,7 +72,7 @@ impl Gradebook {
         let mut tally = Tally::default();
         let mut is_in_sheet = vec![false; marked.rows.len()];
 
-        let ownerships = marked.results.ownerships(&self.students);
+        let ownerships = marked.results.match_rows_with_sheet(&self.students);
         for (student_index, ownership) in ownerships.into_iter().enumerate() {
             let id = short_id(self.students.people[student_index].id());
             match ownership {

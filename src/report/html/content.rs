@@ -26,7 +26,7 @@ const MAX_NAME_CHARS: usize = 200;
 
 pub fn page_data(marked: &MarkedResults) -> Result<Value> {
     let mut stored_results = format::to_document(marked);
-    let stored_rows = mem::take(&mut stored_results.submissions);
+    let stored_rows = mem::take(&mut stored_results.rows);
 
     let program_count = marked.rows.len() * marked.terms.problems.len();
     let mut budget = SizeBudget::new(program_count);
@@ -47,14 +47,14 @@ pub fn page_data(marked: &MarkedResults) -> Result<Value> {
         .collect();
     let open_doubts: Vec<&Doubt> = rows_by_open_doubt(marked).into_keys().collect();
     Ok(json!({
-        "problem": stored_results.problem,
-        "complete": stored_results.complete,
+        "problem": stored_results.name,
+        "complete": stored_results.is_complete,
         "settings": stored_results.settings,
         "confinement": stored_results.confinement,
         "cases": stored_results.cases,
         "problems": problem_names,
         "advice": stored_results.advice,
-        "gradedFrom": stored_results.graded_from,
+        "gradedFrom": stored_results.grading_arguments,
         "doubts": open_doubts,
         "warnings": warnings_without_doubts(marked),
         "students": students,
@@ -158,7 +158,7 @@ fn cut_bulky_fields(row: &mut StoredRow) {
     }
     // The smallest failing input and its outputs can be long. The page shows only their excerpts,
     // which stay in `smallest.failure`.
-    if let Some(smallest) = &mut row.smallest {
+    if let Some(smallest) = &mut row.smallest_failure {
         smallest.input.clear();
         smallest.expected.clear();
         smallest.actual.clear();

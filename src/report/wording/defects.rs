@@ -15,7 +15,7 @@ const MAX_SOURCE_LINE_CHARS: usize = 160;
 
 /// Describes a finding in a student's program. Returns `None` if the finding's line is not in one
 /// of the student's own files.
-pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFinding> {
+pub fn describe_finding(finding: &Finding, program: &Program) -> Option<WordedFinding> {
     let place = finding.place.as_ref()?;
     let (file, source_line) = program.name_and_code_at(place)?;
     let wording = describe_defect(&finding.defect, place.line);
@@ -25,7 +25,7 @@ pub fn finding_in_words(finding: &Finding, program: &Program) -> Option<WordedFi
         line: place.line,
         message: wording.message,
         cause: wording.cause,
-        source: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
+        line_text: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
         // The detail is a tool's message, which may name a file as the grader has renamed it.
         detail: program.restore_file_name(&finding.detail),
         public: finding.is_public,
@@ -58,8 +58,8 @@ fn describe_defect(defect: &Defect, line: usize) -> Wording {
         Defect::UnsetVariable {
             name,
             declared_on,
-            has_parts,
-        } => describe_unset_variable(name, *has_parts, *declared_on, line),
+            is_array_or_struct,
+        } => describe_unset_variable(name, *is_array_or_struct, *declared_on, line),
         Defect::Exception(exception) => describe_exception(*exception),
         Defect::Warning(warning) => describe_warning(*warning),
         Defect::UnsetMemory => Wording::new(

@@ -10,7 +10,7 @@ mod notes;
 mod outcome;
 mod selection;
 
-pub use defects::finding_in_words;
+pub use defects::describe_finding;
 pub use notes::{choice_text, concession_text, note_text};
 pub use outcome::{cause_text, status_text};
-pub use selection::unselected_text;
+pub use selection::selection_failure_text;

@@ -56,12 +56,12 @@ fn omission_text(omission: Omission) -> &'static str {
 /// In that example `list.c` is the `helper`, which was chosen among several versions of a helper
 /// file. `old.c` is one of the `rivals`, which are the programs that were not chosen.
 pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
-    if choice.helper.is_none() && choice.rivals.is_empty() {
+    if choice.alternative_helper_file.is_none() && choice.rivals.is_empty() {
         return None;
     }
 
     let mut note = format!("ran {}", short_path(main_file));
-    if let Some(helper_file) = &choice.helper {
+    if let Some(helper_file) = &choice.alternative_helper_file {
         note += &format!(" with {}", short_path(helper_file));
     }
     if !choice.rivals.is_empty() {

@@ -1,6 +1,6 @@
 //! Says in one line how a student's program did: why it failed a case, or why it was not run.
 
-use super::selection::unselected_text;
+use super::selection::selection_failure_text;
 use crate::files::MIB;
 use crate::grade::{Cause, ProgramStatus};
 use crate::languages::Exception;
@@ -14,9 +14,9 @@ const MAX_COMPILER_LINE_CHARS: usize = 200;
 /// Describes a program's first failure, or says why it was not run. The text is empty if it passed.
 pub fn status_text(status: &ProgramStatus) -> String {
     match status {
-        ProgramStatus::Unselected(reason) => unselected_text(reason),
+        ProgramStatus::NoProgramSelected(reason) => selection_failure_text(reason),
         ProgramStatus::Fault(error) => text::one_line(error, MAX_FAULT_CHARS),
-        ProgramStatus::Rejected(compiler_message) => compiler_headline(compiler_message),
+        ProgramStatus::CompileError(compiler_message) => compiler_headline(compiler_message),
         ProgramStatus::Ran(runs) => {
             // The deciding case is the case that gave the program its verdict.
             let Some(case_index) = runs.deciding_case_index() else {
@@ -42,7 +42,7 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::OtherExitCode { actual, expected } => {
             format!("ended with exit code {actual}, and not with {expected}")
         }
-        Cause::Ruled { message, .. } => message.clone(),
+        Cause::RejectedByCheckerOrReferee { message, .. } => message.clone(),
         Cause::OverTime(limit) => {
             let seconds = text::format_number(limit.as_secs_f64());
             format!("used more than {seconds} s of CPU time")

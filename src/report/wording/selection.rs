@@ -7,7 +7,7 @@ use crate::text;
 
 const MAX_INTERPRETER_CHARS: usize = 40;
 
-pub fn unselected_text(reason: &SelectionFailure) -> String {
+pub fn selection_failure_text(reason: &SelectionFailure) -> String {
     match reason {
         SelectionFailure::NoProgram(files) if files.is_empty() => {
             "no files were handed in".to_owned()

@@ -24,7 +24,7 @@ pub struct StoredResults {
     pub format_version: u32,
     /// The name of the assignment or problem.
     #[serde(rename = "problem")]
-    pub problem: Option<String>,
+    pub name: Option<String>,
     /// A hash of the path of the folder that the assignment is named after. It tells `week1/ex1`
     /// from `week2/ex1`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,7 +43,7 @@ pub struct StoredResults {
     pub cases_folder_hash: Option<String>,
     /// This is false if the grading was interrupted.
     #[serde(rename = "complete")]
-    pub complete: bool,
+    pub is_complete: bool,
     /// Whether the feedback may quote hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "reveal")]
@@ -51,7 +51,7 @@ pub struct StoredResults {
     /// The arguments with which `fleetgrade diff` can run a submission again.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "graded_from")]
-    pub graded_from: Vec<String>,
+    pub grading_arguments: Vec<String>,
     pub settings: StoredSettings,
     /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
@@ -62,7 +62,7 @@ pub struct StoredResults {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<StoredProblem>,
     #[serde(rename = "submissions")]
-    pub submissions: Vec<StoredRow>,
+    pub rows: Vec<StoredRow>,
     /// The teacher's overrides for students who have no row, kept until they have one again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waiting_overrides: BTreeMap<String, StoredOverride>,

@@ -22,7 +22,7 @@ pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
         scheme: document.settings.scheme(),
         has_roster: document.settings.has_roster,
         reveals_hidden_cases: document.reveals_hidden_cases,
-        grading_arguments: document.graded_from.clone(),
+        grading_arguments: document.grading_arguments.clone(),
         problems,
     }
 }
@@ -49,7 +49,7 @@ pub fn problem_terms(document: &StoredResults, label: ProblemLabel, points: f64)
 
 fn title(document: &StoredResults) -> Title {
     Title {
-        name: document.problem.clone(),
+        name: document.name.clone(),
         folder_hash: document.folder_hash.clone(),
     }
 }
@@ -147,10 +147,10 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
     }
     Explanation {
         failure: stored.failure.clone(),
-        smallest: stored.smallest.clone(),
+        smallest_failure: stored.smallest_failure.clone(),
         findings: stored.findings.clone(),
         mistakes: stored.mistakes.clone(),
-        alternatives: stored.alternatives.clone(),
+        alternative_mistakes: stored.alternatives.clone(),
         advice,
         other_edition: stored.other_edition.clone(),
         is_nondeterministic: stored.is_nondeterministic,
@@ -217,11 +217,11 @@ fn single_override(
 ) -> Override {
     let mut teacher_override = Override {
         score: stored.score,
-        adjust: stored.adjust,
+        adjustment: stored.adjust,
         max_score,
         earlier_max_score: stored.earlier_max_score,
         comment: stored.comment.clone(),
-        waive_late: stored.waive_late,
+        waives_late_penalty: stored.waive_late,
         due: stored.due,
         handed_in: stored.handed_in,
         ..Override::default()
@@ -230,7 +230,7 @@ fn single_override(
     // teacher gave are then stored too, and are more exact.
     if let Some(given) = stored.given_points {
         teacher_override.score = given.score;
-        teacher_override.adjust = given.adjust;
+        teacher_override.adjustment = given.adjust;
         teacher_override.max_score = Some(given.max_score);
     }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::marks::{Breach, CaseResult, PartResult, Wins};
+use crate::marks::{Breach, CaseResult, PartResult, WinRecord};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
 use crate::results::{
@@ -89,7 +89,7 @@ pub struct StoredRow {
     /// The smallest input that was found on which the program fails.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "smallest")]
-    pub smallest: Option<SmallestFailure>,
+    pub smallest_failure: Option<SmallestFailure>,
     /// Remarks for the teacher, such as which file was chosen for grading.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "notes")]
@@ -147,7 +147,7 @@ pub struct StoredRow {
     pub parts: Vec<PartResult>,
     /// In a game, the program's record against each opponent.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub wins: Vec<Wins>,
+    pub wins: Vec<WinRecord>,
     pub cases: Vec<CaseResult>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,

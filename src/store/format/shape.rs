@@ -126,7 +126,7 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
     let mut bases = Vec::new();
     for problem in &row.problems {
         if every_problem_was_judged {
-            let contribution = problem.share();
+            let contribution = problem.contribution();
             lab.points += contribution.share.unwrap_or_default() * contribution.points;
         }
         lab.max_points += problem.terms.points;
@@ -164,11 +164,11 @@ pub fn from_document(document: &StoredResults) -> Results {
     let mut results = Results {
         owners_without_row: document.owners_without_row.clone(),
         ungraded_ids: document.ungraded_ids.clone(),
-        is_complete: document.complete,
+        is_complete: document.is_complete,
         ..Results::default()
     };
 
-    for stored_row in &document.submissions {
+    for stored_row in &document.rows {
         results.rows.push(read_row(stored_row, document, &terms));
         if let Some(stored_override) = &stored_row.teacher_override {
             let teacher_override = read::whole_override(stored_override, &terms, Some(stored_row));

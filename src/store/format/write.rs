@@ -31,13 +31,13 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
 
     StoredResults {
         format_version: StoredResults::FORMAT_VERSION,
-        problem: problem.title.name.clone(),
+        name: problem.title.name.clone(),
         folder_hash: problem.title.folder_hash.clone(),
         is_interactive: problem.is_interactive,
         cases_hash: problem.basis.cases_hash.clone(),
         cases_folder_hash: problem.cases_folder_hash.clone(),
         // Only `whole_document` records whether the grading was interrupted.
-        complete: true,
+        is_complete: true,
         reveals_hidden_cases: marked.terms.reveals_hidden_cases,
         settings: StoredSettings::new(
             &problem.basis.conditions,
@@ -57,7 +57,7 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
 pub fn whole_document(
     partial: StoredResults,
     marked: &MarkedResults,
-    submissions: Vec<StoredRow>,
+    rows: Vec<StoredRow>,
 ) -> StoredResults {
     let terms = marked.terms;
     // The override of a student who has no row waits at the top level, until they have a row again.
@@ -72,18 +72,18 @@ pub fn whole_document(
     let partial_settings = &partial.settings;
     StoredResults {
         format_version: StoredResults::FORMAT_VERSION,
-        problem: terms.title.name.clone(),
+        name: terms.title.name.clone(),
         folder_hash: terms.title.folder_hash.clone(),
-        complete: marked.results.is_complete,
+        is_complete: marked.results.is_complete,
         reveals_hidden_cases: terms.reveals_hidden_cases,
-        graded_from: terms.grading_arguments.clone(),
+        grading_arguments: terms.grading_arguments.clone(),
         settings: StoredSettings::new(
             &partial_settings.conditions,
             &terms.scheme,
             &partial_settings.weighting(),
             terms.has_roster,
         ),
-        submissions,
+        rows,
         waiting_overrides,
         owners_without_row: marked.results.owners_without_row.clone(),
         ungraded_ids: marked.results.ungraded_ids.clone(),
@@ -123,10 +123,10 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         teacher_override: stored_override,
         message: result.message.clone(),
         mistakes: explanation.mistakes,
-        alternatives: explanation.alternatives,
+        alternatives: explanation.alternative_mistakes,
         other_edition: explanation.other_edition,
         is_nondeterministic: explanation.is_nondeterministic,
-        smallest: explanation.smallest,
+        smallest_failure: explanation.smallest_failure,
         teacher_notes: result.notes.for_teacher.clone(),
         student_notes: result.notes.for_student.clone(),
         doubts: problem.doubts.clone(),
@@ -240,8 +240,8 @@ fn single_override(
         given_points: given_points_to_store(original, max_score),
         score: scaled.score,
         comment: scaled.comment,
-        waive_late: scaled.waive_late,
-        adjust: scaled.adjust,
+        waive_late: scaled.waives_late_penalty,
+        adjust: scaled.adjustment,
         due: scaled.due,
         handed_in: scaled.handed_in,
         earlier_max_score: original.earlier_max_score,
@@ -257,7 +257,7 @@ fn replaced_mark_to_store(
     let replaced_mark = teacher_override.replaced_mark?;
     let is_missing_from_row = match mark {
         // The row has only the present computed mark, which a regrade may have changed.
-        Some(present_mark) => present_mark.has_outdated_score(),
+        Some(present_mark) => present_mark.has_changed_since_override(),
         // There is no row at all.
         None => true,
     };
@@ -283,7 +283,7 @@ fn given_points_to_store(
     if has_max_score_changed && original.changes_the_mark() {
         Some(GivenPoints {
             score: original.score,
-            adjust: original.adjust,
+            adjust: original.adjustment,
             max_score: original_max_score,
         })
     } else {

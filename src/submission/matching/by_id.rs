@@ -63,8 +63,8 @@ pub fn pair_by_whole_id(pairing: &mut Pairing) {
     pairing.add_unambiguous(&proposals);
 }
 
-/// Pairs each submission with the person whose id is a part of the submission's id, as `ann` is a
-/// part of `lab1-ann` and of `ann.py`.
+/// Pairs each submission with the person whose id is a part of the submission's id, as `s01` is a
+/// part of `lab1-s01` and of `s01.py`.
 pub fn pair_by_part_of_id(pairing: &mut Pairing) {
     let people_by_id = unpaired_people_by_id(pairing, Person::id_keys);
 
@@ -222,8 +222,8 @@ fn is_moodle_placeholder(name: &str) -> bool {
 
 /// Whether the submission is known to belong to somebody else, although it has this person's id.
 ///
-/// For example, the folder `107` lists Bob as its member, because 107 is his id at the registrar.
-/// If Ann's number in a Canvas gradebook is 107 too, the folder is still not hers.
+/// For example, the folder `107` lists s02 as its member, because 107 is s02's id at the registrar.
+/// If s01's number in a Canvas gradebook is 107 too, the folder still does not belong to s01.
 fn belongs_to_somebody_else(person: &Person, owner: &Owner) -> bool {
     // Only a platform's number can clash in this way, and only a name can reveal the clash.
     if !person.has_platform_number() || person.name.is_empty() {

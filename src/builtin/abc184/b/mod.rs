@@ -107,7 +107,7 @@ impl Rules for QuizRules {
             if let Fault::MaxAnswers(limit) = fault
                 && quiz.answers.len() > limit
             {
-                return Imitation::Breaks;
+                return Imitation::FailsUnpredictably;
             }
         }
         prints_line(quiz.final_score(faults))

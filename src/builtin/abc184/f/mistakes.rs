@@ -124,7 +124,7 @@ fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
     if no_sum_wraps {
         prints_line(answer)
     } else if many_sums_wrap && is_far_below_limit {
-        Imitation::Breaks
+        Imitation::FailsUnpredictably
     } else {
         Imitation::Unknown
     }

@@ -30,9 +30,11 @@ pub fn failure_from_assumption(fault: Fault, game: &Game) -> Option<Imitation> {
         }
         // A program that swaps the numbers of rows and columns works only on a square grid.
         Fault::SwapsGridSize if game.rows() != game.columns() => Some(effect_of_corruption(game)),
-        Fault::CrashesWithoutShips if game.fleet().ships().is_empty() => Some(Imitation::Breaks),
+        Fault::CrashesWithoutShips if game.fleet().ships().is_empty() => {
+            Some(Imitation::FailsUnpredictably)
+        }
         Fault::GridAfterEachShot if is_too_large_to_print_each_time(game) => {
-            Some(Imitation::Breaks)
+            Some(Imitation::FailsUnpredictably)
         }
         _ => None,
     }
@@ -67,6 +69,6 @@ fn effect_of_corruption(game: &Game) -> Imitation {
     if game.fleet().ships().is_empty() {
         Imitation::Unknown
     } else {
-        Imitation::Breaks
+        Imitation::FailsUnpredictably
     }
 }

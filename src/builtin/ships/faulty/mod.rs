@@ -52,7 +52,9 @@ fn run_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) ->
         let response = match shot.target {
             Some(cell) if board.grid().contains(cell) => board.fire(cell),
             // The misread shot is off the grid. One fault crashes here, and the others see water.
-            _ if faults.contains(&Fault::SwapsShotAxesAndCrashes) => return Imitation::Breaks,
+            _ if faults.contains(&Fault::SwapsShotAxesAndCrashes) => {
+                return Imitation::FailsUnpredictably;
+            }
             _ => Response::Word(ShotResult::Water),
         };
         printer.print_response(shot.printed, response);

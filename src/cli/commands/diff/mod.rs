@@ -94,7 +94,7 @@ impl DiffArgs {
 
         let read_options = ReadOptions {
             only_id: Some(student_id),
-            is_plain: self.plain,
+            is_plain_layout: self.plain,
             ..ReadOptions::default()
         };
         let mut class = Class::read(path, read_options, workspace)?;
@@ -228,7 +228,7 @@ fn render_diagnosis(marked_results: &MarkedResults) -> String {
 
 fn smallest_failing_input(row: &Row) -> Option<&str> {
     for result in &row.problems {
-        if let Some(smallest) = &result.explanation.smallest {
+        if let Some(smallest) = &result.explanation.smallest_failure {
             return Some(&smallest.input);
         }
     }
@@ -236,7 +236,7 @@ fn smallest_failing_input(row: &Row) -> Option<&str> {
 }
 
 fn can_overwrite_without_loss(path: &Path, new_text: &str) -> bool {
-    match files::read_clean(path) {
+    match files::read_normalised(path) {
         Ok(old_bytes) => old_bytes.is_empty() || old_bytes == new_text.as_bytes(),
         // A file that exists and cannot be read may hold something of value.
         Err(_) => !path.exists(),

@@ -64,7 +64,7 @@ impl CurrentScoring<'_> {
 
         let points = full_points(aggregation, &inner_parts);
         let mut part = Part::new(SECRET, points, cases_in_group(SECRET, self.case_names));
-        part.inner = Some((aggregation, inner_parts));
+        part.inner_parts = Some((aggregation, inner_parts));
         Ok(part)
     }
 
@@ -78,10 +78,13 @@ impl CurrentScoring<'_> {
         let mut part = Part::new(group, points, cases_in_group(group, self.case_names));
         for required_group in self.groups_required_by(group) {
             let required_cases = cases_in_group(&required_group, self.case_names);
-            part.needs.extend(required_cases);
+            part.prerequisite_cases.extend(required_cases);
         }
-        part.inner = match self.aggregation_name(group) {
-            "sum" => Some((Aggregation::Sum, self.split_evenly(points, &part.cases))),
+        part.inner_parts = match self.aggregation_name(group) {
+            "sum" => Some((
+                Aggregation::Sum,
+                self.split_evenly(points, &part.case_indices),
+            )),
             // The group gives its points only if every case passes. A part with no inner parts is
             // scored in just that way.
             "pass-fail" | "min" => None,

@@ -59,9 +59,9 @@ impl LegacyScoring<'_> {
         // A part with no inner parts earns all its points or none. The minimum of such parts also
         // earns all or none, so that group needs no inner parts either.
         let is_all_or_nothing = aggregation == Aggregation::Min
-            && inner_parts.iter().all(|child| child.inner.is_none());
+            && inner_parts.iter().all(|child| child.inner_parts.is_none());
         if !is_all_or_nothing {
-            part.inner = Some((aggregation, inner_parts));
+            part.inner_parts = Some((aggregation, inner_parts));
         }
         Ok(part)
     }
@@ -94,7 +94,7 @@ impl LegacyScoring<'_> {
                 }
                 None => self.part_for_group(child)?,
             };
-            part.needs = cases_that_must_pass.clone();
+            part.prerequisite_cases = cases_that_must_pass.clone();
             parts.push(part);
 
             // The later children are judged only if this child passes.

@@ -27,14 +27,18 @@ pub fn full_points(aggregation: Aggregation, inner_parts: &[Part]) -> f64 {
 
 /// Splits a part that is a sum into its terms, at any depth, so that feedback can list each term.
 pub fn split_sums(part: Part) -> Vec<Part> {
-    let Some((Aggregation::Sum, terms)) = part.inner else {
+    let Some((Aggregation::Sum, terms)) = part.inner_parts else {
         return vec![part];
     };
 
     let mut parts = Vec::new();
     for mut term in terms {
         // Whatever the whole sum needs, each of its terms needs too.
-        term.needs = [part.needs.as_slice(), term.needs.as_slice()].concat();
+        term.prerequisite_cases = [
+            part.prerequisite_cases.as_slice(),
+            term.prerequisite_cases.as_slice(),
+        ]
+        .concat();
         parts.extend(split_sums(term));
     }
     parts
