@@ -1,8 +1,11 @@
 //! Finds the part of a shared file that one problem's program needs.
 //!
-//! A student may keep the code for several problems in one file. A rule for one problem, such as
-//! "do not use `sum`", must not punish the code that is there for another problem. A file's `Usage`
-//! lists the names that the file defines, uses and imports.
+//! A student might keep the code for several problems in one file, which is then a shared file. A
+//! rule for one problem, such as "do not use `sum`", must not punish the code that is there for
+//! another problem.
+//!
+//! A file's `Usage` lists the names that the file defines, uses and imports. A `Use` is one place
+//! where a name occurs. Its qualifier is the text before its `.` or `::`, if there is any.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -29,10 +32,11 @@ pub fn remove_other_problems_code(
     let needs = Needs::find(files, called_names);
     let mut wildcard_imports = Vec::new();
     for file in files.iter_mut().filter(|file| file.is_shared) {
-        let is_needed_by_use = needs.flag_needed_uses(&file.usage);
-        let is_file_needed = is_needed_by_use.contains(&true);
+        let needed_flags = needs.flag_needed_uses(&file.usage);
+        // A file that the program does not use at all cannot supply it with a wildcard import.
+        let is_file_needed = needed_flags.contains(&true);
         let all_uses = std::mem::take(&mut file.usage.uses);
-        for (name_use, is_needed) in all_uses.into_iter().zip(is_needed_by_use) {
+        for (name_use, is_needed) in all_uses.into_iter().zip(needed_flags) {
             if is_needed {
                 file.usage.uses.push(name_use);
             } else if is_file_needed && is_in_wildcard_import(&file.usage, &name_use) {
@@ -124,7 +128,9 @@ impl Needs {
                     && !self.names.contains(&name_use.name);
                 !is_only_for_other_problems
             } else {
-                // Other top-level code is needed only if it may give a needed variable its value.
+                // Other top-level code is needed only if it might give a needed variable its value.
+                // A name that is only declared, as in a prototype, is not evaluated and gives no
+                // value.
                 name_use.is_evaluated && is_in_any_of(&variable_statements, name_use)
             };
             flags.push(is_needed);
@@ -188,6 +194,8 @@ impl Needs {
         }
     }
 
+    /// Whether the program needs this function. A method such as `__init__` or `toString` can be
+    /// called without being named.
     fn includes_function(&self, function: &Definition) -> bool {
         let is_named = self.names.contains(&function.name);
         if function.kind == DefinitionKind::Method {
@@ -288,10 +296,10 @@ def biggest(xs):
     fn parse_python(source: &str) -> ParsedFile {
         let languages = Languages::default();
         let dialect = languages.named("python").unwrap().support.dialect();
-        let is_called_by_driver = false;
+        let is_only_a_library = false;
         ParsedFile {
             name: String::new(),
-            usage: dialect.unwrap().usage(source, is_called_by_driver).unwrap(),
+            usage: dialect.unwrap().usage(source, is_only_a_library).unwrap(),
             is_shared: false,
         }
     }
@@ -316,6 +324,7 @@ def biggest(xs):
 
     #[test]
     fn only_the_code_that_a_program_leads_to_is_needed() {
+        // `add` calls `helper`, which calls `abs`.
         assert_eq!(needed_by("from ex1 import add\nprint(add(1, 2))"), "abs");
         assert_eq!(
             needed_by("import ex1\nprint(ex1.avg([ex1.LEAST]))"),
@@ -333,6 +342,7 @@ def biggest(xs):
     #[test]
     fn an_import_is_needed_if_a_name_that_it_lists_is_needed() {
         assert_eq!(needed_by("import ex1\nex1.exact([])"), "math fsum");
+        // `biggest` calls `top`, which is an alias of `max`.
         assert_eq!(needed_by("import ex1\nex1.biggest([])"), "max");
     }
 

@@ -14,6 +14,7 @@ const SCOPE_KEYWORDS: [&str; 5] = ["this", "self", "Self", "crate", "super"];
 /// One of the student's source files, with the names that it defines and uses.
 pub struct ParsedFile {
     pub name: String,
+    /// The file's definitions, and each use of a name in it.
     pub usage: Usage,
     /// Whether the file may also hold code for other problems of the assignment.
     pub is_shared: bool,
@@ -125,6 +126,7 @@ impl Symbols {
 
         let Some(full_qualifier) = &mention.name_use.qualifier else {
             // A name without a qualifier can mean a method in Java, but not in Python.
+            // `may_mean_method` says whether the file's language allows this.
             if definition.kind == DefinitionKind::Method && !mention.name_use.may_mean_method {
                 return false;
             }
@@ -140,7 +142,7 @@ impl Symbols {
         if self.is_from_a_library(qualifier) {
             return false;
         }
-        // The qualifier is an object, so the name is a method or a field.
+        // The qualifier is an object, as in `items.size`, so the name is a method or a field.
         let is_field = definition.kind == DefinitionKind::Variable && !mention.is_call();
         definition.kind == DefinitionKind::Method || is_field
     }

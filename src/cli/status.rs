@@ -5,7 +5,8 @@
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
-    /// The command asked a question, such as "is this input valid?", and the answer is no.
+    /// The command checked something, and the check did not pass. For example, `validate` found an
+    /// invalid input.
     AnswerIsNo = 1,
     /// The command could not do its job.
     Failed = 2,

@@ -8,7 +8,7 @@ use super::plan::CountPlan;
 use super::styles::Style;
 use crate::problem::Rng;
 
-/// The counts of a short input.
+/// The range of the counts in a short input.
 const SHORT_COUNTS: Interval = Interval::new(4, 9);
 
 /// A plan for counts of a random size, from 1, which is tiny, to 100, which is large.
@@ -18,9 +18,11 @@ pub fn random_count_plan(rng: &mut Rng) -> CountPlan {
 
 pub fn draw_count(count_plan: CountPlan, allowed: Interval, rng: &mut Rng) -> i128 {
     match count_plan {
+        // `AtEnd` asks for a count at a given distance from one end of the range.
         CountPlan::AtEnd(Style::BelowGreatest(distance)) => allowed.high - distance,
         CountPlan::AtEnd(Style::AboveLeast(distance)) => allowed.low + distance,
-        // No plan pairs `AtEnd` with any other style. It would get a short count.
+        // A `Trial` input only tests whether a plan can be followed, so it is kept short too.
+        // `AtEnd` never has a third style, and is listed here only to complete the match.
         CountPlan::AtEnd(_) | CountPlan::Short | CountPlan::Trial => {
             let fewest = allowed.clamp(SHORT_COUNTS.low);
             let most = allowed.clamp(SHORT_COUNTS.high);
@@ -39,8 +41,11 @@ pub fn draw_count(count_plan: CountPlan, allowed: Interval, rng: &mut Rng) -> i1
 /// 1 to a million is therefore about a thousand.
 fn draw_scaled_count(percent: u32, allowed: Interval, rng: &mut Rng) -> i128 {
     // A distance says how far the count lies above the low end of its range.
-    let bits = (allowed.bits_of_width() * percent).div_ceil(100);
-    let logarithmic_distance: i128 = (1 << bits) - 1;
+    //
+    // The logarithmic distance is the largest number with `percent` of the width's binary digits.
+    // For example, 50% of a width with 20 digits gives 10 digits, and so a distance of 1023.
+    let binary_digits = (allowed.bits_of_width() * percent).div_ceil(100);
+    let logarithmic_distance: i128 = (1 << binary_digits) - 1;
     // In a narrow range such as 1..20, that scale would leave most counts near their least. So a
     // linear scale is used where it gives more. It rises from 2 at 0% to 35 at 100%.
     let linear_distance = 2 + i128::from(percent) / 3;
@@ -48,6 +53,7 @@ fn draw_scaled_count(percent: u32, allowed: Interval, rng: &mut Rng) -> i128 {
     let max_distance = logarithmic_distance
         .max(linear_distance)
         .min(allowed.width());
+    // The lowest quarter is left out, so that a plan for large counts never gives a tiny count.
     let min_distance = max_distance / 4;
     allowed.low + Interval::new(min_distance, max_distance).draw_uniformly(rng)
 }

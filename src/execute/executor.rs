@@ -1,7 +1,8 @@
 //! Builds programs in the sandbox, or restores their builds from the cache. All the programs of one
 //! executor are confined in the same way.
 //!
-//! A program is built in a scratch copy, which is a temporary folder with a copy of its files.
+//! A program is built in a scratch copy, which is a temporary folder with a copy of its files. A
+//! program's `plan` says how to build it, and a toolchain is the installed tools of a language.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ const SMOKE_TEST_LIMITS: Limits = Limits {
     memory: 256 * MIB,
     ..BUILD_LIMITS
 };
-/// How many characters of that program's output are quoted if it fails.
+/// How many characters of a smoke test's output are quoted if the test fails.
 const MAX_QUOTED_LENGTH: usize = 300;
 
 pub struct Executor {
@@ -43,11 +44,13 @@ pub struct Executor {
     smoke_tests: OncePerKey<()>,
     /// The builds of the grader's own helper programs, such as one that loads a student's classes.
     helpers: OncePerKey<Arc<ScratchCopy>>,
-    /// The precompiled C++ headers that speed up the builds of these programs.
+    /// The precompiled C++ headers, which speed up the builds of programs that start with the same
+    /// `#include` lines.
     headers: OnceLock<Vec<PrecompiledHeader>>,
 }
 
 pub enum Build {
+    /// The copy can be run. The remarks are about its build, and include the compiler's warnings.
     Ready(ScratchCopy, Remarks),
     /// The program is at fault, and this is the compiler's message.
     Rejected(String),
@@ -84,6 +87,7 @@ impl Executor {
         if let Some(version) = toolchain.version.lines().next() {
             return Ok(version.to_owned());
         }
+        // The tool is the first word of the build command, or else of the run command.
         let tool = toolchain.build.first().or(toolchain.run.first());
         Ok(tool.cloned().unwrap_or_default())
     }
@@ -117,6 +121,7 @@ impl Executor {
                 programs_to_build.push(program);
             }
         }
+        // The environment variable `FLEETGRADE_DISABLE` can turn precompiled headers off.
         if programs_to_build.is_empty() || is_disabled("headers") {
             return Vec::new();
         }
@@ -132,7 +137,10 @@ impl Executor {
         let Ok(program_key) = self.key(program) else {
             return false;
         };
-        !self.machine.cache.contains(&answer_key(&program_key))
+        !self
+            .machine
+            .cache
+            .contains(&compiler_result_key(&program_key))
     }
 
     /// A cache key that changes with anything that could change the program's build.
@@ -156,6 +164,9 @@ impl Executor {
             .map(|path| self.machine.content_key(path))
             .collect::<Result<_>>()?;
 
+        // A key is a hash of serialised values. `facilities` is listed separately, because the
+        // serialised form of `confinement` skips that field. The inherited limits are those that
+        // the teacher's shell set with `ulimit`.
         let surroundings = (
             confinement,
             confinement.facilities,
@@ -206,15 +217,15 @@ impl Executor {
                 }
             }
         }
-        cache.put_value(&answer_key(&key), &compiled);
+        cache.put_value(&compiler_result_key(&key), &compiled);
         Ok(compiled)
     }
 
-    /// Returns the compiler's cached answer, and unpacks the built files into the copy's folder.
-    /// Returns `None` if the cache lacks the answer, or lacks the files of a successful build.
+    /// Returns the cached result of compiling, and unpacks the built files into the copy's folder.
+    /// Returns `None` if the cache lacks the result, or lacks the files of a successful build.
     fn restore_from_cache(&self, copy: &ScratchCopy, key: &Key) -> Result<Option<Compiled>> {
         let cache = &self.machine.cache;
-        let compiled = cache.get_value(&answer_key(key));
+        let compiled = cache.get_value(&compiler_result_key(key));
         let archive = cache.get(&built_files_key(key));
 
         if let Some(Compiled::Built(_)) = compiled {
@@ -228,6 +239,7 @@ impl Executor {
         Ok(compiled)
     }
 
+    /// Returns the precompiled header for a program, and builds that header if it is not yet built.
     fn header_file_for(&self, program: &Program) -> Option<PathBuf> {
         let index = self.header_index_for(program)?;
         self.headers.get()?[index].build_once(&self.runner, BUILD_LIMITS)
@@ -260,6 +272,7 @@ impl Executor {
         let result = self
             .smoke_tests
             .get_or_init(key, || self.run_smoke_test(language));
+        // A smoke test that was cut short by Ctrl-C must not be reported as a broken language.
         interrupt::check()?;
 
         let name = &language.name;
@@ -315,8 +328,12 @@ impl Executor {
             name: file_name.to_owned(),
         };
         fs::write(&file.path, source)?;
-        let selection = select_single_program(&[file], &self.languages, SelectionHints::default())?;
-        Ok(selection.ok())
+        let hints = SelectionHints::default();
+        match select_single_program(&[file], &self.languages, hints)? {
+            Ok(program) => Ok(Some(program)),
+            // The file could be read, but it is not a program.
+            Err(_selection_failure) => Ok(None),
+        }
     }
 }
 
@@ -332,8 +349,8 @@ impl Build {
     }
 }
 
-/// The cache key for the compiler's answer about a program, which is a `Compiled`.
-fn answer_key(program_key: &Key) -> Key {
+/// The cache key for the result of compiling a program, which is a `Compiled`.
+fn compiler_result_key(program_key: &Key) -> Key {
     program_key.extended_with("compiled")
 }
 

@@ -14,16 +14,16 @@ use crate::cache::{Cache, Key};
 use crate::languages::Language;
 use crate::sandbox::{Ending, FinishedRun, Limit, Limits, Workspace};
 
-/// A run costs more CPU time when it shares a core's caches with other runs. So a run is not ended
-/// until it has used `limit * LEEWAY_FACTOR + LEEWAY_MARGIN`. A run that passes its limit but ends
-/// within this leeway is repeated alone.
+/// A run costs more CPU time when it shares a core's caches with other runs. So a run is not killed
+/// until it has used `limit * LEEWAY_FACTOR + LEEWAY_MARGIN`. A run that exceeds its limit but
+/// finishes within this leeway is repeated alone.
 const LEEWAY_FACTOR: f64 = 1.5;
 const LEEWAY_MARGIN: Duration = Duration::from_millis(100);
 /// A run that waited longer than this for a core was on a loaded machine.
 const NOTICEABLE_WAIT: Duration = Duration::from_millis(250);
 /// A run was starved of the CPU only if it waited for a core for longer than this.
 const STARVING_WAIT: Duration = Duration::from_millis(500);
-/// The wait of a starved run is also more than a fifth of its CPU time.
+/// To count as starved, a run must also have waited for more than its CPU time divided by this.
 const STARVING_WAIT_DIVISOR: u32 = 5;
 
 pub struct Machine {
@@ -71,6 +71,7 @@ impl Machine {
             .get_or_init(|| Workspace::create().map(Arc::new))
     }
 
+    /// The installed compiler or interpreter of a language. The first call searches for it.
     pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let key = Key::new("toolchain", language);
         self.toolchains
@@ -91,26 +92,26 @@ impl Machine {
         work()
     }
 
-    /// Does a run. A busy machine must not cost a mark, so a run that the load may have spoilt is
-    /// repeated alone.
+    /// Calls `run`, which runs a program under the given limits. A busy machine must not lower a
+    /// student's mark, so a run that the load might have spoilt is repeated alone.
     pub(super) fn run_fairly<T: RunResult>(
         &self,
         limits: Limits,
         run: impl Fn(Limits) -> Result<T>,
     ) -> Result<T> {
-        let lenient = Limits {
+        let lenient_limits = Limits {
             cpu: limits.cpu.mul_f64(LEEWAY_FACTOR) + LEEWAY_MARGIN,
             ..limits
         };
-        let first = self.with_shared_cores(|| run(lenient))?;
-        if !may_be_spoilt_by_load(&first, &limits) {
-            return Ok(first);
+        let first_result = self.with_shared_cores(|| run(lenient_limits))?;
+        if !may_be_spoilt_by_load(&first_result, &limits) {
+            return Ok(first_result);
         }
 
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
         // The repeat gets the lenient limit too. If it ends just over the real limit, the teacher
         // can then be told that a little more time would have been enough.
-        let repeat = run(lenient)?;
+        let repeat = run(lenient_limits)?;
         ensure!(
             !was_starved(&repeat),
             "the machine is too busy to time a reply; grade again when it is less busy"
@@ -127,6 +128,7 @@ fn may_be_spoilt_by_load(result: &impl RunResult, limits: &Limits) -> bool {
         Ending::Over(Limit::Starvation) => true,
         // The system may have killed the run because all the runs together took all its memory.
         Ending::Signalled(libc::SIGKILL) => true,
+        // The run seemed to be sleeping, but on a loaded machine it might have been held up.
         Ending::Over(Limit::Idle) => was_loaded,
         // Load cannot explain any other limit. For CPU time, the run used up its leeway as well.
         Ending::Over(_) => false,

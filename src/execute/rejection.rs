@@ -29,10 +29,13 @@ const MISSING_FILE_SIGNS: &[&str] = &[
 const SHOWN_LINES: usize = 40;
 const SHOWN_BYTES: usize = 4000;
 
-/// The message that the student is shown. An error means that the student is not at fault.
+/// The message that the student is shown. An error means that the student is not at fault. `copy`
+/// is the temporary copy of the program in which the build ran.
 pub fn message_for_student(build: &FinishedRun, copy: &ScratchCopy) -> Result<String> {
+    // The temporary folder's path is removed from the output, because it differs on every run.
     let output = without_scratch_paths(&[&build.stderr[..], &build.stdout].concat());
-    rule_out_machine_faults(&String::from_utf8_lossy(&output))?;
+    ensure_no_machine_fault(&String::from_utf8_lossy(&output))?;
+    // This fails if the program imports a common course library that this machine lacks.
     copy.rule_out_missing_libraries(&output)?;
 
     let excerpt = text::excerpt(&output, SHOWN_LINES, SHOWN_BYTES);
@@ -54,7 +57,7 @@ pub fn lacks_a_file(message: &str) -> bool {
     MISSING_FILE_SIGNS.iter().any(|sign| message.contains(sign))
 }
 
-fn rule_out_machine_faults(output: &str) -> Result<()> {
+fn ensure_no_machine_fault(output: &str) -> Result<()> {
     for line in output.lines().filter(|line| is_about_the_tool(line)) {
         for (sign, advice) in MACHINE_FAULTS {
             if line.contains(sign) {

@@ -2,7 +2,8 @@
 //! does on every case what that mistake would make it do.
 //!
 //! A known mistake can be made in several ways, which are its forms. Single forms are tried first,
-//! and then pairs of forms.
+//! and then pairs of forms. A suite is a problem with its cases, and `Runs` holds one program's
+//! outcomes on a suite.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,7 +23,7 @@ const SMALL_INPUT_BYTES: usize = 400;
 /// The names of one or more mistakes that together explain what a program did.
 type Explanation = Vec<String>;
 
-/// Names the mistakes of each program in a class. It caches its results, since students repeat each
+/// Names the mistakes of every student's program. It caches its results, since students repeat each
 /// other's mistakes.
 #[derive(Default)]
 pub struct MistakeNamer {
@@ -39,7 +40,8 @@ struct Behaviour {
     results: Vec<(Verdict, u64)>,
 }
 
-/// A single form or a pair of forms, and how well it fits.
+/// A single form or a pair of forms, and how well it predicts what the program did. From worst to
+/// best, a fit is `Mismatch`, `SameCases` (the same cases fail) or `SameOutputs`.
 struct Hypothesis {
     forms: Vec<MistakeForm>,
     fit: Fit,
@@ -49,6 +51,8 @@ impl MistakeNamer {
     /// Returns the explanations that fit best. There are several if the cases cannot tell them
     /// apart.
     pub fn name_mistakes(&self, tester: &Tester, runs: &Runs) -> Result<Vec<Explanation>> {
+        // An edition is a variant of the problem, with another format of input or output.
+        // `intended_edition` is set if the student solved such a variant by accident.
         if let Some((runs_in_edition, edition)) = &runs.intended_edition {
             return self.explain_other_edition(runs_in_edition, &edition.mistakes);
         }
@@ -56,9 +60,9 @@ impl MistakeNamer {
         remove_disproved(explanations, tester, runs.suite)
     }
 
-    /// Explains a program that was written for another edition, which is a variant of the problem.
-    /// Each way in which that edition differs counts as a mistake, and is named in
-    /// `edition_mistakes`. The program may also make further mistakes on that edition's cases.
+    /// Explains a program that was written for another edition. Each way in which that edition
+    /// differs counts as a mistake, and is named in `edition_mistakes`. The program might also make
+    /// further mistakes on that edition's cases.
     fn explain_other_edition(
         &self,
         runs_in_edition: &Runs,
@@ -68,6 +72,7 @@ impl MistakeNamer {
         let mut explanations = if has_further_mistakes {
             self.search_with_cache(runs_in_edition)?
         } else {
+            // This empty explanation is filled with the edition's mistakes below.
             vec![Explanation::new()]
         };
         for explanation in &mut explanations {
@@ -103,7 +108,8 @@ impl MistakeNamer {
             return Ok(Vec::new());
         }
 
-        // A small case that fails rules out the most forms for the least work, so it goes first.
+        // The cases are tried from the smallest to the largest. But a small case that fails rules
+        // out the most forms for the least work, so such a case is moved to the front.
         let mut case_order = suite.indices_by_size.clone();
         let failure_position = case_order
             .iter()
@@ -144,6 +150,7 @@ impl MistakeNamer {
         Ok(best_explanations(problem, &hypotheses))
     }
 
+    /// Whether a program with this form of a mistake is predicted to pass all of these cases.
     fn passes_all(&self, form: MistakeForm, suite: &Suite, case_indices: &[usize]) -> bool {
         case_indices.iter().all(|&case_index| {
             let judged_case = &suite.judged_cases[case_index];
@@ -157,6 +164,7 @@ fn can_be_explained(problem: &Problem, outcomes: &[Outcome]) -> bool {
     // In an interactive problem, a program plays a game against a referee. The program chooses its
     // own moves, so its output cannot be predicted.
     let is_game = problem.referee().is_some();
+    // A case is unjudged if it was skipped, or if the grader itself failed on it (a judge error).
     let has_unjudged_case = outcomes
         .iter()
         .any(|outcome| matches!(outcome.verdict, Verdict::Skip | Verdict::Je));
@@ -254,8 +262,10 @@ fn passes_any_witness(explanation: &Explanation, tester: &Tester, suite: &Suite)
             && let Some(witness) = &mistake.confirming_input
         {
             let input = Invocation::from(witness.clone());
-            let model_case = &suite.judged_cases[0];
-            let witness_case = suite.make_case_judged_like(model_case, input)?;
+            // The witness is not one of the suite's cases, so it borrows the way of judging from
+            // the first case. The teacher's solution is run to give its answer.
+            let first_case = &suite.judged_cases[0];
+            let witness_case = suite.make_case_judged_like(first_case, input)?;
             if !tester.outcome_on(&witness_case)?.has_failed() {
                 has_passed = true;
             }

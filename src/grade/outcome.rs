@@ -22,14 +22,15 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub cpu_ms: u64,
     pub memory_kib: u64,
-    /// A hash of the output, by which two failures can be compared. It is 0 where none was taken.
+    /// A hash of the output, by which two failures can be compared. It is 0 if the output was not
+    /// hashed.
     pub fingerprint: u64,
     /// Whether the program read anything from stdin.
     pub read_input: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
-    /// Some problems compare only the end of the output. These are then the numbers that were
-    /// printed before the answer. They can show that a program printed several guesses.
+    /// The numbers that the program printed before its answer, in a problem that compares only the
+    /// end of the output. They can show that the program printed several guesses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_numbers: Vec<NumberBeforeAnswer>,
     /// Why the case failed, if it did.
@@ -59,9 +60,10 @@ pub enum Hint {
     OnlyExitCode,
     /// The output is right, and the program took at most 1.5 times the time limit.
     NearLimit,
-    /// The right answer is in the output among other words, and a looser comparison may accept it.
+    /// The right answer is in the output among other words. The value says which looser ways of
+    /// comparing would accept that output.
     AnswerInside(AcceptingComparisons),
-    /// The program's stderr says that it was refused something, probably by the sandbox.
+    /// The program's stderr says that an operation was not permitted, probably by the sandbox.
     Refused,
     /// This machine lacks a library that courses usually provide.
     MissingLibrary,
@@ -100,7 +102,7 @@ pub enum Cause {
         ending: Ending,
         exception: Option<Exception>,
     },
-    /// The output is right, but the program ended with this exit code.
+    /// The output is right, and the only fault is that the program ended with this exit code.
     WrongExitCode(i32),
     /// The machine, the problem or the grader failed, with this message.
     Fault(String),

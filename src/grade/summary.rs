@@ -1,5 +1,7 @@
 //! Sums up how a candidate did, in the few facts that are needed to choose among candidates. A
 //! candidate is one of several programs that a student's files could make.
+//!
+//! The verdict `Ac` means accepted, `Wa` a wrong answer, and `Je` a judge error.
 
 use super::outcome::{Hint, Outcome};
 use super::runs::ProgramStatus;
@@ -13,7 +15,8 @@ pub struct CandidateSummary {
     pub verdict: Verdict,
     /// How many cases have an outcome. This is 0 for a program that was not run.
     pub case_count: usize,
-    /// How many outputs were right. Wrong spacing counts as right, since it may yet be forgiven.
+    /// How many outputs were right. Wrong spacing counts as right, since the teacher might choose
+    /// to forgive it.
     pub pass_count: usize,
     /// How many failures are of a kind that the teacher can forgive with a setting.
     pub forgivable_failure_count: usize,
@@ -82,8 +85,8 @@ impl CandidateSummary {
         2 * self.forgivable_failure_count > self.case_count
     }
 
-    /// Whether the program responds to its input. A program that passes everything must be doing
-    /// so, even if it reads no stdin. Its input may be in its command-line arguments.
+    /// Whether the program responds to its input. A program that passes every case counts even if
+    /// it reads no stdin, since its input might be in its command-line arguments.
     pub(super) fn uses_its_input(&self) -> bool {
         self.reads_input || self.passes_all()
     }
@@ -102,6 +105,8 @@ impl CandidateSummary {
     }
 }
 
+/// Whether a setting could turn this failure into a pass. An outcome's hint is a sign that the
+/// failure is not what it seems, as when only the exit code is wrong.
 fn is_forgivable(outcome: &Outcome) -> bool {
     match outcome.hint {
         Some(Hint::OnlyExitCode | Hint::NearLimit | Hint::AnswerInside(_)) => true,

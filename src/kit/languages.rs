@@ -11,7 +11,8 @@ use super::libraries::Libraries;
 use crate::languages::{Commands, Languages};
 
 /// Returns the `[languages]` table, with an entry for each language that differs from its default.
-/// The teacher's libraries that those entries name are added to `libraries`.
+/// The teacher's libraries that those entries name are added to `libraries`, which lists what must
+/// be copied into the kit.
 pub fn language_settings(
     languages: &Languages,
     uses_time_multipliers: bool,
@@ -21,8 +22,9 @@ pub fn language_settings(
     for language in languages.all() {
         let mut commands = language.commands.clone();
         if !uses_time_multipliers {
-            // The teacher gave `--time-limit`, which is the same for every language. A kit has its
-            // limit in a file, where slow languages would get a multiple unless this is set to 1.
+            // The teacher gave `--time-limit`, which sets the same limit for every language. The
+            // kit stores that limit in a settings file instead. A limit from a file is multiplied
+            // for slow languages, so the multiplier must be 1 to keep the limit the same.
             commands.time_multiplier = 1.0;
         }
         libraries.move_into_kit(&mut commands)?;

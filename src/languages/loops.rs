@@ -14,7 +14,8 @@ pub struct Loop {
     pub is_sure_to_end: bool,
 }
 
-/// The loops in `text`. An outer loop comes before the loops inside it.
+/// The loops in `text`. An outer loop comes before the loops inside it. `dialect` holds the grammar
+/// of the text's language.
 pub fn find_loops(dialect: &Dialect, text: &str) -> Vec<Loop> {
     let syntax = dialect.parse(text);
 
@@ -56,6 +57,7 @@ fn counts_to_a_bound(syntax: &Syntax, loop_node: Node) -> bool {
 
     let counter = syntax.field_text(condition, "left");
     let bound = syntax.field_text(condition, "right");
+    // This is the step that would move the counter towards the bound.
     let step = match syntax.field_text(condition, "operator") {
         "<" | "<=" => "++",
         ">" => "--",

@@ -20,6 +20,7 @@ pub fn reachable_files<'a>(
     // `reached` is also the queue of files whose needs are still to be followed.
     let mut next_index = 0;
     while let Some(&using_file) = reached.get(next_index) {
+        // This takes the needed files out of `unreached`, so that no file is looked at twice.
         let needed_files = unreached.extract_if(.., |file| needs(using_file, file));
         for file in needed_files {
             let is_clashing =
@@ -34,7 +35,8 @@ pub fn reachable_files<'a>(
     reached
 }
 
-/// The signatures of the symbols that a file defines.
+/// The signatures of the symbols that a file defines. A signature identifies a function, a class or
+/// the like in full. The file's outline lists what the file defines and mentions.
 fn signatures(file: &Source) -> impl Iterator<Item = &String> {
     let symbols = &file.outline().defined_symbols;
     symbols.iter().map(|symbol| &symbol.signature)

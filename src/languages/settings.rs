@@ -18,7 +18,7 @@ pub const PATH_OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idiraft
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LanguageSettings {
-    /// The name of a well-known build command, such as `P1++`.
+    /// The name of a well-known build command. `P1++` is the C++ command of the judge Jutge.org.
     preset: Option<String>,
     extensions: Option<Vec<String>>,
     build: Option<Words>,
@@ -83,7 +83,8 @@ impl LanguageSettings {
 
         if commands.run.is_empty() && !commands.build.is_empty() {
             // With no run command, the program is whatever the build makes.
-            commands.run = vec!["{binary}".to_owned()];
+            let built_file_placeholder = "{binary}";
+            commands.run = vec![built_file_placeholder.to_owned()];
         }
         if commands.extensions.is_empty() || commands.run.is_empty() {
             bail!(
@@ -103,7 +104,7 @@ impl LanguageSettings {
         for path in &self.read {
             commands
                 .readable_paths
-                .push(readable_path(path, settings_folder)?);
+                .push(resolve_readable_path(path, settings_folder)?);
         }
         for entry in &self.class_path {
             let libraries = expand_class_path_entry(entry, settings_folder)?;
@@ -138,30 +139,32 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path
 }
 
 /// Splits a command into words, and makes the paths in it absolute. That includes the path of its
-/// tool, as in `bin/compile {main}`. The teacher's files that it names are added to `readable`.
+/// tool, as in `bin/compile {main}`. The teacher's files that the command names are added to
+/// `readable_paths`.
 fn resolve_command(
     command: &Words,
     settings_folder: &Path,
-    readable: &mut Vec<PathBuf>,
+    readable_paths: &mut Vec<PathBuf>,
 ) -> Result<Vec<String>> {
     let mut words = command.split()?;
     if let Some(tool) = words.first_mut() {
         let is_path = tool.contains('/');
+        // A placeholder, such as `{binary}`, is filled in later for each student's program.
         let has_placeholder = tool.contains('{');
         if is_path && !has_placeholder {
             let absolute_path = std::path::absolute(settings_folder.join(&tool))?;
             *tool = absolute_path.display().to_string();
         }
     }
-    resolve_paths(words, settings_folder, readable)
+    resolve_paths(words, settings_folder, readable_paths)
 }
 
-/// Finds the teacher's files and folders that `words` name, and adds them to `readable`. Returns
-/// the words with those paths made absolute, so that `-Ilib` becomes `-I/course/lib`.
+/// Finds the teacher's files and folders that `words` name, and adds them to `readable_paths`.
+/// Returns the words with those paths made absolute, so that `-Ilib` becomes `-I/course/lib`.
 fn resolve_paths(
     mut words: Vec<String>,
     settings_folder: &Path,
-    readable: &mut Vec<PathBuf>,
+    readable_paths: &mut Vec<PathBuf>,
 ) -> Result<Vec<String>> {
     let settings_folder = settings_folder.canonicalize()?;
 
@@ -172,17 +175,17 @@ fn resolve_paths(
         {
             // The word is the value of an option, such as `-Ilib`.
             words[index] = format!("{prefix}{}", path.display());
-            readable.push(path);
+            readable_paths.push(path);
         } else if word.starts_with('/') {
             // The word is an absolute path, such as `/course/lib.a`, so it needs no rewriting.
             if let Some(path) = find_teacher_path(&word, &settings_folder)
                 && path.is_file()
             {
-                readable.push(path);
+                readable_paths.push(path);
             }
         } else if word.contains(' ') {
             // The word is a whole command line, such as the quoted part of `sh -c '...'`.
-            allow_paths_in_script(&word, &settings_folder, readable)?;
+            allow_paths_in_script(&word, &settings_folder, readable_paths)?;
         }
     }
     Ok(words)
@@ -214,22 +217,23 @@ fn find_teacher_path(path: &str, settings_folder: &Path) -> Option<PathBuf> {
     Some(real_path)
 }
 
-/// Adds to `readable` the paths inside a shell script, such as the last word of `sh -c '...'`.
-/// The script itself is not rewritten, so only the absolute paths in it can work.
+/// Adds to `readable_paths` the paths inside a shell script, as in `sh -c 'SCRIPT'`. The script
+/// itself is not rewritten, so only the absolute paths in it can work.
 fn allow_paths_in_script(
     script: &str,
     settings_folder: &Path,
-    readable: &mut Vec<PathBuf>,
+    readable_paths: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let mut options_and_paths = shlex::split(script).unwrap_or_default();
     // A word with a space would be a script inside the script, which we do not look into.
     options_and_paths.retain(|word| word.starts_with(['-', '/']) && !word.contains(' '));
-    resolve_paths(options_and_paths, settings_folder, readable)?;
+    // This call is made only to fill `readable_paths`.
+    let _rewritten_words = resolve_paths(options_and_paths, settings_folder, readable_paths)?;
     Ok(())
 }
 
 /// The real path of something that the teacher lets programs read.
-fn readable_path(path: &Path, settings_folder: &Path) -> Result<PathBuf> {
+fn resolve_readable_path(path: &Path, settings_folder: &Path) -> Result<PathBuf> {
     let full_path = settings_folder.join(path);
     let real_path = full_path
         .canonicalize()
@@ -246,7 +250,7 @@ fn readable_path(path: &Path, settings_folder: &Path) -> Result<PathBuf> {
 fn expand_class_path_entry(entry: &Path, settings_folder: &Path) -> Result<Vec<PathBuf>> {
     let is_wildcard = matches!(files::name_of(entry).as_str(), "*" | "*.jar");
     if !is_wildcard {
-        return Ok(vec![readable_path(entry, settings_folder)?]);
+        return Ok(vec![resolve_readable_path(entry, settings_folder)?]);
     }
 
     let library_folder = settings_folder.join(files::folder_of(entry));

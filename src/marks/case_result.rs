@@ -31,8 +31,8 @@ pub struct CaseResult {
     /// The start and the end of the program's standard error, if the case failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
-    /// A hash of a wrong output. If many students have the same hash, the teacher's answer may be
-    /// the wrong one. The hash is left out if a built-in solution confirms the teacher's answer.
+    /// A hash of a wrong output. If many students have the same hash, the teacher's stored answer
+    /// might be wrong. The hash is left out if a built-in solution confirms that answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<String>,
 }

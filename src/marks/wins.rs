@@ -35,9 +35,10 @@ pub struct Winnings {
 
 /// Adds up the shares that were at stake and the shares that were won.
 ///
-/// The share for an opponent is normally at stake only if some case is a game against them. But a
-/// program that does not play a game to its end forfeits it, and the case then records no opponent.
-/// After a forfeit, every opponent's share is therefore at stake.
+/// The share for an opponent is normally at stake only if some case is a game against that
+/// opponent. But a program that does not finish a game forfeits it, and the case then records no
+/// opponent. The forfeited game could have been against anybody, so every opponent's share is then
+/// at stake.
 pub fn count_winnings(win_shares: &[WinShare], cases: &[CaseResult]) -> Winnings {
     let has_forfeited = cases.iter().any(|case| case.game.is_none());
     let mut winnings = Winnings::default();

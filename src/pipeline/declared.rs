@@ -22,6 +22,8 @@ const POINTS_TOLERANCE: f64 = 1e-6;
 /// How many characters are quoted of the message that a package expects from its checker.
 const QUOTED_MESSAGE_WIDTH: usize = 60;
 
+/// Compares what a solution did with what its package declares. `graded_solution` is the result of
+/// grading the solution's files as if a student had handed them in.
 pub fn check_declared_solution(
     solution: &DeclaredSolution,
     graded_solution: &GradedPortion<()>,
@@ -57,14 +59,16 @@ fn find_agreement(
     let verdict = graded_solution.status.verdict();
     let mut status_message = status_text(&graded_solution.status);
     if let Some(program) = &graded_solution.program {
-        // The compiler saw a scratch copy of the file, which may have had another name.
+        // The compiler saw a temporary copy of the file, which might have had another name.
         status_message = program.restore_file_name(&status_message);
     }
 
     // A solution that this machine cannot run says nothing about the package, so it is `NotRun`.
+    // The solution's files might make no program, or the machine might have failed (a `Fault`).
     if let ProgramStatus::NoProgramSelected(_) | ProgramStatus::Fault(_) = *graded_solution.status {
         return (Agreement::NotRun, status_message);
     }
+    // Programs are run with Python 3, so a solution in Python 2 is not to blame if it fails.
     if verdict != Verdict::Ac
         && let Some(program) = &graded_solution.program
         && program.is_python_2()
@@ -74,7 +78,8 @@ fn find_agreement(
     if results.lacks_a_library() {
         return (Agreement::NotRun, status_message);
     }
-    // The solution did run, so a judge error points to a fault in the package, as in its checker.
+    // The solution did run, so a judge error (`Je`) points to a fault in the package, such as a
+    // checker that crashes.
     if verdict == Verdict::Je {
         return (Agreement::Differs, status_message);
     }

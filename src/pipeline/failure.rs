@@ -49,7 +49,7 @@ pub fn describe_failure(
     let is_rejected_by_checker = is_rejected_by_checker_or_referee && !has_referee;
 
     // A comparison reports the first line that differs. A checker reports no such line, so the
-    // output and the answer are shown instead.
+    // output and the answer are shown instead. An output that was too long is shown as well.
     let case_excerpt = CaseExcerpt::from_case(case);
     let exceeds_output_limit = outcome.verdict == Verdict::Ole;
     let output = if is_rejected_by_checker || exceeds_output_limit {
@@ -66,6 +66,7 @@ pub fn describe_failure(
     let input_files = case.input.files.iter().take(MAX_INPUT_FILES);
     Failure {
         case_name: case.name.clone(),
+        // A public case is a case that students are allowed to see.
         public: case.is_public(),
         verdict: outcome.verdict,
         message: cause.map(cause_text).unwrap_or_default(),
@@ -82,7 +83,7 @@ pub fn describe_failure(
     }
 }
 
-/// Describes the smallest failing input that was found for a program.
+/// Describes a counterexample, which is the smallest failing input that was found for a program.
 pub fn describe_counterexample(
     counterexample: &Counterexample,
     problem: &Problem,

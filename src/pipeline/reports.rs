@@ -11,6 +11,7 @@ pub fn render_reports(marked_results: &MarkedResults) -> Result<Reports> {
     Ok(Reports {
         grades_csv: report::grades_csv(marked_results)?,
         html_page: report::render_page(marked_results)?,
+        // A row is one student's results. The terms are the problems, cases and settings.
         feedback: marked_results
             .rows
             .iter()

@@ -1,4 +1,6 @@
 //! Joins each submission's results on the separate problems into one row of the results.
+//!
+//! A `PortionRecord` holds what one submission did on one problem.
 
 use super::record::{PortionRecord, render_notes};
 use crate::results::Row;
@@ -8,8 +10,8 @@ use crate::tree::NamedFile;
 /// A submission's row, together with the files that were graded for it.
 pub struct GradedRow {
     pub row: Row,
-    /// With several problems, each file's name starts with the problem's, as in `ex1/main.c`.
-    /// The files may lie in a temporary folder, which is removed when the `Class` is dropped.
+    /// With several problems, each file's name starts with the problem's name, as in `ex1/main.c`.
+    /// Files from an archive lie in a temporary folder, which lasts only as long as the submission.
     pub files: Vec<NamedFile>,
 }
 

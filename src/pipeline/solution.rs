@@ -1,8 +1,8 @@
 //! Checks that use the source of the teacher's solution: running it under sanitizers, and trying
 //! mutants of it.
 //!
-//! A mutant is a copy of the solution with one small change. Good cases fail most mutants. A
-//! suite is a problem with its cases.
+//! A mutant is a copy of the solution with one small change. A good case set makes most mutants
+//! fail. A suite is a problem with its cases.
 
 use std::sync::Arc;
 
@@ -67,12 +67,16 @@ pub fn try_mutants(
 
     // The solution is trusted, but a random change could make it harmful. So the mutants run in the
     // sandbox, as students' programs do.
-    let mut secrets = Vec::new();
-    secrets.extend(setup.set_folder.clone());
-    secrets.extend(setup.problem_folder.clone());
+    let mut unreadable_folders = Vec::new();
+    if let Some(cases_folder) = &setup.set_folder {
+        unreadable_folders.push(cases_folder.clone());
+    }
+    if let Some(problem_folder) = &setup.problem_folder {
+        unreadable_folders.push(problem_folder.clone());
+    }
     let policy = SandboxPolicy {
         sandbox: setup.settings.sandbox.unwrap_or_default(),
-        secrets,
+        secrets: unreadable_folders,
         allows_tcp: false,
     };
     let executor = confined_executor(machine, setup.languages.clone(), policy, log)?;
@@ -81,7 +85,8 @@ pub fn try_mutants(
     Ok(MutantTrial { results, executor })
 }
 
-/// Opens the program that the setting `solution` names, if there is one.
+/// Opens the program that the setting `solution` names, if there is one. A tool is any program of
+/// the teacher's, and the recipe says how to build it.
 fn open_solution(setup: &ProblemSetup, machine: &Arc<Machine>) -> Result<Option<Arc<Tool>>> {
     let tools = ToolOpener::new(machine, &setup.languages, CacheReuse::BuildsAndRuns);
     let Some(path) = setup.settings.solution_path() else {

@@ -84,8 +84,8 @@ impl FileFit {
         self.share_passed > 0.0 || self.is_unjudged || defines_a_called_function
     }
 
-    /// A second use is taking a file for this problem although another problem has it already.
-    /// Returns whether there is good evidence for doing so.
+    /// Whether there is good evidence for giving the file to this problem although another problem
+    /// already has it. That is called a second use.
     fn is_convincing_as_second_use(&self) -> bool {
         self.passes_all_cases() || !self.has_other_problem_number
     }
@@ -109,7 +109,10 @@ pub fn has_problem_number(grader: &Grader, file_name: &str) -> bool {
     text::have_same_first_number(grader.problem.label().as_str(), base_name(file_name))
 }
 
-/// Describes the file that a problem already has by name, without running it.
+/// Describes the file that was given to a problem because its name matched. The file is not run.
+///
+/// A candidate is a program that the portion's files could make. Its entry points are the functions
+/// in its main file that the problem's driver calls.
 pub fn fit_of_named_file(
     graders: &[Grader],
     problem_index: usize,
@@ -163,13 +166,14 @@ pub fn try_programs(
 
         let is_last_batch = batch.untried_count == 0;
         if is_last_batch {
+            // Beside the programs that ran, there might be a file that cannot be run here.
             if let Some((file_name, _obstacle)) = &batch.obstructed_file {
                 fits.push(FileFit::unjudged(graders, problem_index, file_name));
             }
             break;
         }
-        // No program may start in an import-only file, so this keeps the programs that were just
-        // tried out of the next batch.
+        // The main files that were just tried are marked as import-only. Such a file can still be
+        // imported but cannot start a program, so the next batch finds other programs.
         for candidate in &batch.ranked {
             let file_name = candidate.program.submitted_main_name().to_owned();
             portion.import_only_files.push(file_name);
@@ -219,6 +223,7 @@ fn try_program(
 ) -> Result<FileFit, Interrupted> {
     let grader = &graders[problem_index];
     let run = grader.run_program(program)?;
+    // `Je` is a judge error: the grader failed, and not the program.
     let is_unjudged = run.status.verdict() == Verdict::Je;
     let outcomes = run.status.outcomes();
     let cases_passed = outcomes
@@ -226,8 +231,8 @@ fn try_program(
         .filter(|outcome| outcome.verdict.has_right_content())
         .count();
 
-    // Working out the penalties may need more runs. A program that passes nothing has a share of 0
-    // whatever its penalties, so those runs are saved.
+    // Working out the penalties can need more runs. A program that passes nothing has a share of 0
+    // whatever its penalties, so those runs are skipped.
     let share_of_mark = if cases_passed > 0 {
         grader.share_of_mark(program, run)
     } else {
@@ -365,6 +370,7 @@ mod tests {
     #[test]
     fn a_file_with_a_function_for_each_of_two_problems_serves_both() {
         let first = with_function("add", fit("a", 0, 1.0));
+        // `mul` passes no case, but the file still counts as an attempt at problem 1.
         let second = with_function("mul", fit("a", 1, 0.0));
         assert_eq!(choices(&[first, second]), "0=a 1=a");
     }

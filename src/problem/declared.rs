@@ -1,4 +1,5 @@
-//! The example solutions that come with a problem package, and how the package says each will do.
+//! The example solutions that come with a problem package, and the results that the package claims
+//! for each. A package is a problem's folder in the format of another judge, such as Kattis.
 //!
 //! A package may include wrong solutions too, with a claim such as "this exceeds the time limit".
 

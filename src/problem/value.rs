@@ -22,11 +22,14 @@ pub struct Problem {
     pub name: Option<String>,
     pub about: About,
     pub limits: ProblemLimits,
+    /// How an output is judged: by comparing it with the answer, by a checker, or by playing a
+    /// game.
     pub judging: Judging,
     /// Exceptions to `judging`, by the name of a case or of a folder of cases.
     pub judging_by_name: BTreeMap<String, Judging>,
     /// The program's command-line arguments, by the name of a case or of a folder of cases.
     pub arguments_by_name: BTreeMap<String, Vec<String>>,
+    /// The exit code with which a program must end, unless any code is accepted.
     pub exit_code: ExitCode,
     /// How the generator tells whether two answers differ. Unlike `judging`, this ignores the
     /// teacher's settings, so that no setting changes the cases that a seed gives.
@@ -38,10 +41,15 @@ pub struct Problem {
     /// The older versions of the generator, starting at version 1. They are kept so that an old
     /// case set can be generated again.
     pub earlier_generators: Vec<Arc<dyn Generator>>,
+    /// Checks that an input obeys the statement.
     pub validator: Option<Arc<dyn Validator>>,
+    /// Proposes simpler inputs, in the search for the smallest input that a program fails.
     pub shrinker: Option<Arc<dyn Shrinker>>,
+    /// Draws an input as a picture.
     pub illustrator: Option<Arc<dyn Illustrator>>,
+    /// Divides the points among the cases, if a problem package prescribes how.
     pub scoring: Option<Arc<dyn Scoring>>,
+    /// The other published wordings of this problem.
     pub editions: Option<Arc<dyn Editions>>,
     /// The statement's examples, which go into every generated case set.
     pub samples: Vec<Sample>,
@@ -162,7 +170,9 @@ impl Problem {
         })
     }
 
-    /// Makes a case from a new input, with the name and the shape of answer of a stored case.
+    /// Runs the teacher's solution on a new input, and makes a case with the name of a stored case.
+    /// The new answer has the same shape as the stored answer: it includes written files or an exit
+    /// code only if the stored answer does.
     pub fn make_case_in_shape_of(&self, stored: &Case, input: Invocation) -> Result<Case> {
         let expected = self.solver()?.solve_in_shape_of(&input, &stored.expected)?;
         Ok(Case {
@@ -196,17 +206,20 @@ impl Problem {
 
     /// Predicts what a program does on an input if it makes all of these mistakes at once.
     ///
-    /// A mistake has one of two imitators. A built-in model can imitate any number of mistakes at
-    /// once, even none. A wrong program that the teacher wrote shows exactly one mistake.
+    /// Each mistake has an imitator, which predicts its effect. One kind of imitator is the
+    /// problem's model, which is a built-in solution that can make any number of mistakes at once,
+    /// even none. The other kind is a wrong program that the teacher wrote, which shows exactly one
+    /// mistake.
     pub fn imitate(&self, forms: &[MistakeForm], input: &Invocation) -> Result<Imitation> {
         let all_are_modelled = forms
             .iter()
             .all(|form| self.mistakes[form.mistake_index].is_modelled());
 
-        // The first form says which imitator to ask. With no forms, only the model can answer. The
-        // problem's first mistake leads to the model, since modelled mistakes are listed first.
+        // The first form's mistake says which imitator to ask.
         let mistake_index = match forms.first() {
             Some(form) => form.mistake_index,
+            // With no forms, only the model can answer. The mistakes that use the model are listed
+            // first, so the model is found through mistake 0.
             None => 0,
         };
         let Some(mistake) = self.mistakes.get(mistake_index) else {

@@ -43,12 +43,13 @@ pub struct ProgramFile {
     pub is_shared: bool,
     /// The text that goes into the scratch copy in place of the original, if we changed the file.
     pub edited_text: Option<String>,
-    /// The support for the file's language. Only source files and headers have it.
+    /// The grader's code for handling the file's language. Only source files and headers have it.
     #[serde(skip)]
     pub language_support: Option<&'static dyn LanguageSupport>,
 }
 
 impl ProgramFile {
+    /// `file` is a file of the submission that has been read, hashed and classified.
     pub fn new(file: &SurveyedFile, scratch_name: String) -> Self {
         let source = &file.source;
         let recoding = if file.is_script() {
@@ -108,6 +109,7 @@ impl ProgramFile {
 
         match recoding {
             Recoding::Verbatim => Ok(bytes),
+            // `normalise` fixes the line ends, and also undoes UTF-16 and a byte order mark.
             Recoding::UnixLineEnds => Ok(text::normalise(bytes)),
             Recoding::Utf8 => {
                 let (text, _encoding) = text::decode(&text::normalise(bytes));

@@ -12,7 +12,8 @@ use crate::problem::{Board, Picture};
 /// The space to the left of each board.
 const GAP: &str = "    ";
 
-/// A wide cell leaves room for brackets around a marked cell. A narrow cell saves space.
+/// A wide cell leaves room for brackets around a highlighted cell. A narrow cell saves space.
+/// Both widths are in characters.
 const WIDE_CELL: usize = 3;
 const NARROW_CELL: usize = 2;
 /// Wide cells fit on a line only if all the boards together have at most this many columns.
@@ -89,10 +90,10 @@ fn draw_board(board: &Board, cell_width: usize) -> Vec<String> {
     let labelled_rows = board.row_labels.iter().zip(&board.rows);
     for (row_index, (label, symbols)) in labelled_rows.enumerate() {
         let mut cells = draw_cells(symbols, cell_width);
-        if let Some((marked_row, marked_column)) = board.highlighted_cell
-            && marked_row == row_index
+        if let Some((highlighted_row, highlighted_column)) = board.highlighted_cell
+            && highlighted_row == row_index
         {
-            put_brackets_around(&mut cells, marked_column, cell_width);
+            put_brackets_around(&mut cells, highlighted_column, cell_width);
         }
         let painted_label = paint(FAINT, format!("{label:>row_label_width$}"));
         lines.push(painted_label + cells.trim_end());

@@ -31,7 +31,8 @@ pub struct WholeCase {
 
 impl WholeCase {
     /// Collects a case and what a program printed on it. `failure` is `None` if the program passed.
-    pub fn new(case: &Case, failure: Option<Failure>, [stdout, stderr]: [&[u8]; 2]) -> Self {
+    pub fn new(case: &Case, failure: Option<Failure>, printed_streams: [&[u8]; 2]) -> Self {
+        let [stdout, stderr] = printed_streams;
         let mut texts = vec![
             section("Input", &case.input.stdin),
             section("Expected output", &case.expected.stdout),

@@ -21,6 +21,8 @@ use crate::program::SubmitPatterns;
 use crate::results::Title;
 
 const MAX_PROBLEMS: usize = 100;
+/// What a problem is worth if its entry gives no `points`.
+const DEFAULT_POINTS: f64 = 1.0;
 
 /// The keys that are about the lab as a whole. Its problems do not inherit them.
 const LAB_ONLY_KEYS: &[&str] = &[
@@ -33,7 +35,7 @@ const LAB_ONLY_KEYS: &[&str] = &[
     "due",
 ];
 
-/// The keys that make sense only for a single problem. A lab may not set them.
+/// The keys that make sense only for a single problem. A lab must not set them.
 const PROBLEM_ONLY_KEYS: &[&str] = &[
     "problem",
     "solution",
@@ -108,12 +110,15 @@ impl Lab {
             Some(folder) => Layer::read_in_folder(folder)?,
             None => None,
         };
+        // If both files define a lab, the file of `--config` wins.
         let lab_layer = match (&config_layer, folder_layer) {
             (Some(layer), _) if is_lab(layer) => layer.clone(),
             (_, Some(layer)) if is_lab(&layer) => layer,
             _ => return Ok(None),
         };
 
+        // The flags override `--config`, which overrides the lab's file. `add_farthest` adds a
+        // layer that all the earlier layers override.
         let mut layers = Layers::from_flags(&request.flags)?;
         if let Some(layer) = config_layer {
             layers.add_farthest(layer);
@@ -162,6 +167,7 @@ impl Lab {
         let canonical_folder = self.folder.canonicalize().unwrap_or_default();
         Title {
             name: Some(files::name_of(&canonical_folder)),
+            // The hash tells apart folders of the same name, such as `2024/lab1` and `2025/lab1`.
             folder_hash: Some(files::hash_of_path(&canonical_folder)),
         }
     }
@@ -179,9 +185,11 @@ impl Lab {
         let mut problem = AssignedProblem::open(&request, cases)?;
         problem.label = ProblemLabel::named(&lab_problem.name);
         problem.points = lab_problem.points;
+        // A submission to a lab holds files for the other problems too.
         problem.claims_every_file = false;
 
-        // A file belongs to the problem if either the problem's settings or the lab's say so.
+        // A student's file belongs to the problem if it matches a `submit` pattern, either in the
+        // problem's settings or in the lab's. The recipe says how a submission is built.
         let recipe = &mut problem.setup.recipe;
         let mut patterns = recipe.submit.patterns().to_vec();
         patterns.extend(lab_problem.file_patterns());
@@ -219,6 +227,7 @@ impl Lab {
             }
         }
 
+        // Otherwise the cases are looked for in the problem's subfolder of the lab.
         let is_defined_in_own_folder = problem.problem_flag.is_none();
         if is_defined_in_own_folder || holds_cases(&problem.folder) {
             return Ok((request, Some(problem.folder.clone())));
@@ -263,7 +272,7 @@ impl LabProblem {
             .map(|problem| as_problem_flag(problem, lab_folder));
         Ok(Self {
             name,
-            points: entry.points.map_or(1.0, Points::value),
+            points: entry.points.map_or(DEFAULT_POINTS, Points::value),
             folder,
             problem_flag,
             submit_patterns: entry.submit.to_vec(),
@@ -331,6 +340,7 @@ fn is_plain_folder_name(name: &str) -> bool {
 fn as_problem_flag(problem: &str, lab_folder: &Path) -> String {
     match ProblemSource::from_name(problem, lab_folder) {
         ProblemSource::Folder(path) | ProblemSource::Archive(path) => path.display().to_string(),
+        // The value needs no rewriting, as when it is the name of a built-in problem.
         _ => problem.to_owned(),
     }
 }

@@ -84,8 +84,9 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
     // headings, since a newer version may have columns that this release does not know.
     for row in rows {
         let format_cell = row.cell(header.column(FORMAT));
-        let format = format_cell.parse().unwrap_or(NEWEST_FORMAT);
-        files::check_format(path, format, NEWEST_FORMAT)?;
+        // A cell that is missing or is not a number is accepted.
+        let format_version = format_cell.parse().unwrap_or(NEWEST_FORMAT);
+        files::check_format(path, format_version, NEWEST_FORMAT)?;
     }
     for heading in &header.cells {
         ensure!(
@@ -146,6 +147,8 @@ impl RowReader<'_> {
         })
     }
 
+    /// Refuses a row that is longer than the header, as happens when a comment has an unquoted
+    /// comma.
     fn refuse_extra_cells(&self) -> Result<()> {
         let mut extra_cells = self.row.cells.iter().skip(self.header.cells.len());
         ensure!(
@@ -206,8 +209,8 @@ impl RowReader<'_> {
         match text::plain_words(self.cell(WAIVE_LATE)).as_str() {
             "" | "no" | "n" | "false" | "0" => Ok(false),
             "yes" | "y" | "true" | "1" | "x" => Ok(true),
-            other => bail!(
-                "{}: waive-late must be yes or no, not `{other}`",
+            unknown_word => bail!(
+                "{}: waive-late must be yes or no, not `{unknown_word}`",
                 self.location
             ),
         }

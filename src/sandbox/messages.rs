@@ -20,7 +20,7 @@ pub struct Setup {
     pub seccomp: bool,
     /// Whether jobs may open TCP sockets.
     pub allows_tcp: bool,
-    /// The paths that no job may read, even if they lie inside a readable folder.
+    /// The paths that jobs are forbidden to read, even if they lie inside a readable folder.
     pub secrets: Vec<PathBuf>,
     /// The grader's temporary folder, which all its wardens share.
     pub workspace: PathBuf,

@@ -56,6 +56,7 @@ fn serve() -> Result<()> {
                 let report = run_and_clean_up(&job, files, &mut context);
                 send_reply(&context.channel, report.as_ref())?;
             }
+            // This starts a server, which is an interpreter that runs many cases.
             Request::Serve(job) => {
                 let is_reusable = run_server(&job, files, &mut context);
                 send_reply(&context.channel, is_reusable.as_ref())?;
@@ -84,10 +85,12 @@ fn set_up() -> Result<WardenContext> {
 
     let context = WardenContext {
         isolation: isolation_result?,
+        // This pipe wakes the warden when a child process ends.
         sigchld_pipe: SigchldPipe::install()?,
         channel,
         setup,
     };
+    // The home is the folder in which the jobs work.
     fs::create_dir(context.setup.home())?;
     Ok(context)
 }
@@ -146,13 +149,16 @@ fn run_and_clean_up(
     if let Some(archive) = archive {
         archive_written_files(job, File::from(archive), &mut report, context)?;
     }
+    // The warden is reusable, and can run another job, only if it can remove all that this job
+    // left.
     if report.reusable {
         report.reusable = context.clean_up();
     }
     Ok(report)
 }
 
-/// Checks that all three streams arrived. The kernel drops attached files if too many are open.
+/// Checks that all three streams arrived. If this process has too many files open, the kernel drops
+/// the files that are attached to a message.
 fn standard_streams(files: Vec<OwnedFd>) -> Result<[OwnedFd; STREAM_COUNT]> {
     files
         .try_into()
@@ -251,8 +257,9 @@ fn archive_written_files(
     context: &WardenContext,
 ) -> Result<()> {
     let home = context.setup.home().canonicalize()?;
+    let starting_folder = home.join(&job.start_in);
     let files_within_limit = written::collect(
-        &home.join(&job.start_in),
+        &starting_folder,
         &job.wanted,
         job.limits.output,
         |path, content| is_unchanged_supply(job, &home, path, content),

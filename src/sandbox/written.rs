@@ -33,9 +33,9 @@ pub fn collect(
     max_bytes: u64,
     is_unchanged: impl Fn(&Path, &[u8]) -> bool,
 ) -> Option<WrittenFiles> {
-    // This code runs with more rights than the job had. So it follows no link, not even one that
-    // has replaced `folder` itself, because the link could lead to a file that the job may not
-    // read.
+    // This code runs with more rights than the job had, and a link could lead to a file that the
+    // job is forbidden to read. So no link is followed, not even a link that the job has put in
+    // place of `folder` itself.
     let is_behind_link = folder
         .canonicalize()
         .is_ok_and(|real_path| real_path != folder);

@@ -1,4 +1,6 @@
 //! Tells the teacher which marks have changed since the results were last saved.
+//!
+//! The results have a row for each owner, which is a student or a team.
 
 use super::format::StoredResults;
 use super::naming::printable_id;
@@ -10,6 +12,7 @@ const NO_ROW: &str = "no row";
 
 /// A message with a line such as `s01: 50 -> 100` for each mark that differs between two gradings.
 pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) -> String {
+    // `later_indices[earlier_index]` is the later row of the same owner.
     let later_indices = later_row_indices(earlier.results, later.results);
     let mut lines = Vec::new();
     for (later_index, row) in later.rows.iter().enumerate() {
@@ -25,6 +28,7 @@ pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) ->
             lines.push(change_line(row.id(), &old_mark, &new_mark));
         }
     }
+    // These are the rows that have disappeared.
     for (row, later_index) in earlier.rows.iter().zip(later_indices) {
         if later_index.is_none() {
             lines.push(change_line(row.id(), &mark_text(row.mark.score), NO_ROW));
@@ -93,7 +97,8 @@ mod tests {
 
     #[test]
     fn changed_marks_include_rows_that_came_and_went() {
-        // Each row is an id and two verdicts. A judge error (JE) leaves the student without a mark.
+        // Each row is an id and the verdicts of two cases. An accepted case (AC) earns 50, and a
+        // wrong answer (WA) earns nothing. A judge error (JE) leaves the student without a mark.
         let earlier = graded(&["s01 AC WA", "s02 AC AC"]);
         let later = graded(&["s01 AC AC", "s03 JE AC"]);
         let message = describe_changed_marks(

@@ -13,6 +13,7 @@ use crate::results::{ProblemTerms, Terms};
 /// A warning for each setting that differs. A warning names its problem, unless the same change
 /// applies to every problem.
 pub fn warnings_about_changed_terms(earlier: &Terms, later: &Terms) -> Vec<String> {
+    // A pair holds the earlier and the later terms of a problem that is in both gradings.
     let pairs = ProblemMap::new(earlier, later).pairs();
     let changes_by_problem: Vec<Vec<String>> = pairs
         .iter()
@@ -75,13 +76,15 @@ fn changed_settings(earlier: &Terms, later: &Terms, problem: &ProblemPair) -> Ve
     changes
 }
 
-/// `recipe_hash` covers every setting for what is handed in and built. The older `coursework_hash`
-/// covers only some of the same settings.
+/// Whether a change of `recipe_hash` should get a warning.
+///
+/// `recipe_hash` is a hash of every setting for what is handed in and built. The older
+/// `coursework_hash` covers only some of the same settings.
 fn should_compare_recipe_hash(
     old_settings: &Map<String, Value>,
     new_settings: &Map<String, Value>,
 ) -> bool {
-    // Earlier releases did not record it.
+    // Earlier releases did not record `recipe_hash`.
     let was_recorded = old_settings.contains_key("recipe_hash");
     // If `coursework_hash` has changed, that gets a warning, and a second would only repeat it.
     let has_same_coursework =
@@ -90,6 +93,8 @@ fn should_compare_recipe_hash(
 }
 
 fn settings_as_json(terms: &Terms, problem: &ProblemTerms) -> Map<String, Value> {
+    // The conditions say how programs are run and judged. The scheme and the weighting say how
+    // verdicts become marks.
     let settings = StoredSettings::new(
         &problem.basis.conditions,
         &terms.scheme,
@@ -134,7 +139,8 @@ fn describe_changed_flag(name: &str, old_value: &Value, new_value: &Value) -> St
         format!("--{}", name.replace('_', "-"))
     };
 
-    // A switch is stored only when it is on, so a boolean always means that it was given.
+    // A flag without a value, such as `--roster`, is stored as `true` if it was given, and is
+    // otherwise absent. So the side that has a boolean is the side that had the flag.
     if old_value.is_boolean() {
         format!("the earlier marks had {flag}, and these have not")
     } else if new_value.is_boolean() {
@@ -163,7 +169,8 @@ mod tests {
 
     #[test]
     fn every_setting_that_differs_is_named_by_its_flag() {
-        let mut earlier = graded(&[]).terms;
+        let no_students = &[];
+        let mut earlier = graded(no_students).terms;
         let mut later = earlier.clone();
         earlier.scheme.max_score = 10.0;
         earlier.has_roster = true;

@@ -17,8 +17,8 @@ impl Arrival {
     pub fn merge(&mut self, addition: Self) {
         self.is_flagged_late |= addition.is_flagged_late;
 
-        // The time that is already known came with the files that were graded. The other source may
-        // describe a later upload, so it only fills a gap.
+        // `self.handed_in` came with the files that were graded. `addition` might describe a later
+        // upload, so its time is used only if `self` has none.
         if self.handed_in.is_none() {
             self.handed_in = addition.handed_in;
         }

@@ -18,14 +18,14 @@ use crate::{files, text};
 
 /// A file may lie inside at most this many archives.
 const NESTING_LIMIT: usize = 3;
-const MAX_REFUSAL_CHARS: usize = 400;
+const MAX_READ_ERROR_CHARS: usize = 400;
 
 /// The files that one student or team handed in.
 #[derive(Debug, Default)]
 pub struct Submission {
     pub owner: Owner,
     pub arrival: Arrival,
-    /// What was chosen or left out on the student's behalf.
+    /// Notes on what the grader chose or left out, such as a link that it did not follow.
     pub notes: Vec<Note>,
     pub files: Vec<NamedFile>,
     /// The error that kept the files from being read, if there was one. The teacher must then look
@@ -41,6 +41,7 @@ impl Submission {
         let real_path = path
             .canonicalize()
             .with_context(|| format!("cannot open the program {}", path.display()))?;
+        // The path is treated as a download with a single entry, which gives a single claim.
         let claim = claim::plain_claims(&[real_path])
             .pop()
             .context("there is no program here")?;
@@ -68,7 +69,8 @@ impl Submission {
         };
         if let Err(error) = gatherer.add_entries(claim.entries) {
             submission.files.clear();
-            submission.read_error = Some(text::one_line(format!("{error:#}"), MAX_REFUSAL_CHARS));
+            submission.read_error =
+                Some(text::one_line(format!("{error:#}"), MAX_READ_ERROR_CHARS));
         }
         submission
     }
@@ -85,6 +87,7 @@ impl Submission {
     /// Canvas renames files, so the teacher may write `lastfirst_12_345_Main-1.java` or
     /// `Main-1.java` for the student's `Main.java`. Any other name is returned unchanged.
     pub fn resolve_file_name<'a>(&'a self, teachers_name: &'a str) -> &'a str {
+        // `upload` is set only for a submission that was downloaded from Canvas.
         let is_from_canvas = self.owner.origin.upload.is_some();
         let is_already_right = self.files.iter().any(|file| file.name == teachers_name);
         if !is_from_canvas || is_already_right {
@@ -131,7 +134,8 @@ impl Gatherer<'_> {
                  its place",
                 entry.name
             );
-            self.budget.spend(entry.path.metadata()?.len())?;
+            let file_size = entry.path.metadata()?.len();
+            self.budget.spend(file_size)?;
             self.add_file(entry, archive_depth, is_only_file)?;
         }
         Ok(())
@@ -187,8 +191,8 @@ impl Gatherer<'_> {
         archive_depth: usize,
         is_only_file: bool,
     ) -> Result<()> {
-        // A platform's prefix has been cut off the name, so `lastfirst_12_345_..` has become `..`.
-        // The name is later used as a path, where that would be unsafe.
+        // A platform's prefix has been cut off the name, so a file `lastfirst_12_345_..` would now
+        // be named `..`. The name is later used as a path, where `..` would lead out of the folder.
         ensure!(
             !matches!(file.name.as_str(), "" | "." | ".."),
             "{} has no usable name; rename it",

@@ -58,6 +58,7 @@ impl StudentsInSheet {
         };
         for (row_index, row) in sheet.rows.iter().enumerate().skip(first_data_row) {
             let person = columns.read_person(row);
+            // In Moodle's worksheet, every student has a participant number from the platform.
             let is_student = if is_moodle {
                 !person.ids.is_empty() && person.has_platform_number()
             } else if columns.has_ids() {
@@ -141,7 +142,8 @@ fn is_summary_row(row: &SheetRow, person: &Person) -> bool {
     !has_a_name_beside
 }
 
-/// Whether a cell is a single summary word, apart from filler words and numbers.
+/// Whether a cell is a single summary word, apart from filler words and numbers. Examples are
+/// "grand total" and "average of 25 students".
 fn is_summary_label(cell: &str) -> bool {
     let main_words: Vec<&str> = cell
         .split(' ')

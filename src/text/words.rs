@@ -8,7 +8,7 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{plural_ending}")
 }
 
-/// Joins names with commas. Those after the first dozen become "and 3 more".
+/// Joins names with commas. A long list is cut short, and ends with words such as "and 3 more".
 pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
     const MAX_SHOWN: usize = 12;
     let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
@@ -31,7 +31,8 @@ pub fn format_number(value: f64) -> String {
 /// A paragraph, indented by `indent` spaces and wrapped for an 80-column terminal.
 pub fn wrap(paragraph: &str, indent: usize) -> String {
     let margin = " ".repeat(indent);
-    let options = textwrap::Options::new(79)
+    let max_line_width = 79;
+    let options = textwrap::Options::new(max_line_width)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .initial_indent(&margin)
         .subsequent_indent(&margin);

@@ -1,7 +1,8 @@
 //! Reads the *ruling* of a teacher's checker, which is its verdict, message and score for one case.
 //!
-//! Checkers that are written for Kattis, for the testlib library and for Jutge.org each give their
-//! rulings differently. A failure of the checker itself is an error, and never a ruling.
+//! A checker is a program that judges a student's output. Checkers that are written for Kattis, for
+//! the testlib library and for Jutge.org each give their rulings differently. A failure of the
+//! checker itself is an error, and never a ruling.
 
 use std::sync::LazyLock;
 
@@ -67,7 +68,7 @@ pub fn kattis_ruling(
     checker: &Tool,
     finished: &FinishedRun,
     files: &CheckerFiles,
-    scores: ScorePolicy,
+    score_policy: ScorePolicy,
 ) -> Result<Ruling> {
     // A checker writes this file to ask for the student's program to be run again on a new input.
     if files.read_feedback("nextpass.in").is_some() {
@@ -79,7 +80,7 @@ pub fn kattis_ruling(
 
     match finished.ending {
         Ending::Exited(KATTIS_ACCEPTED) => Ok(Ruling {
-            score: kattis_score(checker, files, scores)?,
+            score: kattis_score(checker, files, score_policy)?,
             ..acceptance()
         }),
         Ending::Exited(KATTIS_REJECTED) => {
@@ -89,6 +90,7 @@ pub fn kattis_ruling(
             // Kattis calls a contestant a team. So the team's message is the one for the student,
             // and the judge's message is for the teacher.
             let student_text = rejection_text(team_message.clone());
+            // Without a judge's message, the teacher gets whatever else the checker said.
             let teacher_message = judge_message
                 .or(team_message)
                 .or_else(|| last_line(&finished.stderr));
@@ -105,7 +107,7 @@ pub fn kattis_ruling(
 fn kattis_score(
     checker: &Tool,
     files: &CheckerFiles,
-    scores: ScorePolicy,
+    score_policy: ScorePolicy,
 ) -> Result<Option<CaseScore>> {
     let title = &checker.title;
     let max_points = f64::MAX;
@@ -114,10 +116,10 @@ fn kattis_score(
     let share = read_number(checker, files, "score_multiplier.txt", max_share)?;
 
     let has_score = points.is_some() || share.is_some();
-    if !has_score && scores == ScorePolicy::Required {
+    if !has_score && score_policy == ScorePolicy::Required {
         bail!("{title} wrote no score.txt, which its package asks for");
     }
-    if has_score && scores == ScorePolicy::Forbidden {
+    if has_score && score_policy == ScorePolicy::Forbidden {
         bail!("{title} wrote a score, which its package's `type` or `validation` does not allow");
     }
 
@@ -162,6 +164,7 @@ pub fn testlib_ruling(checker: &Tool, finished: &FinishedRun) -> Result<Ruling> 
     // Partial credit is looked for first. Its exit code is a percentage, so a credit of 1% would
     // otherwise be mistaken for the exit code of a wrong answer.
     if let Some(share) = testlib_share(finished) {
+        // The checker gave this credit with testlib's `quitp` (a share) or `_pc` (a percentage).
         return match share {
             1.0 => Ok(acceptance()),
             0.0..1.0 => Ok(Ruling {

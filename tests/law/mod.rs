@@ -6,8 +6,9 @@
 //! with a model (`model.rs`), which is a simple implementation of what the manual promises. Start
 //! reading at `Teacher::play`.
 //!
-//! Two tests share this folder. `src/pipeline/third_law.rs` plays thousands of sequences without
-//! starting a process, and `tests/it/third_law.rs` plays a few through the real binary.
+//! Two tests of this law share this folder. `src/pipeline/third_law.rs` plays thousands of
+//! sequences without starting a process, and `tests/it/third_law.rs` plays a few through the real
+//! binary.
 
 mod course;
 mod folder;
@@ -25,9 +26,11 @@ use teacher::Teacher;
 
 /// Checks the law on random sequences of steps, and panics with a shrunk sequence if it fails.
 ///
-/// It plays `default_sequence_count` sequences on a single problem, and as many on a lab, which is
-/// an assignment of several problems. `FLEETGRADE_LAW_SEQUENCES` gives another count. The seed is
-/// fixed, unless `PROPTEST_RNG_SEED` gives one.
+/// `platform` is where the submissions are downloaded from, such as Canvas.
+///
+/// The check plays `default_sequence_count` sequences on a single problem, and as many on a lab,
+/// which is an assignment of several problems. `FLEETGRADE_LAW_SEQUENCES` gives another count. The
+/// seed is fixed, unless `PROPTEST_RNG_SEED` gives one.
 pub fn assert_holds(tool: &impl Tool, platform: Platform, default_sequence_count: u32) {
     let sequence_count = match std::env::var("FLEETGRADE_LAW_SEQUENCES") {
         Ok(count) => count.parse().unwrap(),
@@ -61,9 +64,9 @@ pub fn assert_holds(tool: &impl Tool, platform: Platform, default_sequence_count
 /// A way to run fleetgrade's commands on the files in a folder `root`. A method returns an error if
 /// the command did not do its job.
 pub trait Tool {
-    /// Whether this tool can interrupt a grading so that exactly the chosen students are left
-    /// ungraded. If it cannot, every student's program is made to hang, so that the interrupt comes
-    /// before any student is graded.
+    /// Whether this tool can interrupt a grading so that exactly the students in
+    /// `Command::unfinished_ids` are left ungraded. If the tool cannot, the test makes every
+    /// student's program hang, so that the interrupt comes before any student is graded.
     const CAN_CHOOSE_UNFINISHED: bool;
 
     /// Grades the submissions in `download/` on the assignment in `course/`, into `out/`.

@@ -39,7 +39,8 @@ pub enum Step {
 
 #[derive(Clone, Debug, Default)]
 pub struct GradeOptions {
-    /// The owners whom the download lacks, even if they have handed in.
+    /// The owners whose submissions are missing from the teacher's download, even if they have
+    /// handed in.
     pub owners_left_out: Vec<usize>,
     pub has_roster: bool,
     /// The owner to pass to `--only`.
@@ -51,9 +52,9 @@ pub struct GradeOptions {
     pub unfinished_owners: Option<Vec<usize>>,
 }
 
-/// A line that the teacher wants in the file of overrides, which are changes to marks. The line is
-/// left out if the results do not list the person, because the teacher would then have no mark to
-/// change.
+/// A line that the teacher wants to put in the file of overrides. An override changes a mark by
+/// hand. The line is left out if the results do not list the person, because the teacher would then
+/// have no mark to change.
 #[derive(Clone, Debug)]
 pub struct OverrideRequest {
     pub person: usize,
@@ -83,6 +84,7 @@ pub fn sequence() -> impl Strategy<Value = Vec<Step>> {
 }
 
 fn step() -> impl Strategy<Value = Step> {
+    // `weighted(0.8, ..)` gives `Some` with a chance of 80%, and otherwise `None`.
     let report = prop::option::weighted(0.8, override_requests())
         .prop_map(|overrides| Step::Report { overrides });
     let correct_case = (0..MAX_PROBLEM_COUNT, 0..CASE_COUNT)
@@ -107,8 +109,10 @@ fn step() -> impl Strategy<Value = Step> {
 prop_compose! {
     fn hand_in()(
         owner in 0..OWNER_COUNT,
+        // Each bit chooses what the submitted programs print on one case.
         output_bits in any::<u16>(),
         is_late in any::<bool>(),
+        // This matters only for a team, either of whose two members can upload the files.
         is_by_second_member in any::<bool>(),
     ) -> Step {
         let submission = Submission { output_bits, is_late, is_by_second_member };

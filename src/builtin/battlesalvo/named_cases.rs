@@ -1,5 +1,9 @@
 //! The named cases of BattleSalvo, each of which tests one thing on purpose.
 //!
+//! BattleSalvo is a kind of Battleship that the student's program plays against the computer. In
+//! each turn a player fires a salvo, which is one shot for each of its ships that is still afloat.
+//! A case is the set-up of one game.
+//!
 //! Some cases are long games. In a long game, a player ends up with fewer cells left to fire at
 //! than it has ships, and so must fire a shorter salvo. Many students forget that rule.
 
@@ -62,16 +66,20 @@ pub fn case_makers() -> Vec<CaseMaker<Setup>> {
 #[rustfmt::skip]
 fn extreme_sizes() -> Vec<CaseMaker<Setup>> {
     vec![
-        sized("smallest-board-fullest-fleet", GameSize { width: 6, height: 6, ships: 6 }, Strategy::Random),
-        sized("wide-board", GameSize { width: 15, height: 6, ships: 5 }, Strategy::Hunt),
-        sized("tall-board", GameSize { width: 6, height: 15, ships: 5 }, Strategy::Density),
-        sized("largest-board-smallest-fleet", GameSize { width: 15, height: 15, ships: 4 }, Strategy::Random),
-        sized("largest-board-fullest-fleet", GameSize { width: 15, height: 15, ships: 15 }, Strategy::Density),
-        sized("smallest-board-smallest-fleet", GameSize { width: 6, height: 6, ships: 4 }, Strategy::Hunt),
+        case_of_size("smallest-board-fullest-fleet", GameSize { width: 6, height: 6, ships: 6 }, Strategy::Random),
+        case_of_size("wide-board", GameSize { width: 15, height: 6, ships: 5 }, Strategy::Hunt),
+        case_of_size("tall-board", GameSize { width: 6, height: 15, ships: 5 }, Strategy::Density),
+        case_of_size("largest-board-smallest-fleet", GameSize { width: 15, height: 15, ships: 4 }, Strategy::Random),
+        case_of_size("largest-board-fullest-fleet", GameSize { width: 15, height: 15, ships: 15 }, Strategy::Density),
+        case_of_size("smallest-board-smallest-fleet", GameSize { width: 6, height: 6, ships: 4 }, Strategy::Hunt),
     ]
 }
 
-fn sized(name: &'static str, size: GameSize, opponent_strategy: Strategy) -> CaseMaker<Setup> {
+fn case_of_size(
+    name: &'static str,
+    size: GameSize,
+    opponent_strategy: Strategy,
+) -> CaseMaker<Setup> {
     CaseMaker::new(name, move |rng| {
         Setup::with_size(size, opponent_strategy, rng)
     })

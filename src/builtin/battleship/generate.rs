@@ -23,7 +23,7 @@ struct Plan {
     hit_percents: [usize; 2],
     /// The chance that a player fires at a cell for a second time.
     repeat_percent: usize,
-    /// The chance that a player fires at the cell that the other player has just named.
+    /// The chance that a player fires at the same coordinates as the other player's last shot.
     copy_percent: usize,
     has_touching_ships: bool,
 }
@@ -49,8 +49,10 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         planned("repeated-shots", Plan { max_shots: 40, repeat_percent: 40, ..PLAIN }),
         planned("same-cells-for-both", Plan { max_shots: 20, copy_percent: 60, ..PLAIN }),
         planned("quickest-win", Plan { hit_percents: [100, 100], ..PLAIN }),
+        // A fleet has 17 cells, and after 32 shots each player has hit 16 of them.
         planned("one-hit-short-of-a-win", Plan { max_shots: 32, hit_percents: [100, 100], ..PLAIN }),
         planned("single-shot", Plan { max_shots: 1, ..PLAIN }),
+        // The players miss until no water is left, and only then start to hit.
         planned("every-cell", Plan { hit_percents: [0, 0], ..PLAIN }),
         planned("longest-game", Plan { hit_percents: [5, 5], repeat_percent: 92, ..PLAIN }),
     ]
@@ -65,6 +67,7 @@ pub fn random_game(size: u32, rng: &mut Rng) -> Game {
     let plan = Plan {
         max_shots: rng.scaled_to_size(2..=250, size),
         hit_percents: [rng.between(30..=90), rng.between(30..=90)],
+        // Zero is listed twice, so that half of the games have no deliberate repeats.
         repeat_percent: rng.pick(&[0, 0, 10, 25]),
         copy_percent: rng.pick(&[0, 10]),
         has_touching_ships: rng.percent_chance(40),

@@ -34,6 +34,7 @@ pub fn problem() -> Problem {
     Problem {
         about,
         illustrator: Some(make_illustrator(BattleshipRules, BattleshipRules::draw)),
+        // `include_samples!` embeds the input files of the statement's examples 1 and 2.
         ..assemble_problem(BattleshipRules, "battleship", include_samples!(1, 2))
     }
 }
@@ -44,6 +45,8 @@ pub fn problem() -> Problem {
 struct BattleshipRules;
 
 impl BattleshipRules {
+    /// Draws the game at the moment where a student's output goes wrong. `answer_position` is that
+    /// place in the right answer, as a line and a column.
     fn draw(&self, game: &Game, answer_position: Option<(usize, usize)>) -> Picture {
         // Each shot has a line of the answer, so the line alone says which moment to draw.
         let answer_line = answer_position.map(|(line, _column)| line);
@@ -73,6 +76,7 @@ impl Rules for BattleshipRules {
         Some(generate::random_game(size, rng))
     }
 
+    /// Names each extreme that a good case set should include, and says whether this game has it.
     fn extremes_reached(&self, game: &Game) -> Vec<(&'static str, bool)> {
         let answer = engine::right_answer(game);
         let shot_count = game.shots.len();
@@ -95,6 +99,7 @@ impl Rules for BattleshipRules {
         ]
     }
 
+    /// Predicts what a program with these faults prints.
     fn imitate(&self, faults: &[Fault], game: &Game) -> Imitation {
         let output = engine::answer_with_faults(game, faults);
         Imitation::Prints(output.into_bytes())

@@ -16,6 +16,7 @@ const LABELS: Labels = Labels {
 /// Draws the board at the moment that a position in the answer describes. The position is a line
 /// and a column, both counted from 1. With no position, draws the board at the start.
 pub fn draw_game(game: &Game, words: Words, answer_position: Option<(usize, usize)>) -> Picture {
+    // The sea is the board as it changes during the game.
     let mut sea = Sea::new(game.fleet());
     let Some((line, column)) = answer_position else {
         let grid = sea.draw(game.ship_letter);
@@ -23,6 +24,7 @@ pub fn draw_game(game: &Game, words: Words, answer_position: Option<(usize, usiz
         return make_picture("The board before the first shot", &grid, no_highlight);
     };
 
+    // Line N of the answer is about shot N, so the shots before that one are fired first.
     let mut shots = game.shots();
     for earlier_shot in shots.by_ref().take(line - 1) {
         sea.fire(earlier_shot);
@@ -30,6 +32,7 @@ pub fn draw_game(game: &Game, words: Words, answer_position: Option<(usize, usiz
     let grid = sea.draw(game.ship_letter);
 
     let Some(shot) = shots.next() else {
+        // The line comes after all the shots' lines.
         let highlight = cell_of_final_grid(game, line, column);
         return make_picture("The board after the last shot", &grid, highlight);
     };

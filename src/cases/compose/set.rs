@@ -1,5 +1,6 @@
-//! Composes a case set: first the samples, then the named cases, and then random cases from tiny
-//! to large. A named case is one that the generator makes on purpose, such as `all-negative`.
+//! Composes a case set: first the samples, then the named cases, and then random cases from tiny to
+//! large. A sample is an example from the problem's statement. A named case is a case that the
+//! generator makes on purpose, such as `all-negative`.
 
 use anyhow::Result;
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
@@ -13,7 +14,8 @@ use crate::problem::{Case, Generator, Invocation, Problem};
 
 /// A case's number is padded with zeros to at least this many digits.
 const MIN_DIGITS: usize = 3;
-/// How many further small inputs are tried for each case that may give way to a more varied case.
+/// Some random cases are replaced by more varied cases. This many alternatives are generated for
+/// each case that can be replaced.
 const ALTERNATIVES_PER_CASE: usize = 20;
 
 /// The error for a generated input on which the teacher's solution failed.
@@ -70,8 +72,9 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     };
     let mut cases = solve_all(problem, spec.seed, collector.take_inputs(), numbering)?;
 
-    // The largest third of the random cases always stay. The others may give way to cases that
-    // are more varied, if the generator can say what sets one input apart from another.
+    // The largest third of the random cases always stay. The smaller random cases can be replaced
+    // by more varied cases. Variety is measured by the features that the generator lists for an
+    // input.
     let random_count = cases.len() - first_random_index;
     let first_large_index = cases.len() - random_count / 3;
     let replaceable_places = first_random_index..first_large_index;
@@ -81,8 +84,8 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
         replace_with_most_varied(generator, &mut cases, replaceable_places, alternatives);
     }
 
-    // More random cases are swapped until each known mistake is caught. That means trying many new
-    // cases, which would take too long if they are huge.
+    // `strengthen` replaces random cases until the set catches every mistake that students are
+    // known to make. That means trying many new cases, which would take too long if they are huge.
     if !spec.is_huge() {
         cases = strengthen(problem, generator, spec, cases, first_random_index)?;
     }
@@ -96,8 +99,8 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Whether the generator can say what sets one input apart from another. A generator does that for
-/// all inputs or for none, so one example is enough.
+/// Whether the generator can list the features that set one input apart from another. A generator
+/// does that for all inputs or for none, so one example is enough.
 fn can_list_features(generator: &dyn Generator, example: &Case) -> bool {
     generator
         .distinguishing_features(&example.input.stdin)
@@ -145,8 +148,9 @@ fn solve_handwritten_inputs(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
     solve_all(problem, seed, inputs, Numbering::Off)
 }
 
-/// Adds a case that the teacher wrote. If a hidden case has the same input, the new case replaces
-/// that case. If a public case has the same input, the new case is left out.
+/// Adds a case that the teacher wrote. A case is public if students can see it, and otherwise
+/// hidden. If a hidden case has the same input, the new case replaces that case. If a public case
+/// has the same input, the new case is left out.
 fn add_handwritten_case(cases: &mut Vec<Case>, mut new_case: Case) {
     cases.retain(|case| case.is_public() || case.input != new_case.input);
     if cases.iter().any(|case| case.input == new_case.input) {
@@ -157,6 +161,7 @@ fn add_handwritten_case(cases: &mut Vec<Case>, mut new_case: Case) {
         new_case.name += "-extra";
     }
     if new_case.is_public() {
+        // The public cases stay together at the start of the set.
         let public_count = cases.iter().take_while(|case| case.is_public()).count();
         cases.insert(public_count, new_case);
     } else {

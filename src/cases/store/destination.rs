@@ -40,11 +40,13 @@ fn has_manifest_of_another_tool(folder: &Path) -> bool {
     if !folder.join(manifest::FILE_NAME).exists() {
         return false;
     }
-    let Ok(fleetgrade_manifest) = Manifest::read(folder) else {
-        // A file that cannot be read may be a damaged manifest of fleetgrade's own.
-        return false;
-    };
-    fleetgrade_manifest.is_none()
+    match Manifest::read(folder) {
+        Ok(Some(_fleetgrade_manifest)) => false,
+        // The file exists, so `None` means that another tool wrote it.
+        Ok(None) => true,
+        // A file that cannot be read might be a damaged manifest of fleetgrade's.
+        Err(_) => false,
+    }
 }
 
 /// The names of the files that `gen` did not write, or that somebody has changed since.

@@ -1,8 +1,8 @@
 //! Finds stale answers in a case set that the command `gen` wrote.
 //!
-//! A stale answer still belongs to the input that `gen` wrote, although that input has changed
-//! since. This happens when a teacher edits an input and forgets its answer. It also happened when
-//! the `gen` of fleetgrade's first release was killed halfway.
+//! An answer is stale if its input has changed since `gen` wrote the two. This happens when a
+//! teacher edits an input and forgets its answer. It also happened when the `gen` of fleetgrade's
+//! first release was killed halfway. The set's manifest records the files as `gen` wrote them.
 
 use std::path::Path;
 
@@ -23,6 +23,7 @@ pub fn refuse_stale_answers(
     cases: &[Case],
     files_of_cases: &[CaseFiles],
 ) -> Result<()> {
+    // An edit need not change the answer, so the solution is run to confirm each suspect case.
     let inputs_with_stale_answers: Vec<_> = cases
         .par_iter()
         .zip(files_of_cases)

@@ -1,7 +1,8 @@
 //! The `gen` command, which writes a set of cases with their answers, or prints one random input.
 //!
 //! A lab is an assignment of several problems. A mutant is a copy of the teacher's solution with
-//! one small change.
+//! one small change. A request is what the command line says about a problem, and a setup is that
+//! problem with all its settings. A set's manifest records how the set was generated.
 
 use std::path::{Path, PathBuf};
 
@@ -57,6 +58,7 @@ pub struct GenArgs {
 
 impl GenArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
+        // The teacher's generator and solution are really run, and no cached output is used.
         let request = session.request_with_fresh_runs(&self.problem_args);
         if let Some(lab) = Lab::find(&request, self.out.as_deref())? {
             self.generate_for_lab(session, &request, &lab)?;
@@ -92,7 +94,9 @@ impl GenArgs {
 
         for lab_problem in &lab.problems {
             let name = &lab_problem.name;
+            // `gen` has no `--cases` flag to name a folder of cases.
             let lab_cases_folder = None;
+            // The settings file and the manifest in `context_folder` apply to this problem.
             let (request, context_folder) =
                 lab.request_for(lab_request, lab_problem, lab_cases_folder)?;
             let setup = ProblemSetup::open(&request, context_folder.as_deref())?;
@@ -140,6 +144,7 @@ impl GenArgs {
         if let Some(folder) = set_folder {
             return self.write_set(session, setup, problem, &spec, folder);
         }
+        // With no folder, a single input is printed.
         let case_index = 0;
         let input = cases::generate_single_input(generator, &spec, case_index)?;
         session.console.print_raw(input)
@@ -168,7 +173,7 @@ impl GenArgs {
         warnings.extend(cases::sample_warnings(&problem, &set));
 
         let problem_folder = setup.problem_folder.as_deref();
-        let foreign_cases =
+        let cases_not_from_gen =
             cases::write_set(folder, &set, &problem, problem_folder, spec, self.layout)?;
         session.console.note(format!(
             "wrote {} of {} to {}",
@@ -176,11 +181,11 @@ impl GenArgs {
             problem.display_name(),
             folder.display()
         ));
-        if !foreign_cases.is_empty() {
+        if !cases_not_from_gen.is_empty() {
             warnings.push(format!(
                 "{} also holds cases that gen did not write: {}",
                 files::name_of(folder),
-                text::list(foreign_cases)
+                text::list(cases_not_from_gen)
             ));
         }
 
@@ -263,7 +268,7 @@ fn add_audit_warnings(
     Ok(())
 }
 
-/// Finds a few more cases, which fail mutants that pass all the cases of `suite`.
+/// Finds a few more cases, to catch the mutants that pass all the cases of `suite`.
 fn cases_for_mutants(
     session: &Session,
     setup: &ProblemSetup,
@@ -280,6 +285,7 @@ fn cases_for_mutants(
         case.name = format!("mutant-{:03}", index + 1);
     }
 
+    // A mutant that no case catches might be a correct program, if its change makes no difference.
     let caught_by_set = mutants.tried_count - mutants.survivors.len();
     let caught_by_added_cases = wrong_survivors.len();
     let never_caught = mutants.survivors.len() - caught_by_added_cases;

@@ -1,7 +1,8 @@
 //! The `report` command, which works from saved results and runs no programs.
 //!
-//! It can amend the marks, for example with new overrides. It then either rewrites the reports in
-//! the results folder, or exports the marks for a course platform.
+//! It can amend the marks, for example with new overrides, which are the teacher's changes by hand.
+//! It then either rewrites the reports in the results folder, or exports the marks for a course
+//! platform.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -76,6 +77,7 @@ impl ReportArgs {
             overrides: overrides.as_deref(),
         };
         let results = reopened_results.amend(&amendment)?;
+        // This computes the marks. A doubt is a reason for the teacher to check a mark by hand.
         let marked_results = assess::mark_with_doubts(&results);
 
         // The exports are made before anything is saved. If an export fails, the results folder is
@@ -123,6 +125,7 @@ impl ReportArgs {
         if self.force {
             EditPolicy::Overwrite
         } else if self.is_exporting() {
+            // An export does not need the reports, so an edited report is no reason to refuse.
             EditPolicy::Leave
         } else {
             EditPolicy::Refuse

@@ -1,6 +1,10 @@
 //! The state of the reader that checks an input against its description: what is left to read, the
 //! other ways in which it could be read, and the events recorded so far. It also words the errors.
 //!
+//! A description is the teacher's pattern for valid inputs, and is parsed into nodes. It can give a
+//! value a name, such as `n`, and use that name later. A `Quote` is a piece of the description's
+//! text, which is kept for messages.
+//!
 //! A site is a place where the description leaves a choice open, such as the `1..9` of
 //! `{int 1..9}`. The reader records an event for each choice that it finds, so that the input can
 //! be shrunk by changing those choices.
@@ -30,6 +34,7 @@ pub type ReadResult<T = ()> = Result<T, Violation>;
 pub struct Reader<'a> {
     pub description: &'a Description,
     pub input: &'a [u8],
+    /// Which kinds of event are recorded.
     pub recording: Recording,
     pub state: State<'a>,
     pub events: Vec<Event>,
@@ -72,6 +77,8 @@ pub enum Step<'a> {
         characters: &'a Characters,
         length: usize,
     },
+    /// Reads one of several alternatives. `either` lists them, and `branch` is an index into that
+    /// list.
     ReadBranch {
         either: &'a Either,
         branch: usize,
@@ -90,8 +97,9 @@ pub enum Step<'a> {
 /// graph's items are its edges.
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
+    /// The part of the description that describes this series.
     pub node: &'a Node,
-    /// The count in the description that decides how many items there are.
+    /// The part of the description that says how many items there are, such as `n` or `1..5`.
     pub count: &'a Count,
     pub allowed_lengths: Lengths,
     pub items_read: usize,
@@ -175,6 +183,7 @@ impl<'a> Reader<'a> {
 
     /// The lengths that a count allows, given the values of the names so far.
     pub fn allowed_lengths(&self, count: &Count) -> ReadResult<Lengths> {
+        // A count such as `1..n` allows no length at all if `n` is 0.
         let Some(allowed) = count.interval(&self.state.name_values) else {
             return Err(self.violation_here("no count fits here", count.quote()));
         };
@@ -216,6 +225,7 @@ impl<'a> Reader<'a> {
             let interval = Interval::new(allowed.min as i128, allowed.max as i128);
             return self.record_choice(site, length as i128, interval);
         }
+        // The count is a single expression, such as `n`, and its lower bound holds that expression.
         let name = count.bounds.low.first_name()?;
         self.state.name_events[name]
     }

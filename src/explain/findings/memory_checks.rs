@@ -1,7 +1,8 @@
 //! Looks for memory errors in a C or C++ program, even if the program passes every case.
 //!
-//! This serves the rules `@memory-error` and `@leak`, and the warning about undefined behaviour in
-//! a teacher's solution. A probe is a case on which the program is run again under a checking tool.
+//! The teacher can forbid such errors with the rules `@memory-error` and `@leak`. The teacher's own
+//! solution is checked too, for undefined behaviour. A probe is a case on which the program is run
+//! again under a checking tool. A checked build is the program compiled with sanitizers.
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -34,7 +35,8 @@ impl MemoryRule {
     fn applies_to(self, verdict: Verdict) -> bool {
         match verdict {
             Verdict::Ac | Verdict::Pe | Verdict::Wa => true,
-            // A program that crashed had no chance to free its memory.
+            // A crash (RE) can show a memory error. It cannot show a leak, since the program had no
+            // chance to free its memory.
             Verdict::Re => self == Self::NoMemoryErrors,
             _ => false,
         }
@@ -79,6 +81,7 @@ pub fn find_memory_breach(
                 judged_case,
                 graded_outcome,
                 limits: tester.limits_for(judged_case),
+                // The student must not see values from this case, since the case might be hidden.
                 is_public: false,
             });
         }
@@ -86,6 +89,7 @@ pub fn find_memory_breach(
 
     let case_keys: Vec<&Key> = probes.iter().map(|probe| &probe.judged_case.key).collect();
     let cache_key = tester.key.extended_with((rule_name, case_keys));
+    // `remember` returns the cached result, or else does the search and caches its result.
     tester.cache().remember(&cache_key, || {
         search_for_breach(rule, graded_build, &probes)
     })
@@ -152,15 +156,17 @@ fn search_with_valgrind(
     probes: &[Probe],
 ) -> Result<Option<Finding>> {
     valgrind::installed_path().context("valgrind is not installed; install it")?;
-    let with_line_numbers = without_optimisation(graded_build);
-    let executable = if can_be_rebuilt(&graded_build.program) && compiles(&with_line_numbers)? {
-        &with_line_numbers
+    // A debug build lets Valgrind name exact lines. If there can be none, the graded build is used.
+    let debug_build = without_optimisation(graded_build);
+    let executable = if can_be_rebuilt(&graded_build.program) && compiles(&debug_build)? {
+        &debug_build
     } else {
         graded_build
     };
 
     let mut has_finished_a_run = false;
     for probe_index in probes_for_valgrind(probes) {
+        // There is no list of errors if Valgrind did not reach the program's end.
         let Some(errors) = valgrind::run(executable, &probes[probe_index])? else {
             continue;
         };
@@ -204,19 +210,22 @@ pub fn find_undefined_behaviour(
     let cache = &solution.executor.machine.cache;
     let result = cache.remember(&cache_key, || run_solution_with_sanitizers(solution, suite));
     interrupt::check()?;
-    // An error of the sanitizers is ignored, since all that is lost is a warning for the teacher.
-    Ok(result.unwrap_or_default())
+    // Ctrl-C is passed on above. Any other error is ignored, since all that is lost is a warning
+    // for the teacher.
+    Ok(result.unwrap_or(None))
 }
 
 fn run_solution_with_sanitizers(
     solution: &Executable,
     suite: &Suite,
 ) -> Result<Option<(String, Finding)>> {
-    let Some(checked_build) = CheckedBuild::build(solution, &[])? else {
+    let no_extra_flags = &[];
+    let Some(checked_build) = CheckedBuild::build(solution, no_extra_flags)? else {
         return Ok(None);
     };
-    // A run with sanitizers may take some multiple of the time that the program took in grading.
-    // The teacher's solution was never graded, so it is assumed to take a tenth of the time limit.
+    // A run with sanitizers is stopped after a multiple of the time that the program took in
+    // grading. The teacher's solution was never graded, so it is assumed to take a tenth of the
+    // time limit.
     let limits = base_limits(&suite.problem);
     let assumed_outcome = Outcome {
         cpu_ms: limits.cpu.as_millis() as u64 / 10,
@@ -229,6 +238,7 @@ fn run_solution_with_sanitizers(
             judged_case: &suite.judged_cases[case_index],
             graded_outcome: &assumed_outcome,
             limits,
+            // Only the teacher sees the report, so it is allowed to quote any case.
             is_public: true,
         });
     }

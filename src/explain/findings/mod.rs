@@ -1,8 +1,8 @@
 //! Finds the source line at which a failing program goes wrong, by running it again under debugging
 //! tools. Such a line, with what is wrong there, is a finding.
 //!
-//! Nothing here changes the graded build. If a tool is missing or fails, there is simply no
-//! finding.
+//! The tools run on separate builds, so they never affect the program that is graded. If a tool is
+//! missing or fails, there is simply no finding.
 //!
 //! Start reading with `search.rs`. It passes C and C++ to `native.rs`, and the other languages to
 //! `managed.rs`.

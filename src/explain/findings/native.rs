@@ -1,7 +1,11 @@
 //! Finds the faulty lines of a failing C or C++ program.
 //!
-//! The program is built again with sanitizers, and run on each probe, which is a case that it
-//! failed. It is run with zeros in its uninitialised ("unset") memory, and then with garbage there.
+//! The program is built again with sanitizers, which gives the checked build. That build is run on
+//! each probe, which is a case that the program failed. It is run with zeros in its uninitialised
+//! ("unset") memory, and then with garbage there.
+//!
+//! A finding is a faulty line with its defect. A finding is public if the student is allowed to see
+//! its details, which can quote values from the case.
 
 use anyhow::Result;
 
@@ -28,7 +32,8 @@ pub fn investigate(
     probes: &[Probe],
     finishes_some_case: bool,
 ) -> Result<Findings> {
-    let Some(checked_build) = CheckedBuild::build(graded_build, &[])? else {
+    let no_extra_flags = &[];
+    let Some(checked_build) = CheckedBuild::build(graded_build, no_extra_flags)? else {
         return investigate_with_valgrind(graded_build, probes);
     };
     let mut investigation = Investigation {
@@ -81,10 +86,11 @@ impl Investigation<'_> {
         }
         let differing_run = self.find_garbage_that_matters(probe, &zeros_run)?;
 
-        // Sanitizers make stack frames larger, so they can cause a stack overflow themselves. That
-        // is what happened if the stack overflows only now, and then this probe is of no use.
-        let ended_normally = !probe.hit_a_limit() && probe.graded_outcome.verdict != Verdict::Re;
-        if ended_normally && zeros_run.reports.iter().any(is_stack_overflow) {
+        // Sanitizers make stack frames larger, so they can cause a stack overflow themselves. If
+        // the stack overflows now but did not in grading, this probe is of no use.
+        let crashed_in_grading = probe.graded_outcome.verdict == Verdict::Re;
+        let ended_normally_in_grading = !probe.hit_a_limit() && !crashed_in_grading;
+        if ended_normally_in_grading && zeros_run.reports.iter().any(is_stack_overflow) {
             return Ok(());
         }
 
@@ -117,6 +123,9 @@ impl Investigation<'_> {
         }
 
         if probe.hit_a_limit() {
+            // On such a probe, the checked build prints samples of its stack to stderr. They show
+            // the loop in which the program is stuck. That finding quotes nothing from the case, so
+            // it is always public.
             let stderr = &zeros_run.rerun.stderr;
             let program = &self.checked_build.executable.program;
             if let Some(finding) = find_busy_loop(stderr, program, probe, self.finishes_some_case) {
@@ -126,6 +135,8 @@ impl Investigation<'_> {
         Ok(())
     }
 
+    /// Runs the program with each garbage byte, and returns the first run that differs from
+    /// `zeros_run`.
     fn find_garbage_that_matters(
         &self,
         probe: &Probe,
@@ -153,6 +164,8 @@ impl Investigation<'_> {
         zeros_run: &CheckedRun,
         garbage_byte: u8,
     ) -> Result<()> {
+        // `dependence` says what the result depends on besides the input. `passes_with_zeros` says
+        // whether any probe passes once its unset memory holds zeros.
         let passes_this_case = zeros_run.rerun.outcome.verdict == Verdict::Ac;
         if let Some(Dependence::UnsetMemory { passes_with_zeros }) = &mut self.findings.dependence {
             // An earlier probe has shown the dependence, and the search has been done.
@@ -170,6 +183,7 @@ impl Investigation<'_> {
             zeros_run,
             garbage_byte,
         };
+        // These findings quote nothing from the case, so they are always public.
         for finding in search.find_unset_reads()? {
             self.findings.add_public(finding);
         }

@@ -10,6 +10,7 @@ use crate::languages::installation::{Installation, ask_tool};
 const STANDARDS: [&str; 4] = ["gnu++20", "gnu++2a", "gnu++17", "gnu++14"];
 const OLDEST_STANDARD: &str = "gnu++11";
 
+/// Runs the compiler to learn its version, and whether it is GCC.
 pub fn locate(compiler: &Path) -> Result<Installation> {
     let version = ask_tool(compiler, &["--version"])?;
     let is_gcc = version.contains("Free Software Foundation");

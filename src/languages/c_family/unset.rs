@@ -2,7 +2,8 @@
 //!
 //! The macro `FLEETGRADE_FILL(variable, number)` is inserted after each declaration that gives no
 //! value. It fills the variable with a byte that we choose for each run. If the program's output
-//! changes with that byte, then the program reads the variable before setting it.
+//! changes with that byte, then the program reads the variable before setting it. The number
+//! identifies the variable, so that a run can single it out.
 
 use std::cmp::Reverse;
 
@@ -20,8 +21,8 @@ pub struct UninitialisedVariable {
     pub name: String,
     /// The line of the declaration.
     pub line: usize,
-    /// The line of the variable's first mention, if the source alone shows that the mention reads
-    /// the variable while it is still unset.
+    /// The line of the variable's first mention after its declaration. This is `None` unless the
+    /// source alone shows that this mention reads the variable.
     pub first_read: Option<usize>,
     /// Whether the variable is an array or a structure.
     pub is_array_or_struct: bool,
@@ -109,6 +110,7 @@ fn name_if_without_value(mut declarator: Node) -> Option<Node> {
 impl DeclarationWithoutValue<'_> {
     /// The code that fills the variable, or `None` if there is no place to put it.
     fn filling_code(&self, syntax: &Syntax, number: usize) -> Option<Insertion> {
+        // The declarator of a plain variable is just its name, while `*p` and `row[9]` have more.
         let is_pointer_or_array = self.name != self.declarator;
         let is_plain_int =
             syntax.field_text(self.statement, "type") == "int" && !is_pointer_or_array;
@@ -134,7 +136,8 @@ impl DeclarationWithoutValue<'_> {
     fn describe(&self, syntax: &Syntax) -> UninitialisedVariable {
         let is_structure = match self.statement.child_by_field_name("type") {
             Some(type_node) => type_node.kind() == "struct_specifier",
-            // The variable may be anything, so we assume the kind about which we claim the least.
+            // The type is unknown. Calling it a structure is the cautious choice, since no first
+            // read is reported for a structure.
             None => true,
         };
         let is_array = descendants(self.declarator).any(|node| node.kind() == "array_declarator");
@@ -175,6 +178,7 @@ impl DeclarationWithoutValue<'_> {
             // `cin >> n` sets the variable.
             "binary_expression" if operator == ">>" => false,
             // A read inside a branch proves nothing, since the branch may never have run.
+            // Any other mention is a read, as in `total = n`, `n + 1` or `return n`.
             "assignment_expression" | "binary_expression" | "return_statement" => {
                 !is_in_branch(mention, scope)
             }

@@ -42,6 +42,7 @@ impl<'a> ParsedFile<'a> {
             let name = self.syntax.field_text(declaration, "name");
             defined_symbols.push(Symbol {
                 name: name.to_owned(),
+                // The signature is the full name, which no two classes in a program can share.
                 signature: format!("{package_prefix}{name}"),
             });
         }
@@ -155,8 +156,9 @@ impl<'a> ParsedFile<'a> {
         !main_methods.is_empty() && main_methods.into_iter().all(has_no_parameters)
     }
 
-    /// Counts expressions such as `new Scanner(System.in)`. An expression that may run repeatedly
-    /// counts as two, because what matters is whether the program opens more than one reader.
+    /// Counts expressions such as `new Scanner(System.in)`. An expression that might run repeatedly
+    /// counts as two. The exact number does not matter, only whether the program opens more than
+    /// one reader.
     pub fn count_stdin_readers(&self) -> usize {
         let mut reader_count = 0;
         for creation in self.syntax.nodes_of_kind("object_creation_expression") {

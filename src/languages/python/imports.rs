@@ -8,13 +8,14 @@ use crate::languages::plan::{Plan, TextOrPaths};
 use crate::languages::support::Source;
 use crate::languages::syntax::Syntax;
 
-/// The plan for the program that starts in `main`. Its "build" checks the syntax of its files.
+/// Plans how to build and run the program that starts in `main`. Python needs no compiling, so the
+/// build only checks the syntax of the program's files.
 pub fn plan(main: &Source, python_files: &[&Source]) -> Plan {
     let imports = follow_imports(main, python_files);
 
-    // The first attempt checks every file that may be imported. But a syntax error does no harm in
-    // a module that is never really loaded. So if that attempt fails, a second attempt checks only
-    // the modules that the main file imports unconditionally.
+    // The plan has two lists of files, which the build tries in turn. The first has every file that
+    // might be imported. But a syntax error does no harm in a module that is never really loaded.
+    // So the second list has only the main file and the modules that it imports unconditionally.
     let certain_modules = unconditional_imports(main);
     let mut certain_files = imports.files.clone();
     certain_files.retain(|file| file.name == main.name || certain_modules.contains(file.stem()));
@@ -57,6 +58,7 @@ fn follow_imports<'a>(main: &'a Source, python_files: &[&'a Source]) -> Imports<
     // `imports.files` is also the queue of files whose imports are still to be followed.
     let mut next_index = 0;
     while let Some(&importer) = imports.files.get(next_index) {
+        // A file's outline is a summary of what the file defines and imports.
         for module_name in &importer.outline().imports {
             let Some((folder, module)) = find_module(module_name, &search_folders, &files_by_name)
             else {
@@ -125,6 +127,7 @@ pub fn imported_modules(syntax: &Syntax, statement: Node) -> Vec<String> {
         .trim_start_matches('.');
     let mut modules = vec![package.to_owned()];
     for imported in statement.children_by_field_name("name", &mut statement.walk()) {
+        // With no package, as in `import math`, this gives `.math`, so the dot is trimmed.
         let full_name = format!("{package}.{}", name_without_alias(syntax, imported));
         modules.push(full_name.trim_start_matches('.').to_owned());
     }

@@ -17,6 +17,7 @@ print(ascii(sorted({name for path in folders for name in os.listdir(path)} - {"_
 print(*folders, sep="\n")
 "#;
 
+/// Runs Python to learn its real path, its version and its packages.
 pub fn locate(tool_on_path: &Path) -> Result<Installation> {
     // `-E` makes Python ignore the teacher's environment variables, such as `PYTHONPATH`.
     let description = ask_tool(tool_on_path, &["-E", "-c", DESCRIBE_SCRIPT])?;
@@ -37,6 +38,8 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
         );
     };
 
+    // `base_prefix` is where Python is installed. The two `user_` paths are where `pip install
+    // --user` puts packages.
     let standard_library = Path::new(base_prefix).join("lib");
     let library_folders = package_folders
         .iter()

@@ -1,4 +1,6 @@
-//! Finds the files of an ICPC problem package, including the files that it adds to submissions.
+//! Finds the files of an ICPC problem package, which is a problem's folder in the format of the
+//! ICPC programming contests. The package's folder `include` holds files to add to every
+//! submission.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,8 +23,9 @@ const PYTHON_ENTRY_POINTS: [&str; 2] = ["__main__.py", "main.py"];
 
 pub struct IcpcPackage {
     pub folder: PathBuf,
-    /// The folder that programs and statements are read from. It is `folder` itself, or else a copy
-    /// in which the package's constants have been filled in.
+    /// The folder that programs and statements are read from. This is usually `folder` itself. But
+    /// a package can define constants, which its files refer to by name. This is then a copy in
+    /// which the constants' values have been filled in.
     pub(super) source_folder: PathBuf,
     pub(super) description: Description,
 }
@@ -89,9 +92,10 @@ impl IcpcPackage {
             if !folder.is_dir() {
                 continue;
             }
-            // The folder `default` makes a recipe for Python too, since it may hold a `main.py`
-            // that must start the program. If there is also a folder `python3`, that comes later in
-            // the loop, and so its recipe wins.
+            // `include/default` is for all languages, and `default_recipe` already provides its
+            // files. It still needs a Python recipe, since it might hold a `main.py` that must
+            // start the program. A folder `python3` comes later in the loop, and then replaces that
+            // recipe.
             let language = match files::name_of(&folder).as_str() {
                 "python3" | "default" => "python".to_owned(),
                 name => name.to_owned(),
@@ -112,7 +116,8 @@ impl IcpcPackage {
         Ok(recipes)
     }
 
-    /// The files that a student needs, besides the public cases, to have those cases judged.
+    /// The files that a student needs in order to judge a program on the sample cases at home. The
+    /// cases themselves are not listed.
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         let mut names = Vec::new();
         let settings_files = [

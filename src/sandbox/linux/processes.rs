@@ -18,7 +18,8 @@ const BYTES_PER_KIB: u64 = 1024;
 
 // These are indices into the fields of `/proc/PID/stat`. In `42 (main) R 1 ...`, field 0 is `R`.
 const STATE_FIELD: usize = 0;
-/// These fields hold the user time and system time of the process, and of its reaped children.
+/// These fields hold the user time and the system time of the process, and then the same two times
+/// for its children that have ended.
 const CPU_TICK_FIELDS: [usize; 4] = [11, 12, 13, 14];
 const RESIDENT_PAGES_FIELD: usize = 21;
 
@@ -59,6 +60,7 @@ pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
     }
 
     sample.process_count = measured_processes.len();
+    // The sum above is exact only for a single process.
     if sample.process_count > 1 {
         sample.memory = memory_of_several(&measured_processes, &sample, memory_limit);
     }
@@ -68,12 +70,14 @@ pub fn sample(_first_process: Pid, memory_limit: u64) -> Sample {
 /// The memory to charge a job that has several processes.
 ///
 /// The sum in `rough_sample` is too high, because it counts a shared page once for each process. So
-/// that sum is never charged. An exact sum is slow, so it is taken only if it could fail the job.
+/// that sum is never charged. An exact sum is slow, so it is computed only if it could put the job
+/// over its memory limit.
 fn memory_of_several(process_ids: &[i32], rough_sample: &Sample, memory_limit: u64) -> u64 {
     let is_surely_within_limit = rough_sample.memory <= memory_limit;
     let fails_for_too_many_threads = rough_sample.thread_count > PROCESS_LIMIT;
     if is_surely_within_limit || fails_for_too_many_threads {
-        // This sample charges nothing. Each process's own peak is still charged when it ends.
+        // This sample cannot change the job's verdict, so it reports no memory. The peak memory of
+        // each process is still recorded when that process ends.
         return 0;
     }
     process_ids

@@ -19,6 +19,7 @@ pub fn problem() -> Problem {
         letter: 'a',
         title: "Determinant",
         statement: include_str!("statement.md"),
+        // This embeds the input files of the statement's examples 1, 2 and 3.
         sample_inputs: include_samples!(1, 2, 3),
     };
     contest_problem(DeterminantRules, publication)
@@ -39,6 +40,7 @@ impl Matrix {
 
     /// Makes a matrix whose bottom row is a multiple of its top row, so its determinant is 0.
     fn with_proportional_rows(rng: &mut Rng) -> Self {
+        // These ranges keep each product within the limits for an entry.
         let top_left = rng.signed_between(-10..=10);
         let top_right = rng.signed_between(-10..=10);
         let factor = rng.signed_between(-10..=10);
@@ -137,6 +139,7 @@ impl Rules for DeterminantRules {
         writeln!(answer, "{}", matrix.determinant())
     }
 
+    /// Lists the named cases, each of which tests one thing on purpose.
     fn case_makers(&self) -> Vec<CaseMaker<Matrix>> {
         vec![
             CaseMaker::new("largest-answer", |_| {
@@ -157,6 +160,7 @@ impl Rules for DeterminantRules {
         Some(Matrix::random(-max_magnitude..=max_magnitude, rng))
     }
 
+    /// Names each extreme that a good case set should include, and says whether this matrix has it.
     fn extremes_reached(&self, matrix: &Matrix) -> Vec<(&'static str, bool)> {
         // The determinant is largest when its two products are at opposite extremes.
         let max_determinant = 2 * MAX_ENTRY * MAX_ENTRY;
@@ -168,6 +172,7 @@ impl Rules for DeterminantRules {
         ]
     }
 
+    /// Predicts what a program with these faults prints.
     fn imitate(&self, faults: &[Fault], matrix: &Matrix) -> Imitation {
         // Each fault replaces the whole formula, so faults cannot be combined.
         match faults {
@@ -176,6 +181,7 @@ impl Rules for DeterminantRules {
         }
     }
 
+    /// Lists copies of the matrix, in each of which one entry is closer to zero.
     fn simpler_inputs(&self, matrix: Matrix) -> impl Iterator<Item = Matrix> {
         let simplest_entry = 0;
         with_one_number_moved(matrix.0, simplest_entry)

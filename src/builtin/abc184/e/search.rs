@@ -11,6 +11,7 @@ use crate::builtin::common::rules::find_fault;
 
 /// The answer when the goal cannot be reached.
 const NO_WAY: i64 = -1;
+/// A table that is indexed by a byte has this many entries.
 const BYTE_VALUE_COUNT: usize = 256;
 
 /// One exact way in which a student's program is wrong.
@@ -31,7 +32,8 @@ pub enum Fault {
 pub struct SearchResult {
     /// The number that the program prints.
     pub answer: i64,
-    /// How many cells a program with `Fault::RescansTeleporters` would go through.
+    /// How many cells a program with `Fault::RescansTeleporters` would go through. That fault only
+    /// makes a program slow, so the caller uses this count to predict a timeout.
     pub rescanned_cells: u64,
 }
 
@@ -205,6 +207,7 @@ mod tests {
 
         #[test]
         fn the_search_agrees_with_looking_at_every_pair(seed: u64, size in 1..=30u32) {
+            // A seed gives many independent streams of random numbers, and any of them will do.
             let stream = 0;
             let town = random_town(size, &mut Rng::new(seed, stream));
             let no_faults = &[];

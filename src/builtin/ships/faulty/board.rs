@@ -1,5 +1,8 @@
 //! How a student's program with some bugs, called faults, fires a shot in a game of ships.
 //!
+//! Ships are horizontal, so a ship is a range of columns in one row. No ship lies in the outermost
+//! rows and columns, which are the border.
+//!
 //! A correct program marks the cell as hit, and then checks the ship's columns for intact cells. If
 //! there are none, the ship sinks, and the program clears those columns to water. Many faults
 //! change which columns are checked or cleared.
@@ -73,6 +76,9 @@ impl<'a> Board<'a> {
     }
 
     /// The grid that the program prints at the end.
+    ///
+    /// `find_fault!` returns the value inside the first fault that matches its pattern, if any
+    /// does.
     pub fn into_final_grid(mut self) -> Grid<u8> {
         if let Some(symbol) = find_fault!(self.faults, Fault::ShowsMissAs(symbol) => symbol) {
             for cell in self.misses {
@@ -109,7 +115,9 @@ impl<'a> Board<'a> {
             return Response::Word(ShotResult::Water);
         }
 
-        let ship_columns = self.run_around(shot, |symbol| symbol != WATER);
+        let ship_columns = self.adjacent_columns_where(shot, |symbol| symbol != WATER);
+        // A program with `WreckStays` never clears a wreck, and has a fixed response to a shot at
+        // it.
         let is_wreck = self.count_intact(shot.row, ship_columns.clone()) == 0;
         if is_wreck
             && let Some(result) = find_fault!(self.faults, Fault::WreckStays(result) => result)
@@ -209,6 +217,7 @@ impl<'a> Board<'a> {
                 Fault::ChecksWithin(reach) | Fault::ChecksAndClearsWithin(reach) => {
                     keep_within(columns, shot, reach)
                 }
+                // The neighbours are the cells at a distance of 1 from the shot.
                 Fault::ChecksNeighboursClearsHits => keep_within(columns, shot, 1),
                 Fault::SkipsEdgeColumn(side) => self.skip_edge_column(columns, shot, side),
                 _ => columns,
@@ -228,7 +237,7 @@ impl<'a> Board<'a> {
                     columns = keep_within(columns, shot, reach);
                 }
                 Fault::ChecksNeighboursClearsHits => {
-                    columns = self.run_around(shot, |symbol| symbol == HIT);
+                    columns = self.adjacent_columns_where(shot, |symbol| symbol == HIT);
                 }
                 Fault::LeavesEndCell(Side::Left) => columns.start += 1,
                 Fault::LeavesEndCell(Side::Right) => columns.end -= 1,
@@ -271,16 +280,20 @@ impl<'a> Board<'a> {
             .count()
     }
 
-    /// The columns of the unbroken run around `cell` whose symbols all satisfy `is_in_run`.
-    fn run_around(&self, cell: Cell, is_in_run: impl Fn(u8) -> bool) -> Range<usize> {
+    /// The columns of the unbroken stretch around `cell` in which every symbol is accepted.
+    fn adjacent_columns_where(
+        &self,
+        cell: Cell,
+        accepts_symbol: impl Fn(u8) -> bool,
+    ) -> Range<usize> {
         let symbols = self.grid.row(cell.row);
 
         let mut start = cell.column;
-        while start > 0 && is_in_run(symbols[start - 1]) {
+        while start > 0 && accepts_symbol(symbols[start - 1]) {
             start -= 1;
         }
         let mut end = cell.column;
-        while end < symbols.len() && is_in_run(symbols[end]) {
+        while end < symbols.len() && accepts_symbol(symbols[end]) {
             end += 1;
         }
         start..end

@@ -2,7 +2,8 @@
 //! predicts what a student's program with those bugs would print. With no faults, it is correct.
 //!
 //! This file has the main loop. `reading.rs`, `board.rs` and `printer.rs` are the program's three
-//! steps, and `assumptions.rs` deals with faults whose output cannot be predicted.
+//! steps. `assumptions.rs` deals with programs that assume too much, such as that a grid has at
+//! most 100 columns.
 
 mod assumptions;
 mod board;
@@ -15,7 +16,8 @@ use crate::problem::Imitation;
 use board::{Board, Response};
 use printer::Printer;
 
-/// Predicts what a program with all of these faults does in this game.
+/// Predicts what a program with all of these faults does in this game. `words` are what the answer
+/// prints for a miss, a hit and a sinking.
 pub fn imitate(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
     for &fault in faults {
         if let Some(imitation) = assumptions::failure_from_assumption(fault, game) {
@@ -23,8 +25,9 @@ pub fn imitate(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
         }
     }
 
-    // A fault may be wrapped, to say that the program also checks for sinking when a cell is hit
-    // for a second time (a rehit). Unwrap such faults, and note that the program makes this check.
+    // `AlsoChecksAfterRehit(fault)` stands for two things. The program has the inner fault, and it
+    // also checks for sinking when a cell is hit for a second time (a rehit). This loop separates
+    // the two.
     let mut checks_after_rehit = false;
     let mut unwrapped_faults = Vec::new();
     for &fault in faults {
@@ -37,10 +40,10 @@ pub fn imitate(game: &Game, words: Words, faults: &[Fault]) -> Imitation {
     }
 
     let board = Board::new(game, &unwrapped_faults, checks_after_rehit);
-    run_program(game, words, &unwrapped_faults, board)
+    simulate_program(game, words, &unwrapped_faults, board)
 }
 
-fn run_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) -> Imitation {
+fn simulate_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) -> Imitation {
     let starting_grid = board.grid().clone();
     let mut printer = Printer::new(words, game.ship_letter, faults);
     if faults.contains(&Fault::EmptyLineFirst) {
@@ -70,6 +73,7 @@ fn run_program(game: &Game, words: Words, faults: &[Fault], mut board: Board) ->
         }
     }
 
+    // A program that prints the grid after each shot does not print it again at the end.
     let skips_final_grid =
         faults.contains(&Fault::NoGrid) || faults.contains(&Fault::GridAfterEachShot);
     if !skips_final_grid {

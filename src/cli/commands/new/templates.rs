@@ -11,10 +11,13 @@ pub struct Template {
     /// A `main` that reads the numbers and calls the function.
     pub driver: EmbeddedFile,
     /// The text in the driver that the function replaces, when the two are made into one program.
+    /// In Java this text is kept, and the function is put after it.
     pub function_placeholder: &'static str,
     /// The solution of the second example, which adds the numbers up.
     pub sum_solution: EmbeddedFile,
+    /// A program that prints a random input.
     pub generator: EmbeddedFile,
+    /// A program that checks whether an input is valid.
     pub validator: EmbeddedFile,
     pub comment_marker: &'static str,
     /// The edit that makes the function wrongly skip the last number.
@@ -57,7 +60,8 @@ macro_rules! demo_file {
 pub const SAMPLE_INPUT: EmbeddedFile = example_file!(".", "sample-1.in");
 pub const SAMPLE_ANSWER: EmbeddedFile = example_file!(".", "sample-1.out");
 
-/// Some submissions of the demo class. Only those in C are taken, so that a C compiler is enough.
+/// Some submissions of the demo's imaginary students. Only the submissions in C are taken, so that
+/// a C compiler is enough.
 pub const DEMO_SUBMISSIONS: [EmbeddedFile; 8] = [
     demo_file!("s01.c"),
     demo_file!("s03.c"),
