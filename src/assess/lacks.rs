@@ -11,6 +11,7 @@ use crate::verdict::Verdict;
 
 const MAX_PRINTED_LENGTH: usize = 120;
 
+/// Something that a program needed and did not have.
 pub enum Lack {
     /// An error message names a header, module, file or tool that is missing.
     Named { kind: Missing, name: String },
@@ -84,7 +85,8 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
     let Some(driver) = &program.driver else {
         return false;
     };
-    // This is also true of a program that did not compile, since it has no outcomes.
+    // `Re` (run-time error) is a crash. A program that did not compile has no outcomes, so
+    // `always_crashes` is true for it too.
     let always_crashes = status
         .outcomes()
         .iter()
@@ -96,7 +98,8 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
     // In a program that has a driver, the driver is the main file.
     let driver_path = &program.main;
     let line_with_location = if matches!(status, ProgramStatus::CompileError(_)) {
-        // The compiler blames the driver if it names the driver no later than its first error.
+        // This finds the first line that names the driver or reports an error. The driver is at
+        // fault if that line names it, and not if an error in another file comes first.
         error_text
             .lines()
             .find(|line| line.contains(driver_path) || line.contains("error"))
@@ -113,7 +116,10 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
 /// commands of such a language in advance, so they may be wrong.
 fn is_in_teacher_defined_language(program: &Program) -> bool {
     let language = &program.language;
+    // Each built-in language has a tiny program with which its commands are tested.
     let is_tested_in_advance = language.support.smoke_test_program().is_some();
+    // The stand-in languages for binaries, scripts and makefile builds have no such program either.
+    // Unlike a teacher's language, they have no file extensions.
     let has_file_extensions = !language.commands.extensions.is_empty();
     has_file_extensions && !is_tested_in_advance
 }

@@ -20,10 +20,12 @@ const NAME_SEPARATORS: [char; 2] = ['.', ':'];
 
 /// The student's files of one program, parsed so that rules can be checked.
 pub struct ParsedProgram<'a> {
+    /// The parsed files, with every name that they define or mention.
     symbols: Symbols,
     /// The names that the teacher's code calls.
     called_names: &'a BTreeSet<String>,
-    /// The imports that may be there for another problem, in files that several problems share.
+    /// The imports such as `#include` or `import *` in files that several problems share. Nothing
+    /// shows which problem needs such an import, so it never counts as a breach.
     wildcard_imports: Vec<WildcardImport>,
 }
 
@@ -41,6 +43,8 @@ impl<'a> ParsedProgram<'a> {
         for file in program.usage_by_file() {
             files.push(to_parsed_file(file)?);
         }
+        // A shared file may hold code for other problems, which must not count against this one.
+        // Removing that code also removes the file's wildcard imports, which are returned.
         let wildcard_imports = remove_other_problems_code(&mut files, called_names);
         Ok(Self {
             symbols: Symbols::new(files),
@@ -49,14 +53,16 @@ impl<'a> ParsedProgram<'a> {
         })
     }
 
-    /// Finds each use of a forbidden subject, and then each required subject that is missing.
+    /// Finds each use of a forbidden subject, and then each required subject that is missing. Fails
+    /// if a required subject seems to be missing but a file could only be parsed in part.
     pub fn breaches_of(&self, rule: &Rule) -> Result<Vec<BreachSite>, SyntaxError> {
         let mut breaches = self.forbidden_uses(rule);
         breaches.extend(self.missing_requirements(rule)?);
         Ok(breaches)
     }
 
-    /// The name of a forbidden import that is no breach, since it may be there for another problem.
+    /// The name of a wildcard import that the rule forbids, if there is one. Such an import is
+    /// forgiven, since another problem might be the one that needs it.
     pub fn forgiven_import(&self, rule: &Rule) -> Option<String> {
         self.wildcard_imports
             .iter()
@@ -89,7 +95,7 @@ impl<'a> ParsedProgram<'a> {
             if self.meets_requirement(subject, &reachable_mentions) {
                 continue;
             }
-            // The subject may be in a part of a file that did not parse.
+            // If a part of some file did not parse, the subject might be in that part.
             let files = &self.symbols.files;
             if let Some(partly_parsed) = files.iter().find(|file| file.usage.has_syntax_errors) {
                 return Err(SyntaxError {
@@ -209,7 +215,8 @@ mod tests {
     }
 
     /// Lists each breach as `subject:line`, or as `subject` if a required subject is missing. The
-    /// teacher's code is taken to call a function named `asked`.
+    /// breaches come in the order of the rule's subjects, and not of their lines. The teacher's
+    /// code is taken to call a function named `called_by_teacher`.
     fn breaches(language: &str, source: &str, rule: &Rule) -> String {
         let languages = Languages::default();
         let dialect = languages.named(language).unwrap().support.dialect();
@@ -222,7 +229,7 @@ mod tests {
         };
         let program = ParsedProgram {
             symbols: Symbols::new(vec![file]),
-            called_names: &BTreeSet::from(["asked".to_owned()]),
+            called_names: &BTreeSet::from(["called_by_teacher".to_owned()]),
             wildcard_imports: Vec::new(),
         };
         let Ok(sites) = program.breaches_of(rule) else {
@@ -239,6 +246,7 @@ mod tests {
         descriptions.join(" ")
     }
 
+    /// Lists the breaches of a rule that forbids the library's sorting and searching.
     fn forbidden_sorting(language: &str, source: &str) -> String {
         let mut rule = empty_rule();
         rule.forbid = words("sort sorted bisect");
@@ -251,6 +259,8 @@ mod tests {
         breaches(language, source, &rule)
     }
 
+    /// Returns `@recursion` if the source breaches a rule that requires recursion, and else
+    /// nothing.
     fn missing_recursion(language: &str, source: &str) -> String {
         let mut rule = empty_rule();
         rule.require = words("@recursion");
@@ -265,6 +275,7 @@ x = 'sorted'
 def sort(a):
     a.sort()
 sort([])";
+        // Only `a.sort()` counts, because it calls the list's built-in method.
         assert_eq!(forbidden_sorting("python", source), "sort:4");
     }
 
@@ -281,6 +292,7 @@ def g(a):
 
     #[test]
     fn a_method_or_a_keyword_argument_does_not_hide_a_built_in() {
+        // `a.sort()` may be the student's method, so it is allowed. `sorted=1` defines nothing.
         let source = "\
 class A:
     def sort(self): pass
@@ -325,6 +337,7 @@ void sort(V &v) {
  std::sort(v.begin(), v.end());
  sort(v);
  sort(a, b); }";
+        // Line 4 has two arguments, and the student's `sort` takes only one.
         assert_eq!(forbidden_sorting("cpp", source), "sort:2 sort:4");
     }
 
@@ -436,7 +449,7 @@ fn b() { loop { a() } }";
         let source = "\
 def unused(n):
     return unused(n)
-def asked(n):
+def called_by_teacher(n):
     return n";
         assert_eq!(missing_recursion("python", source), "@recursion");
     }
@@ -446,7 +459,7 @@ def asked(n):
         let source = "\
 def step(n):
     return step(n)
-def asked(n):
+def called_by_teacher(n):
     return step(n)";
         assert_eq!(missing_recursion("python", source), "");
     }
@@ -463,30 +476,37 @@ print(*map(step, [1]))";
     #[test]
     fn a_function_that_passes_itself_on_meets_the_requirement() {
         let source = "\
-def asked(x):
-    return sum(map(asked, x))";
+def called_by_teacher(x):
+    return sum(map(called_by_teacher, x))";
         assert_eq!(missing_recursion("python", source), "");
     }
 
     #[test]
     fn a_variable_named_after_its_function_does_not_meet_the_requirement() {
         let source = "\
-def asked(x):
-    asked = 1
-    return asked";
+def called_by_teacher(x):
+    called_by_teacher = 1
+    return called_by_teacher";
         assert_eq!(missing_recursion("python", source), "@recursion");
     }
 
     #[test]
     fn a_method_call_on_an_object_of_unknown_type_meets_the_requirement() {
-        let source =
-            "impl L { fn asked(&self) -> i32 { match self { L::C(t) => 1 + t.asked() } } }";
+        let source = "\
+impl List {
+    fn called_by_teacher(&self) -> i32 {
+        match self { List::Cons(tail) => 1 + tail.called_by_teacher() }
+    }
+}";
         assert_eq!(missing_recursion("rust", source), "");
     }
 
     #[test]
     fn recursion_inside_a_macro_call_meets_the_requirement() {
-        let source = "fn asked(n: i32) -> String { format!(\"{}\", asked(n - 1)) }";
+        let source = "\
+fn called_by_teacher(n: i32) -> String {
+    format!(\"{}\", called_by_teacher(n - 1))
+}";
         assert_eq!(missing_recursion("rust", source), "");
     }
 

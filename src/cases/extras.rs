@@ -30,8 +30,8 @@ pub struct Extras {
     pub expected_folder: Option<PathBuf>,
 }
 
-/// Says which case and which extra a file belongs to. The file `big/1.files/data.txt` belongs to
-/// the case `big/1`, and to its extra `big/1.files`.
+/// Says which case and which extra a file belongs to. For the file `big/1.files/data.txt`, the
+/// `case_name` is `big/1` and the `extra_path` is `big/1.files`.
 pub struct ExtraName<'a> {
     pub case_name: &'a str,
     pub extra_path: &'a str,
@@ -99,16 +99,16 @@ impl Extras {
         Ok(())
     }
 
-    /// Adds an answer's exit code and files to a batch of files that will be written. An extra that
-    /// does not exist yet goes beside `input_path`.
+    /// Adds the exit code and the files that the teacher's solution produced to a batch of files
+    /// that will be written. An extra that does not exist yet goes beside `input_path`.
     pub fn add_answer_to_batch(
         &self,
         batch: &mut Batch,
         input_path: &Path,
         answer: &Expected,
     ) -> Result<()> {
-        // An answer has no `exit` if the solution exits with 0. That needs no new file, but an
-        // existing file must be overwritten with the 0.
+        // `answer.exit_code` is `None` if the solution exits with 0. That needs no new `.exit`
+        // file, but an existing `.exit` file must be overwritten with the 0.
         if answer.exit_code.is_some() || self.exit_code_file.is_some() {
             let default_path = input_path.with_extension("exit");
             let path = self.exit_code_file.as_ref().unwrap_or(&default_path);

@@ -1,8 +1,10 @@
 //! Case sets. A case is one input with its expected answer, and a set is a folder of cases.
 //!
-//! To grade with a stored set, `find` pairs its files, `read` loads them, and `vet` checks them
-//! against the problem. To make a new set, `compose` generates the cases and `store` writes them
-//! together with a `manifest`. Start reading at `case_files`, and then at `find`.
+//! To grade with a stored set, `find` pairs each input file with its answer file, `read` loads
+//! them, and `vet` checks them against the problem.
+//!
+//! To make a new set, `compose` generates the cases. `store` writes them together with a
+//! `manifest`, which records how they were made. Start reading at `case_files`, and then at `find`.
 
 mod case_files;
 mod compose;

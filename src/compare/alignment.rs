@@ -11,9 +11,9 @@ pub struct LinePair {
 
 /// Pairs up the lines of an answer and an output.
 ///
-/// A diff shows a missing or an extra line well, but it can pair the wrong lines when many lines
-/// are equal. So the diff is used only if it has fewer differing pairs than pairing the lines by
-/// their position does.
+/// There are two ways to pair lines: by a diff, and simply by their position. A diff shows a
+/// missing or an extra line well, but it can pair the wrong lines when many lines are equal. So the
+/// diff is used only if it gives fewer differing pairs.
 pub fn align_lines(expected: &[&[u8]], actual: &[&[u8]]) -> Vec<LinePair> {
     let by_diff = pair_by_diff(expected, actual);
     let by_position = pair_by_position(expected, actual);

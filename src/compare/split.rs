@@ -1,5 +1,7 @@
 //! Splits a text into lines or tokens that remember their offsets, and walks two such texts side by
 //! side to find their first difference. Nothing is copied.
+//!
+//! `expected` is always the right answer, and `actual` is what a program printed.
 
 use super::mismatch::Offsets;
 use crate::text::BOM;
@@ -45,8 +47,7 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Where this piece of the answer and a piece of the output first differ, or `None` if they
-    /// are equal.
+    /// Where this expected piece and an actual piece first differ, or `None` if they are equal.
     #[inline]
     pub fn difference_from(self, actual: Self) -> Option<Offsets> {
         if self.bytes == actual.bytes {
@@ -141,6 +142,7 @@ pub fn lines(text: Piece) -> impl Iterator<Item = Piece> {
         let length = memchr::memchr2(b'\n', b'\r', unread.bytes).unwrap_or(unread.bytes.len());
         let line = unread.take(length);
         let ending_length = match unread.bytes[length..] {
+            // The last line of a text may have no ending.
             [] => 0,
             [b'\r', b'\n', ..] => 2,
             _ => 1,
@@ -184,6 +186,7 @@ pub fn is_utf8_continuation(byte: u8) -> bool {
 /// The character that `bytes` start with, or `None` if they do not start with valid UTF-8.
 pub fn first_character(bytes: &[u8]) -> Option<char> {
     let first_bytes = &bytes[..bytes.len().min(char::MAX_LEN_UTF8)];
+    // A chunk is a run of valid UTF-8, which may be empty, followed by any invalid bytes.
     let first_chunk = first_bytes.utf8_chunks().next()?;
     first_chunk.valid().chars().next()
 }

@@ -7,6 +7,7 @@
 //! - A style says how one value is drawn, such as near zero.
 //! - A shape says how the values of a series are arranged, such as in ascending order.
 //! - A plan's focus is one site that gets special treatment, as in "`n` at its greatest".
+//! - A count is a number that decides how long a series is.
 //! - A site is blamed when a constraint that depends on it fails. Its choice is then made again.
 //!
 //! A seed must always give the same input, so never change the number or order of the draws.
@@ -24,7 +25,8 @@ use crate::problem::Rng;
 
 /// How many of the latest numbers a later number may repeat.
 const MAX_RECENT_NUMBERS: usize = 16;
-/// The length to which a trial input's series are cut.
+/// The length to which a trial input's series are cut. A trial input only serves to find out
+/// quickly whether a plan can be followed.
 const TRIAL_LENGTH_LIMIT: i128 = 12;
 /// After this many failed attempts, a value may move twice as far from the end of its range.
 const ATTEMPTS_PER_DOUBLING: u32 = 6;
@@ -42,14 +44,15 @@ const REPEAT_PERCENT_FOR_EQUAL: usize = 100;
 const REPEAT_PERCENT_FOR_TIES: usize = 50;
 /// The chance that a grid's marker, such as a start `S`, goes into the first or last row or column.
 const BORDER_PERCENT: usize = 30;
-/// The chance that an `@either` with a shape takes the same branch as last time. This gives runs of
-/// one branch, such as several `add` commands in a row.
+/// The chance that a choice among branches (`@either`) takes the same branch as last time, unless
+/// its shape is `Any`. This gives runs of one branch, such as several `add` commands in a row.
 const SAME_BRANCH_PERCENT: usize = 80;
 /// The chance that a blamed count still follows the plan.
 const KEEP_COUNT_PLAN_PERCENT: usize = 50;
 /// The chance that a blamed value is drawn in another style.
 const CHANGE_STYLE_PERCENT: usize = 60;
-/// The chance that a value goes back to the end of its range after the whole range was tried.
+/// The chance that a blamed value tries the end of its range again, once moving ever farther from
+/// that end has not helped.
 const RETRY_END_PERCENT: usize = 30;
 /// The lone sites are treated as one series, which has this id.
 const LONE_SERIES_ID: usize = 0;
@@ -74,6 +77,7 @@ pub struct RandomChooser<'a> {
 }
 
 impl Chooser for RandomChooser<'_> {
+    /// Makes one choice. The `question` names the site and the range of values that it allows.
     fn choose(&mut self, question: &Question) -> i128 {
         let state = &mut self.states[question.site];
         if question.is_blamed {
@@ -82,8 +86,8 @@ impl Chooser for RandomChooser<'_> {
             state.times_blamed = 0;
         }
 
-        let value = match self.focused_end(question) {
-            Some(end) => end,
+        let value = match self.extreme_for_focus(question) {
+            Some(extreme_value) => extreme_value,
             None => self.choose_by_kind(question),
         };
 
@@ -163,8 +167,12 @@ impl<'a> RandomChooser<'a> {
 
     /// Returns the least or the greatest allowed value, if the plan's focus asks for that at this
     /// choice.
-    fn focused_end(&mut self, question: &Question) -> Option<i128> {
-        let Some(Focus::AtEnd { site, end }) = self.plan.focus else {
+    fn extreme_for_focus(&mut self, question: &Question) -> Option<i128> {
+        let Some(Focus::AtEnd {
+            site,
+            end: end_style,
+        }) = self.plan.focus
+        else {
             return None;
         };
         if site != question.site {
@@ -184,7 +192,7 @@ impl<'a> RandomChooser<'a> {
         }
 
         self.has_met_focus = true;
-        end.draw(&self.sites[site], question.allowed, self.rng)
+        end_style.draw(&self.sites[site], question.allowed, self.rng)
     }
 
     fn choose_by_kind(&mut self, question: &Question) -> i128 {
@@ -193,7 +201,8 @@ impl<'a> RandomChooser<'a> {
             SiteKind::Count => self.choose_count(question),
             SiteKind::Branch { .. } => self.choose_branch(question),
             SiteKind::Number { .. } | SiteKind::Character { .. } => self.choose_value(question),
-            // This chooses a row or a column of a grid. Edges are really drawn by `choose_edges`.
+            // This chooses a row or a column of a grid. `Edges` is listed only to complete the
+            // match, since a graph's edges are drawn by `choose_edges`.
             SiteKind::Cell | SiteKind::Edges { .. } => {
                 let is_on_border = self.rng.percent_chance(BORDER_PERCENT);
                 if is_on_border {
@@ -210,8 +219,8 @@ impl<'a> RandomChooser<'a> {
         // instead.
         let mut count_plan = self.plan.counts;
         if question.is_blamed {
-            if let CountPlan::AtEnd(end) = count_plan {
-                if let Some(count) = self.move_in_from_end(end, question) {
+            if let CountPlan::AtEnd(end_style) = count_plan {
+                if let Some(count) = self.draw_near_end(end_style, question) {
                     return count;
                 }
                 count_plan = random_count_plan(self.rng);
@@ -235,9 +244,9 @@ impl<'a> RandomChooser<'a> {
             return question.allowed.draw_uniformly(self.rng);
         }
 
-        // The focus keeps taking one branch, but leaves the last tenth of the series to chance.
-        // After many `add` commands, for example, a few `find` commands must follow to show their
-        // effect.
+        // A plan may focus on one branch, which is then taken in all but the last tenth of the
+        // series. That tenth is left to chance. After many `add` commands, for example, a few
+        // `find` commands must follow to show what was added.
         if let Some(Focus::Branch { site, branch }) = self.plan.focus
             && site == question.site
             && !question.position.is_some_and(is_in_last_tenth)
@@ -277,7 +286,7 @@ impl<'a> RandomChooser<'a> {
             return None;
         }
         let style = self.states[question.site].style;
-        if let Some(value) = self.move_in_from_end(style, question) {
+        if let Some(value) = self.draw_near_end(style, question) {
             return Some(value);
         }
 
@@ -294,9 +303,9 @@ impl<'a> RandomChooser<'a> {
     /// `a != b`, for example, both cannot be at their least. The distance from the end grows as
     /// more attempts fail.
     ///
-    /// Returns `None` if the style is not one for an end of the range. Once the distance covers the
-    /// whole range, it mostly returns `None` too.
-    fn move_in_from_end(&mut self, style: Style, question: &Question) -> Option<i128> {
+    /// Returns `None` if `style` does not aim at an end of the range. Once the distance has grown
+    /// to twice the width of the range, this mostly gives up and returns `None` too.
+    fn draw_near_end(&mut self, style: Style, question: &Question) -> Option<i128> {
         let doublings = self.states[question.site].times_blamed / ATTEMPTS_PER_DOUBLING;
         let max_distance: i128 = 1 << doublings.min(MAX_DOUBLINGS);
         let has_tried_whole_range = max_distance > 2 * question.allowed.width();
@@ -394,6 +403,8 @@ impl<'a> RandomChooser<'a> {
         let mut values: Vec<i128> = (0..length).map(|_| self.draw_in_style(question)).collect();
         let state = &mut self.states[state_index];
         let took_shape = state.shape.arrange(&mut values, question.allowed, self.rng);
+        // A list that is declared `sorted` or `distinct` is rearranged later, which may undo the
+        // shape.
         let keeps_shape = site.list.is_none_or(|list| state.shape.survives_in(list));
         state.is_in_shape = took_shape && keeps_shape;
         state.arranged_values = values;
@@ -406,7 +417,7 @@ impl<'a> RandomChooser<'a> {
             return None;
         }
 
-        // A plan with a shape, such as all equal, needs exact repeats.
+        // The nudge is -1, 0 or 1. A plan with a shape, such as all equal, needs exact repeats.
         let nudge = if self.plan.shape.is_some() {
             0
         } else {
@@ -431,8 +442,8 @@ impl<'a> RandomChooser<'a> {
             return question.allowed.draw_uniformly(self.rng);
         };
 
-        // A plan that names a style for characters is only met by a character in that style. Any
-        // other plan is only met by a number.
+        // The value counts towards the plan only if it is of the kind that the plan is about. A
+        // plan with a style for characters is about characters. Any other plan is about numbers.
         let is_plan_about_characters = self.plan.character_style.is_some();
         let meets_plan = if is_plan_about_characters {
             site.is_character()

@@ -26,8 +26,8 @@ pub struct Description {
 /// Every choice is stored as a whole number. A site inside a list or a repeat has one choice for
 /// each item.
 pub struct Site {
-    /// What the site is called in the names of cases, such as the `n` of `n-at-most`. The inner
-    /// parts of a regular expression have no label.
+    /// What the site is called in the names of generated cases. The case `n-at-most` has the site
+    /// `n` at its greatest value. The inner parts of a regular expression have no label.
     pub label: Option<String>,
     pub kind: SiteKind,
     /// Whether the site lies inside a list, a repeat or a regular expression.
@@ -39,8 +39,8 @@ pub struct Site {
 /// What is chosen at a site.
 #[derive(PartialEq)]
 pub enum SiteKind {
-    /// An `int` or a `real`, without its decimal point. With two decimals, 1.50 is stored as 150.
-    /// `unit` is how 1 is stored, which is then 100.
+    /// An `int` or a `real`, which is stored multiplied by `unit`. With two decimals, `unit` is
+    /// 100, and 1.50 is stored as 150.
     Number { unit: i128 },
     /// A count, such as the length of a list. A number such as `n` is a count too if some length
     /// depends on it.
@@ -86,8 +86,8 @@ pub struct Quote {
     pub text: String,
     /// The names that the text mentions.
     pub names: Vec<NameIndex>,
-    /// The sites that give those names their values. If the quoted constraint fails, other choices
-    /// at these sites may satisfy it.
+    /// The sites that give those names their values. If the text is a constraint that is not met,
+    /// the choices at these sites are made again.
     pub deciding_sites: Vec<SiteIndex>,
 }
 
@@ -115,7 +115,7 @@ pub struct Number {
     pub name: Option<NameIndex>,
     pub bounds: Bounds,
     pub decimals: u32,
-    /// Whether other digits may follow with nothing in between, as in `{int 0..99}{int 0..9}`.
+    /// Whether other digits can follow with nothing in between, as in `{int 0..99}{int 0..9}`.
     pub may_touch_digits: bool,
 }
 
@@ -197,8 +197,9 @@ impl Site {
         matches!(self.kind, SiteKind::Character { .. })
     }
 
-    /// The choice that is easiest for a student to read, even if the bounds do not allow it. That
-    /// is zero for a number, and the index of a character such as `a` for a character.
+    /// The choice that is easiest for a student to read, even if the bounds do not allow it. For a
+    /// number that is zero. For a character it is the index, in the class, of a plain character
+    /// such as `a`.
     pub fn plainest_choice(&self) -> i128 {
         let SiteKind::Character { class } = &self.kind else {
             return 0;
@@ -268,8 +269,9 @@ impl Graph {
 }
 
 impl Node {
-    /// The count that decides how many items a series has. The items of a grid are its rows. The
-    /// items of a graph are its edges, and in a tree their number follows from the count of nodes.
+    /// The count that decides how many items a repeat, a grid or a graph has. The items of a grid
+    /// are its rows, and the items of a graph are its edges. A tree has no count of edges, so its
+    /// count of nodes is returned.
     pub fn item_count(&self) -> Option<&Count> {
         match self {
             Self::Repeat(repeat) => Some(&repeat.count),

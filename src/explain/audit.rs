@@ -4,6 +4,9 @@
 //! A known mistake can be made in several ways, which are its forms. For example, an off-by-one
 //! error may be at either end of a range. A case catches a form if a program with that form would
 //! fail the case. A form that no case catches survives.
+//!
+//! A suite is a problem with its cases. A package is a problem in another judge's format, which may
+//! come with sample solutions. A mutant is the teacher's solution with one small change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +28,8 @@ const MIN_CASES_TO_CALL_ALIKE: usize = 3;
 pub enum AuditDepth {
     /// The audit counts every case that catches each mistake.
     Full,
-    /// The audit only finds out which mistakes survive, which is quicker.
+    /// The audit stops at the first case that catches each form. That is quicker, and still shows
+    /// which mistakes survive.
     Survivors,
 }
 
@@ -62,14 +66,15 @@ pub struct MistakeAudit {
     pub surviving_forms: usize,
 }
 
-/// Says how well the cases catch mutants. A mutant is the teacher's solution with one small change.
+/// Says how well the cases catch mutants.
 #[derive(Default, Serialize)]
 pub struct MutantAudit {
     /// How many mutants could be made.
     pub possible: usize,
     /// How many mutants were compiled and run.
     pub tried: usize,
-    /// How many fresh inputs each survivor was tried on, if the problem has a generator.
+    /// How many new inputs each surviving mutant was run on, in search of an input that it fails.
+    /// This is `None` if the problem has no generator of inputs.
     pub searched: Option<usize>,
     pub survivors: Vec<SurvivingMutant>,
 }
@@ -165,7 +170,8 @@ impl Audit {
         self.survivors.is_empty() && !misses_a_wrong_mutant && !contradicts_the_package
     }
 
-    /// Puts the problem's label before the name of each mistake, case, solution and file.
+    /// Puts the problem's name before the name of each mistake, case, solution and file, so that
+    /// `sample` becomes `ex1/sample`.
     fn qualify_names(&mut self, label: &ProblemLabel) {
         for mistake in &mut self.mistakes {
             mistake.name = label.qualify(&mistake.name);
@@ -205,6 +211,7 @@ impl Audit {
 }
 
 impl MutantAudit {
+    /// Whether some surviving mutant is proven wrong, by an input that the case set lacks.
     fn has_wrong_survivor(&self) -> bool {
         self.survivors.iter().any(|mutant| mutant.input.is_some())
     }
@@ -246,6 +253,7 @@ fn count_catching_cases(
     let mut case_count = 0;
     for &case_index in &suite.indices_by_size {
         let judged_case = &suite.judged_cases[case_index];
+        // This works out what a program with this form of mistake would do on the case.
         let wrong_behaviour = suite.problem.imitate(&[form], &judged_case.case.input)?;
         if judged_case
             .judging
@@ -284,6 +292,7 @@ fn unreached_boundaries(suite: &Suite) -> Vec<String> {
         }
     }
 
+    // Every case lists all the boundaries, so the names can be taken from the first case.
     let all_boundaries = &boundaries_by_case[0];
     let mut unreached_names = Vec::new();
     for (index, &(name, _is_reached)) in all_boundaries.iter().enumerate() {

@@ -20,7 +20,7 @@ use crate::problem::Case;
 use crate::program::Program;
 use crate::verdict::Verdict;
 
-/// Timeouts are slow. Once a program has timed out this many times, it is tried on no more cases.
+/// Timeouts are slow. Once a program has timed out this many times, its other cases are skipped.
 const MAX_TIMEOUTS: usize = 2;
 
 /// The indices of the cases that one program fails.
@@ -33,6 +33,8 @@ struct WrongProgram<'a> {
 }
 
 /// Returns a few of the counterexamples, such that every program still fails at least one of them.
+/// To find out which will do, each program is run on the other programs' counterexamples. `suite`
+/// is the problem with its present cases.
 pub fn choose_covering_cases(
     counterexamples: &[(&Arc<Program>, &Counterexample)],
     executor: &Arc<Executor>,
@@ -42,7 +44,7 @@ pub fn choose_covering_cases(
     let mut wrong_programs = Vec::new();
     for &(program, counterexample) in counterexamples {
         // A problem may have variants, called editions, that differ in their input format. The
-        // counterexample may come from another edition than the suite's.
+        // counterexample may be in another edition's format, so it is converted to the suite's.
         let input = cases::rewrite_for_edition(&suite.problem, &counterexample.case)?.input;
         let existing_index = distinct_cases
             .iter()
@@ -70,6 +72,7 @@ pub fn choose_covering_cases(
     Ok(chosen_cases)
 }
 
+/// Runs a program on the cases. Its own counterexample is known to fail, and is not run again.
 fn find_failed_cases(
     wrong_program: &WrongProgram,
     cases: &[JudgedCase],
@@ -112,11 +115,11 @@ fn choose_case_indices(failures: &[FailedCases]) -> Vec<usize> {
     }
 
     // Later choices may have made an earlier choice needless.
-    for candidate in chosen_cases.clone() {
-        let mut without_candidate = chosen_cases.clone();
-        without_candidate.retain(|&case| case != candidate);
-        if catches_every_program(&without_candidate, failures) {
-            chosen_cases = without_candidate;
+    for case_to_drop in chosen_cases.clone() {
+        let mut remaining_cases = chosen_cases.clone();
+        remaining_cases.retain(|&case| case != case_to_drop);
+        if catches_every_program(&remaining_cases, failures) {
+            chosen_cases = remaining_cases;
         }
     }
     chosen_cases
@@ -124,11 +127,11 @@ fn choose_case_indices(failures: &[FailedCases]) -> Vec<usize> {
 
 /// The case that the most programs fail. In a tie, the case with the lowest index wins.
 fn most_often_failed_case(failures: &[&FailedCases]) -> Option<usize> {
-    let mut candidates = FailedCases::new();
+    let mut all_failed_cases: BTreeSet<usize> = BTreeSet::new();
     for failed_cases in failures {
-        candidates.extend(failed_cases.iter());
+        all_failed_cases.extend(failed_cases.iter());
     }
-    candidates.into_iter().max_by_key(|&case| {
+    all_failed_cases.into_iter().max_by_key(|&case| {
         let failing_programs = failures.iter().filter(|failed| failed.contains(&case));
         (failing_programs.count(), Reverse(case))
     })
@@ -146,7 +149,8 @@ mod tests {
 
     #[test]
     fn a_case_that_later_choices_make_needless_is_left_out() {
-        // Case 0 is chosen first, since four programs fail it. Cases 1 and 2 are needed anyway.
+        // Each line lists the cases that one program fails. Case 0 is chosen first, since four
+        // programs fail it. The last two programs then need cases 1 and 2, which catch all six.
         let failures = [
             FailedCases::from([0, 1]),
             FailedCases::from([0, 1]),

@@ -4,8 +4,9 @@
 //! For a failing program, start reading with `diagnosis.rs`. It shrinks the failing input
 //! (`shrink.rs`), recognises known mistakes (`naming.rs`) and finds the faulty line (`findings/`).
 //!
-//! For a case set, start with `audit.rs`. `hunt.rs` and `mutants.rs` look for cases that are
-//! missing.
+//! For a case set, start with `audit.rs`. Two files look for cases that the set lacks. `hunt.rs`
+//! tries fresh inputs on programs that pass. `mutants.rs` makes small changes to the teacher's
+//! solution, and sees whether some case notices each change.
 
 mod audit;
 mod counterexample;

@@ -2,7 +2,11 @@
 //! could make. The contest says which candidates to test, which candidate counts, and how that
 //! decision may have cost marks. The preferences that rank the candidates are in `choice.rs`.
 //!
-//! Trial inputs are files such as `input.txt`, which the student made to try the program out.
+//! Trial inputs are files such as `input.txt`, which the student made to try the program out. A
+//! program is first tested without them. A second candidate may be the same program with them.
+//!
+//! A rival is a candidate that was not chosen. A failure is forgivable if the teacher could excuse
+//! it with a setting, as with a wrong exit code or prompts around the answer.
 
 use super::choice::{TestedCandidate, all_get_same_mark, finalists};
 use super::summary::CandidateSummary;
@@ -16,13 +20,13 @@ use crate::program::{Candidates, Role, SelectionFailure};
 pub struct Contest {
     /// The candidates, with the likeliest first.
     contenders: Vec<Contender>,
-    /// How many more candidates there were, beyond the most that are ever tested.
+    /// How many candidates were left out of the contest because there were too many.
     untested_count: usize,
     /// A file that may be the student's real work, and the reason why it cannot be run here.
     obstructed_file: Option<(String, Obstacle)>,
 }
 
-/// One candidate in the contest.
+/// What the contest knows about one candidate.
 struct Contender {
     /// The candidate's index in `Contest::contenders`.
     index: usize,
@@ -51,7 +55,7 @@ pub struct Choice {
 /// A way in which the decision may have cost the student marks.
 #[derive(Clone, Debug)]
 pub enum Risk {
-    // A rival is a candidate that was not chosen. Each string is a rival's file name.
+    // Each string is a rival's file name.
     RivalDidBetter(String),
     RivalDidNotCompile(String),
     RivalCannotRun(String),
@@ -85,8 +89,10 @@ impl Contest {
         }
 
         match self.contenders[index].role {
+            // `WithHelper` is a main program that is built with another version of a helper file.
             Role::Ordinary | Role::WithHelper(_) => true,
-            // These files are unlikely to be meant, so they matter only if no candidate is perfect.
+            // A module, a script, or a file whose name only resembles the requested name is seldom
+            // the student's real program. It matters only if no candidate is perfect.
             Role::Module | Role::Script | Role::SimilarName => {
                 !self.has_any_result(CandidateSummary::has_full_marks)
             }
@@ -118,12 +124,14 @@ impl Contest {
             .collect();
         let has_untested = self.untested_count > 0;
         let finalists = finalists(&tested, has_untested);
-        // No preference tells the finalists apart, so the likeliest of them is taken.
+        // The finalists are the best candidates, which tie under every preference. They are still
+        // in their original order, so the first is the likeliest.
         let chosen = finalists[0];
         let is_poor_attempt = !is_real_attempt(chosen.summary);
 
-        // One file cannot be run properly here. The teacher must decide if that file may be the
-        // real work, or if it is the chosen file and the obstacle may have made it fail.
+        // An obstructed file leaves the decision to the teacher in two situations. If the chosen
+        // program is poor, the obstructed file might be the real work. And if the obstructed file
+        // is itself the chosen program, the obstacle might be the cause of its failures.
         if let Some((file, obstacle)) = self.obstructed_file.clone() {
             let may_fail_by_obstacle = file == chosen.name && !chosen.summary.passes_all();
             if is_poor_attempt || may_fail_by_obstacle {
@@ -133,7 +141,8 @@ impl Contest {
 
         let untested_may_be_better = is_poor_attempt && has_untested;
         if !all_get_same_mark(&finalists) || untested_may_be_better {
-            // If some candidates are untested, the finalists mean little, so all are listed.
+            // The teacher is asked to choose among the finalists. If some candidates are untested,
+            // the best might not be a finalist, so every tested candidate is listed.
             let candidates_to_list = if has_untested { &tested } else { &finalists };
             let names = candidates_to_list
                 .iter()
@@ -182,7 +191,7 @@ impl Contest {
             return;
         };
 
-        // A program that reads a trial input instead of the case may pass a few cases by chance.
+        // A program that reads its trial input instead of stdin may pass a few cases by chance.
         let is_more_than_luck = summary.reads_input || summary.passes_most();
         if summary.earns_more_than(first_try.summary) && is_more_than_luck {
             let first_try_index = first_try.index;
@@ -285,13 +294,15 @@ fn does_better(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
         return true;
     }
 
-    // With the same mark, more right outputs would count if wrong spacing were forgiven.
+    // `pass_count` includes the outputs that are right but for their spacing. So a rival with the
+    // same mark and more passes would earn more if wrong spacing were forgiven.
     let earns_as_much = !chosen.earns_more_than(summary);
     if earns_as_much && summary.pass_count > chosen.pass_count {
         return true;
     }
 
-    // A rival that is nearly right would overtake a poor program if its failures were forgiven.
+    // A program is nearly right if it fails most cases in a forgivable way. Such a rival would
+    // overtake a poor program if those failures were forgiven.
     let chosen_fails_most = 2 * chosen.pass_count < summary.case_count;
     let is_chosen_poor = chosen_fails_most && !chosen.is_nearly_right();
     summary.is_nearly_right() && is_chosen_poor
@@ -301,7 +312,9 @@ fn does_better(rival: &TestedCandidate, chosen: &CandidateSummary) -> bool {
 mod tests {
     use super::*;
     // Each example is a result on four cases. `passing(3)` passes three of them, and `penalised()`
-    // passes all four but earns only half of the mark.
+    // passes all four but earns only half of the mark. `template_passing(1)` is a starter file that
+    // ignores its input, and passes one case by chance. The verdict `Ce` is a compile error, and
+    // `Je` means that the grader failed to judge the program.
     use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
     use crate::verdict::Verdict;
 

@@ -1,5 +1,5 @@
 //! Judges what a run printed and the files that it wrote, by a comparison with the expected output
-//! or by the teacher's checker.
+//! or by the teacher's checker. A checker is a program that decides whether an output is right.
 
 use anyhow::Result;
 
@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::sandbox::FinishedRun;
 use crate::verdict::Verdict;
 
-/// Judges a run's output, whatever its exit code and measurements were.
+/// Judges a run's output, whatever its exit code was and however much time or memory it used.
 pub fn judge_output(
     program: &Program,
     run: &FinishedRun,
@@ -27,6 +27,7 @@ pub fn judge_output(
         })
         .collect();
 
+    // The outcome starts as a pass, with the run's time and memory. The steps below may fail it.
     let mut outcome = Outcome::measured(run);
     judge_main_output(program, run, judged_case, &mut outcome)?;
 
@@ -38,14 +39,15 @@ pub fn judge_output(
         fail_for_wrong_file(wrong_file, &mut outcome);
     }
 
+    // The fingerprint is a hash of the wrong output. It shows which programs fail in the same way.
     if outcome.has_failed() {
         outcome.fingerprint = fingerprint(case, &run.stdout, &written_files);
     }
     Ok(outcome)
 }
 
-/// Judges `run.stdout`. Some problems want the answer in a named file instead. `run.stdout` has
-/// then been replaced by the content of that file.
+/// Judges `run.stdout`. Some problems want the answer in a named file instead of on stdout. For
+/// such a problem, `run.stdout` already holds the content of that file.
 fn judge_main_output(
     program: &Program,
     run: &FinishedRun,
@@ -107,8 +109,9 @@ fn compare_output(
     let stdin = &case.input.stdin;
     let expected = &case.expected.stdout;
     let Some((verdict, difference)) = comparison.difference(stdin, expected, output) else {
-        // The output passes. If only its end was compared, the program may have printed several
-        // guesses, so the numbers before the answer are kept for the teacher's review.
+        // The output passes. If only its end was compared, the program might have printed several
+        // guesses, with the right one last. So the numbers that it printed before the answer are
+        // kept for the teacher's review.
         if matches!(comparison, Comparison::Ending { .. }) {
             let input = stdin_and_arguments(case);
             outcome.earlier_numbers = compare::numbers_before_answer(&input, expected, output);
@@ -141,6 +144,7 @@ fn answer_inside_hint(comparison: &Comparison, expected: &[u8], output: &[u8]) -
         return None;
     }
 
+    // This says which looser comparisons would accept the output.
     let accepting_comparisons = compare::find_answer_inside(expected, output)?;
 
     // The hint would suggest comparing only the end of the output. That is useless if the teacher

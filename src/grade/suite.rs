@@ -37,10 +37,12 @@ pub struct JudgedCase {
 /// The same suite in another edition of its problem.
 pub struct OtherEdition {
     pub suite: Suite,
-    /// The names of the mistakes that a student makes by solving this edition instead.
+    /// The known mistakes that are reported for a student who solved this edition instead of the
+    /// assigned one.
     pub mistakes: Vec<&'static str>,
-    /// Whether this edition was really published. An unpublished edition mixes the formats of
-    /// others. It may explain a failure, but it never earns a mark.
+    /// Whether this edition was really published. An unpublished edition is only a mix of the
+    /// formats of published editions. It can explain why a program fails, but solving it never
+    /// earns a mark.
     pub is_published: bool,
 }
 
@@ -68,12 +70,15 @@ impl Suite {
         })
     }
 
-    /// Makes a case for a new input. It is named and judged like the stored case `model`.
+    /// Makes a case for a new input, by running the teacher's solution to get the answer. The new
+    /// case is named and judged like the stored case `model`.
     pub fn make_case_judged_like(
         &self,
         model: &JudgedCase,
         input: Invocation,
     ) -> Result<JudgedCase> {
+        // Besides stdout, the answer has an exit code and files only if the model's answer calls
+        // for them, or if the input has arguments or files.
         let mut case = self.problem.make_case_in_shape_of(&model.case, input)?;
 
         // The new case expects only the files that the model expects.
@@ -120,7 +125,7 @@ impl Suite {
         let Some(solution) = &self.problem.solution else {
             return true;
         };
-        // Only a built-in solution is quick enough to be asked about every case.
+        // Only a built-in solution is "instant": it needs no process, so it can check every case.
         if !solution.is_instant() {
             return true;
         }
@@ -171,8 +176,9 @@ impl Suite {
     fn rewrite_for(&self, edition: Problem) -> Result<Self> {
         let mut judged_cases = Vec::new();
         for JudgedCase { case, judging, .. } in &self.judged_cases {
-            // A stored answer that differs from the solution's answer cannot be rewritten, so such
-            // a case counts unchanged in every edition.
+            // A rewritten case gets its answer from the solution. If the stored answer disagrees
+            // with the solution, rewriting would discard the teacher's answer. So such a case is
+            // kept unchanged in every edition.
             let solution_answer = self.problem.answer(&case.input)?;
             let differs_from_solution = judging.rejects_output(case, &solution_answer.stdout)?;
             let rewritten = if differs_from_solution {

@@ -1,7 +1,8 @@
-//! Runs cases warm, and says which of them must also be run cold before the passes can count.
+//! Saves time by running many cases in one interpreter that stays running. Such a run is *warm*. An
+//! ordinary run, which starts a new process, is *cold*.
 //!
-//! A warm run reuses an interpreter that is already running, and a cold run starts a new process.
-//! Only passes are taken from warm runs, so every failure that a student sees is from a cold run.
+//! Warm runs are trusted only after *cold checks*: some of the cases are run again cold, and must
+//! give the same result. Every failure is checked so, and a student sees only the cold failure.
 
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ use crate::sandbox::Limits;
 use crate::switches::trace;
 use crate::verdict::Verdict;
 
-/// With fewer cases than this, starting the interpreter and checking it cost more than they save.
+/// With fewer cases than this, the cold checks and the interpreter's start cost more time than warm
+/// runs save.
 const MIN_CASES: usize = 4;
 /// A program that fails this many of the smallest cases in a row will gain little from warm runs.
 const FAILURES_TO_GIVE_UP: usize = 8;
@@ -34,11 +36,12 @@ pub struct WarmRun<'a> {
 }
 
 /// Runs the cases warm, in the order given, which must be from the smallest up. It stops at the
-/// first case that only a cold run can judge.
+/// first case that only a cold run can judge. The caller must run all the remaining cases cold.
 pub fn run_cases<'a>(
     executable: &Executable,
     cases: &[(&'a JudgedCase, Limits)],
 ) -> Vec<WarmRun<'a>> {
+    // In a game, the program talks to a referee while it runs. Games are always run cold.
     let is_game = cases
         .iter()
         .any(|(judged_case, _)| matches!(judged_case.judging, Judging::Play(_)));
@@ -46,13 +49,15 @@ pub fn run_cases<'a>(
         return Vec::new();
     }
     let (_, first_limits) = cases[0];
-    let Ok(mut warm) = WarmExecutable::start(executable, first_limits) else {
+    let Ok(mut interpreter) = WarmExecutable::start(executable, first_limits) else {
         return Vec::new();
     };
 
     let mut runs: Vec<WarmRun> = Vec::new();
     for &(judged_case, limits) in cases {
-        let Ok(outcome) = judge_warm(&mut warm, &executable.program, judged_case, limits) else {
+        let Ok(outcome) = judge_warm(&mut interpreter, &executable.program, judged_case, limits)
+        else {
+            // This lets a test see that the warm runs stopped early.
             trace("warm-stopped");
             break;
         };

@@ -29,12 +29,13 @@ impl MessageReader {
             .any(|phrase| stderr.contains(phrase))
     }
 
-    /// The kind of error that a message names. If it names several kinds, this returns the
-    /// kind that `Exception` declares first.
+    /// The kind of error that a message names. If it names several kinds, this returns the kind
+    /// that comes first in the enum `Exception`, which is the least.
     pub fn exception(&self, message: &str) -> Option<Exception> {
         self.all_exceptions(message).into_iter().min()
     }
 
+    /// Whether the system refused the program something, as with "Permission denied".
     pub fn says_not_allowed(&self, stderr: &str) -> bool {
         self.all_exceptions(stderr).contains(&Exception::NotAllowed)
     }
@@ -42,7 +43,8 @@ impl MessageReader {
     /// Whether an uncaught error ended the program, which then printed a stack trace. A message
     /// that the program printed itself, such as "Permission denied", does not count.
     pub fn has_uncaught_error(&self, stderr: &str) -> bool {
-        // Every trace has the phrase of one of these two kinds, such as "Traceback".
+        // The phrases of `Other` and `Panic`, such as "Traceback", are the words that open a stack
+        // trace. So every trace matches one of these kinds, whatever its error is.
         self.all_exceptions(stderr)
             .iter()
             .any(|exception| matches!(exception, Exception::Other | Exception::Panic))
@@ -105,8 +107,8 @@ impl MessageReader {
     }
 }
 
-/// The kind of an uncaught error. Only the kind is kept, since the error's own text may quote a
-/// hidden input.
+/// The kind of an uncaught error. Only the kind is kept, since the error's own text may give away
+/// an input that students must not see.
 ///
 /// The order matters. If a message names several kinds, the kind that is listed first is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -143,7 +145,7 @@ pub enum Missing {
     Header,
     Module,
     File,
-    /// A tool that a student's own build, such as a makefile, starts.
+    /// A program, such as `gcc`, that the student's makefile or build script tries to start.
     Tool,
 }
 
@@ -163,6 +165,7 @@ pub struct ErrorPhrases {
     pub exceptions: &'static [(Exception, &'static str)],
     /// Each kind of missing thing, with a pattern whose first group is the thing's name.
     pub missing: &'static [(Missing, &'static LazyLock<Regex>)],
+    /// The signs that a submitted binary or jar was built for another machine.
     pub foreign_builds: &'static [ForeignBuild],
     pub find_trace: TraceFinder,
     /// Finds the name that an error message calls undefined.

@@ -19,8 +19,9 @@ pub struct Plan {
     pub placeholders: BTreeMap<&'static str, TextOrPaths>,
     /// The environment variables to set, such as `PYTHONPATH`.
     pub environment: BTreeMap<&'static str, TextOrPaths>,
-    /// Maps each extra name that a file must be copied to, to the file's real name. For example, a
-    /// student on Windows may write `#include "Util.h"` for `util.h`, which fails on Linux.
+    /// The files that also need a copy under another name. The key is the copy's name, and the
+    /// value is the real name. For example, a student on Windows may write `#include "Util.h"` for
+    /// `util.h`. Linux then needs a copy named `Util.h`.
     pub aliases: BTreeMap<String, String>,
     /// The headers that the program includes before anything else, which can be precompiled.
     pub leading_includes: Vec<String>,
@@ -37,6 +38,7 @@ pub struct Attempt {
     pub sources: Vec<String>,
     /// More flags for the build command.
     pub flags: Vec<String>,
+    /// How this attempt departs from the usual build command, if it does.
     pub concession: Option<Concession>,
 }
 

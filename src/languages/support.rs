@@ -44,7 +44,7 @@ pub trait LanguageSupport: Sync {
         None
     }
 
-    /// The build command that the setting `preset = NAME` stands for.
+    /// A ready-made build command, which the teacher picks with the setting `preset = NAME`.
     fn preset(&self, _name: &str) -> Option<&'static str> {
         None
     }
@@ -77,12 +77,14 @@ pub trait LanguageSupport: Sync {
         Recoding::Utf8
     }
 
-    /// The description of the grammar, which is needed to check the teacher's rules about source.
+    /// Tells which nodes of the language's grammar are functions, loops and so on. This is needed
+    /// to check a teacher's rules about the source code, such as "no loops".
     fn dialect(&self) -> Option<&'static Dialect> {
         None
     }
 
-    /// The name that a file must have in the scratch copy, if the language has a rule for that.
+    /// The name that a file must have in the scratch copy, if the language has a rule for that. For
+    /// example, Java wants a file to be named after its public class.
     fn required_file_name(&self, _source: &Source, _is_only_file: bool) -> Option<String> {
         None
     }
@@ -94,8 +96,9 @@ pub trait LanguageSupport: Sync {
         false
     }
 
-    /// Whether the source `text` may need another file even though it does not contain that file's
-    /// name. A Java file can, by naming a class. `read_other_text` returns the other file's source.
+    /// Whether the source `text` might need another file whose name it never mentions. For example,
+    /// a Java file might use a class `Node` that is defined in `List.java`. `read_other_text`
+    /// returns the other file's source.
     fn may_use_without_naming(&self, _text: &str, _read_other_text: &dyn Fn() -> String) -> bool {
         false
     }
@@ -120,7 +123,7 @@ pub trait LanguageSupport: Sync {
     // Drivers.
 
     /// A driver that fleetgrade supplies, for problems whose inputs are calls such as `area(2, 3)`.
-    /// It loads the named file of the student's, and evaluates the calls on standard input.
+    /// The driver loads the student's file, reads the calls from standard input and evaluates them.
     fn calls_driver(&self, _student_file_name: &str) -> Option<CallsDriver> {
         None
     }
@@ -145,7 +148,7 @@ pub trait LanguageSupport: Sync {
         None
     }
 
-    /// How a failing program is rebuilt and rerun to show where it goes wrong.
+    /// The debugging tools with which a failing program is rerun to show where it goes wrong.
     fn diagnostic_checks(&self) -> Checks {
         Checks::default()
     }
@@ -279,7 +282,7 @@ pub fn folder_part(path: &str) -> &str {
 }
 
 impl Plan {
-    /// A plan with a single attempt, which builds these files.
+    /// A plan that makes a single attempt at building the program, from these files.
     pub fn from_sources(files: &[&Source]) -> Self {
         Self::from_source_lists(&[files])
     }

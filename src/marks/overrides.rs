@@ -23,11 +23,11 @@ pub struct Override {
     pub score: Option<f64>,
     /// The points to add after the late penalty. A negative number takes points away.
     pub adjustment: f64,
-    /// The scale that `score` and `adjust` were given on, if it is known.
+    /// The scale that `score` and `adjustment` were given on, if it is known.
     pub max_score: Option<f64>,
-    /// An earlier scale on which the teacher gave exactly the same numbers. For example, the same
-    /// file gave a score of 8 when marks were out of 10, and marks are now out of 100. The teacher
-    /// may have forgotten to convert the score.
+    /// An earlier scale on which the teacher gave exactly the same numbers. For example, the
+    /// teacher gave a score of 8 when marks were out of 10, and still gives 8 now that they are out
+    /// of 100. The teacher may have forgotten to convert the score, and so gets a warning.
     pub earlier_max_score: Option<f64>,
     pub comment: String,
     /// Whether the late penalty is waived.
@@ -36,8 +36,9 @@ pub struct Override {
     pub due: Option<Moment>,
     /// The time at which the work counts as handed in.
     pub handed_in: Option<Moment>,
-    /// The computed mark that `score` replaced. It is `None` for a score that has only just been
-    /// given, which replaces the present computed mark.
+    /// The mark that the grader had computed when the teacher first gave `score`. If the computed
+    /// mark changes later, the score may be out of date. This is `None` for a score that the
+    /// present command gives for the first time.
     pub replaced_mark: Option<ReplacedMark>,
     /// The overrides for single problems, by the problems' labels.
     pub problems: BTreeMap<String, Override>,
@@ -136,12 +137,13 @@ impl Override {
         self.merge(&teammate)
     }
 
-    /// Takes over what is remembered about `earlier`, as far as this override repeats it.
+    /// Copies the history (`replaced_mark` and `earlier_max_score`) from the student's override in
+    /// the last grading, where this override gives the same numbers again.
     ///
     /// A teacher usually passes the same overrides file to every regrade, and the file itself
     /// remembers nothing.
     pub fn inherit_history(&mut self, earlier: &Self) {
-        // A score that is given again still replaces the computed mark that it first replaced.
+        // A score that is given again is not a new decision, so its `replaced_mark` stays.
         let earlier_score = earlier.on_scale_of(self).score;
         if self.score == earlier_score {
             self.replaced_mark = earlier.replaced_mark;
@@ -218,7 +220,7 @@ impl ReplacedMark {
         if new_max_score == 0.0 {
             return true;
         }
-        // If it was worth nothing before, the old mark says nothing about the new mark.
+        // If the problem was worth nothing before, the old mark says nothing about the new mark.
         if self.max_score == 0.0 {
             return false;
         }
@@ -285,13 +287,23 @@ mod tests {
 
     #[test]
     fn the_same_computed_mark_out_of_100_does_not_outdate_a_score() {
-        assert!(!score_replacing_two_thirds().is_outdated(Some(66.67), 100.0));
+        let computed_score = Some(66.67);
+        let max_score = 100.0;
+        assert!(!score_replacing_two_thirds().is_outdated(computed_score, max_score));
     }
 
     #[test]
-    fn a_changed_or_missing_computed_mark_outdates_a_score() {
-        assert!(score_replacing_two_thirds().is_outdated(Some(67.0), 100.0));
-        assert!(score_replacing_two_thirds().is_outdated(None, 10.0));
+    fn a_changed_computed_mark_outdates_a_score() {
+        let computed_score = Some(67.0);
+        let max_score = 100.0;
+        assert!(score_replacing_two_thirds().is_outdated(computed_score, max_score));
+    }
+
+    #[test]
+    fn a_missing_computed_mark_outdates_a_score() {
+        let computed_score = None;
+        let max_score = 10.0;
+        assert!(score_replacing_two_thirds().is_outdated(computed_score, max_score));
     }
 
     #[test]

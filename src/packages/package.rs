@@ -1,5 +1,5 @@
 //! A package is a problem's folder in another judge's format. This file recognises a package, and
-//! gives the two formats one interface.
+//! gives the two formats, ICPC and Jutge.org, one interface.
 
 use std::path::{Path, PathBuf};
 
@@ -38,8 +38,9 @@ pub fn unpack_package(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     unpack_teachers_archive(archive, &root)
         .with_context(|| format!("cannot unpack {}", archive.display()))?;
 
-    // An archive `sum.pbm.zip` may hold the folder `sum.pbm`. The name of `root` then looks like a
-    // package's name too, so the inner folder must be tried first.
+    // A Jutge.org package is recognised by a folder name such as `sum.pbm`. The archive
+    // `sum.pbm.zip` gives `root` that name, even if the package is really a folder inside `root`.
+    // So such an inner folder must be tried first.
     let entries = files::entries(&root)?;
     if let Some(inner) = entries.iter().find(|path| jutge::has_jutge_extension(path)) {
         return Ok(inner.clone());
@@ -49,6 +50,7 @@ pub fn unpack_package(archive: &Path, machine: &Machine) -> Result<PathBuf> {
     }
     match entries.into_iter().find(|entry| is_package(entry)) {
         Some(package) => Ok(package),
+        // `problem.yaml` is the main file of an ICPC package, and `handler.yml` of a Jutge.org one.
         None => bail!(
             "{} holds neither a problem.yaml nor a handler.yml; name a package, or a problem's \
              folder",
@@ -82,7 +84,8 @@ impl Package {
         }
     }
 
-    /// The files that a student needs, besides the public cases, to have those cases judged.
+    /// The files, such as a checker, that students need in order to judge the sample cases on their
+    /// own machines.
     pub fn files_for_judging(&self) -> Result<Vec<NamedFile>> {
         match self {
             Self::Icpc(package) => package.files_for_judging(),
@@ -91,7 +94,8 @@ impl Package {
     }
 
     /// Translates the package into the settings of a `fleetgrade.toml`, as far as settings can
-    /// express it. The path that is returned with them names the package's main file in messages.
+    /// express it. Returns the path of the package's main file, and the settings. Messages about
+    /// the settings name that path as their source.
     pub fn settings(&self) -> (PathBuf, Table) {
         match self {
             Self::Icpc(package) => (package.description_path(), package.settings()),
@@ -99,9 +103,9 @@ impl Package {
         }
     }
 
-    /// Adds to a recipe the files that an ICPC package includes in the submissions of one language,
-    /// such as those in `include/java`. A recipe says how submissions are built. This is separate
-    /// from `settings`, because no setting gives files for just one language.
+    /// Adds an ICPC package's included files to the recipe, which says how submissions are built.
+    /// For example, the files in `include/java` are added to every Java submission. `settings`
+    /// cannot express this, because no setting gives files for just one language.
     pub fn add_included_files(&self, recipe: &mut Recipe) -> Result<()> {
         if let Self::Icpc(package) = self {
             recipe.by_language = package.recipes_by_language(recipe)?;

@@ -1,5 +1,5 @@
-//! Tests the project's third law: no sequence of commands loses a mark, or anything that the
-//! teacher wrote, such as a comment.
+//! Tests a promise that the project calls its third law: no sequence of commands loses a mark, or
+//! anything that the teacher wrote, such as a comment.
 //!
 //! `tests/law` plays random sequences of commands, and compares the results folder with a model.
 //! Here each command takes all its real steps except running programs, so that thousands of
@@ -76,7 +76,7 @@ impl Tool for WithoutProcesses {
     }
 }
 
-/// Takes the steps of `grade_class`, with `pretend_to_run` in place of running the programs.
+/// Does what `fleetgrade grade` does, with `pretend_to_run` in place of running the programs.
 fn grade(root: &Path, command: &Command) -> Result<()> {
     let uses_cache = false;
     let machine = Machine::new(Cache::open(uses_cache));
@@ -104,6 +104,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     };
     let assignment = options.load_assignment(&SilentLog)?;
     let (mut grading, regrade_options) = Grading::open(&options, &assignment, &SilentLog)?;
+    // The plan says what is taken over from the last grading.
     let regrade = grading.plan(&assignment, regrade_options)?;
 
     let mut rows = Vec::new();
@@ -133,6 +134,8 @@ fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
     }
 }
 
+/// Does what `fleetgrade report` does: applies new overrides to the stored results, and writes the
+/// reports again.
 fn report(root: &Path, command: &Command) -> Result<()> {
     let mut reopened_results =
         ReopenedResults::open(&root.join("out"), edit_policy(command), &SilentLog)?;
@@ -144,7 +147,8 @@ fn report(root: &Path, command: &Command) -> Result<()> {
         overrides: overrides.as_deref(),
     };
     let results = reopened_results.amend(&amendment)?;
-    reopened_results.write(&assess::mark_with_doubts(&results))
+    let marked_results = assess::mark_with_doubts(&results);
+    reopened_results.write(&marked_results)
 }
 
 fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
@@ -155,6 +159,7 @@ fn overrides_files(root: &Path, command: &Command) -> Vec<PathBuf> {
     }
 }
 
+/// Says what happens to a report that the teacher has edited. Only `--force` overwrites it.
 fn edit_policy(command: &Command) -> EditPolicy {
     if command.forces {
         EditPolicy::Overwrite
@@ -192,7 +197,9 @@ fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemRe
             ..Outcome::default()
         };
         if !is_right {
-            let failure = describe_failure(problem.definition(), case, &outcome, Replay::LastRound);
+            // The kind of replay matters only for a game, and these problems are not games.
+            let any_replay = Replay::LastRound;
+            let failure = describe_failure(problem.definition(), case, &outcome, any_replay);
             result.verdict = Verdict::Wa;
             result.explanation.failure = Some(failure);
         }

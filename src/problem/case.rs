@@ -79,8 +79,9 @@ impl Case {
 pub fn is_public(case_name: &str) -> bool {
     let mut has_public_part = false;
     for part in case_name.to_lowercase().split('/') {
-        // In `public/hidden-2`, a part that merely starts with a hidden word hides the case. In
-        // `secret-santa/sample-1` it does not, since that folder may be the problem's name.
+        // After a public part, a part hides the case if it starts with a hidden word, as in
+        // `public/hidden-2`. Before any public part, it must be exactly a hidden word. That keeps
+        // `secret-santa/sample-1` public, where `secret-santa` is only the problem's name.
         let hides_case = if has_public_part {
             starts_with_any(part, &HIDDEN_WORDS)
         } else {

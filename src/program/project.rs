@@ -29,7 +29,7 @@ const BUILD_FILE_NAMES: &[&str] = &[
 /// The folders into which builds often write, without making them first.
 const USUAL_OUTPUT_FOLDERS: [&str; 2] = ["obj/", "bin/"];
 
-/// Returns `None` if the submission has no code.
+/// Makes the program for a project. Returns `None` if the submission has no code.
 pub fn assemble_project(
     commands: &ProjectCommands,
     assembler: &Assembler,
@@ -41,9 +41,11 @@ pub fn assemble_project(
     kept_files.retain(|file| !is_binary_or_archive(file));
 
     let project_folder = find_project_folder(commands, &kept_files)?;
+    // This adds the files that the teacher provides to the student's files.
     let merged_files = assembler.merge_provided_files(project_folder, &kept_files);
 
-    // Only the project's folder is copied, so each file is named by its path from there.
+    // The build happens in a scratch (temporary) copy of the project's folder. A file's name in
+    // that copy is its path from the project's folder.
     let mut files = Vec::new();
     for original in &merged_files {
         if let Some(scratch_name) = original.source.name.strip_prefix(project_folder) {
@@ -62,6 +64,7 @@ pub fn assemble_project(
         main: main_name.to_owned(),
         student_main: main_name.to_owned(),
         plan: project_plan(&files),
+        // The program runs in a folder that holds whatever the build left behind.
         run_folder: RunFolder {
             is_build_output: true,
             ..RunFolder::default()
@@ -73,6 +76,7 @@ pub fn assemble_project(
 
 fn is_binary_or_archive(file: &SurveyedFile) -> bool {
     match file.kind {
+        // A leftover is what an earlier build made, such as `main.o`.
         FileKind::Leftover | FileKind::Binary => true,
         FileKind::Unsupported { is_source, .. } => !is_source,
         _ => false,
@@ -101,8 +105,8 @@ fn find_project_folder<'a>(
 
     let mut code_files = files.to_vec();
     code_files.retain(|file| file.kind.may_be_program());
-    let possible_folders = code_files.first()?.source.enclosing_folders();
-    possible_folders.into_iter().find(|folder| {
+    let folders_innermost_first = code_files.first()?.source.enclosing_folders();
+    folders_innermost_first.into_iter().find(|folder| {
         code_files
             .iter()
             .all(|file| file.source.folder().starts_with(folder))
@@ -127,13 +131,16 @@ fn folder_suggested_by<'a>(file: &'a Source, commands: &ProjectCommands) -> Opti
 ///
 /// A file that the teacher asked for is best. After that a source file is preferred, and then a
 /// file with a `main`.
-fn choose_main_file<'a>(files: &[CopiedFile<'a>], submit: &SubmitPatterns) -> Option<&'a str> {
+fn choose_main_file<'a>(
+    files: &[CopiedFile<'a>],
+    requested_names: &SubmitPatterns,
+) -> Option<&'a str> {
     let best_file = files
         .iter()
         .filter(|file| !file.original.is_teachers && file.original.kind.may_be_program())
         .min_by_key(|file| {
             let source = &file.original.source;
-            let is_requested = submit.matches(&source.name);
+            let is_requested = requested_names.matches(&source.name);
             let has_main = source.outline().has_main;
             let merits = (is_requested, file.original.is_source(), has_main);
             // This finds the greatest merits. `max_by_key` would settle a tie on the last file,
@@ -156,7 +163,8 @@ fn project_language(commands: &ProjectCommands, files: &[CopiedFile]) -> Languag
     language
 }
 
-/// A plan with a single attempt, which lists every source file.
+/// The plan for building the project. A plan lists attempts, which are the sets of source files to
+/// try in turn. A project has one attempt, with every source file.
 fn project_plan(files: &[CopiedFile]) -> Plan {
     let sources = files
         .iter()
@@ -185,8 +193,8 @@ fn to_program_file(file: &CopiedFile) -> ProgramFile {
 
 /// The folders that the build may expect to exist.
 ///
-/// Archives and repositories lose empty folders. A folder that held only binaries is lost too,
-/// since we do not copy those.
+/// A folder such as `obj/` may have been lost, since archives and repositories drop empty folders.
+/// A folder that held only binaries is lost too, since we do not copy binaries.
 fn folders_to_create(
     files: &[CopiedFile],
     submitted_files: &[&SurveyedFile],

@@ -9,17 +9,18 @@ use super::survey::SurveyedFile;
 use crate::text;
 
 /// A submission may be a course's whole repository, with a `main.py` in each of many folders. If
-/// more files than this share a name, we take them for such side exercises.
+/// more files than this share a name, we call them side exercises, and rank them low. Otherwise
+/// they would crowd out the real program, since only `MAX_CANDIDATES` programs are ever tried.
 const MAX_FILES_WITH_ONE_NAME: usize = MAX_CANDIDATES / 2;
 
-// A name's rank is the sum of the bonuses that it earns. Each of these outweighs all the later
-// bonuses together.
+// A name's rank is the sum of the bonuses that it earns in `name_rank`. Each bonus outweighs all
+// the smaller bonuses together.
 const BONUS_FOR_REQUESTED_CLASS: u8 = 4;
 const BONUS_FOR_MAIN_OR_PROBLEM_NAME: u8 = 2;
 const BONUS_FOR_CARGO_MAIN: u8 = 1;
 
-/// Sorts the possible main files by their roles, so that ordinary programs come before modules and
-/// scripts. Ties are broken by these rules, in order:
+/// Sorts the possible main files, with the likeliest first. A file's role matters most: ordinary
+/// programs come before modules and scripts. Ties are broken by these rules, in order:
 ///
 /// 1. Side exercises go last.
 /// 2. A name with a higher rank goes first.

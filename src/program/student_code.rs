@@ -1,7 +1,9 @@
 //! Answers questions about the student's code in a program.
 //!
-//! Only the files that the program really uses count. Drafts that lie beside them do not, and nor
-//! does the teacher's *driver*, which is code that starts the program and calls the student's.
+//! Only the student's files that the program really uses count, so drafts are left out. So is the
+//! teacher's *driver*, which is code that starts the program and calls the student's functions.
+//! With a driver, `Program::main` is the driver, and `student_main` is the student's main file.
+//! Without a driver, the two are the same file.
 
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
@@ -34,8 +36,8 @@ impl Program {
         let has_driver = self.driver.is_some();
         let mut usages = Vec::new();
         for file in files {
-            // Other problems may import the file that starts this program. Even so, all of its code
-            // runs as a part of this program, so the file does not count as shared.
+            // The file that starts this program never counts as shared, even if the programs for
+            // other problems import it. All of its code runs as a part of this program.
             let starts_program = !has_driver && file.name == self.student_main;
             let is_shared = file.is_shared && !starts_program;
             let is_only_called = has_driver || is_shared;
@@ -140,7 +142,7 @@ impl Program {
             return used_files;
         }
 
-        // If there are several files named `util.h`, the loop below takes only the first. So the
+        // If several folders have a `util.h`, the loop below takes only the first such file. So the
         // files that are nearest to the main file must come first.
         let main_folder = folder_part(&self.student_main);
         other_files.sort_by_key(|file| {
@@ -165,12 +167,15 @@ impl Program {
     }
 }
 
-/// `is_only_called` says that other code calls into the file, and never runs it as a program.
+/// Parses a file, and lists what it defines and uses. `is_only_called` says that other code calls
+/// into the file, and never runs it as a program. Code that only tries out the file's functions,
+/// such as a Python main block, is then left out.
 fn read_usage(file: &ProgramFile, is_only_called: bool) -> Option<Usage> {
     let dialect = file.language_support?.dialect()?;
     dialect.usage(&file.text()?, is_only_called)
 }
 
+/// Parses a file into an outline, which lists what the file defines and imports.
 fn read_outline(file: &ProgramFile) -> Option<Outline> {
     let support = file.language_support?;
     Some(support.outline(&file.text()?))

@@ -46,8 +46,8 @@ pub struct SurveyedFile {
     pub is_edited: bool,
     /// Whether other problems of the assignment use the file too.
     pub is_shared: bool,
-    /// Whether the running program gets the file even if it looks like an input that the student
-    /// tried the program on. Such files are normally withheld.
+    /// Whether the file must be put beside the running program, whatever its name. Normally a file
+    /// such as `input.txt` is left out, since it looks like a student's own test input.
     pub is_needed_as_data: bool,
 }
 
@@ -59,6 +59,7 @@ impl SurveyedFile {
 
         let intended_name = without_added_txt(&file.name, languages);
         let (stem, extension) = split_extension(intended_name);
+        // `binary_kind` gives `None` for a text file. A binary file's text is left empty.
         let (kind, text) = if let Some(kind) = binary_kind(&bytes, &extension, languages) {
             (kind, String::new())
         } else {
@@ -89,7 +90,8 @@ impl SurveyedFile {
         })
     }
 
-    /// A source file that we wrote, and that is not on disk. It counts as the teacher's.
+    /// A source file that fleetgrade itself generated, and that is not on disk. It counts as the
+    /// teacher's.
     pub fn generated(name: &str, text: String, language: &Arc<Language>) -> Self {
         Self {
             source: Source::new(name.to_owned(), text, Some(language.support)),
@@ -166,7 +168,8 @@ impl SurveyedFile {
     /// does not count, since it can be run with or without such a function.
     pub fn has_main_function(&self) -> bool {
         let outline = self.source.outline();
-        // `has_main` alone is not enough, since it is true for every file that we cannot parse.
+        // The outline sums up the parsed file. Its `has_main` is assumed to be true for a file that
+        // we cannot parse, so the name `main` must also occur.
         outline.has_main
             && outline.mentioned_names.contains("main")
             && !self.source.runs_without_main()
@@ -181,7 +184,8 @@ impl SurveyedFile {
         else {
             return HashSet::new();
         };
-        // This leaves out the code with which the student tries out the functions.
+        // The file is read as if other code only called into it. That leaves out the code with
+        // which the student tries out the functions, such as a Python main block.
         let is_only_called = true;
         let usage = dialect
             .usage(&self.source.text, is_only_called)
@@ -222,8 +226,8 @@ impl SurveyedFile {
         };
 
         let may_be_program = match obstacle {
-            // The file looks like code. But web pages and settings files often quote code, so it
-            // counts only if it is plain text.
+            // The content looks like code, but the extension names no language. Web pages and
+            // settings files often contain code too, so only a plain text file counts.
             Obstacle::UnnamedLanguage => {
                 let (_, extension) = split_extension(&self.source.name);
                 extension.is_empty() || extension == "txt"

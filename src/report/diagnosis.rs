@@ -14,7 +14,8 @@ use crate::results::{Failure, MarkedProblem, MarkedRow, ProblemResult};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// Writes a section for each problem, and then the notes on the submission as a whole.
+/// Writes a section for each problem, and then the notes on the submission as a whole. A `row`
+/// holds the results and the mark of one submission.
 pub fn diagnosis_text(row: &MarkedRow) -> String {
     let mut sections = Vec::new();
     for problem in &row.problems {
@@ -31,6 +32,7 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
     let explanation = &result.explanation;
 
     let mut output = title_line(owner_id, result);
+    // Only a problem in which the program plays a game has wins.
     if !problem.earnings.wins.is_empty() {
         output += &format!("Wins: {}\n", win_rates(&problem.earnings.wins));
     }
@@ -72,6 +74,7 @@ fn first_failure_text(failure: &Failure) -> String {
         "First failure: {}",
         short_name(&failure.case_name)
     ));
+    // The input is shown only if there is no wrong output or picture of a game to show instead.
     let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
     if has_nothing_else_to_show && !failure.input.is_empty() {
         output += &format!("  Its input:\n{}\n", indented(&failure.input));

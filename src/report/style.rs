@@ -25,7 +25,9 @@ pub fn paint(style: Style, text: impl Display) -> String {
 pub fn paint_verdict(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Ac => GOOD,
+        // These are a presentation error (wrong spacing) and a failure of the grader itself.
         Verdict::Pe | Verdict::Je => DOUBTFUL,
+        // These are a missing submission and a skipped case.
         Verdict::Ns | Verdict::Skip => FAINT,
         _ => BAD,
     };
@@ -58,7 +60,8 @@ pub(super) fn indented_paragraph(prose: &str) -> String {
 pub fn indented(block: &str) -> String {
     let mut output = String::new();
     for line in block.lines() {
-        output += format!("    {line}").trim_end();
+        let indented_line = format!("    {line}");
+        output += indented_line.trim_end();
         output.push('\n');
     }
     output

@@ -2,7 +2,8 @@
 //!
 //! The result is a `ProblemSetup`. Settings come in layers: first the flags, and then one layer for
 //! each file. An earlier layer overrides a later one. A problem's chain is the list of folders that
-//! lead to its definition, when one folder's settings say `problem = "../other"`.
+//! lead to its definition, when one folder's settings say `problem = "../other"`. A manifest is the
+//! file in a generated case set that records which problem the set was made for.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -39,15 +40,16 @@ pub struct ProblemSetup {
     pub named_problem: Option<Problem>,
     /// The folder of the case set, or `None` if the cases are to be generated.
     pub set_folder: Option<PathBuf>,
-    /// Whether the case set was made for a problem that is no longer beside it.
+    /// Whether the case set's manifest names a problem folder that is no longer there.
     pub is_problem_lost: bool,
-    /// The ICPC or Jutge.org package that the problem comes from, if it comes from one.
+    /// The problem's folder in another judge's format (ICPC or Jutge.org), if it has that form.
     pub package: Option<Package>,
 }
 
 /// What the command line says about the problem.
 #[derive(Clone)]
 pub struct ProblemRequest<'a> {
+    /// The sandbox and the cache, with which the teacher's programs are built and run.
     pub machine: &'a Arc<Machine>,
     /// The value of `--problem`.
     pub problem: Option<String>,
@@ -57,7 +59,8 @@ pub struct ProblemRequest<'a> {
     pub flags: toml::Table,
     /// What may be taken from the cache for the teacher's programs.
     pub reuse: CacheReuse,
-    /// The settings of the lab that the problem is part of. Every other layer overrides them.
+    /// The settings of the lab (an assignment of several problems) that the problem is part of.
+    /// Every other layer overrides them.
     pub inherited_layers: Vec<Layer>,
 }
 
@@ -85,7 +88,8 @@ impl ProblemSetup {
         Self::resolve(request, context_folder, CaseSetSearch::Skip)
     }
 
-    /// Opens the problem, and finds its case set: in `cases_folder`, or else in the problem's.
+    /// Opens the problem, and finds its case set in `cases_folder`, or else in the problem's
+    /// folder.
     pub(super) fn open_with_set(
         request: &ProblemRequest,
         cases_folder: Option<&Path>,
@@ -103,7 +107,8 @@ impl ProblemSetup {
             CaseSetSearch::Find => chain.find_case_set(context_folder, &layers)?,
             CaseSetSearch::Skip => None,
         };
-        // The case set's folder may have a settings file too, unless `--config` replaces that file.
+        // The case set's folder may have a settings file too, which only the flags override. That
+        // file is ignored if `--config` names another.
         if request.config.is_none()
             && let Some(folder) = &set_folder
             && let Some(set_layer) = Layer::read_in_folder(folder)?
@@ -126,7 +131,8 @@ impl ProblemSetup {
         }
 
         let tools = ToolOpener::new(request.machine, &languages, request.reuse);
-        let open_result = chain.open_problem(&settings, &recipe, &tools);
+        // This is `Ok(None)` if nothing names a problem.
+        let open_result: Result<Option<Problem>> = chain.open_problem(&settings, &recipe, &tools);
         let named_problem = match &chain.first_folder {
             Some(folder) => open_result
                 .with_context(|| format!("cannot open the problem in {}", folder.display()))?,
@@ -171,11 +177,13 @@ impl ProblemSetup {
     /// the settings applied. Returns `None` if there is neither.
     pub fn problem_for_cases(&self, cases: &[Case]) -> Result<Option<Problem>> {
         let problem = match &self.named_problem {
+            // `named_problem` may lack a name, if the settings only say how to judge.
             Some(problem) if problem.name.is_some() => Some(problem.clone()),
             // A teacher who names a program, such as a checker, has a problem of their own. So no
             // attempt is made to recognise the cases.
             _ if self.settings.names_teacher_programs() => None,
-            // The default problem has several editions (variants), and the cases may fit one.
+            // The default problem has several variants, called editions. This looks for an edition
+            // whose inputs and answers are like those of the cases.
             _ => cases::recognise_edition(builtin::default_problem(), cases),
         };
         problem
@@ -217,6 +225,7 @@ fn find_problem_and_layers(
         manifest.as_ref(),
     );
 
+    // `add_farthest` adds a layer that all the layers so far override.
     let mut layers = Layers::from_flags(&request.flags)?;
     if let Some(layer) = settings_file {
         layers.add_farthest(layer);

@@ -17,7 +17,7 @@ pub struct Doubt {
 pub enum DoubtKind {
     /// A mark that the teacher gave by hand may be out of date.
     Override,
-    /// More programs agree on another output than on the teacher's answer to a case.
+    /// The teacher's answer to a case may be wrong, since more programs print some other output.
     Answer,
     /// The result depends on uninitialised memory or on the optimiser.
     UndefinedBehaviour,
@@ -37,7 +37,8 @@ pub enum DoubtKind {
     Confinement,
     /// Several students failed for lack of the same header, module or file.
     SharedCause,
-    /// The program solves another edition (variant) of the problem, such as a translation.
+    /// The program solves a variant of the assigned problem, such as a translation. Such a variant
+    /// is called an edition.
     Edition,
     /// One of the teacher's rules about the source could not be checked for certain.
     Rule,

@@ -16,7 +16,8 @@ use serde::{Serialize, de::DeserializeOwned};
 
 /// The most that is ever attached is a stdin, a stdout, a stderr and one file for results.
 const MAX_ATTACHED_FILES: usize = 4;
-/// A socket carries open files in "control data", beside the ordinary bytes. This is its size.
+/// A socket carries open files in "control data", beside the ordinary bytes. `ScmRights` is the
+/// kind of control data that holds files. This is the number of bytes that the control data needs.
 const CONTROL_SIZE: usize = rustix::cmsg_space!(ScmRights(MAX_ATTACHED_FILES));
 
 pub struct Channel {

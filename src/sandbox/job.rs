@@ -16,10 +16,12 @@ pub struct Job {
     pub arguments: Vec<String>,
     /// The name and value of each environment variable to set.
     pub environment: Vec<(String, String)>,
-    /// What a confined job may read and execute, besides the system's programs and libraries.
+    /// The paths that the sandbox lets the job read and execute, besides the system's programs and
+    /// libraries.
     pub readable: Vec<PathBuf>,
-    /// The folder in which the job works and writes. Only a build names a folder, because its files
-    /// must last. Any other job gets an empty temporary folder, which is called its scratch folder.
+    /// The folder in which the job works and writes. This is set only for a job that compiles a
+    /// program, because its files must last. With `None`, the job gets an empty temporary folder,
+    /// which is called its scratch folder.
     pub folder: Option<PathBuf>,
     /// The files to copy into the scratch folder before the job starts. Each pair is the original's
     /// path, and the copy's path within the scratch folder.
@@ -28,7 +30,7 @@ pub struct Job {
     pub start_in: String,
     /// The files to bring back from `start_in` afterwards. The output limit applies to these files.
     pub wanted: WantedFiles,
-    /// The loopback port that a confined job may connect to.
+    /// The loopback port that the sandbox lets the job connect to.
     pub port: Option<u16>,
     pub limits: Limits,
 }

@@ -18,7 +18,8 @@ pub fn list_ids(owners: &[&Owner]) -> String {
     text::list(owners.iter().map(|owner| printable_id(&owner.id)))
 }
 
-/// A student's id, or for a team its name and the id of every member.
+/// Describes the owner of a submission. A student gives their id, such as `s01`. A team gives a
+/// text such as `all of Team A: s04, s05`.
 pub fn describe_owner(owner: &Owner) -> String {
     let members = owner.members();
     match owner.display_name() {

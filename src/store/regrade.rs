@@ -1,5 +1,6 @@
 //! Decides what a grading takes over from the last grading of the same assignment: the students'
 //! rows, their times of handing in, and the overrides, which are marks that the teacher gave.
+//! A row holds the results of one submission.
 //!
 //! `Regrade::plan` works out who is who before any program runs, so that a bad override is refused
 //! early. `Regrade::finish` joins the new rows to the earlier rows, and cannot fail.
@@ -33,9 +34,10 @@ pub struct Regrade {
     /// This is false if the last grading was interrupted.
     earlier_was_complete: bool,
     predecessors: Vec<Predecessor>,
-    /// Everybody in the download or on the roster, even if only one of them is graded.
+    /// Everybody who has a submission or is on the roster, even if `--only` grades just one owner.
     class: Vec<Owner>,
-    /// Says who is in the download, and who is missing from it though they handed in earlier.
+    /// Says who is in the download, and who is missing from it though they handed in earlier. The
+    /// download is the folder or archive of submissions that this command grades.
     enrolment: Enrolment,
     /// The overrides that this command gives, matched with their owners.
     new_overrides: Option<Vec<(OwnerIndex, Override)>>,
@@ -45,7 +47,7 @@ pub struct Regrade {
 #[derive(Default)]
 pub struct RegradeOptions {
     pub roster: Option<Roster>,
-    /// The id of the only student to grade.
+    /// The value of `--only`, which is the id of the only student to grade.
     pub only_id: Option<String>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<Vec<OverrideRow>>,
@@ -64,7 +66,8 @@ enum OwnerIndex {
     Predecessor(usize),
 }
 
-/// The id that each owner has in the new results.
+/// The id that each owner has in the new results. An owner's id changes if somebody else has taken
+/// it.
 struct NewIds {
     /// An id for each of `Regrade::predecessors`.
     predecessors: Vec<String>,
@@ -73,7 +76,8 @@ struct NewIds {
 }
 
 impl Regrade {
-    /// Matches the class with the earlier results, and leaves in `class` the submissions to grade.
+    /// Matches the class with the earlier results. This also changes `class`: each no-show gets an
+    /// empty submission, and with `--only` all the other students' submissions are removed.
     pub fn plan(
         earlier: Option<&Results>,
         terms: Terms,
@@ -130,14 +134,14 @@ impl Regrade {
 
     /// Makes the new results. If the grading was interrupted, `new_rows` lacks some students.
     pub fn finish(self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
-        // An interrupted grading normally saves its results in a separate file. But if the last
-        // grading was interrupted too, that grading's file is overwritten, so its rows must be
-        // kept.
+        // After one interruption the earlier rows are safe, because incomplete results are saved in
+        // a separate file. A second interruption in a row overwrites the first one's file. So the
+        // rows from that file must be carried over.
         let is_interrupted_again = is_interrupted && !self.earlier_was_complete;
         let keeps_earlier_rows = self.is_partial() || is_interrupted_again;
         let builds_on_incomplete_results = keeps_earlier_rows && !self.earlier_was_complete;
 
-        self.complete_new_rows(&mut new_rows, log);
+        self.fill_in_new_rows(&mut new_rows, log);
         let mut builder = ResultsBuilder::new(Results {
             terms: self.final_terms(),
             is_complete: !is_interrupted && !builds_on_incomplete_results,
@@ -177,6 +181,7 @@ impl Regrade {
     fn warn_about_what_is_kept(&self, log: &dyn Log) {
         self.enrolment.warn_about_missing_students(log);
         let final_terms = self.final_terms();
+        // The two marking schemes can differ only in their deadline and late penalties.
         if final_terms.scheme != self.terms.scheme {
             log.warn(
                 "the download lacks some students, so the earlier terms of lateness still apply; \
@@ -228,6 +233,7 @@ impl Regrade {
         terms.reveals_hidden_cases |= reveals_to_whole_class;
         if self.is_partial() {
             let earlier = &self.earlier_terms;
+            // A deadline or penalty that the command leaves out is taken from the earlier scheme.
             terms
                 .scheme
                 .set_lateness(self.options.late_terms, &earlier.scheme);
@@ -241,8 +247,8 @@ impl Regrade {
     }
 
     /// Adds to the new rows what running the programs does not show: whether hidden cases are
-    /// revealed to the student, where the row was graded from, and when the work was handed in.
-    fn complete_new_rows(&self, new_rows: &mut [Row], log: &dyn Log) {
+    /// revealed to the student, the command's arguments, and when the submission was handed in.
+    fn fill_in_new_rows(&self, new_rows: &mut [Row], log: &dyn Log) {
         let mut earlier_rows_by_present_id: HashMap<&str, &Row> = HashMap::new();
         for predecessor in &self.predecessors {
             if let Some(class_index) = predecessor.successor
@@ -282,13 +288,14 @@ impl Regrade {
         let platform_reports_lateness = row.owner.origin.flags_lateness();
         let has_new_time =
             row.arrival.handed_in.is_some() || platform_reports_lateness || roster_gives_times;
-        let has_earlier_time = earlier_row.arrival != Arrival::default();
+        let unknown_arrival = Arrival::default();
+        let has_earlier_time = earlier_row.arrival != unknown_arrival;
         if has_new_time || !has_earlier_time {
             return;
         }
 
         if code_has_changed(row, earlier_row) {
-            // In a new download, different code was handed in at a different time.
+            // Changed code in a new download was handed in again, so the earlier time is wrong.
             let is_new_download = self.options.only_id.is_none();
             if is_new_download {
                 return;
@@ -335,9 +342,10 @@ impl Regrade {
         let is_in_download = predecessor
             .successor
             .is_some_and(|class_index| self.enrolment.is_in_download(class_index));
-        let has_work = predecessor.has_handed_in || is_in_download;
-        let work_has_a_row = kept_row.is_some_and(|row| !row.is_no_show());
-        if has_work && !work_has_a_row {
+        let has_submission = predecessor.has_handed_in || is_in_download;
+        let submission_has_row = kept_row.is_some_and(|row| !row.is_no_show());
+        // Listing the owner as ungraded keeps them from getting a no-show's zero later.
+        if has_submission && !submission_has_row {
             builder.results.ungraded_ids.insert(id.clone());
         }
         id
@@ -393,8 +401,8 @@ impl Regrade {
                     None => builder.add_without_row(&self.class[index]),
                 },
             };
-            // An override that is given again still remembers which computed mark it first
-            // replaced.
+            // An override records the computed mark that it replaced, so that a later change in
+            // that mark is noticed. Giving the same override again must not lose that record.
             if let Some(earlier_override) = earlier_overrides.by_present_id.get(&id) {
                 new_override.inherit_history(earlier_override);
             }
@@ -403,7 +411,8 @@ impl Regrade {
     }
 }
 
-/// Whether any problem has different code. A result with a judge error (JE) is ignored.
+/// Whether the student's code for any problem differs between the two rows. A problem that the
+/// grader failed to judge (the verdict JE) is ignored.
 fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
     for (new, earlier) in row.problems.iter().zip(&earlier_row.problems) {
         let both_were_judged = new.verdict != Verdict::Je && earlier.verdict != Verdict::Je;
@@ -448,7 +457,8 @@ mod tests {
         marked.rows.iter().map(|row| row.mark.score).collect()
     }
 
-    /// The ids of the rows that were run with other limits than the results now give.
+    /// The ids of the stale rows, which were run with other limits than the results now give. A
+    /// `basis` holds the cases and limits of a run, and only a stale row records its own.
     fn stale_ids(results: &Results) -> Vec<&str> {
         results
             .rows
@@ -460,6 +470,7 @@ mod tests {
 
     #[test]
     fn a_kept_row_is_marked_on_the_new_terms() {
+        // Only s01 is graded again, but the credit for a PE also applies to the kept row of s02.
         let first = graded(&["s01 AC PE", "s02 AC PE"]);
         let mut with_credit = graded(&["s01 AC PE"]);
         with_credit.terms.problems[0].weighting.pe_credit = 1.0;
@@ -478,6 +489,7 @@ mod tests {
         assert_eq!(second.rows.len(), 2);
         assert_eq!(stale_ids(&second), ["s02"]);
 
+        // This grading has the first time limit again, so now s01 is the odd one out.
         let third = regrade(&second, graded(&["s03 AC AC"]), Some("s03"));
         assert_eq!(third.rows.len(), 3);
         assert_eq!(stale_ids(&third), ["s01"]);

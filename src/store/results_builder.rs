@@ -1,14 +1,15 @@
 //! Adds the students who were not graded this time to the results of a regrade. Each of them either
 //! keeps an earlier row, or is remembered without a row.
 //!
-//! An owner is the student or the team that a submission belongs to.
+//! An owner is the student or the team that a submission belongs to. A row holds the results of one
+//! submission.
 
 use std::collections::HashSet;
 
 use crate::results::{Results, Row};
 use crate::submission::{Owner, take_unused_id};
 
-/// Makes sure that ids stay distinct, and that nobody is in two rows.
+/// Builds the results, and makes sure that ids stay distinct and that nobody is in two rows.
 pub struct ResultsBuilder {
     pub results: Results,
     /// The owners of the rows that were graded this time.

@@ -21,7 +21,8 @@ const EXTENSIONS_WITHOUT_HEADERS: &[&str] = &["py", "java", "rs"];
 /// The files in the folder at `path`, or else the single file at `path` and the headers beside it.
 pub fn program_files(path: &Path) -> Result<Vec<NamedFile>> {
     let Tree { mut files, links } = Tree::read(path, MAX_FILES)?;
-    // In a problem package, programs often share a file by linking to it.
+    // Symbolic links to files count too. In a problem from a contest, programs often share a file
+    // in that way.
     files.extend(links.into_iter().filter(|link| link.path.is_file()));
 
     if path.is_file() && !has_extension_among(path, EXTENSIONS_WITHOUT_HEADERS) {
@@ -44,7 +45,8 @@ pub fn files_with_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
 /// The files of the program at `path`, with only the neighbours that it really includes or imports.
 /// This is for a copy that students will see, which must not give away the teacher's other code.
 pub fn files_in_use(path: &Path) -> Result<Vec<NamedFile>> {
-    // All the files of a folder are in use. A single file's neighbours must be shown to be in use.
+    // If `path` is a folder, all its files are in use. If it is a single file, its neighbours count
+    // as unused until an import of them is found below.
     let mut used_files = Vec::new();
     let mut unused_files = Vec::new();
     for file in files_with_neighbours(path)? {
@@ -84,8 +86,9 @@ fn is_imported(file: &NamedFile, imports: &[String]) -> bool {
         .any(|import| *import == file.name || format!("{import}.py") == file.name)
 }
 
-/// If `path` is a Python file, returns the Python files beside it that it may import. `util.py` is
-/// included if the text `util` occurs in the file at `path`, or in another file that is included.
+/// If `path` is a Python file, returns the Python files beside it that it might import. `util.py`
+/// is returned if the text `util` occurs in the file at `path`, or in another file that is
+/// returned.
 fn mentioned_python_neighbours(path: &Path) -> Result<Vec<NamedFile>> {
     if !is_python_file(path) {
         return Ok(Vec::new());

@@ -1,7 +1,8 @@
 //! Proposes smaller inputs with the help of the teacher's generator and validator.
 //!
 //! When a student's program fails on a large input, we look for a small input on which it also
-//! fails. That search is called *shrinking*.
+//! fails. That search is called *shrinking*. The generator makes inputs, and the validator checks
+//! that an input is valid. Both are *tools*, which are programs that the teacher wrote.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,7 +15,7 @@ use super::tool::Tool;
 use crate::cache::Key;
 use crate::problem::{Shrinker, SimplerInput};
 
-/// The sizes that the generator is asked for, in order.
+/// The sizes that the generator is asked for, in order, on its scale from 1 (tiny) to 100 (large).
 const SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
 const SEEDS_PER_SIZE: usize = 6;
 
@@ -55,7 +56,8 @@ impl ToolShrinker {
 }
 
 impl Shrinker for ToolShrinker {
-    /// Yields newly generated inputs first, and then pieces that are cut from `large_input`.
+    /// Yields newly generated inputs first, and then pieces that are cut from `large_input`. Only
+    /// the first kind is "written afresh", which means that it gives away nothing of a hidden case.
     fn simpler_inputs<'a>(
         &'a self,
         large_input: &[u8],
@@ -72,7 +74,8 @@ impl Shrinker for ToolShrinker {
                 is_written_afresh: true,
             });
 
-        // Cutting an input is guesswork, so it is safe only if a validator checks the results.
+        // A piece of an input is often not a valid input. So pieces are proposed only if there is a
+        // validator, with which the caller can check them.
         if self.validator.is_none() {
             return Box::new(new_inputs);
         }
@@ -83,6 +86,7 @@ impl Shrinker for ToolShrinker {
         Box::new(new_inputs.chain(cut_inputs))
     }
 
+    /// A cache key that changes whenever the generator or the validator does.
     fn key(&self) -> Result<Key> {
         let generator_key = key_if_present(self.generator.as_deref())?;
         let validator_key = key_if_present(self.validator.as_deref())?;

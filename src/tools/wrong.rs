@@ -2,6 +2,7 @@
 //!
 //! Each wrong solution *imitates* one known mistake. A student whose program behaves just as that
 //! solution does has probably made the mistake, and is given the advice that goes with it.
+//! A *tool* is any program of the teacher's, such as a wrong solution.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -26,7 +27,8 @@ const NOTE_EXTENSIONS: &[&str] = &["md", "txt"];
 /// other programs.
 const OUTPUT_LIMIT: u64 = 64 * MIB;
 
-/// Returns one mistake for each program in `folder`, named after the program's file.
+/// Returns one mistake for each program in `folder`, named after the program's file. The `recipe`
+/// says how students' programs are built, and the wrong solutions are built in the same way.
 pub fn read_wrong_solutions(
     folder: &Path,
     problem_limits: &ProblemLimits,
@@ -52,7 +54,6 @@ pub fn read_wrong_solutions(
         mistakes.push(Mistake {
             name: file_stem.to_string_lossy().into_owned(),
             advice,
-            // A witness is an input that would confirm the mistake. None is known here.
             confirming_input: None,
             imitator: Imitator::Program(Arc::new(wrong_program)),
         });
@@ -62,6 +63,7 @@ pub fn read_wrong_solutions(
 
 /// The text of the first comment that is like `// advice: use 64-bit integers`.
 fn find_advice(program: &Program) -> Option<String> {
+    // A wrong solution takes the place of a student's code, so its files are the "student" sources.
     for (_name, content) in program.student_sources() {
         for line in String::from_utf8_lossy(&content).lines() {
             if let Some((_, advice)) = line.split_once("advice:") {
@@ -94,8 +96,8 @@ struct WrongProgram {
 
 impl WrongSolution for WrongProgram {
     fn imitate(&self, input: &Invocation) -> Result<Imitation> {
-        let key_parts = ("imitation", input, self.limits, self.exit_code);
-        self.tool.cached(key_parts, || self.run(input))
+        let cache_key_parts = ("imitation", input, self.limits, self.exit_code);
+        self.tool.cached(cache_key_parts, || self.run(input))
     }
 }
 
@@ -109,6 +111,7 @@ impl WrongProgram {
         if finished.usage.cpu > self.limits.cpu {
             return Ok(Imitation::TooSlow);
         }
+        // There is no answer if the program crashed or hit a limit.
         if let Some(answer) = answer {
             if answer.is_stdout_only() {
                 return Ok(Imitation::Prints(text::to_utf8(answer.stdout)));

@@ -14,7 +14,8 @@ use crate::harness::{TestFolder, as_text};
 pub const ENTER: &str = "\u{E007}";
 pub const ESCAPE: &str = "\u{E00C}";
 
-/// The path of the commands that open and close a session, which is one run of the browser.
+/// A session is one run of the browser. A command's path is relative to its session, so the
+/// commands that open and close the session itself have an empty path.
 const SESSION_ITSELF: &str = "";
 
 /// Chromium runs with no window, and makes no network requests of its own.
@@ -112,7 +113,8 @@ impl Browser {
         connection.write_all(request.as_bytes()).unwrap();
 
         let result = read_json_reply(connection)["value"].take();
-        // `drop` calls this while a failed test unwinds, and a second panic would abort all tests.
+        // `drop` also sends a command, perhaps while a failed test is already panicking. A second
+        // panic would abort all the tests, so the reply is not checked then.
         if !std::thread::panicking() {
             assert!(result.get("error").is_none(), "{result}");
         }

@@ -43,8 +43,8 @@ pub enum Platform {
     /// This is like `Folders`, but `S01` and `s01` are two different students. A roster ignores
     /// letter case in ids, so this course never uses a roster.
     FoldersThatDifferInCase,
-    /// The team's files have the id of the member who uploaded them. A late file has `LATE` in its
-    /// name.
+    /// On Canvas, the team's files have the id of the member who uploaded them. A late file has
+    /// `LATE` in its name.
     Canvas,
     /// Only the roster, which Moodle calls a worksheet, says when each submission came.
     Moodle,
@@ -113,7 +113,8 @@ impl Course {
         };
 
         // Each hex digit holds the four cases of one problem, with the first problem on the right.
-        // `A` is binary 1010, which prints a, b, a, b and so passes every case.
+        // `A` is binary 1010. Read from its lowest bit, that prints a, b, a, b, and so passes every
+        // case. `B` and `2` each fail one case, and `0` fails two.
         let on_time = Submission {
             output_bits: 0x0AB,
             is_late: false,
@@ -168,7 +169,7 @@ impl Course {
         }
         match self.platform {
             Platform::Canvas => self.id_of_person(self.uploader_for_team()),
-            // Moodle numbers its groups apart from its students.
+            // Moodle gives a team a number of its own. Any number that no student has will do.
             Platform::Moodle => "7".to_owned(),
             Platform::Folders | Platform::FoldersThatDifferInCase => "team-a".to_owned(),
         }
@@ -204,7 +205,10 @@ impl Course {
                 course_folder.to_owned()
             };
             for (case_index, answer) in problem.answers.iter().enumerate() {
-                let input = format!("{} {problem_index}\n", case_index + 1);
+                // The programs use only the case's number. The problem's index is there to give
+                // each problem different inputs.
+                let case_number = case_index + 1;
+                let input = format!("{case_number} {problem_index}\n");
                 let answer_line = format!("{answer}\n");
                 write_file(&folder.join(format!("{case_index}.in")), &input);
                 write_file(&folder.join(format!("{case_index}.out")), &answer_line);
@@ -251,12 +255,15 @@ impl Course {
                 let short_name = name.to_lowercase().replace(' ', "");
                 let is_late = self.submissions[owner].unwrap().is_late;
                 let late_flag = if is_late { "_LATE" } else { "" };
+                // Canvas gives each uploaded file a unique number.
                 let upload_number = format!("50{owner}{file_index}");
                 format!("{short_name}{late_flag}_{id}_{upload_number}_")
             }
         }
     }
 
+    /// Returns the text of `fleetgrade.toml`. `no-findings` turns off the search for faulty source
+    /// lines, which these tests do not need.
     fn settings(&self) -> String {
         let mut settings = format!(
             "max-score = {}\n\

@@ -45,6 +45,7 @@ impl ResultsFolder {
             };
             check_mark(row, owner, model)?;
             check_override(row, owner, model)?;
+            // An interrupted grading leaves incomplete results, whose feedback is not checked.
             if model.is_complete {
                 self.check_feedback(row, submission, model)?;
             }
@@ -55,9 +56,9 @@ impl ResultsFolder {
             let Some(row) = self.no_show_row(&id) else {
                 return Err(format!("{id} has no row as a no-show"));
             };
-            // Only students who work alone are checked further. A team that has handed in nothing
-            // has no row, so the teacher's override for it may be on either member's row, or on
-            // none.
+            // Only students who work alone are checked further. If the team hands in nothing, each
+            // member gets a row, and the team itself gets none. An override (a mark given by hand)
+            // for the team may then be on either member's row, or on neither.
             let owner = owner_of(person);
             if owner != TEAM {
                 check_mark(row, owner, model)?;
@@ -129,6 +130,7 @@ impl ResultsFolder {
         model: &Model,
     ) -> Result<(), String> {
         let feedback = fs::read_to_string(self.feedback_path(row)).unwrap();
+        // Feedback introduces a failed case with these words. All the course's cases are hidden.
         let quotes_a_case = feedback.contains("The case ");
         let should_quote_a_case = model.feedback_quotes_hidden_case(submission);
 

@@ -18,7 +18,8 @@ pub struct Publication {
     pub sample_inputs: &'static [&'static str],
 }
 
-/// Builds one problem of the contest, with a name such as `abc184-a`.
+/// Builds one problem of the contest, with a name such as `abc184-a`. `rules` is the code that
+/// parses, solves and generates the problem's inputs.
 pub fn contest_problem(rules: impl Rules, publication: Publication) -> Problem {
     let Publication {
         letter,
@@ -50,7 +51,8 @@ pub fn contest_problem(rules: impl Rules, publication: Publication) -> Problem {
     }
 }
 
-/// The prediction that a program prints this answer on one line.
+/// Says that a program with some known mistake would print `answer` on one line. An `Imitation` is
+/// such a prediction of what a wrong program does.
 pub fn prints_line(answer: impl Display) -> Imitation {
     Imitation::Prints(format!("{answer}\n").into_bytes())
 }

@@ -1,7 +1,7 @@
 //! The set-up of one game of BattleSalvo: the board, the fleet, and the computer opponent.
 //!
-//! A set-up is the input of a case. Only the referee reads it, and the student's program never
-//! does.
+//! BattleSalvo is a Battleship game that the student's program plays against a computer. A set-up
+//! is the input of a case. Only the referee reads it, and the student's program never does.
 
 use std::fmt;
 
@@ -40,6 +40,9 @@ pub const SMALLEST_FLEET: [usize; 4] = [1; 4];
 pub const MIN_SHIPS: usize = 4;
 /// The largest board takes 15 ships, of which at least 3 are of the other kinds.
 const MAX_SHIPS_OF_ONE_KIND: usize = 12;
+
+/// The longest side that the board of a tiny case can have.
+const MAX_TINY_SIDE: usize = 7;
 
 /// Generated seeds have at most nine digits.
 const SEED_BOUND: usize = 1_000_000_000;
@@ -103,23 +106,22 @@ impl Setup {
 
     /// Makes a random set-up, whose `size` goes from 1 (tiny) to 100 (large).
     pub fn random(size: u32, rng: &mut Rng) -> Self {
-        // A side is at most 7 cells in a tiny case. The bound grows by 1 for each 10 of `size`.
-        let max_side = MAX_SIDE.min(7 + size as usize / 10);
+        // Each 10 of `size` allows sides that are one cell longer.
+        let max_side = MAX_SIDE.min(MAX_TINY_SIDE + size as usize / 10);
         let width = rng.between(MIN_SIDE..=max_side);
         let height = rng.between(MIN_SIDE..=max_side);
         let ships = rng.between(MIN_SHIPS..=max_ships(width, height));
         let strategy = rng.pick(&Strategy::ALL);
-        Self::with_size(
-            GameSize {
-                width,
-                height,
-                ships,
-            },
-            strategy,
-            rng,
-        )
+        let game_size = GameSize {
+            width,
+            height,
+            ships,
+        };
+        Self::with_size(game_size, strategy, rng)
     }
 
+    /// Parses the three lines that `Display` writes, such as `8 6`, `1 2 1 1` and `hunt 42`. A
+    /// `Flaw` says where and why the input is invalid.
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {
         let width = reader.read_integer("the width", MIN_SIDE..=MAX_SIDE)?;
         let height = reader.read_integer("the height", MIN_SIDE..=MAX_SIDE)?;

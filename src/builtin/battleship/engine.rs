@@ -1,7 +1,8 @@
 //! The solution to the Battleship problem: a referee that says what each shot does, and who wins.
 //!
 //! Students' bugs, called faults, can be injected. With no faults, the referee is correct. The
-//! players are 0 and 1. A repeat is a shot at a cell that the same player has fired at before.
+//! players are 0 and 1 in the code, and are printed as 1 and 2. A repeat is a shot at a cell that
+//! the same player has fired at before.
 
 use std::fmt;
 
@@ -70,6 +71,7 @@ impl<'a> GameState<'a> {
 
     fn with_faults(fleets: &[Vec<Ship>; 2], faults: &'a [Fault]) -> Self {
         let mut fleets_as_read = fleets.clone();
+        // With this fault, row 10 is misread in the ships' positions as well as in the shots.
         if faults.contains(&Fault::OneDigitRowsInShipsToo) {
             for ship in fleets_as_read.iter_mut().flatten() {
                 ship.start = misread_row_ten(ship.start);
@@ -96,6 +98,7 @@ impl<'a> GameState<'a> {
 
     fn last_line(&self) -> String {
         let Some(mut winner) = self.winner() else {
+            // Such a referee assumes that if the first player has not won, the second has.
             if self.has_fault(Fault::NeverUnfinished) {
                 return "winner 2\n".to_owned();
             }
@@ -148,7 +151,9 @@ impl<'a> GameState<'a> {
     /// Records a shot on the target player's board, and says what the shot did.
     fn land_shot(&mut self, cell: Cell, target_player: usize) -> ShotResult {
         let is_true_repeat = self.boards[target_player].was_shot_at[cell];
-        // Some faulty referees also see a repeat if the other player has fired at this cell.
+        // Two faults keep one record of shots for both players. They also see a repeat if the other
+        // player has fired at this cell. With `SharedRepeatsDoNoHarm` that shot is ignored. With
+        // `RepeatsAreShared` it still damages a ship.
         let other_player_fired_here = self.boards[opponent_of(target_player)].was_shot_at[cell];
         if other_player_fired_here && self.has_fault(Fault::SharedRepeatsDoNoHarm) {
             return ShotResult::Repeat;
@@ -186,6 +191,8 @@ impl<'a> GameState<'a> {
     fn result_of_repeat(&self, board: &PlayerBoard, cell: Cell) -> ShotResult {
         let is_at_ship = self.ship_index_at(board, cell).is_some();
 
+        // A referee that never says "repeat" reports water as a miss. Its `reaction` says what it
+        // reports for a ship.
         if let Some(reaction) =
             find_fault!(self.faults, Fault::NeverSaysRepeat(reaction) => reaction)
         {
@@ -228,6 +235,8 @@ impl<'a> GameState<'a> {
         if self.has_fault(Fault::NeverSinks) {
             return false;
         }
+        // Such a referee takes ships that touch for one ship, which is afloat until all of it is
+        // hit.
         if self.has_fault(Fault::TouchingShipsJoin) && touches_intact_cell(board, ship) {
             return false;
         }
@@ -266,7 +275,8 @@ mod tests {
     use crate::builtin::battleship::generate::random_game;
     use crate::problem::Rng;
 
-    /// One player of the naive referee. It knows cells only by their names, such as `C7`.
+    /// One player in `naive_answer`, which is a second referee that checks the real one. A player
+    /// knows cells only by their names, such as `C7`.
     struct NaivePlayer {
         /// For each of the opponent's ships, the cells that have not been hit.
         target_ships: Vec<Vec<String>>,
@@ -333,12 +343,12 @@ mod tests {
         names
     }
 
-    /// Follows the statement word for word, working on the text of the input.
+    /// Referees a game by following the problem's statement word for word, on the input's text.
     fn naive_answer(input: &str) -> String {
         let lines: Vec<&str> = input.lines().collect();
+        // The input has five ships for each player, then the number of shots, and then the shots.
         let first_fleet = &lines[..5];
         let second_fleet = &lines[5..10];
-        // Line 10 has the number of shots.
         let shots = &lines[11..];
 
         let mut players = [

@@ -24,6 +24,7 @@ pub struct Plan {
     pub shots: RangeInclusive<usize>,
     /// If true, ships are packed tightly against the borders. If false, they may lie anywhere.
     pub is_packed: bool,
+    /// How the cells to shoot at are chosen.
     pub tactic: Tactic,
 }
 
@@ -43,6 +44,8 @@ impl GridSize {
 impl Plan {
     /// Makes the plan for a random case, whose `size` goes from 1 (tiny) to 100 (large).
     pub fn random(size: u32, flags: &SizeBounds, rng: &mut Rng) -> Self {
+        // Each number comes from the range of the teacher's flag, or else from the range given
+        // here. A larger `size` draws from higher up in the range.
         let rows = rng.scaled_to_size(flags.range_or(&ROWS, 3..=26), size);
         let columns = rng.scaled_to_size(flags.range_or(&COLUMNS, 4..=200), size);
         let random_ship_count = rng.scaled_to_size(flags.range_or(&SHIP_COUNT, 1..=120), size);
@@ -51,7 +54,8 @@ impl Plan {
         let max_ship_length = rng.pick(&[2, 4, 4, 6, 6, 12, 40]);
 
         // If the teacher gave a flag for the ships or the shots, the game must have exactly the
-        // random number from above. Otherwise it may have more ships, or fewer shots.
+        // number that was just drawn. Otherwise it is allowed fewer shots, or more ships: up to one
+        // for every two columns.
         let max_ships = if flags.is_given(&SHIP_COUNT) {
             random_ship_count
         } else {
@@ -87,7 +91,9 @@ impl Plan {
     }
 
     /// Draws a size for the grid, and enlarges it until the ships that the flags demand fit.
+    /// Returns `None` if they do not fit even in the largest grid that the flags allow.
     fn choose_grid_size(&self, flags: &SizeBounds, rng: &mut Rng) -> Option<GridSize> {
+        // `narrowed_range` gives the part of the plan's range that the flag allows.
         let mut grid = GridSize {
             rows: rng.between(flags.narrowed_range(&ROWS, &self.rows)),
             columns: rng.between(flags.narrowed_range(&COLUMNS, &self.columns)),
@@ -127,6 +133,7 @@ impl Plan {
             .map(|_| rng.between(shortest..=longest))
             .collect();
 
+        // Scattering the ships at random can fail in a crowded grid. Placing them in lanes cannot.
         if !self.is_packed
             && let Some(ships) =
                 scatter_ships(grid.rows, grid.columns, &lengths, Placing::Apart, rng)
@@ -153,8 +160,8 @@ impl Plan {
         shortest..=longest
     }
 
-    /// Gives the ships to the lanes in turn. Unlike random scattering, this can fill the grid to
-    /// its capacity. A ship that does not fit is shortened, but never below `shortest`.
+    /// Deals the ships out to the lanes like cards. Unlike random scattering, this can fill the
+    /// grid to its capacity. A ship that does not fit is shortened, but never below `shortest`.
     fn place_in_lanes(
         &self,
         grid: GridSize,
@@ -182,6 +189,7 @@ impl Plan {
                 .collect();
             shifts.sort_unstable();
 
+            // Column 0 is the border, which no ship may touch.
             let mut packed_column = 1;
             for (length, shift) in lane_lengths.into_iter().zip(shifts) {
                 ships.push(Ship::horizontal(row, packed_column + shift, length));
@@ -209,7 +217,8 @@ fn choose_lane_rows(row_count: usize, rng: &mut Rng) -> Vec<usize> {
 
     if row_count.is_multiple_of(2) {
         // With several lanes, the first lane stays and the last lane moves, so that ships can lie
-        // beside both the top and the bottom border. A single lane may stay or move.
+        // beside both the top and the bottom border. A single lane moves if the draw is 0, and
+        // stays if it is 1.
         let first_moved_lane = if lanes == 1 {
             rng.between(0..=1)
         } else {

@@ -15,9 +15,9 @@ pub const MEDIUM_SIZE: u32 = 50;
 const MAX_ATTEMPTS: usize = 100;
 /// A seed has many independent streams of random numbers. Checking a generator needs only one.
 const FIRST_STREAM: u64 = 0;
-/// In a series of single inputs, the greatest size starts here and grows by one with each input.
+/// In `generate_single_input`, a random input's size is at most this plus the input's index.
 const FIRST_SIZE_LIMIT: usize = 10;
-/// In a series of single inputs, every fourth is one of the named cases and not a random case.
+/// In `generate_single_input`, every fourth input is a named case, such as `all-negative`.
 const NAMED_CASE_INTERVAL: usize = 4;
 
 pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
@@ -27,8 +27,10 @@ pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
     )
 }
 
-/// Generates the input with this index in an endless series that belongs to no set. The series goes
-/// through all the sizes, and through all the generator's named cases, such as `all-negative`.
+/// Generates one input outside any case set. `spec` gives the seed and the teacher's size flags.
+///
+/// A caller that wants many inputs counts `index` up from 0. The first input is of medium size.
+/// Later inputs start small and grow, and the generator's named cases take turns among them.
 pub fn generate_single_input(
     generator: &dyn Generator,
     spec: &SetSpec,
@@ -78,8 +80,8 @@ pub fn generator_warning(generator: &dyn Generator) -> Result<Option<&'static st
     let time_of_first = Instant::now();
     let ignores_seed = input_for_seed(2)? == first_input && input_for_seed(3)? == first_input;
 
-    // A generator that is seeded from the clock only changes its output once a second. So seed 1 is
-    // tried again when a full second has passed.
+    // A generator that wrongly seeds itself from the clock gives the same input for up to a second.
+    // To catch it, seed 1 is tried again only when a full second has passed.
     std::thread::sleep(Duration::from_secs(1).saturating_sub(time_of_first.elapsed()));
     let is_repeatable = input_for_seed(1)? == first_input;
 

@@ -13,6 +13,7 @@ use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
 use crate::problem::{CaseKind, Generator, Sample};
 use crate::{files, text};
 
+/// A generator may fail to find a valid input for a named case, and is then asked again.
 const ATTEMPTS_PER_NAMED_CASE: usize = 60;
 /// How often one of fleetgrade's generators is asked for an input that the set does not have yet.
 const ATTEMPTS_FOR_NEW_INPUT: usize = 2000;
@@ -33,6 +34,8 @@ pub struct NamedInput {
 
 pub struct InputCollector<'a> {
     generator: &'a dyn Generator,
+    /// What the teacher asked for: the number of cases, the seed, and the size flags. A size flag,
+    /// such as `--rows 5..10`, bounds one number in the inputs.
     spec: &'a SetSpec,
     inputs: Vec<NamedInput>,
     /// The hash of every input so far, including the inputs that `take_inputs` has taken away.
@@ -43,6 +46,7 @@ pub struct InputCollector<'a> {
 enum Draw {
     New(Vec<u8>),
     Duplicate(Vec<u8>),
+    /// The generator found no valid input.
     Nothing,
 }
 
@@ -74,7 +78,7 @@ impl<'a> InputCollector<'a> {
         std::mem::take(&mut self.inputs)
     }
 
-    /// Adds the samples that fit the requested sizes. Samples may fill at most half of the set.
+    /// Adds the problem's sample inputs that fit the requested sizes, up to half of the set.
     pub fn add_samples(&mut self, samples: &[Sample]) {
         for sample in samples {
             let has_room = self.count() < self.spec.count / 2;
@@ -84,7 +88,7 @@ impl<'a> InputCollector<'a> {
         }
     }
 
-    /// Adds the generator's named cases in turn. They may fill three quarters of the free places.
+    /// Adds the generator's named cases in turn, up to three quarters of the set's free places.
     pub fn add_named_inputs(&mut self) -> Result<()> {
         let free_places = self.spec.count - self.count();
         let max_count = self.count() + free_places * 3 / 4;
@@ -111,7 +115,9 @@ impl<'a> InputCollector<'a> {
         Ok(())
     }
 
+    /// Returns `None` if no attempt gives a valid input for this named case.
     fn draw_named_case(&self, case_index: usize) -> Result<Option<Vec<u8>>> {
+        // An attempt at a huge input is slow, so it is not repeated.
         let max_attempts = if self.spec.is_huge() {
             1
         } else {
@@ -131,7 +137,8 @@ impl<'a> InputCollector<'a> {
     pub fn add_random_inputs(&mut self) -> Result<()> {
         let slots = self.random_slots();
         // The first attempt at each slot mostly succeeds, so those attempts are made in parallel.
-        let first_attempts: Vec<_> = slots
+        // Each attempt gives an input, or `None` if the generator found none, or an error.
+        let first_attempts: Vec<Result<Option<Vec<u8>>>> = slots
             .as_slice()
             .into_par_iter()
             .map(|&slot| self.draw_random(slot, FIRST_ATTEMPT))
@@ -140,7 +147,8 @@ impl<'a> InputCollector<'a> {
         let has_size_flags = !self.generator.parameters().is_empty();
         for (slot, first_attempt) in slots.into_iter().zip(first_attempts) {
             let name = random_case_name(slot.size);
-            match self.retry_until_new(slot, first_attempt?)? {
+            let first_input = first_attempt?;
+            match self.retry_until_new(slot, first_input)? {
                 Draw::New(input) => self.add(name, input),
                 // A teacher's generator that repeats itself still gives a full set. The teacher
                 // is warned about that generator elsewhere.
@@ -216,10 +224,11 @@ impl<'a> InputCollector<'a> {
             .with_context(|| format!("cannot make case {} of seed {seed}", slot.case_number))
     }
 
-    /// Adds up to `count` small random inputs, from which the most varied are chosen later.
+    /// Adds up to `count` small random inputs. The caller later keeps the most varied of them.
     pub fn add_small_inputs(&mut self, count: usize) -> Result<()> {
         let mut total_bytes = 0;
         for index in 0..count.min(MAX_SMALL_INPUTS) {
+            // The sizes go from 1 to `MAX_SMALL_SIZE`, and then start again.
             let size = 1 + index as u32 % MAX_SMALL_SIZE;
             let kind = CaseKind::Random { size };
             let mut rng = self.spec.rng(Purpose::Variety, index, FIRST_ATTEMPT);

@@ -15,7 +15,8 @@ use crate::problem::{Case, CaseKind, Generator, Judging, MistakeForm, Problem};
 
 /// How many cases should catch each form.
 const WANTED_CATCHES: usize = 3;
-/// A form that no case catches is worse than any number of forms that too few cases catch.
+/// What a form that no case catches adds to a set's `weakness`. It is so large that one such form
+/// is worse than any number of forms that too few cases catch.
 const PENALTY_FOR_UNCAUGHT_FORM: usize = 10_000;
 
 /// The search ends after this many new cases.
@@ -29,6 +30,7 @@ const RANDOM_CASES_PER_ROUND: usize = 4;
 const RANDOM_SIZE: u32 = 60;
 
 /// Returns the set with some cases swapped for new ones. The first `fixed_count` cases always stay.
+/// `spec` gives the seed and the sizes that the teacher asked for.
 pub fn strengthen(
     problem: &Problem,
     generator: &dyn Generator,
@@ -39,7 +41,7 @@ pub fn strengthen(
     let tester = FormTester::new(problem);
     let mut set: Vec<TestedCase> = cases
         .into_iter()
-        .map(|case| tester.with_empty_cache(case))
+        .map(|case| tester.wrap_with_empty_cache(case))
         .collect();
     let mut shortfalls = tester.shortfalls(&set);
 
@@ -57,7 +59,9 @@ pub fn strengthen(
         };
         new_bytes += input.len();
 
-        let new_case = tester.with_empty_cache(problem.make_case(name, input)?);
+        // Making the case runs the teacher's solution to get the answer.
+        let solved_case = problem.make_case(name, input)?;
+        let new_case = tester.wrap_with_empty_cache(solved_case);
         if tester.catches_a_form_with_shortfall(&new_case, &shortfalls)
             && !has_input(&set, &new_case)
         {
@@ -102,7 +106,7 @@ fn weakness(shortfalls: &[usize]) -> usize {
 /// A case with a cache of which forms it catches.
 struct TestedCase {
     case: Case,
-    /// For each form, whether the case catches that form. Each answer is found when first needed.
+    /// For each form, whether the case catches that form. Each entry is filled when first needed.
     catches: Vec<OnceLock<bool>>,
 }
 
@@ -127,7 +131,7 @@ impl<'a> FormTester<'a> {
         }
     }
 
-    fn with_empty_cache(&self, case: Case) -> TestedCase {
+    fn wrap_with_empty_cache(&self, case: Case) -> TestedCase {
         TestedCase {
             case,
             catches: vec![OnceLock::new(); self.forms.len()],

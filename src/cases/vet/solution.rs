@@ -12,9 +12,9 @@ pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
     let Judging::Check(checker) = problem.judging_of(&smallest_case.name) else {
         return None;
     };
-    let answer = problem.answer(&smallest_case.input).ok()?;
+    let solution_answer = problem.answer(&smallest_case.input).ok()?;
     // A checker that crashes needs no warning, since the grading reports that as a judge error.
-    let ruling = checker.check(smallest_case, &answer.stdout).ok()?;
+    let ruling = checker.check(smallest_case, &solution_answer.stdout).ok()?;
     if ruling.verdict == Verdict::Ac {
         return None;
     }
@@ -26,15 +26,18 @@ pub fn checker_warning(problem: &Problem, cases: &[Case]) -> Option<String> {
     ))
 }
 
-/// Returns a warning for each handwritten answer that disagrees with the generated set, whose
-/// answers come from the solution.
-pub fn sample_warnings(problem: &Problem, set: &[Case]) -> Vec<String> {
+/// Returns a warning for each answer that the teacher wrote by hand and that the solution disagrees
+/// with. The solution need not run again, since `generated_cases` already hold its answers.
+pub fn sample_warnings(problem: &Problem, generated_cases: &[Case]) -> Vec<String> {
     let mut warnings = Vec::new();
     for sample in problem.samples.iter().chain(&problem.extra_cases) {
         let Some((answer_file, handwritten_answer)) = &sample.stored_answer else {
             continue;
         };
-        let Some(generated_case) = set.iter().find(|case| case.input.stdin == sample.input) else {
+        let Some(generated_case) = generated_cases
+            .iter()
+            .find(|case| case.input.stdin == sample.input)
+        else {
             continue;
         };
 

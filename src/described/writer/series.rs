@@ -1,8 +1,11 @@
 //! Writes the parts of an input that are series of items: texts, lists, repeats, grids and graphs.
 //!
 //! The input follows a teacher's description of its form. A site is a place where the description
-//! leaves a choice open, such as the `1..9` of `{int 1..9}`. A site that is blamed for a failed
-//! attempt is likelier to get a different value the next time.
+//! leaves a choice open, such as the `1..9` of `{int 1..9}`. The chooser picks the value at each
+//! site. A site that is blamed for a failed attempt is likelier to get a different value next time.
+//!
+//! A `Quote` is a piece of the description as the teacher wrote it. Each error carries the quote of
+//! the field that could not be written, so that the message can show that field.
 
 use std::collections::HashSet;
 
@@ -13,7 +16,8 @@ use crate::described::edges::repair_edges;
 use crate::described::tree::{Block, Characters, Graph, Grid, List, Node, Number, Quote, Repeat};
 
 impl<'a, C: Chooser> Writer<'a, '_, C> {
-    /// Calls `write_item` once for each item of a series, and keeps track of the position in it.
+    /// Calls `write_item` once for each item of a series. Meanwhile `self.position` tells the
+    /// chooser which item is being written, so that it can make the items ascending, for example.
     fn write_series(
         &mut self,
         length: usize,
@@ -21,16 +25,17 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         mut write_item: impl FnMut(&mut Self) -> WriteResult<'a>,
     ) -> WriteResult<'a> {
         let outer_position = self.position;
-        // `steps` measures the work so far. It only grows, so it can serve as a unique id.
+        // `steps` counts the work so far, so that a runaway input can be stopped. It only grows, so
+        // it can also serve as a unique id.
         let series_id = self.steps;
         // All the items are counted as work now, since a chooser may draw all their values when it
         // is asked for the first.
         self.steps += length;
 
         for index in 0..length {
-            // A series of one item is not treated as a series of its own. In a list of single
-            // letters, each letter then has a position in the list, so that the list can be
-            // arranged.
+            // A single item cannot be put in any order, so it keeps its position in the enclosing
+            // series. Take a list of one-letter words, such as `a c f`. Each word is a series of
+            // one letter, and the chooser must see the word's position to make the list ascending.
             self.position = if length == 1 {
                 outer_position
             } else {
@@ -52,10 +57,10 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         characters: &'a Characters,
         length: usize,
     ) -> WriteResult<'a> {
-        let class = self.description.character_class(characters.site);
+        let allowed_characters = self.description.character_class(characters.site);
         self.write_series(length, characters.count.quote(), |writer| {
-            let index = writer.choose_index(characters.site, class.len());
-            writer.output.push(class[index]);
+            let index = writer.choose_index(characters.site, allowed_characters.len());
+            writer.output.push(allowed_characters[index]);
             Ok(())
         })
     }
@@ -71,6 +76,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     }
 
     fn write_list(&mut self, repeat: &'a Repeat, list: List, length: usize) -> WriteResult<'a> {
+        // In later expressions, the list's name stands for its length.
         self.set_name(list.name, Decimal::whole(length as i128));
         if length == 0 {
             return Ok(());
@@ -89,8 +95,8 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn write_numbers(&mut self, number: &'a Number, list: List, length: usize) -> WriteResult<'a> {
         let quote = &number.bounds.quote;
         let allowed = self.allowed_values(number)?;
-        let different_values = allowed.width() + 1;
-        if list.is_distinct && different_values < length as i128 {
+        let allowed_count = allowed.high - allowed.low + 1;
+        if list.is_distinct && allowed_count < length as i128 {
             return Err(WriteError::unmet(quote));
         }
         // Each number takes at least a digit and a space.
@@ -108,6 +114,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             values.sort_unstable();
         }
 
+        // A value counts units of its last decimal. With two decimals, 150 is written as `1.50`.
         let decimals = number.decimals;
         for units in values {
             Decimal { units, decimals }.write(&mut self.output);
@@ -165,6 +172,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         Err(WriteError::unmet(repeat.count.quote()))
     }
 
+    /// Writes a block again, with each of its sites blamed while it does so.
     fn write_with_all_sites_blamed(&mut self, block: &'a Block) -> WriteResult<'a> {
         for site in block.sites.clone() {
             self.blame_counts[site] += 1;
@@ -222,8 +230,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             None => possible_edge_counts.high as usize,
         };
 
-        // Each edge is written as two numbers. A node without edges is never written, but it takes
-        // memory, so at least one number is counted for each node.
+        // The graph's size is estimated before it is made. Each edge is written as two numbers. A
+        // graph with many nodes and few edges is short, but takes much memory to make. So the
+        // estimate has at least one number for each node.
         let number_count = (2 * edge_count).max(node_count);
         let bytes_per_number = node_count.to_string().len() + " ".len();
         self.ensure_room_for(
@@ -235,7 +244,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let proposed_edges = self
             .chooser
             .choose_edges(graph.site, node_count, edge_count);
-        for (from, to) in repair_edges(proposed_edges, node_count, edge_count, graph.is_connected) {
+        // The chooser's edges may break the graph's rules, for example by leaving it unconnected.
+        let valid_edges = repair_edges(proposed_edges, node_count, edge_count, graph.is_connected);
+        for (from, to) in valid_edges {
             // An input numbers its nodes from 1.
             Decimal::whole(from as i128 + 1).write(&mut self.output);
             self.output.push(b' ');
@@ -250,8 +261,9 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 /// `highest`. With a `highest` of 9, `3 3 9 9` becomes `3 4 8 9`.
 fn make_distinct(values: &mut [i128], highest: i128) {
     let mut indices_by_value: Vec<usize> = (0..values.len()).collect();
-    // The sort below is stable, and of two equal values the one that it puts second is raised. In a
-    // descending list that must be the earlier value, so the indices are reversed first.
+    // Of two equal values, the later is normally raised: `3 3` becomes `3 4`. A descending list
+    // must stay descending, so `7 3 3` must become `7 4 3`. Reversing the indices achieves that,
+    // because the sort below keeps equal values in the order in which it finds them.
     if values.is_sorted_by(|earlier, later| earlier >= later) {
         indices_by_value.reverse();
     }

@@ -1,4 +1,8 @@
-//! A probe is a case on which a program is run again under a debugging tool.
+//! A probe is a case on which a program is run again under a debugging tool, to find the source
+//! line at which the program goes wrong.
+//!
+//! A program that hits a limit is *sampled*: it prints its call stack at intervals, which shows
+//! where it spends its time.
 
 use std::time::Duration;
 
@@ -16,13 +20,14 @@ const MAX_TINY_BYTES: usize = 400;
 const MAX_TINY_WORDS: usize = 30;
 const MAX_TINY_DIGITS: usize = 3;
 
-/// This environment variable gives the milliseconds after which a program starts to print samples
-/// of its call stack. Zero turns the sampling off.
+/// This environment variable gives the milliseconds after which the sampling starts.
 pub const SAMPLING_DELAY_VARIABLE: &str = "FLEETGRADE_SAMPLE_MS";
+/// A delay of zero turns the sampling off.
+const NO_SAMPLING: u64 = 0;
 /// The sampling delay for a tiny input. Such an input is read at once, so sampling can start early.
 const TINY_INPUT_DELAY_MS: u64 = 60;
-/// The sampling delay after a timeout. It is long, so that the samples do not merely show the
-/// program reading its large input.
+/// The sampling delay for a program that reached the time limit. It is long, so that the samples do
+/// not merely show the program reading its large input.
 const TIMEOUT_DELAY_MS: u64 = 600;
 /// The sampling delay for a program that reached the memory or output limit. It is short, so that
 /// the samples are taken before the program reaches that limit again.
@@ -40,7 +45,7 @@ pub struct Probe<'a> {
     pub graded_outcome: &'a Outcome,
     /// The limits that the program had when it was graded.
     pub limits: Limits,
-    /// Whether the student may see values from this case.
+    /// Whether the student is allowed to see values from this case.
     pub is_public: bool,
 }
 
@@ -73,7 +78,7 @@ impl Probe<'_> {
     /// The value for `SAMPLING_DELAY_VARIABLE`. Only a program that hit a limit is sampled.
     pub fn sampling_delay_ms(&self) -> u64 {
         if !self.hit_a_limit() {
-            0
+            NO_SAMPLING
         } else if self.is_tiny() {
             TINY_INPUT_DELAY_MS
         } else if self.graded_outcome.verdict == Verdict::Tle {
@@ -92,6 +97,7 @@ impl Probe<'_> {
             output: self.limits.output.max(MIN_OUTPUT_LIMIT),
         };
         let (outcome, run) = judge(executable, self.judged_case, wider_limits)?;
+        // The paths of temporary folders differ on every run, so they are removed.
         let stderr = without_scratch_paths(&run.stderr);
         Ok(Rerun {
             outcome,

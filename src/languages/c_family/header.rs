@@ -26,7 +26,7 @@ const COURSE_HEADER_PREFIXES: &[&str] = &[
 ];
 
 /// C and C++ files keep their encoding. The compilers accept any bytes in comments and literals,
-/// and converting a file to UTF-8 would change its literals.
+/// and converting a file to UTF-8 would change its literals. So only their line ends are changed.
 pub const RECODING: Recoding = Recoding::UnixLineEnds;
 
 pub struct Header;
@@ -51,12 +51,13 @@ impl LanguageSupport for Header {
         "header"
     }
 
+    /// Sums up what a header defines and uses. The C++ grammar is used for C headers too.
     fn outline(&self, text: &str) -> Outline {
         outline(&CPP_DIALECT, text)
     }
 
-    /// No program starts in a header, so this always fails. The reason given is that the file's
-    /// extension does not name a language.
+    /// Would plan how to build a program that starts in this file. No program starts in a header,
+    /// so this always fails. The reason given is that the extension does not name a language.
     fn plan(&self, _: &Source, _: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         Err(Obstacle::UnnamedLanguage)
     }
@@ -92,7 +93,8 @@ pub fn reports_missing_header(header: &str, message: &str) -> bool {
 }
 
 /// An `#include` line to add at the top of a file. The `#line 1` after it restarts the count of
-/// lines, so that the file's original lines keep their numbers in error messages.
+/// lines, so that the file's original lines keep their numbers in error messages. `quoted_name`
+/// includes its quotes, as in `"sum.c"`.
 pub fn include_line(quoted_name: &str) -> String {
     format!("#include {quoted_name}\n#line 1\n")
 }

@@ -21,6 +21,7 @@ pub const DIALECT: Dialect = Dialect {
         Declaration::new("formal_parameter", "name"),
         Declaration::new("enhanced_for_statement", "name"),
     ],
+    // In `Math.abs`, the qualifier is `Math` and the member is `abs`.
     member_accesses: &[
         MemberAccess {
             kind: "method_invocation",
@@ -45,6 +46,8 @@ pub const DIALECT: Dialect = Dialect {
         "do_statement",
     ],
     is_global_variable: is_mutable_static_field,
+    // A self-test is code with which students try out their own methods. In Java that is `main`,
+    // which does not run when the teacher's code calls those methods.
     is_self_test: is_main_method,
     has_overloads: true,
 };

@@ -38,12 +38,14 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
         (Missing::File, &FILE_NOT_FOUND),
         (Missing::File, &NO_SUCH_FILE),
     ],
+    // These phrases show that a program which was built on another machine cannot start here.
     foreign_builds: &[
         ForeignBuild {
             phrase: "UnsupportedClassVersionError",
             remedy: "the jar needs a newer Java; install one, or ask for the source",
         },
         ForeignBuild {
+            // A class in a package such as `com.google.gson` is taken to be from a library.
             phrase: "NoClassDefFoundError: com/",
             remedy: "a Java library is missing; add it to class-path under [languages.java]",
         },
@@ -60,10 +62,8 @@ fn find_trace<'a>(stderr: &'a str, names_student_file: &dyn Fn(&str) -> bool) ->
     // The report starts like `Exception in thread "main" java.lang.NullPointerException`.
     let report = tail_from_last(stderr, "Exception in thread \"")?;
     let (_thread_name, chain) = report.split_once("\" ")?;
-    let cause = chain
-        // This goes through the causes from the last to the first.
-        .rsplit("Caused by: ")
-        .find(|cause| cause.lines().any(names_student_file))?;
+    let mut causes_last_first = chain.rsplit("Caused by: ");
+    let cause = causes_last_first.find(|cause| cause.lines().any(names_student_file))?;
 
     Some(Trace {
         frames: cause.lines().collect(),

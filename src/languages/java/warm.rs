@@ -1,8 +1,8 @@
 //! Starts Java "warm": one virtual machine runs case after case, with a fresh class loader for
 //! each.
 //!
-//! `FleetgradeServer.java` does that work. It first reads the program's classes, and declines a
-//! program that could leave anything behind for the next case.
+//! The server in `FleetgradeServer.java` does that work. It first inspects the program's classes,
+//! and refuses a program whose run on one case could affect the next case.
 
 use crate::languages::warm::WarmStart;
 
@@ -10,8 +10,8 @@ use crate::languages::warm::WarmStart;
 const OPTIONS: [&str; 7] = [
     // This turns off the JVM's optimising compiler, which costs more than it saves on short cases.
     "-XX:TieredStopAtLevel=1",
-    // A warm run has a smaller heap than usual. A program that fills it must not be able to catch
-    // the error and go on, since it might then behave differently from a normal run.
+    // A warm run has a smaller heap than a normal run. If a program fills that heap, the JVM exits.
+    // Otherwise the program could catch the error, and go on to behave unlike in a normal run.
     "-Xmx{memory}m",
     "-XX:+ExitOnOutOfMemoryError",
     // These start the server, whose class is in the folder `{helper}`. Its argument `{binary}` is
@@ -22,6 +22,7 @@ const OPTIONS: [&str; 7] = [
     "{binary}",
 ];
 
+/// Describes how to start the server, whose source file must be compiled first.
 pub fn start() -> WarmStart {
     let server_source = include_str!("FleetgradeServer.java");
     WarmStart {

@@ -1,7 +1,9 @@
 // Defines the filters. A *filter* is a group of students that the class's table can be narrowed to.
 //
 // Each filter has a `key` that names it in the page's address, a `title`, and its list of `students`.
-// A *program* is a student's result on one problem.
+// A *program* is a student's result on one problem. A *finding* is a source line at which a program goes wrong.
+// The verdict "AC" is a pass, and "JE" means that the grader failed to judge the program.
+// `groupStudents` takes a function that lists a student's keys, and returns a map from each key to its students.
 
 import {
   causeOfFailure,
@@ -40,6 +42,7 @@ function defineMistakeFilters() {
 
 /** A filter for each cause that was found at a source line, such as "divided by zero". */
 function defineFindingFilters() {
+  // A program's findings are listed with the likeliest first. A program with none has no list.
   const likeliestCause = (program) => program.findings?.[0].cause;
   const groups = groupStudents((student) => programsOf(student).map(likeliestCause));
   return [...groups].map(([cause, students]) => defineFilter(`finding:${cause}`, cause, students));
@@ -72,6 +75,7 @@ function defineAlikeFilters() {
   const filters = [];
   for (const [behaviour, students] of groups) {
     const example = students[0];
+    // The title names one student of the group as an example, and says why that student failed.
     const title = `fail alike, as ${example.label}: ${causeOfFailure(example)}`;
     filters.push(defineFilter(`alike:${behaviour}`, title, students));
   }
@@ -89,7 +93,7 @@ function defineIdenticalFilters() {
   return filters;
 }
 
-/** The filter of the students who have one doubt. A doubt is a reason for the teacher to look at a mark. */
+/** The filter of the students who have this doubt. A doubt is a reason for the teacher to look at a mark. */
 function defineDoubtFilter({ kind, message }) {
   const isSameDoubt = (doubt) => doubt.kind === kind && doubt.message === message;
   const students = data.students.filter((student) => student.doubts?.some(isSameDoubt));

@@ -3,6 +3,8 @@
 // A *program* is the student's result on one problem. If the assignment has several problems, each of
 // `student.problems` is a program and gets a card of its own. Otherwise `student` itself is the program.
 // The *view* comes from the page's address, and names the case to unfold and how the class is listed.
+// `viewLink` and `navigate` take the changes to make to the view, in which "" clears a field.
+// An element with the CSS class "screen" is left off printouts.
 
 import { navigate, viewLink } from "./address.js";
 import { pictureView } from "./boards.js";
@@ -66,7 +68,7 @@ function studentHeader(student) {
 }
 
 function summaryCard(student, view) {
-  // With a single problem, `student.problems` is empty and the student's row itself is the program.
+  // With a single problem, `student.problems` is empty and `student` itself is the program.
   const hasSingleProblem = student.problems.length === 0;
   const onlyProgram = student;
   return element(
@@ -106,18 +108,21 @@ function problemCard(student, program, view) {
 }
 
 /** The teacher's comment and the grader's notes, on a student or on one of their programs. */
-function commentAndNotes(row) {
-  const notes = row.notes ?? [];
-  return [labelledLine("Your comment", row.override?.comment), notes.map((note) => labelledLine("Note", note))];
+function commentAndNotes(studentOrProgram) {
+  const comment = studentOrProgram.override?.comment;
+  const notes = studentOrProgram.notes ?? [];
+  return [labelledLine("Your comment", comment), notes.map((note) => labelledLine("Note", note))];
 }
 
 /** Shows what one program did, and why it failed. */
 function programView(student, program, view) {
   // `written_for` names the variant of the problem that the program solves, if that is not the assigned variant.
   const content = [labelledLine("Written for", program.written_for)];
+  // A doubt is a reason for the teacher to look at the mark. Its message starts with a verb.
   for (const doubt of program.doubts ?? []) {
     content.push(element("p", { className: "concern" }, warningBadge(doubt.kind), `It ${doubt.message}`));
   }
+  // A finding is a source line at which the program goes wrong.
   content.push(mistakesBox(program), findingsView(program));
 
   const wasRun = program.verdicts.some((verdict) => verdict !== NO_VERDICT);
@@ -126,9 +131,9 @@ function programView(student, program, view) {
   content.push(failedCasesView(student, program, view.case));
 
   // In a board game, a program that passed has no failure to show. The page shows the final boards of the first
-  // case instead.
-  const isOneOfSeveralProblems = Boolean(program.problem);
-  if (program.final_boards && !program.failure && !isOneOfSeveralProblems) {
+  // case instead. With several problems, `data.cases[0]` may be another problem's case, so no boards are shown.
+  const isOnlyProblem = !program.problem;
+  if (program.final_boards && !program.failure && isOnlyProblem) {
     content.push(element("h3", {}, `Final boards of ${data.cases[0].name}`), pictureView(program.final_boards));
   }
   content.push(sourcesView(program));
@@ -137,6 +142,7 @@ function programView(student, program, view) {
 
 /** Names the known mistakes that a program makes, with the advice for each. */
 function mistakesBox(program) {
+  // `named` is one text that lists the names of all the program's mistakes.
   const mistakeNames = program.named;
   if (!mistakeNames) return null;
   const title = element("p", {}, element("strong", {}, mistakeNames));

@@ -1,6 +1,6 @@
 //! Writes the notes about what the grader did on a student's behalf, such as choosing one of
-//! several files. A note that the student sees follows the words "Note: the grader", so it has no
-//! subject.
+//! several files. Most notes start with a verb, because the student sees them after the words
+//! "Note: the grader".
 
 use crate::grade::Choice;
 use crate::languages::Concession;
@@ -19,6 +19,7 @@ pub fn note_text(note: &Note) -> String {
             "took the latest attempt with files, of {date}, and not {}",
             text::list(earlier_dates)
         ),
+        // An archive can hold several entries with the same name.
         Note::TookLastEntry(path) => {
             format!("took the last of the entries named {}", short_path(path))
         }
@@ -29,7 +30,9 @@ pub fn note_text(note: &Note) -> String {
                 omission_text(*omission)
             )
         }
+        // The submission is not named in the way that its platform, such as Canvas, names them.
         Note::StrayName(layout) => format!("its name is not one that a {} has", layout.describe()),
+        // An example is "took sum.c for ex1", where the teacher had asked for another file name.
         Note::TookForProblem { file, problem } => {
             format!("took {} for {problem}", short_path(file))
         }
@@ -41,6 +44,7 @@ pub fn note_text(note: &Note) -> String {
     }
 }
 
+/// Says why a file was left out, in words that follow its name: "left out data.txt, a link".
 fn omission_text(omission: Omission) -> &'static str {
     match omission {
         Omission::Link => "a link",
@@ -53,8 +57,9 @@ fn omission_text(omission: Omission) -> &'static str {
 /// Says which of a student's programs was graded, as in "ran main.c with list.c, and not old.c".
 /// Returns `None` if there was nothing to choose.
 ///
-/// In that example `list.c` is the `helper`, which was chosen among several versions of a helper
-/// file. `old.c` is one of the `rivals`, which are the programs that were not chosen.
+/// In that example, `list.c` is the `alternative_helper_file`: the student submitted several
+/// versions of that file. `old.c` is one of the `rivals`, which are the programs that were not
+/// chosen.
 pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
     if choice.alternative_helper_file.is_none() && choice.rivals.is_empty() {
         return None;
@@ -70,9 +75,9 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
             .iter()
             .map(|name| short_file_name(name))
             .collect();
-        // If there were too many programs to try, only the number of the untried programs is known.
-        // A long list shows its first names and then "and 3 more". So a blank name is added for
-        // each untried program, which is never shown but is counted in that ending.
+        // `text::list` cuts a long list short, and ends it with words such as "and 3 more". The
+        // programs that were too many to test have no known names, but belong in that number. So
+        // each of them is added as a blank name, at the end of the list that is cut off.
         rival_names.extend(vec![String::new(); choice.untested_count]);
         note += &format!(", and not {}", text::list(rival_names));
     }
@@ -82,6 +87,7 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
 /// Says how the build was relaxed to make a student's program compile.
 pub fn concession_text(concession: Concession) -> String {
     match concession {
+        // The standard is the version of C++, such as C++17.
         Concession::DefaultStandard => {
             "built it under the compiler's default standard, since a newer one refuses it"
                 .to_owned()

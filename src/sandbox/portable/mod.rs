@@ -21,7 +21,8 @@ use super::job::Job;
 use super::messages::Setup;
 pub use ps::sample;
 
-/// Samples are taken seldom, because each sample starts a `ps` process.
+/// The time between two measurements of a running job. It is long, because each measurement starts
+/// a `ps` process.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
 /// Whether a job's orphaned processes become children of the process that started the job.
 pub const ADOPTS_ORPHANS: bool = false;
@@ -39,6 +40,7 @@ impl Isolation {
         Ok(Self)
     }
 
+    /// The kernel's means of confinement that are in use, which here are none.
     pub fn facilities(&self) -> Facilities {
         Facilities::default()
     }
@@ -94,13 +96,14 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
         // SAFETY: `_exit` ends the child without running the parent's clean-up code.
         unsafe { libc::_exit(CANNOT_START_EXIT_CODE) }
     }
+    // A negative result means that `fork` failed.
     let child = positive_pid(fork_result).ok_or_else(io::Error::last_os_error)?;
 
     // The parent closes its own writing end, or the read would wait for ever.
     drop(error_writer);
     let mut error_bytes = [0; size_of::<i32>()];
-    let has_failed = error_reader.read_exact(&mut error_bytes).is_ok();
-    if !has_failed {
+    let child_reported_error = error_reader.read_exact(&mut error_bytes).is_ok();
+    if !child_reported_error {
         return Ok(child);
     }
 

@@ -1,4 +1,6 @@
-//! Converts whole results to and from `results.json`, which has two shapes.
+//! Converts whole results to and from `results.json`, which has two shapes. A *document* is the
+//! content of that file, a *row* holds one submission's results, and the *terms* are the problems,
+//! cases and marking scheme that applied.
 //!
 //! A single problem is written flat. A lab, which is an assignment of several problems, is nested:
 //! it has a document for each problem under `problems`, and a row for each problem inside every
@@ -28,6 +30,9 @@ pub fn to_document(marked: &MarkedResults) -> StoredResults {
         .iter()
         .find(|problem| problem.label.name_in_lab().is_none());
 
+    // Each row, and then the document, is made in two steps. The "partial" value has the fields
+    // that depend on the shape. `whole_row` and `whole_document` add the fields that both shapes
+    // have.
     let mut rows = Vec::new();
     for row in &marked.rows {
         let partial_row = match single_problem {
@@ -53,13 +58,14 @@ fn lab_document(marked: &MarkedResults) -> StoredResults {
         ..StoredResults::default()
     };
     let mut bases = Vec::new();
-    // The top level has room for only one credit for presentation errors (PE), so it gets the
-    // lowest.
+    // A `pe_credit` is the share of a case's points that an output with only wrong spacing earns.
+    // Each problem has its own, but the top level has only one field, which gets the lowest.
     let mut lowest_pe_credit: f64 = 1.0;
     for problem in &terms.problems {
         bases.push((&problem.label, &problem.basis));
         lowest_pe_credit = lowest_pe_credit.min(problem.weighting.pe_credit);
         for case in &problem.cases {
+            // At the top level, the case `sample` of the problem `ex1` is named `ex1/sample`.
             lab.cases.push(CaseInfo {
                 name: problem.label.qualify(&case.name),
                 ..case.clone()
@@ -93,7 +99,7 @@ fn lab_document(marked: &MarkedResults) -> StoredResults {
 /// Makes one basis for a whole lab, whose hashes change whenever any problem's basis does.
 fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
     let mut conditions = Conditions {
-        // The problems may compare outputs in different ways.
+        // This text stands where the name of a comparison would, since each problem has its own.
         compare: "each problem's own".to_owned(),
         ..Conditions::default()
     };
@@ -106,7 +112,9 @@ fn combine_bases(bases: &[(&ProblemLabel, &Basis)]) -> Basis {
         names_and_case_hashes.extend([label.as_str(), &basis.cases_hash]);
     }
 
-    // The file has no field for a hash of all conditions, so this hash field is borrowed for that.
+    // For one problem, `coursework_hash` covers only the teacher's rules and provided files. For a
+    // lab it holds a hash of every problem's conditions, since the file has no other field for
+    // that.
     conditions.coursework_hash = Some(Key::new("lab", &named_conditions).into());
     Basis {
         cases_hash: files::hash(names_and_case_hashes),
@@ -141,6 +149,7 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
         }
         lab.problems.push(write::problem_row(row, problem));
 
+        // Only a stale result records its basis. Any other was run on the problem's present basis.
         let basis_of_run = result.stale_basis.as_ref().unwrap_or(&problem.terms.basis);
         bases.push((&result.label, basis_of_run));
     }
@@ -178,11 +187,14 @@ pub fn from_document(document: &StoredResults) -> Results {
         }
     }
 
+    // An override is a mark or a comment that the teacher gave by hand. It is "waiting" if its
+    // student has no row at present.
     for (id, stored_override) in &document.waiting_overrides {
-        let teacher_override = read::whole_override(stored_override, &terms, None);
+        let no_row = None;
+        let teacher_override = read::whole_override(stored_override, &terms, no_row);
         results.overrides.insert(id.clone(), teacher_override);
-        // Earlier releases did not list the owners without a row, and kept only the id of the
-        // override.
+        // A file from an earlier release does not list the students who have no row. Such a student
+        // is added to the list here, with only the id that the override is stored under.
         let is_listed = results
             .owners_without_row
             .iter()

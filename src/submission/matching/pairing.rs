@@ -8,7 +8,8 @@ use std::hash::Hash;
 use crate::submission::owner::Owner;
 use crate::submission::person::Person;
 
-/// The people in a sheet, the owners of the submissions, and the pairs among them.
+/// The people in a teacher's spreadsheet, such as a class roster, the owners of the submissions,
+/// and the pairs among them.
 ///
 /// A person has at most one submission, but a team's submission has several people.
 pub struct Pairing<'a> {
@@ -20,7 +21,7 @@ pub struct Pairing<'a> {
     is_owner_paired: Vec<bool>,
 }
 
-/// A person and an owner that a rule takes to belong together.
+/// A person and an owner that seem to belong together, for example because their ids are equal.
 #[derive(Clone, Copy)]
 pub struct Pair {
     pub person_index: usize,
@@ -89,7 +90,7 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// Finds the indices of people or of owners by a key, such as an id, that several may share.
+/// Maps a key, such as an id, to the indices of all the people or owners that have this key.
 pub struct Lookup<Key> {
     indices_by_key: HashMap<Key, BTreeSet<usize>>,
 }

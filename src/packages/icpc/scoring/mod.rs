@@ -1,4 +1,5 @@
-//! Works out the points that the groups of an ICPC package give. A group is a folder of cases.
+//! Works out how many points each group of cases is worth in an ICPC package, which is a problem in
+//! the format of the ICPC programming contests. A group is a folder of cases.
 //!
 //! The result is a tree of `Part`s, each with some cases and the points for them. `legacy` has the
 //! rules of the oldest package format, and `current` has those of the newer formats. `parts` has
@@ -19,7 +20,8 @@ use legacy::LegacyScoring;
 pub struct PackageScoring {
     pub groups: Groups,
     pub is_legacy: bool,
-    /// Whether a legacy package's output validator gives each case its score.
+    /// Whether a legacy package's output validator gives each case its score. That validator is the
+    /// package's program for judging an output.
     pub validator_gives_scores: bool,
 }
 
