@@ -31,11 +31,12 @@ const MONTH_PREFIXES: [&str; 12] = [
 ];
 
 /// Matches a date in words with a time. The text must be in lower case, without accents or
-/// punctuation. Examples are `1 march 2026 11 58 pm`, `1 de marc de 2026 23 58` and
-/// `sep 3 2026 1159 pm`.
+/// punctuation. Examples are `1 march 2026 11 58 pm`, `sep 3 2026 1159 pm` and the Catalan
+/// `1 de marc de 2026 23 58`.
 static DATE_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     text::regex(concat!(
-        // The day and the month come in either order.
+        // The day and the month come in either order. `\pL` matches a letter. The words `de`, `d`
+        // and `del` mean "of" in Spanish and Catalan.
         r"(?:(?<day>\d{1,2}) (?:de |d )?(?<month>\pL{3,})",
         r"|(?<month_first>\pL{3,}) (?<day_second>\d{1,2}))",
         // Words such as "at" may follow the year.
@@ -58,11 +59,13 @@ pub struct Moment {
 impl Moment {
     /// How many days late this moment is for a deadline. Any part of a day counts as a whole day.
     ///
-    /// A moment with no zone is read in the deadline's zone. The answer is `None` if the moment has
-    /// a zone and the deadline has none, since the two cannot then be compared.
+    /// A zone is an offset from UTC. A moment with no zone is read in the deadline's zone. Returns
+    /// `None` if the moment has a zone and the deadline has none, since the two cannot then be
+    /// compared.
     pub fn days_after(self, deadline: Self) -> Option<u32> {
         let zone = match (deadline.offset, self.offset) {
             (Some(deadline_zone), _) => deadline_zone,
+            // Neither has a zone, so any zone will do as long as both are read in it.
             (None, None) => Offset::UTC,
             (None, Some(_)) => return None,
         };
@@ -76,11 +79,11 @@ impl Moment {
         u32::try_from(seconds_late.div_ceil(SECONDS_IN_A_DAY)).ok()
     }
 
-    /// This moment, with the zone of `other` if it has no zone itself.
-    pub fn with_default_zone_from(self, other: Option<Self>) -> Self {
-        let other_zone = other.and_then(|moment| moment.offset);
+    /// Returns this moment. If it has no zone, it gets the zone of `zone_source`.
+    pub fn with_default_zone_from(self, zone_source: Option<Self>) -> Self {
+        let default_zone = zone_source.and_then(|moment| moment.offset);
         Self {
-            offset: self.offset.or(other_zone),
+            offset: self.offset.or(default_zone),
             ..self
         }
     }
@@ -99,7 +102,7 @@ impl Moment {
     }
 
     /// Parses a text such as "2026-03-01 23:58:00 +01:00".
-    fn parse_digits(text: &str) -> Option<Self> {
+    fn parse_numeric_date(text: &str) -> Option<Self> {
         // Gradescope writes a space before the zone, which ISO 8601 does not allow.
         let iso_text = text
             .replace(" Z", "Z")
@@ -115,7 +118,7 @@ impl Moment {
     }
 
     /// Parses a text such as "Sunday, 1 March 2026, 11:58 PM" or "1 de març de 2026, 23:58".
-    fn parse_words(text: &str) -> Option<Self> {
+    fn parse_date_in_words(text: &str) -> Option<Self> {
         let words = text::plain_words(text);
         let captures = DATE_IN_WORDS.captures(&words)?;
         Some(Self {
@@ -150,19 +153,23 @@ fn captured_time(captures: &Captures) -> Option<Time> {
     let written_hour: i8 = captures["hour"].parse().ok()?;
     let hour = match captures.name("am_or_pm").map(|letter| letter.as_str()) {
         None => written_hour,
-        // 12 AM is hour 0, and 12 PM is hour 12.
+        // 12 PM is hour 12, and 1 PM is hour 13.
         Some("p") => written_hour % 12 + 12,
+        // 12 AM is hour 0.
         Some(_) => written_hour % 12,
     };
     let minute = captures["minute"].parse().ok()?;
-    Time::new(hour, minute, 0, 0).ok()
+    let second = 0;
+    let nanosecond = 0;
+    Time::new(hour, minute, second, nanosecond).ok()
 }
 
 impl FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let moment = Self::parse_digits(text.trim()).or_else(|| Self::parse_words(text));
+        let moment =
+            Self::parse_numeric_date(text.trim()).or_else(|| Self::parse_date_in_words(text));
         moment.ok_or_else(|| {
             "expected a date with the year first, as in 2026-03-01T23:59:00+01:00 or \
              2026-03-01 23:59"
@@ -222,6 +229,7 @@ mod tests {
             ),
             ("Sonntag, 1. März 2026, 23:58", "2026-03-01T23:58:00"),
             ("Tuesday, July 7, 2026, 12:05 AM", "2026-07-07T00:05:00"),
+            // Brightspace writes 1:59 without its colon.
             ("Sep 3, 2026 159 PM", "2026-09-03T13:59:00"),
             (
                 "2026-03-01 10:00:00.123456000 Z",
@@ -247,9 +255,12 @@ mod tests {
         for (submitted_at, deadline, days) in [
             ("2026-03-01 23:59", "2026-03-01T23:59:00+01:00", Some(0)),
             ("2026-03-01 23:59:01", "2026-03-01T23:59:00+01:00", Some(1)),
+            // The deadline is 22:59 in UTC, so this is exactly one day late.
             ("2026-03-02T22:59:00Z", "2026-03-01T23:59:00+01:00", Some(1)),
             ("2026-03-02T23:00:00Z", "2026-03-01T23:59:00+01:00", Some(2)),
+            // A deadline without a time lasts until the end of its day.
             ("2026-03-01 23:59:59", "2026-03-01", Some(0)),
+            // A time with a zone cannot be compared with a deadline that has none.
             ("2026-03-09T00:00:00Z", "2026-03-01 23:59", None),
         ] {
             let moment: Moment = submitted_at.parse().unwrap();

@@ -1,6 +1,8 @@
 //! Follows the calls between a student's functions, to find recursion and code that never runs.
 //!
-//! A mention is one use of a name in the code. A qualifier is the text before a name's `.` or `::`.
+//! A mention is one use of a name in the code. A qualifier is the text before a name's `.` or `::`,
+//! such as the `stack` of `stack.pop()`. `Symbols` holds all the definitions and mentions in a
+//! student's program.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -19,7 +21,8 @@ const IMPLICIT_METHODS: &[&str] = &[
     "drop",
 ];
 
-/// Says which calls to follow. Without types, it can be unclear which function a call goes to.
+/// Says which calls to follow. The types of variables are not known here, so it can be unclear
+/// which function a call goes to.
 #[derive(Clone, Copy)]
 pub enum CallsToFollow {
     /// Only the calls whose target is clear are followed.
@@ -33,7 +36,8 @@ pub fn is_called_implicitly(name: &str) -> bool {
     IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
 }
 
-/// Whether a mention calls the function that it is in, directly or through other functions.
+/// Whether a mention leads back to the function that contains it, directly or through other
+/// functions.
 pub fn is_recursive(symbols: &Symbols, mention: Mention, calls_to_follow: CallsToFollow) -> bool {
     let Some(caller) = mention.enclosing_function() else {
         return false;
@@ -67,7 +71,8 @@ pub fn reachable_functions(
             names_to_visit.push(name);
         }
     }
-    // Code at the top level of a file runs when the program starts.
+    // Code at the top level of a file runs when the program starts. A name in a prototype or an
+    // import is not evaluated, and so calls nothing.
     for mention in symbols.all_mentions() {
         if mention.enclosing_function().is_none() && mention.name_use.is_evaluated {
             names_to_visit.push(&mention.name_use.name);
@@ -93,7 +98,8 @@ fn callees(
     mention: Mention,
     calls_to_follow: CallsToFollow,
 ) -> Vec<DefinitionId> {
-    // `super().pop()` calls the parent class's method, and not the `pop` that it is written in.
+    // Inside a method `pop`, the call `super().pop()` goes to the parent class. It must not be
+    // taken for recursion, so it is not followed.
     let qualifier = mention.name_use.qualifier.as_deref();
     if matches!(qualifier, Some("super" | "super()")) {
         return Vec::new();

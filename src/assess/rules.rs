@@ -12,7 +12,9 @@ pub const MEMORY_CONSTRUCTS: [&str; 2] = ["@memory-error", "@leak"];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Rule {
+    /// The subjects that a program must not use.
     pub forbid: Vec<String>,
+    /// The subjects that a program must use.
     pub require: Vec<String>,
     /// What breaking the rule costs, in percent of the earned mark.
     pub penalty: f64,

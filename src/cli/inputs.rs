@@ -17,6 +17,8 @@ pub fn is_standard_input(path: &Path) -> bool {
 /// Reads a file, or standard input if the path is `-`.
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {
     if is_standard_input(path) {
+        // `read_within` takes the expected size, which is 0 if unknown, and refuses more bytes than
+        // the limit.
         let unknown_size = 0;
         return files::read_within(InterruptibleStdin, unknown_size, DATA_LIMIT)
             .context("cannot read standard input");
@@ -44,10 +46,12 @@ pub fn context_folder(path: &Path) -> Option<&Path> {
     }
 }
 
-/// If nothing names a problem, a command assumes the default built-in problem. This tells the
-/// teacher so. It is called when every input fails, which suggests that the assumption was wrong.
+/// Tells the teacher if the default built-in problem was assumed, which happens when nothing names
+/// a problem. Callers use this when every input fails, since the assumption was then probably
+/// wrong.
 pub fn note_if_problem_was_assumed(console: &Console, setup: &ProblemSetup) {
     if !setup.names_a_problem() {
+        // The note means that the flag `--problem` would name another problem.
         console.note(format!(
             "read as {}, since nothing names a problem; --problem does",
             builtin::default_problem().display_name()

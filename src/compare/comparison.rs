@@ -29,7 +29,8 @@ pub enum Comparison {
     /// The output must end with the answer. Prompts may come before it.
     Ending {
         tolerance: Option<f64>,
-        /// The answers to all cases, by which an output that ends with two answers is rejected.
+        /// The answers to all cases. They expose a program that hedges by printing several possible
+        /// answers, such as `YES NO`.
         answers: Arc<KnownAnswers>,
     },
     /// The numbers must match, and everything else is ignored.
@@ -49,13 +50,15 @@ impl Comparison {
     pub const LINES: Self = Self::Lines { tolerance: None };
 
     /// Returns `None` if `actual` is accepted as the output for this input. Otherwise it returns
-    /// the verdict and the lines around the first difference.
+    /// the verdict and the lines around the first difference. Only `Ending` looks at the input.
     pub fn difference(
         &self,
         input: &[u8],
         expected: &[u8],
         actual: &[u8],
     ) -> Option<(Verdict, Difference)> {
+        // `cut_out` keeps only what the pattern matches. The lines that are shown must come from
+        // that extracted text, and not from the whole output.
         if let Self::Extract(pattern, inner_comparison) = self {
             return inner_comparison.difference(
                 input,
@@ -68,8 +71,9 @@ impl Comparison {
         Some((mismatch.verdict, difference))
     }
 
-    /// Like `difference`, but it returns only the verdict and the offsets of the difference, and
-    /// draws no lines. Under `Extract`, the offsets are into the text that the pattern picks out.
+    /// Like `difference`, but it gives only the verdict and the offsets of the difference, without
+    /// the lines around it. Under `Extract`, the offsets are into the text that the pattern picks
+    /// out.
     pub fn check_with_input(
         &self,
         input: &[u8],
@@ -82,6 +86,7 @@ impl Comparison {
         // as Latin-1. So output that is not UTF-8 is decoded and compared a second time.
         let may_be_other_encoding =
             self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
+        // An output of more than twice the length of the answer is not worth decoding.
         let is_too_long_to_be_right = actual.len() > 2 * expected.len();
         if may_be_other_encoding && !is_too_long_to_be_right {
             let (decoded, _encoding) = text::decode(actual);
@@ -117,19 +122,23 @@ impl Comparison {
         }
     }
 
-    /// Whether the same text in another encoding is accepted.
+    /// Whether the comparison is about text and not bytes, so that the same text in another
+    /// encoding is accepted.
     pub fn compares_text(&self) -> bool {
         !matches!(self, Self::Exact | Self::Jutge(_) | Self::Icpc(_))
     }
 
     /// The part of an output that is compared, or `None` if this comparison looks at all of it.
     pub fn compared_part(&self, output: &[u8]) -> Option<Vec<u8>> {
-        // A lexeme is a word or a number. Its canonical text has no needless zeros.
+        // A lexeme is a word or a number. `canonical_text` drops a number's needless zeros, so that
+        // `1.50` and `1.5` are alike.
         let compared_words: Vec<String> = match self {
             Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
             Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
             Self::Extract(pattern, inner_comparison) => {
                 let extracted = pattern.cut_out(output);
+                // If the inner comparison looks at everything, the whole extracted text is
+                // compared.
                 let compared_part = inner_comparison.compared_part(&extracted);
                 return Some(compared_part.unwrap_or(extracted));
             }

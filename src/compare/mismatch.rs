@@ -12,7 +12,8 @@ pub struct Mismatch {
     pub remark: Option<String>,
 }
 
-/// The position of the first difference, as a byte offset into the answer and into the output.
+/// The position of the first difference. `expected` is a byte offset into the right answer, and
+/// `actual` is a byte offset into the program's output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offsets {
     pub expected: usize,

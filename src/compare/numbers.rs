@@ -30,7 +30,8 @@ pub fn are_within_margin(expected: f64, actual: f64, margin: f64) -> bool {
 }
 
 /// Whether both tokens are numbers, and the absolute or the relative error is within the tolerance.
-/// If the answer is written as an integer, there is no tolerance.
+/// A token is a piece of text between spaces. If the answer is written as an integer, there is no
+/// tolerance.
 pub fn are_close_numbers(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     let Some(expected_number) = parse_number(expected) else {
         return false;
@@ -42,6 +43,8 @@ pub fn are_close_numbers(expected: &[u8], actual: &[u8], tolerance: f64) -> bool
     if is_written_as_integer(expected) {
         return expected_number == actual_number && expected_number.abs() < EXACT_INTEGER_LIMIT;
     }
+    // The tolerance is relative for a number larger than 1 in size, and absolute for a smaller
+    // number.
     let margin = tolerance * expected_number.abs().max(1.0);
     are_within_margin(expected_number, actual_number, margin)
 }
@@ -69,7 +72,7 @@ pub fn match_within_tolerance(expected: &[u8], actual: &[u8], tolerance: f64) ->
 }
 
 /// Compares two numbers that are embedded in other text. Only a number with a decimal point gets
-/// the tolerance. Any other must be written alike, since `id007` is not `id7`.
+/// the tolerance. Any other number must have exactly the same digits, since `id007` is not `id7`.
 fn embedded_numbers_match(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
     expected == actual
         || (expected.contains(&b'.') && are_close_numbers(expected, actual, tolerance))

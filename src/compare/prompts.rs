@@ -1,5 +1,6 @@
-//! Looks at the prompts and sentences that a program prints around its answer, so that the teacher
-//! can be told when they may have changed a mark.
+//! Looks at the prompts and sentences that a program prints around its answer, such as `Enter n:`
+//! or `The sum is`. Such extra text can fail a right answer, or hide a wrong one, so the teacher is
+//! told about it.
 //!
 //! Output is read as lexemes, which are words and numbers. Two comparisons allow extra text:
 //! `ending` looks only at the last lexemes, and `numbers` only at the numbers.
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ending::{KnownAnswers, compare_ending};
 use super::lexemes::{Lexeme, canonical_text, compare_numbers, is_number, lexemes, set_of_numbers};
 
+/// `numbers_before_answer` returns at most this many numbers.
 const MAX_NUMBERS_BEFORE_ANSWER: usize = 32;
 
 /// Says which of the two comparisons would accept an output.
@@ -29,10 +31,12 @@ pub fn find_answer_inside(expected: &[u8], actual: &[u8]) -> Option<AcceptingCom
     let ending_mismatch =
         compare_ending(no_input, expected, actual, &no_other_answers, no_tolerance);
     let is_answer_only_numbers = lexemes(expected).all(|lexeme| is_number(&lexeme));
+    // `numbers` would ignore any words of the answer, so it suits only an answer without words.
+    let is_accepted_by_numbers =
+        is_answer_only_numbers && compare_numbers(expected, actual, no_tolerance).is_none();
     Some(AcceptingComparisons {
         ending: ending_mismatch.is_none(),
-        numbers: is_answer_only_numbers
-            && compare_numbers(expected, actual, no_tolerance).is_none(),
+        numbers: is_accepted_by_numbers,
     })
 }
 
@@ -40,7 +44,8 @@ pub fn find_answer_inside(expected: &[u8], actual: &[u8]) -> Option<AcceptingCom
 fn has_answer_among_other_words(expected: &[u8], actual: &[u8]) -> bool {
     let mut answer = lexemes(expected);
     let mut next_expected = answer.next();
-    if next_expected.is_none() {
+    let is_answer_empty = next_expected.is_none();
+    if is_answer_empty {
         return false;
     }
 
@@ -52,19 +57,21 @@ fn has_answer_among_other_words(expected: &[u8], actual: &[u8]) -> bool {
             has_other_words = true;
         }
     }
-    next_expected.is_none() && has_other_words
+    let has_whole_answer = next_expected.is_none();
+    has_whole_answer && has_other_words
 }
 
 /// A number that a program printed before its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NumberBeforeAnswer {
     pub text: String,
-    /// Whether the case's input has this number too, so that the program may only be repeating it.
+    /// Whether the case's input has this number too. If so, the program might only be repeating its
+    /// input.
     pub is_in_input: bool,
 }
 
-/// Returns the last few numbers that an output has before its answer, with the nearest number
-/// first. The output must end with the answer.
+/// Returns the numbers that an output has before its answer, starting with the number nearest to
+/// the answer. The caller must have checked that the answer is the last thing in the output.
 pub fn numbers_before_answer(
     input: &[u8],
     expected: &[u8],

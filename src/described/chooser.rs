@@ -1,16 +1,19 @@
 //! The trait through which the writer of an input gets its choices.
 //!
 //! A teacher describes an input with fields such as `{int 1..9}`, which leave the actual number
-//! open. The writer asks a chooser for each such number. One chooser answers at random, to generate
-//! an input. Another replays the simplified choices of an earlier input, to shrink that input.
+//! open. The writer is the code that turns such a description into an input. It asks a chooser for
+//! each open number.
+//!
+//! One chooser answers at random, to generate an input. Another chooser repeats the choices of an
+//! earlier input with some of them simplified, to make that input smaller.
 
 use super::edges::Edge;
 use super::interval::Interval;
 use super::tree::SiteIndex;
 
 pub trait Chooser {
-    /// Makes one choice. The writer moves an answer that is out of range to the nearer end of the
-    /// range.
+    /// Makes one choice. If the choice lies outside the allowed range, the writer uses the nearer
+    /// end of the range instead.
     fn choose(&mut self, question: &Question) -> i128;
 
     /// Proposes the edges of a graph. The writer replaces any edges that would make it invalid.
@@ -19,14 +22,16 @@ pub trait Chooser {
     /// Whether a second attempt could give other answers, and so is worth making.
     fn is_random(&self) -> bool;
 
-    /// The length to which every list, text and repeat is cut, whatever the description says. Only
-    /// a chooser that makes a quick trial, and needs no valid input, sets a limit.
+    /// The length to which every list, text and repeat is cut, whatever the description says.
+    /// Cutting can make the input invalid. So a chooser sets a limit only for a quick trial whose
+    /// input is thrown away.
     fn length_limit(&self) -> i128 {
         i128::MAX
     }
 }
 
-/// A request for one choice: a number, a count, or the index of a character or a branch.
+/// A request for one choice. That is a number, a count, the index of a character, or the index of a
+/// branch. A branch is one of several forms that a part of the input can take.
 pub struct Question {
     /// The place in the description that the choice is for.
     pub site: SiteIndex,
@@ -34,8 +39,8 @@ pub struct Question {
     /// Where the choice stands in the innermost list, text or repeat. This is `None` outside any of
     /// them.
     pub position: Option<SeriesPosition>,
-    /// Whether the input is being written again because a constraint failed that depends on this
-    /// choice.
+    /// Whether an earlier attempt at the input broke a constraint that depends on this choice. The
+    /// chooser should then try another value.
     pub is_blamed: bool,
 }
 

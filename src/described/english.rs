@@ -1,6 +1,9 @@
 //! Puts a description of an input into English sentences, for a problem's statement.
 //!
 //! `{n: int 1..9}` becomes "A line with n, a whole number from 1 to 9."
+//!
+//! The description is a tree of nodes. A node is a field such as `{int 1..9}`, the end of a line,
+//! or a directive such as `@repeat`. A quote is the text of a node as the teacher wrote it.
 
 use super::tree::{
     Bounds, Characters, Count, Description, Graph, Grid, List, Node, Number, Quote, Repeat, Text,
@@ -14,7 +17,7 @@ pub fn in_words(description: &Description) -> String {
     describe_block(description, &description.body.nodes, INDENT_STEP)
 }
 
-/// Describes a run of nodes, with a sentence for each line of the input.
+/// Describes a sequence of nodes, with a sentence for each line of the input.
 fn describe_block(description: &Description, nodes: &[Node], indent: usize) -> String {
     let mut paragraphs = String::new();
     // These are the phrases for the line of input that has not ended yet.
@@ -24,12 +27,13 @@ fn describe_block(description: &Description, nodes: &[Node], indent: usize) -> S
 
     for node in nodes {
         match node {
-            Node::Require(_, quote) => conditions.push(condition_as_written(quote)),
+            Node::Require(_condition, quote) => conditions.push(condition_as_written(quote)),
             Node::LineEnd => {
                 paragraphs += &text::wrap(&describe_line(&phrases), indent);
                 phrases.clear();
             }
-            // This is a `@repeat` block. A list is a repeat too, but it is described as a field.
+            // This is a `@repeat` block of lines. A list within one line is stored as a `Repeat`
+            // too, but it falls through to `describe_field` below.
             Node::Repeat(repeat) if repeat.list.is_none() => {
                 let heading = format!("{} times:", describe_count(&repeat.count));
                 paragraphs += &text::wrap(&heading, indent);
@@ -64,8 +68,8 @@ fn describe_block(description: &Description, nodes: &[Node], indent: usize) -> S
 
 /// Takes `a < b` out of the line `@require a < b`.
 fn condition_as_written(quote: &Quote) -> &str {
-    let from_keyword = quote.text.trim_start_matches(['@', ' ', '\t']);
-    let after_keyword = from_keyword.get("require".len()..).unwrap_or_default();
+    let without_at_sign = quote.text.trim_start_matches(['@', ' ', '\t']);
+    let after_keyword = without_at_sign.get("require".len()..).unwrap_or_default();
     after_keyword.trim()
 }
 
@@ -76,7 +80,8 @@ fn describe_line(phrases: &[String]) -> String {
     format!("A line with {}.", phrases.join("; then "))
 }
 
-/// Describes one part of a line, after its name if it has one.
+/// Describes one part of a line. If the part has a name, the name comes first, as in "n, a whole
+/// number from 1 to 9".
 fn describe_field(description: &Description, node: &Node) -> String {
     let phrase = match node {
         Node::Number(number) => describe_number(number),
@@ -89,7 +94,7 @@ fn describe_field(description: &Description, node: &Node) -> String {
         _ => String::new(),
     };
     match node.name() {
-        Some(name) => format!("{}, {phrase}", description.names[name]),
+        Some(name_index) => format!("{}, {phrase}", description.names[name_index]),
         None => phrase,
     }
 }
@@ -105,6 +110,8 @@ fn describe_number(number: &Number) -> String {
 }
 
 fn describe_text(description: &Description, field: &Text) -> String {
+    // A text that is only some characters of one class, such as `[a-z]{1,5}`, can be put into
+    // words. Any other text is described by quoting its pattern.
     if let [Node::Characters(characters)] = &field.nodes[..] {
         return describe_characters(description, characters);
     }
@@ -120,6 +127,7 @@ fn describe_text(description: &Description, field: &Text) -> String {
 
 fn describe_characters(description: &Description, characters: &Characters) -> String {
     let count = describe_count(&characters.count);
+    // The site is the place of these characters in the description. Their class is looked up by it.
     let class = describe_class(description.character_class(characters.site));
     format!("{count} of the characters {class}")
 }
@@ -132,6 +140,7 @@ fn describe_list(description: &Description, repeat: &Repeat, list: List) -> Stri
     } else {
         ""
     };
+    // The body of a list is one field, which describes every item.
     let element = describe_field(description, &repeat.body.nodes[0]);
     format!("{count}{different_phrase} items{order_phrase}, each {element}")
 }
@@ -139,6 +148,7 @@ fn describe_list(description: &Description, repeat: &Repeat, list: List) -> Stri
 fn describe_grid(description: &Description, grid: &Grid) -> String {
     let row_count = describe_count(&grid.rows);
     let cells = describe_characters(description, &grid.cells);
+    // A marker is a character that stands exactly once in the grid, such as the start of a maze.
     let markers = if grid.markers.is_empty() {
         String::new()
     } else {
@@ -152,6 +162,7 @@ fn describe_grid(description: &Description, grid: &Grid) -> String {
 
 fn describe_graph(graph: &Graph) -> String {
     let nodes = format!("the nodes 1 to {}", describe_count(&graph.node_count));
+    // Only a tree has no count of edges, since that count follows from its nodes.
     let Some(edge_count) = &graph.edge_count else {
         return format!("The edges of a tree on {nodes}, one to a line.");
     };
@@ -180,7 +191,8 @@ fn describe_count(count: &Count) -> String {
     format!("{low_as_written} to {high_as_written}")
 }
 
-/// Lists characters, and shortens each run of three or more, as in "space, `a` to `z`".
+/// Lists characters. Three or more consecutive characters are shortened to a range, as in "space,
+/// `a` to `z`".
 fn describe_class(characters: &[u8]) -> String {
     let mut phrases = Vec::new();
     for run in characters.chunk_by(|previous, next| previous + 1 == *next) {

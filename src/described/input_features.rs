@@ -2,13 +2,17 @@
 //!
 //! A feature is a short text that is only ever compared with other features. The small cases of a
 //! set are picked so that together they have as many different features as possible.
+//!
+//! A description is the teacher's account of an input's form. A site is a place where it leaves a
+//! choice open, such as the `1..9` of `{int 1..9}`. A choice is the value that one input has at a
+//! site. A count is a choice that decides a length, and a branch is a choice between several forms.
 
 use super::events::{Event, recorded_choices};
 use super::tree::{Description, SiteKind};
 
 /// Only this many of an input's first numbers, and of its first counts, give it features.
 const CHOICES_CONSIDERED: usize = 5;
-/// Counts from this one up are only told apart by whether they are even or odd. So 8 is treated as
+/// A count of this size or more is told apart only by whether it is even or odd. So 8 is treated as
 /// 6, and 9 as 7. For that to work, this number must be even.
 const LARGE_COUNT: i128 = 6;
 
@@ -22,10 +26,10 @@ pub fn input_features(description: &Description, events: &[Event]) -> Vec<String
         .collect();
     let mut features = features_of_numbers(&first_numbers);
 
-    let first_counts = recorded_choices(events)
+    let first_layout_choices = recorded_choices(events)
         .filter(|choice| decides_layout(&description.sites[choice.site].kind))
         .take(CHOICES_CONSIDERED);
-    for choice in first_counts {
+    for choice in first_layout_choices {
         let count_class = if choice.value < LARGE_COUNT {
             choice.value
         } else {
@@ -36,8 +40,7 @@ pub fn input_features(description: &Description, events: &[Event]) -> Vec<String
     features
 }
 
-/// Whether a choice is a count or a branch. Both shape the input, so a branch is treated like a
-/// count here.
+/// Whether the choices at a site of this kind decide the input's layout, as counts and branches do.
 fn decides_layout(kind: &SiteKind) -> bool {
     matches!(kind, SiteKind::Count | SiteKind::Branch { .. })
 }
@@ -61,8 +64,8 @@ fn features_of_numbers(numbers: &[i128]) -> Vec<String> {
                 earlier_number.cmp(number)
             ));
         }
-        // A tie for the greatest value tests other code than a tie for the least value. So the rank
-        // of the tied value is part of the feature.
+        // A program can handle a tie for the greatest value well, and still fail on a tie for the
+        // least value. So the rank of the tied value is part of the feature.
         for (earlier_index, earlier_number) in earlier_numbers.iter().enumerate() {
             if earlier_number == number {
                 features.push(format!("tie {earlier_index} {index} at {}", ranks[index]));

@@ -2,8 +2,10 @@
 //! what it tests, such as `all-negative` or `n-at-most`, and has a plan that says how to draw it.
 //!
 //! A site is a place where the description leaves a choice open, such as the `1..9` of
-//! `{int 1..9}`. A case's position in the list decides its random numbers, so the order must never
-//! change.
+//! `{int 1..9}`. A count is a site that decides a length. A style says how one value is drawn, such
+//! as negative. A shape says how the values of a list are arranged, such as ascending.
+//!
+//! A case's position in the list decides its random numbers, so the order must never change.
 
 use super::edges::GraphShape;
 use super::plan::{CountPlan, DrawPlan, Focus};
@@ -13,16 +15,20 @@ use super::tree::{Description, Site, SiteKind};
 
 pub const LARGEST_INPUT: DrawPlan = everything_at(Style::GREATEST);
 
-/// Where a plan sets its own counts, the size that it inherits from `DrawPlan::random` is not used.
+/// The plans here start from `DrawPlan::random`, which needs a size. They all replace the counts,
+/// so that size has no effect.
 const UNUSED_SIZE: u32 = 1;
 /// The values of a short case lie within this distance of zero, so that they are easy to read.
 const SMALL_VALUE_DISTANCE: i128 = 50;
 
+/// A plan for an input with small counts. It is not flexible, which means that it gives no input if
+/// its style conflicts with a constraint of the description.
 const SHORT: DrawPlan = DrawPlan {
     counts: CountPlan::Short,
     is_flexible: false,
     ..DrawPlan::random(UNUSED_SIZE)
 };
+/// A plan in which every count is at least half of its maximum.
 const LONG: DrawPlan = DrawPlan {
     counts: CountPlan::Long,
     ..SHORT
@@ -55,6 +61,7 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
         case("all-negative", short_with_numbers(Style::Negative)),
         case("all-zero", short_with_numbers(Style::Exactly(0))),
         case("changing-signs", short_in_shape(Shape::AlternatingSigns)),
+        // The edges of a class of characters are its ends, such as the `a` and `z` of `[a-z]`.
         case("class-edges", short_with_characters(Style::Edges)),
     ]);
     cases.extend(path_and_star_cases(sites));
@@ -68,6 +75,7 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
         case("all-next-to-least", everything_at(Style::AboveLeast(1))),
         case("all-next-to-most", everything_at(Style::BelowGreatest(1))),
         case("all-one", short_with_numbers(Style::Exactly(1))),
+        // `Near(2)` allows only the two plainest characters, such as `a` and `b`.
         case("two-letters", short_with_characters(Style::Near(2))),
     ]);
 
@@ -152,6 +160,8 @@ fn long_cases() -> Vec<NamedCase> {
     cases
 }
 
+/// Two cases for an input that has a graph. In a path the nodes form one chain, and in a star they
+/// are all joined to one centre.
 fn path_and_star_cases(sites: &[Site]) -> [NamedCase; 2] {
     let path = DrawPlan {
         graph_shape: Some(GraphShape::Path),
@@ -172,7 +182,8 @@ fn path_and_star_cases(sites: &[Site]) -> [NamedCase; 2] {
     }
 }
 
-/// Two cases for each wanted site, with that site at either end of its range.
+/// Makes two cases for each wanted site: one with its least value, and one with its greatest. A
+/// site without a label is skipped, because its cases would have no name.
 fn cases_with_one_site_at_an_end(
     sites: &[Site],
     is_wanted_site: fn(&Site) -> bool,
@@ -201,8 +212,9 @@ fn cases_with_one_site_at_an_end(
     cases
 }
 
-/// A case for each branch of each `@either`. If the `@either` is inside a repeat, the case takes
-/// that branch many times in a row.
+/// Makes a case for each branch of each `@either`, which is a choice between several forms of
+/// input. If the `@either` is inside a repeat, the case takes that branch many times in a row, and
+/// its name ends in `-run`.
 fn cases_with_one_branch(sites: &[Site]) -> Vec<NamedCase> {
     let mut cases = Vec::new();
     for (site_index, site) in sites.iter().enumerate() {

@@ -16,7 +16,7 @@ pub struct StagedInput<'a> {
     pub stdin: &'a [u8],
     program: &'a Program,
     arguments: &'a [String],
-    /// The files to bring back after the run.
+    /// Which of the files that the program writes are to be collected after the run.
     wanted: WantedFiles,
     /// For each input file, where it is stored now and the name by which the program opens it.
     files: Vec<(PathBuf, &'a str)>,
@@ -32,33 +32,34 @@ impl<'a> StagedInput<'a> {
         workspace: &Workspace,
     ) -> Result<Self> {
         let mut stdin: &[u8] = &invocation.stdin;
-        let mut contents: Vec<(&str, &[u8])> = invocation
+        let mut names_and_contents: Vec<(&str, &[u8])> = invocation
             .files
             .iter()
             .map(|file| (&*file.name, &*file.bytes))
             .collect();
         if let Some(input_file) = &program.streams.input_file {
             // The program reads its input from this file, so its stdin is left empty.
-            contents.push((input_file, stdin));
+            names_and_contents.push((input_file, stdin));
             stdin = &[];
         }
 
-        // If the program writes its answer to a file, that file must be brought back.
+        // If the program writes its answer to a file, that file must be collected too.
         if let Some(output_file) = &program.streams.output_file {
             match &mut wanted {
                 WantedFiles::Named(names) => names.push(output_file.clone()),
                 WantedFiles::Nothing => wanted = WantedFiles::Named(vec![output_file.clone()]),
-                // Every changed file is wanted already.
+                // `Changed` collects every file that the program writes, so it covers this file.
                 WantedFiles::Changed => {}
             }
         }
 
-        // The files are stored under numbers. They get their real names when a run receives them.
+        // The input files are written to a temporary folder as `0`, `1` and so on. Each gets its
+        // real name when it is copied into the folder of a run.
         let mut files = Vec::new();
         let mut storage = None;
-        if !contents.is_empty() {
+        if !names_and_contents.is_empty() {
             let folder = workspace.create_folder()?;
-            for (index, (name, bytes)) in contents.into_iter().enumerate() {
+            for (index, (name, bytes)) in names_and_contents.into_iter().enumerate() {
                 let path = folder.join(index.to_string());
                 fs::write(&path, bytes).context("cannot write a case's files")?;
                 files.push((path, name));
@@ -76,7 +77,8 @@ impl<'a> StagedInput<'a> {
         })
     }
 
-    /// Adds the case's arguments and files to a job that runs the program.
+    /// Adds the case's arguments and files to a job, which is the command that the sandbox will
+    /// run.
     pub fn add_to(&self, mut job: Job) -> Job {
         job.arguments.extend_from_slice(self.arguments);
 
@@ -101,11 +103,13 @@ impl<'a> StagedInput<'a> {
     /// Fills in the facts about a finished run that the sandbox could not know. If the answer was
     /// to go to a named file, that file's content replaces the run's `stdout`.
     pub fn adjust_result(&self, mut finished: FinishedRun) -> FinishedRun {
-        // Some build commands set the size of the stack, which helps to explain a stack overflow.
+        // Some build commands tell the linker how large the stack is. That size is recorded,
+        // because it helps to explain a stack overflow.
         finished.linked_stack = self.program.language.commands.linked_stack();
 
         let streams = &self.program.streams;
-        // Nothing shows whether a file was read, so the program gets the benefit of the doubt.
+        // The sandbox can see whether stdin was read, but not whether a file was read. So an input
+        // file is assumed to have been read.
         if streams.input_file.is_some() {
             finished.has_read_input = true;
         }

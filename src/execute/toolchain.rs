@@ -46,17 +46,20 @@ pub struct Toolchain {
     pub major_version: Option<u32>,
     /// Whether `build` starts a wrapper such as a shell or `make`, which takes no compiler flags.
     pub builds_through_wrapper: bool,
-    /// The placeholders in the commands whose values depend on the installation.
+    /// The placeholders whose values depend on the installation, such as `{standard}`, with those
+    /// values. A command can use them in place of an argument.
     pub placeholders: Vec<(&'static str, String)>,
     /// The folders in which the language looks for installed packages.
     library_folders: Vec<PathBuf>,
     /// The teacher's own libraries that programs can read. A change to them changes `identity`.
     teachers_libraries: Vec<PathBuf>,
-    /// A cache key that changes whenever a tool, a teacher's library or a field above does.
+    /// A cache key that changes whenever a tool, a teacher's library or a field above does. It is
+    /// `None` only while `find` is still at work.
     pub identity: Option<Key>,
 }
 
 impl Toolchain {
+    /// Locates a language's tools. Some of them are run, to ask for their versions.
     pub fn find(language: &Language) -> Result<Self> {
         let commands = &language.commands;
         // The teacher's settings `read` and `class_path` name libraries that programs may use.
@@ -88,7 +91,8 @@ impl Toolchain {
         !self.build.is_empty()
     }
 
-    /// A job that runs a command in the tools' environment, and may read the tools' files.
+    /// Makes a job, which is a command for the sandbox to run. The job gets the tools' environment,
+    /// and is allowed to read the tools' files.
     pub fn job(&self, arguments: Vec<String>, limits: Limits) -> Job {
         Job {
             arguments,
@@ -120,16 +124,19 @@ impl Toolchain {
         let mut build = commands.build.clone();
         let mut run = commands.run.clone();
 
-        let mut tools = self.locate_borrowed_tools(language)?;
+        let mut tools = self.locate_indirect_tools(language)?;
         prefer_tool_beside(&tools, &mut build);
         prefer_tool_beside(&tools, &mut run);
 
-        tools.extend(self.locate_command(&mut build, defaults.build.first(), language)?);
+        let build_tools = self.locate_command(&mut build, defaults.build.first(), language)?;
+        tools.extend(build_tools);
+        // `build` now starts with a full path, so the comparison uses the original build command.
         if starts_with_same_bare_name(&commands.build, &run) {
             // The tool has just been located for the build, and need not be located again.
             run[0].clone_from(&build[0]);
         } else {
-            tools.extend(self.locate_command(&mut run, defaults.run.first(), language)?);
+            let run_tools = self.locate_command(&mut run, defaults.run.first(), language)?;
+            tools.extend(run_tools);
         }
 
         self.build = build;
@@ -137,10 +144,11 @@ impl Toolchain {
         Ok(tools)
     }
 
-    /// Locates the tools of other languages that this language's commands use, as when a student's
+    /// Locates the tools that this language's commands start indirectly, as when a student's
     /// Makefile calls `gcc`.
-    fn locate_borrowed_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
+    fn locate_indirect_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
         let mut tools = Vec::new();
+        // Each tool comes with the support code of the language that it belongs to.
         for (name, support) in language.indirect_tools() {
             let path = which::which(&name)
                 .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
@@ -151,7 +159,10 @@ impl Toolchain {
     }
 
     /// Replaces a command's first word with the tool's real path. Returns that path and the paths
-    /// of the tools that it starts. A wrapper is assumed to start the language's `default_tool`.
+    /// of any tools which that tool starts.
+    ///
+    /// The first word can be a wrapper, such as `sh` or `make`. A wrapper is assumed to start
+    /// `default_tool`, which is the tool that the language uses unless the teacher names another.
     fn locate_command(
         &mut self,
         command: &mut [String],
@@ -180,6 +191,7 @@ impl Toolchain {
             return Ok(self.add_installation(installation));
         }
 
+        // The tool is a wrapper. The default tool is added too, if it is installed.
         command[0] = path.display().to_string();
         let mut tools = Vec::new();
         if let Some(wrapped_name) = default_tool
@@ -199,7 +211,8 @@ impl Toolchain {
             self.set_variable(name, value);
         }
 
-        // The first tool that reports a version is the language's main tool.
+        // The first tool that reports a version is the language's main tool. The versions of later
+        // tools are appended to its version.
         let is_main_tool = self.version.is_empty();
         if is_main_tool {
             self.is_gcc = installation.is_gcc;
@@ -217,8 +230,8 @@ impl Toolchain {
         tools
     }
 
-    /// Adds an installation whose tool is started by another tool. It never counts as GCC, because
-    /// options for GCC would not reach it.
+    /// Adds an installation whose tool is started by another tool, such as `make`. Such a tool
+    /// never counts as GCC, because the options that fleetgrade adds for GCC would not reach it.
     fn add_indirect_installation(&mut self, mut installation: Installation) -> Vec<PathBuf> {
         installation.is_gcc = false;
         self.add_installation(installation)
@@ -295,16 +308,17 @@ pub fn paths_needed_by(tool: &Path) -> Vec<PathBuf> {
 /// For a tool such as `/opt/jdk/bin/java`, lists the parts of `/opt/jdk` that it may use.
 fn installed_parts(tool: &Path) -> Vec<PathBuf> {
     let tool_folder = files::folder_of(tool);
-    let prefix = files::folder_of(tool_folder);
-    let is_installation = tool_folder.ends_with("bin") && prefix.join("lib").is_dir();
-    let is_system = prefix == Path::new("/") || prefix == Path::new("/usr");
-    let is_home = std::env::home_dir().is_some_and(|home| home == prefix);
+    let installation_folder = files::folder_of(tool_folder);
+    let is_installation = tool_folder.ends_with("bin") && installation_folder.join("lib").is_dir();
+    let is_system =
+        installation_folder == Path::new("/") || installation_folder == Path::new("/usr");
+    let is_home = std::env::home_dir().is_some_and(|home| home == installation_folder);
     // The system's folders are readable anyway, and the teacher's home folder must stay private.
     if !is_installation || is_system || is_home {
         return Vec::new();
     }
 
-    let mut parts = files::entries(prefix).unwrap_or_default();
+    let mut parts = files::entries(installation_folder).unwrap_or_default();
     parts.retain(|part| {
         let name = files::name_of(part);
         // A compiler may keep its libraries in a folder such as `x86_64-linux-gnu`.

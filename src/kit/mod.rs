@@ -1,8 +1,10 @@
 //! Makes a kit: a folder with which students can check their programs before they hand them in.
 //!
-//! A kit holds the public cases and enough settings that `fleetgrade diff` judges there as the
-//! teacher's grading does. `packer.rs` gathers the files of one problem, and `secrets.rs` keeps
-//! hidden cases and solutions out.
+//! A kit holds the public cases, which are those that students are allowed to see. It also holds
+//! the settings that make `fleetgrade diff` judge those cases as the teacher's grading does.
+//!
+//! `packer.rs` gathers the files of one problem, and `secrets.rs` keeps hidden cases and solutions
+//! out.
 
 mod languages;
 mod libraries;
@@ -24,7 +26,7 @@ use crate::problem::Case;
 use crate::resolve::{CaseSelection, ProblemRequest};
 use packer::pack_problem;
 
-/// The `format` that a kit's settings files declare.
+/// The version of the file format, which each settings file of a kit declares as `format`.
 const SETTINGS_FORMAT: i64 = 1;
 
 const INSTRUCTIONS: &str =
@@ -43,11 +45,13 @@ pub struct Kit {
 impl Kit {
     /// Builds a kit in memory. The assignment's time limits must have been measured already.
     ///
-    /// `may_share_code` allows the kit to hold the teacher's driver or checker.
+    /// `allows_teacher_code` lets the kit hold the teacher's driver or checker. A driver is a main
+    /// program that calls the student's functions, and a checker is a program that judges outputs.
+    /// `request` holds the teacher's command-line flags.
     pub fn build(
         assignment: &LoadedAssignment,
         request: &ProblemRequest,
-        may_share_code: bool,
+        allows_teacher_code: bool,
         log: &dyn Log,
     ) -> Result<Self> {
         let mut kit = Self::default();
@@ -59,12 +63,13 @@ impl Kit {
         // `ex1/sample.in`. A single problem's files stay at the top of the kit.
         for problem in &assignment.problems {
             let label = problem.label();
-            let packed_problem = pack_problem(problem, may_share_code, log)
+            let packed_problem = pack_problem(problem, allows_teacher_code, log)
                 .map_err(|error| label.add_to_error(error))?;
             for (path, bytes) in packed_problem.contents_by_path {
                 kit.add_file(label.qualify(&path), bytes);
             }
             let settings_path = label.qualify(SETTINGS_FILE);
+            // A single problem shares the assignment's settings file, so the settings are merged.
             let settings = settings_by_path.entry(settings_path).or_default();
             settings.extend(packed_problem.settings);
         }
@@ -85,6 +90,7 @@ impl Kit {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
+        // A batch replaces no existing file until every new file has been written.
         let mut batch = Batch::default();
         for (path, bytes) in &self.contents_by_path {
             batch.add(&folder.join(path), bytes)?;
@@ -105,6 +111,7 @@ impl Kit {
     ) -> Result<()> {
         let scratch_folder = teacher_request.machine.workspace()?.create_folder()?;
         self.write(&scratch_folder)?;
+        // A student gives no flags, so everything must come from the files of the kit.
         let student_request = ProblemRequest {
             problem: None,
             config: None,

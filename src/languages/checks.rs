@@ -1,6 +1,6 @@
 //! How a failing program is rebuilt and rerun so that it shows the line where it goes wrong.
 
-/// What one language adds to the build command and the run command for that purpose.
+/// What one language adds to its build command and its run command, in order to find that line.
 #[derive(Default)]
 pub struct Checks {
     /// More flags for the build, such as those that turn on sanitizers.

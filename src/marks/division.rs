@@ -1,7 +1,7 @@
 //! Divides a problem's mark among its test cases.
 //!
-//! The outcome is a list of parts. A `Part` is some points and the cases that must pass to earn
-//! them. It refers to each case by its index in the list of cases.
+//! The result is a list of parts. A `Part` is some points and the cases that must pass to earn
+//! them. A part refers to each case by its index in the list of cases.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -22,7 +22,8 @@ const DEFAULT_WEIGHT: f64 = 1.0;
 pub enum Division {
     /// The teacher's settings pick cases by glob patterns, such as `*-large`.
     Patterns {
-        /// The weight for each pattern. If several match a case, the longest counts.
+        /// The weight for each pattern. A case's weight is the number of points that it is worth.
+        /// If several patterns match a case, the longest pattern counts.
         weights: BTreeMap<String, f64>,
         /// A case in a group counts only through that group, and has no weight of its own.
         groups: Vec<Group>,
@@ -79,8 +80,8 @@ impl Division {
         Ok(())
     }
 
-    /// Divides the mark among the named cases. These need not be the problem's present cases: a
-    /// result that is kept from an earlier grading may have been run on others.
+    /// Divides the mark among the named cases. These need not be the problem's present cases,
+    /// because a result that is kept from an earlier grading may have been run on other cases.
     pub fn parts(&self, case_names: &[&str]) -> Vec<Part> {
         let mut parts = match self {
             Self::Patterns { weights, groups } => parts_from_patterns(weights, groups, case_names),
@@ -128,6 +129,7 @@ fn parts_from_patterns(
     for group in groups {
         let mut case_indices = Vec::new();
         for pattern in &group.cases {
+            // An invalid pattern is reported by `check_patterns`. Here it simply matches no case.
             case_indices.extend(matching_cases(pattern, case_names).unwrap_or_default());
         }
         for &index in &case_indices {
@@ -150,6 +152,7 @@ fn parts_from_patterns(
 /// a shorter one.
 fn case_weights(pattern_weights: &BTreeMap<String, f64>, case_names: &[&str]) -> Vec<f64> {
     let mut weakest_first: Vec<&String> = pattern_weights.keys().collect();
+    // `false` sorts before `true`, so the exact names come last.
     weakest_first.sort_by_key(|pattern| {
         let is_exact_name = case_names.contains(&pattern.as_str());
         (is_exact_name, pattern.len())
@@ -172,20 +175,14 @@ fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Ve
     for (index, &name) in new_names.iter().enumerate() {
         new_index_by_name.insert(name, index);
     }
-    let to_new_index = |&old_index: &usize| {
-        let name = old_names.get(old_index)?;
-        new_index_by_name.get(name.as_str()).copied()
-    };
 
     let mut new_parts = Vec::new();
     for part in parts {
-        let case_indices = part.case_indices.iter().filter_map(to_new_index).collect();
+        let case_indices = reindex_cases(&part.case_indices, old_names, &new_index_by_name);
         let mut new_part = Part::new(&part.name, part.points, case_indices);
-        new_part.prerequisite_cases = part
-            .prerequisite_cases
-            .iter()
-            .filter_map(to_new_index)
-            .collect();
+        new_part.prerequisite_cases =
+            reindex_cases(&part.prerequisite_cases, old_names, &new_index_by_name);
+        // A part can consist of smaller parts. Its aggregation says how their points are combined.
         if let Some((aggregation, inner_parts)) = &part.inner_parts {
             let new_inner_parts = reindex_parts(inner_parts, old_names, new_names);
             new_part.inner_parts = Some((*aggregation, new_inner_parts));
@@ -193,6 +190,23 @@ fn reindex_parts(parts: &[Part], old_names: &[String], new_names: &[&str]) -> Ve
         new_parts.push(new_part);
     }
     new_parts
+}
+
+/// Gives the new index of each case that still exists.
+fn reindex_cases(
+    old_indices: &[usize],
+    old_names: &[String],
+    new_index_by_name: &HashMap<&str, usize>,
+) -> Vec<usize> {
+    let mut new_indices = Vec::new();
+    for &old_index in old_indices {
+        if let Some(name) = old_names.get(old_index)
+            && let Some(&new_index) = new_index_by_name.get(name.as_str())
+        {
+            new_indices.push(new_index);
+        }
+    }
+    new_indices
 }
 
 #[cfg(test)]
@@ -214,6 +228,7 @@ mod tests {
     fn three_weights_and_a_group() -> Division {
         let weights = BTreeMap::from([
             ("*".to_owned(), 2.0),
+            // A pattern ignores letter case, so this pattern matches `c-large`.
             ("*-LARGE".to_owned(), 5.0),
             ("a".to_owned(), 0.0),
         ]);

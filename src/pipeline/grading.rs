@@ -2,7 +2,10 @@
 //!
 //! Every grading is treated as a regrade: if the results folder already holds results, the
 //! teacher's overrides and the rows of any students who are not graded again are carried over.
-//! A grading's terms are what it is graded on: the problems, their cases, limits and weights.
+//!
+//! A row is the result of one submission. An override is a mark or a comment that the teacher gave
+//! by hand. A grading's terms are what it is graded on: the problems, their cases, limits and
+//! weights.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -43,16 +46,20 @@ pub fn grade_class<P: Fn(usize) + Sync>(
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
     let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
-    let pipeline = Pipeline::new(assignment, &options.named_paths(), log)?;
+    // The sandbox keeps students' programs from reading these paths.
+    let secret_paths = options.named_paths();
+    let pipeline = Pipeline::new(assignment, &secret_paths, log)?;
     let regrade = grading.plan(&pipeline.assignment, regrade_options)?;
 
     let submissions = &grading.class.submissions;
     let step_count = submissions.len() * pipeline.assignment.problems.len();
     let progress = start_progress(step_count);
+    // If the problem is a game, the feedback shows only the last round of a failed game.
+    let game_replay = Replay::LastRound;
     let rows = pipeline.grade(
         submissions,
         options.diagnosis_options(),
-        Replay::LastRound,
+        game_replay,
         &progress,
     );
     // Dropping the progress function clears the progress bar.
@@ -87,6 +94,7 @@ pub struct GradingOptions<'a> {
 
 impl GradingOptions<'_> {
     pub(super) fn load_assignment(&self, log: &dyn Log) -> Result<LoadedAssignment> {
+        // The earlier terms let generated cases stay the same as in the earlier grading.
         let read_earlier_terms = || self.earlier_terms();
         LoadedAssignment::load_for_regrade(&self.request, self.cases, &read_earlier_terms, log)
     }
@@ -109,8 +117,9 @@ impl GradingOptions<'_> {
         named_paths
     }
 
-    /// Says how hard to look for the causes of failures. Without a results folder no report would
-    /// show those causes, so the search is turned off.
+    /// Says how hard to look for the causes of failures. Shrinking searches for a smaller input
+    /// that still fails, and a finding is a faulty line of the source. Without a results folder no
+    /// report would show those causes, so both searches are turned off.
     fn diagnosis_options(&self) -> DiagnosisOptions {
         if self.results_folder.is_some() {
             DiagnosisOptions {
@@ -213,7 +222,8 @@ impl<'a> Grading<'a> {
         Ok(regrade)
     }
 
-    /// Warns if the setting `[entries]` names a file for a student who is not in the class.
+    /// Warns if the setting `[entries]` names a student who is not in the class. That setting says
+    /// which file to grade for a student who handed in several programs.
     fn warn_of_unknown_ids_in_entries(&self, assignment: &LoadedAssignment, regrade: &Regrade) {
         for problem in &assignment.problems {
             for id in problem.settings().entries.keys() {
@@ -242,6 +252,7 @@ impl<'a> Grading<'a> {
         }
         let results = regrade.finish(rows, is_interrupted, self.log);
         self.log_inherited_overrides(&results);
+        // A doubt is a reason for the teacher to look at a mark before publishing it.
         let marked_results = assess::mark_with_doubts(&results);
 
         // The teacher should see the marks even if saving fails, so `?` is applied only afterwards.
@@ -260,10 +271,11 @@ impl<'a> Grading<'a> {
         if !is_interrupted && let Some(folder) = self.sources_folder {
             write_sources(folder, &marked_results, files_by_id)?;
         }
-        Ok(marked_results
+        let is_everybody_marked = marked_results
             .rows
             .iter()
-            .all(|row| row.mark.score.is_some()))
+            .all(|row| row.mark.score.is_some());
+        Ok(is_everybody_marked)
     }
 
     /// Saves the results, if there is a results folder. Returns a note that says what was written.
@@ -289,9 +301,9 @@ impl<'a> Grading<'a> {
         Ok(Some(note))
     }
 
-    /// Says how many overrides are kept from the earlier results, if the teacher gave no new ones.
-    /// An override for a student who is not in the results is not counted, because the teacher is
-    /// warned of that override separately.
+    /// Says how many overrides are kept from the earlier results, if the teacher gave no new
+    /// overrides. Only the overrides of students who have a row are counted. The teacher gets a
+    /// separate warning about the others.
     fn log_inherited_overrides(&self, results: &Results) {
         let Some(earlier_grading) = &self.earlier_grading else {
             return;
@@ -307,6 +319,7 @@ impl<'a> Grading<'a> {
         }
 
         let overrides = text::count(override_count, "override");
+        // The earlier results may have been read from a backup copy, which is then named.
         let source = match &earlier_grading.backup_path {
             Some(path) => path.display().to_string(),
             None => "the earlier results".to_owned(),
@@ -323,6 +336,7 @@ impl<'a> Grading<'a> {
             return;
         }
 
+        // Only the marks are compared, so the doubts need not be worked out.
         let earlier_marks = MarkedResults::without_doubts(&earlier_grading.results);
         let changed_marks = store::describe_changed_marks(&earlier_marks, marked_results);
         self.log.note(&changed_marks);
@@ -359,7 +373,7 @@ fn read_class(
     let workspace = assignment.machine.workspace()?;
     let class = Class::read(options.submissions, read_options, workspace)?;
 
-    log.note(&describe_work(&class, assignment));
+    log.note(&describe_class_and_cases(&class, assignment));
     for submission in &class.submissions {
         for note in &submission.notes {
             let id = text::one_line(&submission.owner.id, MAX_ID_WIDTH);
@@ -373,8 +387,8 @@ fn read_class(
     Ok(class)
 }
 
-/// A line such as "30 submissions (layout: Canvas), 50 cases of ships".
-fn describe_work(class: &Class, assignment: &LoadedAssignment) -> String {
+/// A line such as "30 submissions (layout: Canvas download), 50 cases of ships".
+fn describe_class_and_cases(class: &Class, assignment: &LoadedAssignment) -> String {
     let submissions = text::count(class.submissions.len(), "submission");
     let layout = class.layout.describe();
     let case_count = assignment
@@ -385,6 +399,8 @@ fn describe_work(class: &Class, assignment: &LoadedAssignment) -> String {
     let cases = text::count(case_count, "case");
     match assignment.title().name {
         Some(name) => format!("{submissions} (layout: {layout}), {cases} of {name}"),
+        // Without a named problem there are only the cases, whose answers are compared with the
+        // outputs.
         None => format!("{submissions} (layout: {layout}), {cases} judged by comparison alone"),
     }
 }

@@ -1,8 +1,10 @@
 //! One problem of an assignment, with its cases in memory.
 //!
-//! A problem's terms are what a results folder records of it. A regrade compares them with the
-//! earlier terms to see whether programs must be run again. A problem's recipe says what students
-//! hand in, what the teacher adds to it, and how the result is built and run.
+//! A problem's terms are its cases, limits and weights, as a results folder records them. A regrade
+//! compares them with the earlier terms to see whether programs must be run again.
+//!
+//! A problem's recipe says what students hand in, what the teacher adds to it, and how the result
+//! is built and run. A problem's suite is its definition together with its cases.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -60,15 +62,17 @@ impl LoadedProblem {
 
         let case_names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
         let weighting = resolve::weighting(setup, &suite.problem, &case_names)?;
+        // The division is the rule that gives each case its points. By default, all cases count the
+        // same.
         let division = weighting.division.clone().unwrap_or_default();
         let mark_parts = division.parts(&case_names);
 
+        // Running the teacher's solution on one case shows whether the teacher's files and build
+        // commands work.
         try_solution(setup, &suite, log)?;
-        let assessor = Assessor::new(
-            assigned.rules.clone(),
-            &suite,
-            setup.recipe.inputs_are_calls,
-        );
+        // In some problems, each case's input is a list of calls to the student's functions.
+        let cases_call_functions = setup.recipe.inputs_are_calls;
+        let assessor = Assessor::new(assigned.rules.clone(), &suite, cases_call_functions);
         Ok(Self {
             assigned,
             suite,
@@ -113,11 +117,14 @@ impl LoadedProblem {
         self.assigned.title(self.definition())
     }
 
-    /// Whether a student's file of this name is meant for this problem.
+    /// Whether a student's file of this name is meant for this problem. The setting `submit` holds
+    /// patterns for the names of such files.
     pub(super) fn claims_file(&self, file_name: &str) -> bool {
         self.assigned.claims_every_file || self.recipe().submit.matches(file_name)
     }
 
+    /// Whether the time limit is still to be derived from the running time of the teacher's
+    /// solutions.
     pub(super) fn needs_time_limit_measured(&self) -> bool {
         matches!(
             self.definition().limits.time,
@@ -125,7 +132,8 @@ impl LoadedProblem {
         )
     }
 
-    /// Turns off any way of diagnosing a failure that this problem's settings forbid.
+    /// Turns off any way of diagnosing a failure that this problem's settings forbid. Shrinking
+    /// searches for a smaller input that still fails. A finding is a faulty line of the source.
     pub(super) fn restrict_diagnosis(&self, mut options: DiagnosisOptions) -> DiagnosisOptions {
         if self.settings().no_shrink {
             options.shrinking = Shrinking::Off;
@@ -153,14 +161,16 @@ impl LoadedProblem {
             .share
     }
 
-    /// Makes an executor, whose programs can read neither the `secrets` nor this problem's files.
-    /// Also records which protections its sandbox gives.
+    /// Makes an executor, which builds and runs programs in the sandbox. Those programs can read
+    /// neither the paths in `secrets` nor this problem's files. Also records which protections the
+    /// sandbox gives.
     pub(super) fn create_executor(
         &mut self,
         machine: &Arc<Machine>,
         secrets: &[PathBuf],
         log: &dyn Log,
     ) -> Result<Arc<Executor>> {
+        // Only an interactive problem has a referee, which talks with the student's program.
         let referee = self.definition().referee();
         let policy = SandboxPolicy {
             sandbox: self.settings().sandbox.unwrap_or_default(),
@@ -185,6 +195,7 @@ impl LoadedProblem {
             is_interactive: self.definition().referee().is_some(),
             cases: self.suite.cases().map(CaseInfo::from_case).collect(),
             cases_folder_hash: canonical_set_folder.as_deref().map(files::hash_of_path),
+            // The basis is everything that can change a verdict: the cases and the conditions.
             basis: Basis {
                 cases_hash: self.suite.hash(),
                 conditions: self.conditions(),
@@ -209,6 +220,7 @@ impl LoadedProblem {
             output_limit: problem.limits.output_mib,
             exit_code: problem.exit_code,
             run_all: self.settings().run_all,
+            // This setting lets a program be graded on any edition (variant) of the problem.
             any_edition: self.settings().any_edition,
             coursework_hash: self.coursework_hash(),
             recipe_hash: Some(recipe_key.into()),
@@ -222,8 +234,8 @@ impl LoadedProblem {
     fn judge_hash(&self) -> Option<String> {
         match &self.definition().judging {
             Judging::Compare(_) => None,
-            // An error in reading that program is ignored here. It comes up again in judging, and
-            // gives every student a judge error.
+            // `key` fails if the judging program cannot be read. That error is ignored here. It
+            // comes up again in judging, and gives every student a judge error.
             judging => judging.key().ok().map(String::from),
         }
     }
@@ -238,15 +250,18 @@ impl LoadedProblem {
     }
 
     /// The hash that older releases stored in place of `recipe_hash`. It covers the teacher's
-    /// rules, and the fields that a recipe had then. Returns `None` if none of them is set.
+    /// rules, and the fields that a recipe had in those releases. Returns `None` if there are no
+    /// rules and none of those fields is set.
     ///
     /// A regrade compares this hash with the stored one, so what goes into it must never change.
     fn coursework_hash(&self) -> Option<String> {
         let recipe = self.recipe();
         let rules = &self.assigned.rules;
         let io_files = &recipe.streams;
+        // A driver is a main program of the teacher's, which calls the student's functions.
         let teacher_files = recipe.provided_files.iter().chain(&recipe.drivers);
         let file_hashes: Vec<String> = teacher_files.map(NamedFile::content_hash).collect();
+        // A project is a submission with its own commands for building and running.
         let commands = recipe
             .project
             .as_ref()

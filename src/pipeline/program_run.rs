@@ -10,11 +10,11 @@ use crate::grade::{EditionChoice, ProgramStatus, Runs, Tester, run_in_fitting_ed
 use crate::program::Program;
 use crate::sandbox::interrupt::{self, Interrupted};
 
-/// A program that was built and run, as far as it would go.
+/// The result of trying to build and run a program.
 pub struct ProgramRun<'a> {
     pub status: Arc<ProgramStatus<'a>>,
-    /// Keeps the program's build, so that the program can be tried on more inputs. This is `None`
-    /// if the program never ran.
+    /// The tester runs the built program on cases. It is kept so that the program can later be
+    /// tried on more inputs. This is `None` if the program never ran.
     tester: Option<Tester>,
 }
 
@@ -31,6 +31,7 @@ impl<'a> ProgramRun<'a> {
             Ok(run) => run,
             Err(error) => Self::not_run(ProgramStatus::Fault(format!("{error:#}"))),
         };
+        // Ctrl-C can make a run fail, and such a failure must not be taken for a result.
         interrupt::check()?;
         Ok(run)
     }
@@ -50,12 +51,17 @@ impl<'a> ProgramRun<'a> {
         }
 
         let executable = Executable::new(program.clone(), executor);
-        let tester = Tester::new(executable, limits, problem.settings().run_all)?;
+        // Without the setting `run-all`, some cases are skipped once the program has timed out.
+        let runs_every_case = problem.settings().run_all;
+        let tester = Tester::new(executable, limits, runs_every_case)?;
+        // Asking for the compile error builds the program.
         if let Some(compiler_message) = tester.compile_error()? {
             let status = ProgramStatus::CompileError(compiler_message.to_owned());
             return Ok(Self::not_run(status));
         }
 
+        // The suite holds the cases. Some problems have several variants, called editions, and a
+        // program that fails is then tried on the other editions too.
         let runs = run_in_fitting_edition(&tester, &problem.suite, edition_choice(problem))?;
         Ok(Self {
             status: Arc::new(ProgramStatus::Ran(runs)),
@@ -90,10 +96,8 @@ fn source_size_kib(program: &Program) -> f64 {
 fn edition_choice(problem: &LoadedProblem) -> EditionChoice {
     if problem.settings().any_edition {
         // An output that is right but for its spacing earns this share of a case's points.
-        let presentation_error_credit = problem.weighting.pe_credit;
-        EditionChoice::Best {
-            misspaced_share: presentation_error_credit,
-        }
+        let misspaced_share = problem.weighting.pe_credit;
+        EditionChoice::Best { misspaced_share }
     } else {
         EditionChoice::Assigned
     }

@@ -1,5 +1,7 @@
 //! The traits for the optional parts of a problem, such as its solution and its input generator.
 //!
+//! An `Invocation` is a case's input: its stdin, arguments and files. An `Expected` is the right
+//! answer: its stdout, exit code and written files. A `Flaw` is a constraint that an input breaks.
 //! Inputs and answers reach these parts with their encoding and line endings already normalised.
 
 use std::io::Write;
@@ -33,7 +35,8 @@ pub trait Solver: Send + Sync {
         false
     }
 
-    /// Writes the answer's standard output to a stream, since it may be too large for memory.
+    /// Writes the answer's standard output to a stream. A solver whose answers can be too large for
+    /// memory overrides this method.
     fn write_answer(&self, input: &Invocation, output: &mut dyn Write) -> Result<()> {
         let answer = self.solve(input)?;
         output.write_all(&answer.stdout)?;
@@ -61,7 +64,7 @@ pub trait Validator: Send + Sync {
 /// What a validator has to say about an input that it accepts.
 #[derive(Debug, Default)]
 pub struct ValidInput {
-    /// Places where the input is valid under only some readings of the statement.
+    /// The places where the input would be invalid under a stricter reading of the statement.
     pub warnings: Vec<Flaw>,
     /// The input with the spacing that the statement prescribes, if the file is spaced differently.
     pub tidied_input: Option<Vec<u8>>,
@@ -89,7 +92,7 @@ pub trait Generator: Send + Sync {
         Vec::new()
     }
 
-    /// The size flags that this generator understands.
+    /// The command-line flags for sizes, such as `--rows`, that this generator understands.
     fn parameters(&self) -> &'static [SizeParameter] {
         &[]
     }
@@ -107,8 +110,9 @@ pub trait Generator: Send + Sync {
     /// Lists the features that set an input apart from other inputs, or returns `None` if the
     /// generator has no such list.
     ///
-    /// A generator that knows nothing about the answers cannot aim its cases at likely mistakes. It
-    /// lists features instead, so that small cases can be chosen to differ from each other.
+    /// A feature is a short text, such as one that says that the first number is negative. Small
+    /// cases are chosen so that together they have many different features. That helps a generator
+    /// which knows nothing about the answers, and so cannot aim its cases at likely mistakes.
     fn distinguishing_features(&self, _input: &[u8]) -> Option<Vec<String>> {
         None
     }
@@ -136,7 +140,7 @@ pub trait Shrinker: Send + Sync {
 pub struct SimplerInput {
     pub input: Vec<u8>,
     /// Whether the input was written from scratch. If not, it was cut out of the original input's
-    /// text, and may reveal part of a hidden case.
+    /// text. Showing it to a student could then reveal part of a hidden case.
     pub is_written_afresh: bool,
 }
 

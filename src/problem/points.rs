@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// A group of cases that is worth some points, such as a subtask of a contest problem.
 ///
-/// A part earns as much as its worst case does, unless it has inner parts.
+/// A part earns the same fraction of its points as its worst case earns, so one failed case costs
+/// all the points. A part that has inner parts combines their points instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub name: String,
@@ -12,8 +13,8 @@ pub struct Part {
     /// The part's cases, as indices into the case set.
     #[serde(rename = "cases")]
     pub case_indices: Vec<usize>,
-    /// The indices of cases that must pass first. If any fails, this part earns nothing, and is
-    /// left out when inner parts are combined.
+    /// The indices of cases that must pass first. If any of them fails, this part earns nothing. If
+    /// this part is inside a larger part, it is then left out of that part's score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(rename = "needs")]
     pub prerequisite_cases: Vec<usize>,

@@ -9,14 +9,16 @@ use crate::text;
 /// Describes one breach, as in "sum.py:3 uses `sorted`" or "sum.py does not use recursion".
 pub fn breach_text(breach: &Breach) -> String {
     let file = short_file_name(&breach.file);
-    // A breach has no line if something that the rule requires is missing.
+    // A breach with a line is a use of something forbidden. A breach without a line means that
+    // something required is missing.
     let (place, verb) = match breach.line {
         Some(line) => (format!("{file}:{line}"), "uses"),
         None => (file, "does not use"),
     };
 
-    // A rule is either a kind of construct or error, such as `@loop`, or a name, such as `sorted`.
-    // A construct that is not listed here is quoted like a name, without its `@`.
+    // The subject is what the rule forbids or requires. It is either a construct, such as `@loop`,
+    // or a name, such as `sorted`. A construct that is not listed here, such as `@goto`, is quoted
+    // like a name, without its `@`.
     match breach.subject.as_str() {
         "@leak" => format!("{place} leaks memory"),
         "@memory-error" => format!("{place} has a memory error"),
@@ -29,7 +31,6 @@ pub fn breach_text(breach: &Breach) -> String {
 
 /// Writes a section for each broken rule. The breaches of one rule must stand next to each other.
 pub fn breaches_text(breaches: &[Breach]) -> String {
-    // A breach's `number` is the number of its rule in the teacher's settings.
     let are_of_same_rule =
         |first: &Breach, second: &Breach| first.rule_number == second.rule_number;
     breaches

@@ -7,14 +7,16 @@ use super::style::{self, STRONG, paint};
 const COLUMN_GAP: &str = "  ";
 
 /// Lays out a table whose first row holds the headings. The columns whose indices are in
-/// `right_aligned` are aligned to the right. A column whose cells are all empty is left out.
+/// `right_aligned` are aligned to the right. A column is left out if its heading and all its cells
+/// are empty.
 pub fn align_columns(rows: &[Vec<String>], right_aligned: &[usize]) -> String {
     let column_count = rows[0].len();
     let widths: Vec<usize> = (0..column_count)
         .map(|column| column_width(rows, column))
         .collect();
 
-    let mut table = paint(STRONG, align_row(&rows[0], &widths, right_aligned));
+    let heading_line = align_row(&rows[0], &widths, right_aligned);
+    let mut table = paint(STRONG, heading_line);
     table.push('\n');
     for row in &rows[1..] {
         table += &align_row(row, &widths, right_aligned);

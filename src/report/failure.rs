@@ -20,8 +20,9 @@ pub fn smallest_failure_text(smallest: &SmallestFailure) -> String {
 pub fn input_and_failure_text(input: &str, failure: &Failure) -> String {
     let mut shown_failure = failure.clone();
 
-    // Some problems draw a failure as game boards. If there is just one board, and no difference to
-    // mark on that board, the drawing would only repeat the input.
+    // Some problems draw a failure as game boards. A single board is drawn from the input, and is
+    // worth showing only if it marks where the output differs. Otherwise it would just repeat the
+    // input.
     let has_single_board = matches!(&failure.pictures[..], [picture] if picture.boards.len() == 1);
     if has_single_board && failure.difference.is_none() {
         shown_failure.pictures.clear();
@@ -33,6 +34,7 @@ pub fn input_and_failure_text(input: &str, failure: &Failure) -> String {
 pub fn failure_text(failure: &Failure) -> String {
     let mut output = String::new();
     if !failure.arguments.is_empty() {
+        // The word PROGRAM is printed as it is, and stands for the name of the program.
         let command_line = format!("PROGRAM {}", failure.arguments);
         output += &format!("  Command line:\n{}\n", indented(&command_line));
     }
@@ -52,6 +54,7 @@ pub fn failure_text(failure: &Failure) -> String {
         None => indented_paragraph(&failure.message),
     };
 
+    // Each of these blocks is left out if the failure does not hold its text.
     output += &titled_block("It printed", &failure.output);
     output += &titled_block("One right answer", &failure.expected);
     output += &titled_block("On standard error", &failure.stderr);
@@ -73,6 +76,7 @@ fn titled_block(title: &str, block: &str) -> String {
 /// was never run, for example because it did not compile.
 pub fn why_not_run(result: &ProblemResult) -> String {
     match result.verdict {
+        // AC means accepted, and CE means a compile error.
         Verdict::Ac => String::new(),
         Verdict::Ce => heading("The compiler said:") + &indented(&result.program.compiler_message),
         _ => format!("\n{}", paragraph(&result.message)),

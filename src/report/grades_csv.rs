@@ -1,4 +1,6 @@
 //! Writes `grades.csv`, which has a row for each submission.
+//!
+//! A row's `facts` say what the submission's programs did, and its `mark` says what that is worth.
 
 use anyhow::Result;
 
@@ -12,12 +14,13 @@ use crate::verdict::Verdict;
 /// A column's heading, and the function that gives its cell for a submission.
 type Column = (&'static str, fn(&MarkedRow) -> String);
 
-/// Add any new column at the end, because teachers' scripts may find a column by its position.
+/// The columns, in order. Add any new column at the end, because teachers' scripts may find a
+/// column by its position.
 const COLUMNS: &[Column] = &[
     ("id", |row| row.id().to_owned()),
     ("name", owner_name),
     ("verdict", |row| row.facts.verdict().to_string()),
-    ("score", |row| score_or(row.mark.score, "")),
+    ("score", |row| score_cell(row.mark.score)),
     ("max_score", |row| text::format_number(row.mark.max_score)),
     ("passed", |row| {
         row.facts.count_verdict(Verdict::Ac).to_string()
@@ -26,9 +29,7 @@ const COLUMNS: &[Column] = &[
     ("skipped", |row| {
         row.facts.count_verdict(Verdict::Skip).to_string()
     }),
-    ("computed_score", |row| {
-        score_or(row.mark.computed_score, "")
-    }),
+    ("computed_score", |row| score_cell(row.mark.computed_score)),
     ("late", yes_if_late),
     ("comment", |row| row.mark.comment().replace('\n', " ")),
     ("mistakes", |row| all_mistake_names(row.facts)),
@@ -66,13 +67,20 @@ pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
             let score = row
                 .problem_named(name)
                 .and_then(|problem| problem.mark.score);
-            cells.push(score_or(score, ""));
+            cells.push(score_cell(score));
         }
         csv_rows.push(cells);
     }
     write_csv(csv_rows)
 }
 
+/// The cell for a score. It is empty if no score could be given.
+fn score_cell(score: Option<f64>) -> String {
+    let empty_cell = "";
+    score_or(score, empty_cell)
+}
+
+/// The name of the student or team, or an empty text if it is unknown.
 fn owner_name(row: &MarkedRow) -> String {
     row.facts.owner.display_name().unwrap_or_default()
 }

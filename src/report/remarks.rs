@@ -1,5 +1,7 @@
 //! The column "what went wrong" in the table of marks. A cell has remarks in square brackets, and
 //! then the main failure in a few words: "[late] [3 skipped] main.c:12: looped without end".
+//!
+//! A row is one submission with its mark. Its `facts` say what its programs did.
 
 use super::breaches::breach_text;
 use super::mistakes::mistake_names;
@@ -16,6 +18,7 @@ pub fn remarks_text(row: &MarkedRow) -> String {
 
     // The deciding problem is the problem that gave the submission its verdict.
     if let Some(result) = row.facts.deciding_problem() {
+        // If there are several problems, the name of the problem is put first, as in "ex1: ...".
         let failure = result.label.prefix_message(&brief_failure(result));
         remarks.push(text::one_line(failure, MAX_FAILURE_CHARS));
     }
@@ -25,15 +28,19 @@ pub fn remarks_text(row: &MarkedRow) -> String {
 /// Says how the teacher or lateness changed the mark that was computed from the cases.
 fn remarks_on_mark(row: &MarkedRow) -> Vec<String> {
     let mark = &row.mark;
-    let computed = score_or(mark.computed_score, "none");
+    // The word "none" stands in if no mark could be computed.
+    let computed_text = score_or(mark.computed_score, "none");
 
     let mut remarks = Vec::new();
     if mark.teachers_score().is_some() {
-        remarks.push(format!("[override; computed {computed}]"));
+        remarks.push(format!("[override; computed {computed_text}]"));
     }
     if mark.late_deduction > 0.0 {
         let deduction = text::format_number(mark.late_deduction);
-        remarks.push(format!("[late; computed {computed}, less {deduction}]"));
+        // An example is "[late; computed 8, less 2]", for a mark of 8 that lost 2 points.
+        remarks.push(format!(
+            "[late; computed {computed_text}, less {deduction}]"
+        ));
     } else if row.lateness.is_late {
         remarks.push("[late]".to_owned());
     }
@@ -49,6 +56,7 @@ fn remarks_on_mark(row: &MarkedRow) -> Vec<String> {
 /// Says what was unusual about a submission's programs, or about how they were run.
 fn remarks_on_programs(row: &Row) -> Vec<String> {
     let mut remarks = Vec::new();
+    // A breach is a place where the source breaks a rule of the teacher's. Only the first is shown.
     if let Some(breach) = row.breaches().next() {
         remarks.push(format!("[{}]", breach_text(breach)));
     }

@@ -21,6 +21,8 @@ use crate::{cases, files};
 /// The exit codes with which a validator accepts an input. ICPC's validators use 42.
 const ACCEPTING_EXIT_CODES: &[i32] = &[0, 42];
 
+/// Adds every part that the settings name. `recipe` says how students' programs are built and run,
+/// and the teacher's solutions are built and run in the same way.
 pub fn add_teacher_parts(
     problem: &mut Problem,
     settings: &Settings,
@@ -35,12 +37,14 @@ pub fn add_teacher_parts(
     let validator = open_tool(tools, "validator", settings.validator_path())?;
     let input_description = set_input_parts(problem, settings, generator, validator)?;
 
+    // The solution is set only now, because it uses the validator that has just been set.
     if let Some(tool) = solution {
         set_solution(problem, settings, tool);
     }
     if let Some(tool) = open_tool(tools, "checker", settings.checker_path())? {
         set_checker(problem, settings, tool)?;
     }
+    // Each wrong solution is a program of the teacher's that shows one known mistake.
     if let Some(folder) = settings.wrong_solutions_path() {
         let limits = apply_limits(problem.limits, settings);
         let exit_code = settings.exit_code.unwrap_or_default();
@@ -60,10 +64,11 @@ pub fn add_teacher_parts(
     Ok(())
 }
 
-/// Opens one of the teacher's programs, if the settings give a path for `key`.
-fn open_tool(tools: &ToolOpener, key: &str, path: Option<PathBuf>) -> Result<Option<Arc<Tool>>> {
+/// Opens one of the teacher's programs, if there is a path. `role` is the program's name in
+/// messages, such as "checker".
+fn open_tool(tools: &ToolOpener, role: &str, path: Option<PathBuf>) -> Result<Option<Arc<Tool>>> {
     match path {
-        Some(path) => Ok(Some(tools.open(key, &path)?)),
+        Some(path) => Ok(Some(tools.open(role, &path)?)),
         None => Ok(None),
     }
 }
@@ -71,15 +76,17 @@ fn open_tool(tools: &ToolOpener, key: &str, path: Option<PathBuf>) -> Result<Opt
 /// Sets the parts that generate, validate and shrink inputs. To shrink a failing input is to find a
 /// smaller input that fails too.
 ///
-/// They come from the teacher's programs, or from the setting `input`, which describes an input
-/// and can do all three jobs. Returns that description, if there is one.
+/// The parts come from the teacher's programs, or from the setting `input`. That setting is a
+/// description of the input's form, from which all three parts can be derived. Returns that
+/// description, if there is one.
 fn set_input_parts(
     problem: &mut Problem,
     settings: &Settings,
     generator: Option<Arc<Tool>>,
     validator: Option<Arc<Tool>>,
 ) -> Result<Option<Arc<DescribedInput>>> {
-    // A later step overwrites an earlier one. First comes the teacher's validator.
+    // The parts are set in three steps, and a later step overwrites an earlier step. The first step
+    // sets the teacher's validator.
     let mut teacher_validator = None;
     if let Some(tool) = &validator {
         problem.validator = Some(Arc::new(ValidatorPrograms {
@@ -90,7 +97,8 @@ fn set_input_parts(
         teacher_validator = problem.validator.clone();
     }
 
-    // The description takes all three jobs, and calls the teacher's validator as part of its own.
+    // The second step makes the description all three parts. The teacher's validator is not lost,
+    // because the description calls it too.
     let input_description = match (&settings.input, settings.file_that_sets("input")) {
         (Some(text), Some(file)) => Some(parse_input_description(text, file, teacher_validator)?),
         _ => None,
@@ -101,10 +109,11 @@ fn set_input_parts(
         problem.shrinker = Some(description.clone());
     }
 
-    // The teacher's generator is preferred even to the description.
+    // The third step sets the teacher's generator, which is preferred even to the description.
     if let Some(tool) = &generator {
         problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
     }
+    // Without a description, inputs are shrunk with the help of the teacher's programs.
     if input_description.is_none() && (generator.is_some() || validator.is_some()) {
         problem.shrinker = Some(Arc::new(ToolShrinker::new(generator, validator)));
     }
@@ -136,22 +145,24 @@ fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
         exit_code: settings.exit_code.unwrap_or_default(),
     }));
 
-    // A built-in problem's known mistakes, variants and drawings all assume its own solution. They
-    // may not fit the teacher's solution, so they are dropped.
+    // A built-in problem's known mistakes, editions (variants) and drawings all assume the built-in
+    // solution. They might not fit the teacher's solution, so they are dropped.
     problem.mistakes = Vec::new();
     problem.editions = None;
     problem.illustrator = None;
 }
 
 fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> Result<()> {
+    // The convention says how a checker gets its arguments and reports its verdict.
     let convention = settings.checker_convention.with_context(|| {
         format!(
             "{}: a checker needs `checker-convention`: \"kattis\", \"testlib\" or \"jutge\"",
             settings.describe_origin("checker")
         )
     })?;
+    let is_interactive = problem.referee().is_some();
     ensure!(
-        problem.referee().is_none(),
+        !is_interactive,
         "this problem is interactive, so it takes no `checker`; remove it"
     );
 
@@ -159,6 +170,7 @@ fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> R
         tools: vec![tool],
         convention,
         arguments: Vec::new(),
+        // The checker is allowed to give partial credit for a case.
         scores: ScorePolicy::Allowed,
         time_limit: DEFAULT_CHECKER_TIME,
     }));

@@ -2,7 +2,8 @@
 //!
 //! The view also carries doubts, which are reasons for the teacher to look at a mark before
 //! publishing it. The terms are the problems, cases and settings of the grading. A share is a
-//! fraction of a mark, from 0 to 1.
+//! fraction of a mark, from 0 to 1. An override is a change that the teacher made to a mark by
+//! hand.
 
 use super::class_results::Results;
 use super::doubt::{Doubt, DoubtKind};
@@ -47,7 +48,8 @@ pub struct MarkedProblem<'a> {
 }
 
 impl<'a> MarkedResults<'a> {
-    /// Computes the marks, and leaves the lists of doubts empty. `mark_with_doubts` fills them in.
+    /// Computes the marks, and leaves the lists of doubts empty. A caller that needs the doubts
+    /// uses `assess::mark_with_doubts` instead.
     pub fn without_doubts(results: &'a Results) -> Self {
         let problems = &results.terms.problems;
         let scorers: Vec<ProblemScorer> = problems.iter().map(ProblemScorer::new).collect();
@@ -71,8 +73,10 @@ impl<'a> MarkedResults<'a> {
 
 impl<'a> MarkedRow<'a> {
     fn new(facts: &'a Row, results: &'a Results, scorers: &[ProblemScorer<'a>]) -> Self {
+        // The scheme holds the maximum score and the rules for lateness.
         let scheme = &results.terms.scheme;
         let teacher_override = results.overrides.get(&facts.owner.id);
+        // Some course platforms, such as Canvas, mark each late submission in their download.
         let platform_flags_lateness = facts.owner.origin.flags_lateness();
         let lateness = scheme.lateness(facts.arrival, teacher_override, platform_flags_lateness);
 
@@ -112,7 +116,7 @@ impl<'a> MarkedRow<'a> {
             .find(|problem| problem.terms.label.as_str() == name)
     }
 
-    /// The record against each opponent, in all problems that are games.
+    /// How often the submission beat each computer opponent, in all problems that are games.
     pub fn wins(&self) -> impl Iterator<Item = &WinRecord> {
         self.problems
             .iter()
@@ -140,8 +144,9 @@ impl<'a> MarkedRow<'a> {
 }
 
 impl<'a> MarkedProblem<'a> {
-    /// What the problem contributes to the total. After a judge error (JE) it has no share at all,
-    /// rather than a share of zero, since the student is not at fault.
+    /// What the problem contributes to the total, after the penalties for breaking the teacher's
+    /// rules. After a judge error (JE) the share is `None` rather than zero, since the student is
+    /// not at fault.
     pub fn contribution(&self) -> ProblemShare<'a> {
         let share = if self.result.verdict == Verdict::Je {
             None
@@ -194,8 +199,10 @@ impl<'a> ProblemScorer<'a> {
 
     fn earnings(&self, result: &ProblemResult) -> Earnings {
         let weighting = &self.terms.weighting;
+        // A division is the rule by which the points are divided among the cases.
         let Some(division) = &weighting.division else {
-            // Fleetgrade's first release recorded the points earned, and not how to compute them.
+            // Only results from fleetgrade's first release lack a division. That release recorded
+            // the points earned instead.
             return result.recorded_earnings.clone().unwrap_or_default();
         };
 
@@ -207,7 +214,8 @@ impl<'a> ProblemScorer<'a> {
         }
 
         // The result is from an earlier grading with other cases, so the points are divided among
-        // those cases instead. If that gives them no points at all, they all count the same.
+        // those earlier cases instead. If the division gives none of them any points, each of them
+        // gets the same weight.
         let mut parts = division.parts(&names_of_cases_run);
         if !parts.iter().any(|part| part.points > 0.0) {
             let equal_weights = Division::default();

@@ -1,7 +1,8 @@
 //! The facts about one submission: whose it is, when it came, and what it did on each problem.
 //!
-//! The terms of a grading are its problems, cases and settings. A row can be kept from an earlier
-//! grading, so it may have been run under other terms than the present ones.
+//! The terms of a grading are its problems, cases and settings. When a class is graded again, a
+//! student's row can be kept from the earlier grading. Such a row may have been run under other
+//! terms than the present terms.
 
 use std::collections::BTreeMap;
 
@@ -18,11 +19,12 @@ use crate::verdict::Verdict;
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub owner: Owner,
+    /// When the submission was handed in.
     pub arrival: Arrival,
     /// The notes about the submission as a whole.
     pub notes: Notes,
     /// The arguments with which `fleetgrade diff` can run this submission again. The list is empty
-    /// unless the row was graded from another folder or with other flags than the rest.
+    /// if the row was graded from the same folder and with the same flags as the other rows.
     pub grading_arguments: Vec<String>,
     /// Whether the teacher revealed the hidden cases to this student in particular.
     pub is_revealed: bool,
@@ -60,8 +62,9 @@ pub struct ProblemResult {
     pub missing_dependency: Option<String>,
     pub program: GradedProgram,
     pub explanation: Explanation,
-    /// The cases, limits and settings that the program was run with. This is set only if the result
-    /// was kept from an earlier grading, and they have changed since.
+    /// A basis is the cases, limits and settings that a program is run with. If this result was
+    /// kept from an earlier grading whose basis differs from the present basis, this is that
+    /// earlier basis.
     pub stale_basis: Option<Basis>,
     /// The points earned, in results from fleetgrade's first release. That release did not record
     /// how it divided a mark among the cases, so its points cannot be computed again.
@@ -74,7 +77,8 @@ pub struct GradedProgram {
     pub language: Option<String>,
     /// The main file, under the name that the student gave it.
     pub main_file: Option<String>,
-    /// The edition (variant) of the problem that it was graded against, under `--any-edition`.
+    /// Some problems have several variants, called editions. Under `--any-edition`, this is the
+    /// edition that the program was graded on.
     pub edition: Option<String>,
     /// A hash that is equal for identical programs.
     pub code_hash: Option<String>,
@@ -91,13 +95,14 @@ pub struct Explanation {
     pub smallest_failure: Option<SmallestFailure>,
     /// The source lines at which the program goes wrong, with the likeliest cause first.
     pub findings: Vec<WordedFinding>,
-    /// The names of the known mistakes that explain its output.
+    /// The names of the known mistakes that explain the program's output.
     pub mistakes: Vec<String>,
     /// Sets of mistakes that explain the output equally well, if the cases cannot tell them apart.
     pub alternative_mistakes: Vec<Vec<String>>,
     /// The advice for each of the mistakes, by its name.
     pub advice: BTreeMap<String, String>,
-    /// The edition (variant) of the problem that the program solves, if it is not the assigned one.
+    /// If the program solves another edition (variant) of the problem than the teacher assigned,
+    /// this is the name of that edition.
     pub other_edition: Option<String>,
     pub is_nondeterministic: bool,
     /// A hash that is equal for programs that fail the same cases in the same way.
@@ -160,8 +165,8 @@ impl Row {
 
     /// Whether the student handed in nothing at all.
     ///
-    /// Every problem must be "not submitted" (NS). That is not enough for a row from a learning
-    /// platform's download, since a student is in the download only if they uploaded something.
+    /// Every problem must have the verdict "not submitted" (NS). A row from a course platform's
+    /// download never counts, because a student is in the download only if they uploaded something.
     pub fn is_no_show(&self) -> bool {
         let is_from_a_platform = self.owner.origin.layout != Layout::Plain;
         let has_no_work = self
@@ -177,6 +182,7 @@ impl ProblemResult {
     pub fn added_later(problem: &ProblemTerms) -> Self {
         Self {
             label: problem.label.clone(),
+            // A judge error leaves the student without a mark, instead of giving a mark of zero.
             verdict: Verdict::Je,
             message: "this problem was added after the submission was graded; grade it again"
                 .to_owned(),

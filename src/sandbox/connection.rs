@@ -37,9 +37,9 @@ impl Connection {
     pub fn start_with_pipes<'a>(runner: &'a Runner, job: &Job) -> Result<(RunningJob<'a>, Self)> {
         let (job_stdin, outgoing) = io::pipe()?;
         let (incoming, job_stdout) = io::pipe()?;
-        let running = runner.start(job, job_stdin.into(), Some(job_stdout.into()))?;
+        let running_job = runner.start(job, job_stdin.into(), Some(job_stdout.into()))?;
         let connection = Self::new(incoming.into(), outgoing.into())?;
-        Ok((running, connection))
+        Ok((running_job, connection))
     }
 
     /// Starts a job, and waits for it to connect by TCP. The connection is `None` if the job ends
@@ -49,15 +49,16 @@ impl Connection {
         job: &Job,
         deadline: Instant,
     ) -> Result<(RunningJob<'a>, Option<Self>)> {
-        let (running, listener) = runner.start_client(job)?;
+        // The runner opens a TCP listener, and gives its address to the job as arguments.
+        let (running_job, listener) = runner.start_client(job)?;
 
-        // The listener becomes readable when the job connects, and `running` when the job ends.
+        // The listener becomes readable when the job connects, and `running_job` when the job ends.
         const LISTENER_INDEX: usize = 0;
-        let events = [listener.as_fd(), running.as_fd()];
+        let watched_files = [listener.as_fd(), running_job.as_fd()];
         let timeout = deadline.saturating_duration_since(Instant::now());
-        let ready_index = wait_for_first_readable(&events, Some(timeout))?;
+        let ready_index = wait_for_first_readable(&watched_files, Some(timeout))?;
         if ready_index != Some(LISTENER_INDEX) {
-            return Ok((running, None));
+            return Ok((running_job, None));
         }
 
         let (stream, _) = listener.accept()?;
@@ -65,12 +66,13 @@ impl Connection {
         stream.set_nodelay(true)?;
         let incoming = stream.try_clone()?;
         let connection = Self::new(incoming.into(), stream.into())?;
-        Ok((running, Some(connection)))
+        Ok((running_job, Some(connection)))
     }
 
     fn new(incoming: OwnedFd, outgoing: OwnedFd) -> io::Result<Self> {
         // Writes are made non-blocking, so that a job which never reads cannot hang the grader.
-        rustix::io::ioctl_fionbio(&outgoing, true)?;
+        let is_non_blocking = true;
+        rustix::io::ioctl_fionbio(&outgoing, is_non_blocking)?;
         Ok(Self {
             incoming: incoming.into(),
             outgoing: outgoing.into(),
@@ -100,6 +102,8 @@ impl Connection {
     /// After Ctrl-C, this function returns `Closed`. The caller then stops the job, and that step
     /// reports the interrupt.
     pub fn receive(&mut self, received_bytes: &mut Vec<u8>, deadline: Instant) -> ReadResult {
+        // TCP holds back the second piece of a reply until the first piece is acknowledged. So the
+        // acknowledgement must not be delayed.
         system::acknowledge_promptly(self.incoming.as_fd());
         let timeout = deadline.saturating_duration_since(Instant::now());
         match wait_for_first_readable(&[self.incoming.as_fd()], Some(timeout)) {
@@ -112,6 +116,7 @@ impl Connection {
     fn read_available_bytes(&mut self, received_bytes: &mut Vec<u8>) -> ReadResult {
         let mut buffer = [0; READ_BUFFER_SIZE];
         match self.incoming.read(&mut buffer) {
+            // A read of 0 bytes means that the job has closed its end.
             Ok(0) | Err(_) => ReadResult::Closed,
             Ok(length) => {
                 received_bytes.extend(&buffer[..length]);

@@ -22,7 +22,8 @@ pub enum Limit {
     Cpu,
     /// The job slept or waited for too long.
     Idle,
-    /// The job lasted very long, but a busy machine gave it too little time to reach another limit.
+    /// The job lasted very long by the clock. The machine was so busy that the job got too little
+    /// CPU time to reach the CPU limit.
     Starvation,
     Memory,
     Output,

@@ -27,14 +27,16 @@ pub struct Interrupted;
 /// Installs the signal handlers.
 pub fn install() -> io::Result<()> {
     let (reader, writer) = io::pipe()?;
+    // Setting the pipe fails only if `install` has been called before.
     let _ = INTERRUPT_PIPE.set(reader);
 
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // `nohup` asks that the program outlive its terminal, so SIGHUP is left ignored.
         if signal == libc::SIGHUP && is_under_nohup() {
             continue;
         }
-        // Each signal exits if `EXITS_AT_ONCE` is set. If not, it sets the other flag, and writes
-        // to the pipe.
+        // The signal gets three handlers. The first ends the program if `EXITS_AT_ONCE` is true.
+        // Otherwise the second sets `WAS_INTERRUPTED`, and the third writes to the pipe.
         signal_hook::flag::register_conditional_shutdown(
             signal,
             EXIT_CODE.into(),
@@ -91,10 +93,12 @@ pub fn wait_for_first_readable(
         poll_fds.push(PollFd::new(interrupt_pipe, PollFlags::IN));
     }
 
+    // Any signal can cut `poll` short. It is then called again with the time that is left.
     rustix::io::retry_on_intr(|| {
         let time_left = deadline.and_then(time_until);
         poll(&mut poll_fds, time_left.as_ref())
     })?;
+    // If the interrupt pipe woke `poll`, this returns early. So the index below is that of a file.
     check()?;
     Ok(poll_fds.iter().position(is_ready))
 }

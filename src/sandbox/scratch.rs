@@ -16,7 +16,7 @@ use crate::files;
 /// `stat` counts a file's disk space in blocks of this many bytes.
 const STAT_BLOCK_SIZE: u64 = 512;
 
-/// Copies the files that the job needs into `folder`.
+/// Copies the job's supplies into `folder`. The supplies are the files that the job needs.
 pub fn copy_supplies(job: &Job, folder: &Path) -> Result<()> {
     for (original, destination) in &job.supplies {
         copy_as_executable(original, &folder.join(destination))
@@ -28,6 +28,7 @@ pub fn copy_supplies(job: &Job, folder: &Path) -> Result<()> {
 /// Every copy is executable, because a student's script may start the files beside it.
 fn copy_as_executable(original: &Path, destination: &Path) -> io::Result<()> {
     fs::create_dir_all(files::folder_of(destination))?;
+    // `OWNER_ONLY_MODE` lets the owner read, write and execute the file.
     let mut copy = File::options()
         .write(true)
         .create(true)
@@ -77,7 +78,7 @@ pub fn is_over_limit(scratch_folder: &Path) -> bool {
             if metadata.is_dir() {
                 folders_to_search.push(entry.path());
             } else {
-                total_bytes += charged_size(&metadata);
+                total_bytes += counted_size(&metadata);
             }
 
             if total_bytes > SCRATCH_LIMIT || entry_count > SCRATCH_FILE_LIMIT {
@@ -88,9 +89,9 @@ pub fn is_over_limit(scratch_folder: &Path) -> bool {
     false
 }
 
-/// A file is charged with its length or with its disk space, whichever is more. A program could
-/// make either one large while the other stays small.
-fn charged_size(metadata: &Metadata) -> u64 {
+/// The size that counts towards the limit: the file's length or its disk space, whichever is more.
+/// A program could make either of them large while the other stays small, as with a sparse file.
+fn counted_size(metadata: &Metadata) -> u64 {
     let disk_space = metadata.blocks() * STAT_BLOCK_SIZE;
     metadata.len().max(disk_space)
 }

@@ -1,6 +1,9 @@
 //! Changes saved results in the ways that need no program to be run again: the late penalties, the
 //! revealing of hidden cases, the members of teams, and the overrides. An override is a mark or a
 //! comment that the teacher gives by hand.
+//!
+//! A row is the result of one submission, and its owner is the student or team that handed it in.
+//! The terms are the settings of the grading, and their scheme holds the rules for lateness.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,11 +17,12 @@ use crate::submission::{Numbering, Ownership, Person, StudentsInSheet};
 
 /// The changes that one command asks for.
 pub struct Amendment<'a> {
-    /// The deadline and the late penalties, as far as the command gives them.
+    /// The deadline and the late penalties. The command may leave out any of them.
     pub late_terms: LateTerms,
     /// Whether the feedback may now quote hidden cases.
     pub reveals_hidden_cases: bool,
-    /// The students in a learning platform's gradebook that the command fills in.
+    /// If the command writes marks into a course platform's gradebook, these are the students that
+    /// the gradebook lists. Moodle calls its gradebook a grading worksheet.
     pub gradebook_students: Option<&'a StudentsInSheet>,
     /// New overrides, which replace all the earlier ones.
     pub overrides: Option<&'a [OverrideRow]>,
@@ -27,6 +31,7 @@ pub struct Amendment<'a> {
 impl Amendment<'_> {
     /// Returns the amended results, or `None` if the amendment changes nothing.
     pub fn apply_to(&self, saved: &Results, log: &dyn Log) -> Result<Option<Results>> {
+        // A lateness setting that the command leaves out keeps its saved value.
         let mut results = saved.clone();
         results
             .terms
@@ -48,8 +53,9 @@ impl Amendment<'_> {
 
         if let Some(override_rows) = self.overrides {
             let owners = results.owners();
-            let by_owner_index = match_overrides(override_rows, &owners, &results.terms, log)?;
-            results.overrides = by_owner_index
+            let overrides_by_owner_index =
+                match_overrides(override_rows, &owners, &results.terms, log)?;
+            results.overrides = overrides_by_owner_index
                 .into_iter()
                 .map(|(index, teacher_override)| (owners[index].id.clone(), teacher_override))
                 .collect();
@@ -62,16 +68,15 @@ impl Amendment<'_> {
 /// Copies from Moodle's grading worksheet what its download of submissions lacks: the members of
 /// each team, and the times at which work was handed in.
 fn add_members_and_times(results: &mut Results, worksheet: &StudentsInSheet) {
-    for (person_index, ownership) in results
-        .match_rows_with_sheet(worksheet)
-        .into_iter()
-        .enumerate()
-    {
+    // For each person in the worksheet, an ownership says which row of the results is theirs.
+    let ownerships = results.match_rows_with_sheet(worksheet);
+    for (person_index, ownership) in ownerships.into_iter().enumerate() {
         let Ownership::Submission(row_index) = ownership else {
             continue;
         };
         let row = &mut results.rows[row_index];
-        // A row from fleetgrade's first release does not say which platform it came from.
+        // An owner's origin says which platform the submission came from. Fleetgrade's first
+        // release did not record the origin, so it is filled in here.
         row.owner = owner_with_origin(row, worksheet);
 
         add_member(
@@ -89,7 +94,8 @@ fn add_member(members: &mut Vec<Person>, person: &Person) {
     if members.contains(person) {
         return;
     }
-    // The worksheet is a better source than a list that has no platform's numbers for its students.
+    // A member whom no platform has numbered came from an ordinary list of students. The worksheet
+    // is a better source, so such members are dropped.
     members.retain(|member| member.numbered_by.is_some());
     // An older entry for the same person is replaced.
     members.retain(|member| member.id() != person.id());
@@ -123,14 +129,16 @@ fn is_outdated(
         return false;
     }
     let Some(listed_person) = worksheet_people.get(member.id()) else {
-        // If the name is still there, the member now has another id.
+        // The id is gone from the worksheet. If the name is still listed, the member has been given
+        // another id. If the name is gone too, the worksheet contradicts nothing.
         return worksheet_names.contains(member.name.as_str());
     };
     let is_in_another_team = !listed_person.team.is_empty() && listed_person.team != member.team;
     listed_person.name != member.name || is_in_another_team
 }
 
-/// Compares two rows. Merely filling in an old row's platform does not count as a change.
+/// Whether a row has the same owner and time of arrival as its saved version. A missing origin is
+/// filled in on both sides first, so that adding the origin alone does not count as a change.
 fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &StudentsInSheet) -> bool {
     owner_with_origin(row, worksheet) == owner_with_origin(saved_row, worksheet)
         && row.arrival == saved_row.arrival

@@ -17,7 +17,7 @@ use crate::text;
 pub struct EarlierOverrides<'a> {
     /// The overrides by their owners' present ids. The overrides of new teammates are merged.
     pub by_present_id: BTreeMap<String, Override>,
-    /// Says whom each of the overrides in `by_present_id` has passed from and to.
+    /// For each override in `by_present_id`, its earlier owner and the id that it belongs to now.
     transfers: Vec<Transfer<'a>>,
     /// The overrides that could not be merged with a teammate's, with their earlier owners.
     conflicting: Vec<(&'a Owner, &'a Override)>,
@@ -30,12 +30,14 @@ struct Transfer<'a> {
 
 impl<'a> EarlierOverrides<'a> {
     /// Adds one earlier override. If a teammate's override is already there, the two are merged.
+    /// The merge fails if they contradict each other, for example by giving different scores.
     pub fn add(
         &mut self,
         earlier_owner: &'a Owner,
         present_id: &'a str,
         teacher_override: &'a Override,
     ) {
+        // The merge works on a copy, so that a failed merge leaves the stored override as it was.
         let mut merged = self
             .by_present_id
             .get(present_id)
@@ -63,8 +65,9 @@ impl<'a> EarlierOverrides<'a> {
         }
         builder.results.overrides = self.by_present_id;
 
-        // A conflicting override is never dropped. Its earlier owner gets a separate entry with no
-        // row, where the override is kept but changes no mark.
+        // A conflicting override is never dropped. Its earlier owner is added to the results
+        // without a row, which means without a graded submission. The override is stored under that
+        // owner, and so changes no mark.
         for (earlier_owner, teacher_override) in self.conflicting {
             log.warn(&format!(
                 "the override for {} contradicts another one for the same submission; give \

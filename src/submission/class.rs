@@ -1,7 +1,8 @@
 //! Reads the submissions of a whole class from a folder or from a course platform's download.
 //!
-//! This takes two steps. First the entries are grouped by name into a `Claim` for each student or
-//! team. Then each claim's folders and archives are opened, which gives a `Submission`.
+//! This takes two steps. First the entries (files and folders) are grouped by their names. The
+//! entries that seem to belong to one student or team are called a `Claim`. Then each claim's
+//! folders and archives are opened, which gives a `Submission`.
 //!
 //! The *layout* is the way in which the entries are named. Each platform has a layout of its own.
 //! In the *plain* layout, each entry is simply named after its student.
@@ -71,6 +72,7 @@ impl Class {
             group_entries(path, FolderKind::Ordinary, options)?
         } else if archive::is_archive(&files::name_of(path)) {
             let folder = workspace.create_folder()?;
+            // The budget limits how many files and bytes the archive can unpack to.
             let mut budget = Budget::DOWNLOAD;
             notes = archive::unpack(path, &folder, &mut budget)
                 .with_context(|| format!("cannot unpack {}; download it again", path.display()))?;
@@ -89,7 +91,7 @@ impl Class {
         );
         claims.sort_by(|first, second| first.id.cmp(&second.id));
         if let Some(id) = options.only_id {
-            empty_claims_except(&mut claims, id);
+            clear_other_claims(&mut claims, id);
         }
 
         let submissions = claims
@@ -138,11 +140,11 @@ impl Class {
     }
 }
 
-/// Empties every claim that does not have this id, to save the work of opening it.
+/// Removes the entries of every claim that does not have this id, to save the work of opening them.
 ///
-/// If no claim has the id, nothing is emptied. The teacher may have given a student's name instead,
-/// and which submission that means is known only later, from the roster.
-fn empty_claims_except(claims: &mut [Claim], id: &str) {
+/// If no claim has the id, nothing is removed. The teacher may have given a student's name instead
+/// of an id. Only the roster, which is applied later, shows which submission that name means.
+fn clear_other_claims(claims: &mut [Claim], id: &str) {
     if !claims.iter().any(|claim| same_id(id, &claim.id)) {
         return;
     }
@@ -156,6 +158,7 @@ fn empty_claims_except(claims: &mut [Claim], id: &str) {
 /// Recognises the layout of a folder, and groups its entries by student or team.
 fn group_entries(folder: &Path, kind: FolderKind, options: ReadOptions) -> Result<Grouping> {
     let mut entries = files::entries(folder)?;
+    // Clutter is what editors and operating systems leave behind, such as `.DS_Store`.
     entries.retain(|path| !is_clutter(&files::name_of(path)) && !is_excluded(path, options));
     if options.is_plain_layout {
         return Ok(Grouping::plain(&entries));

@@ -16,7 +16,8 @@ pub struct Person {
     /// The name of the student's team, which is empty if the sheet gives none.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub team: String,
-    /// The platform that assigned the first id, if the sheet shows that it is a platform's number.
+    /// The platform that assigned the first id. This is set only if the sheet shows that the id is
+    /// a platform's number for the student.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub numbered_by: Option<Numbering>,
 }
@@ -69,19 +70,21 @@ impl Person {
         have_common_id(&self.ids, &other_person.ids)
     }
 
-    /// Whether two people who share an id are really the same student. They may come from sheets
-    /// that number students in different ways, and so share the id by chance.
+    /// Whether two people who share an id are really the same student. Their sheets might number
+    /// students in different ways, so an id can be shared by chance.
     pub(super) fn is_same_person(&self, other_person: &Self) -> bool {
         let names_agree = names::is_same_or_shortened(&self.name, &other_person.name);
 
         let have_same_numbering =
             self.has_platform_number() && self.numbered_by == other_person.numbered_by;
         if have_same_numbering {
+            // Equal numbers from one platform mean one student, unless the names contradict that.
             let lacks_a_name = self.name.is_empty() || other_person.name.is_empty();
             return self.id() == other_person.id() && (names_agree || lacks_a_name);
         }
 
-        // A platform's number may be shared by chance, so only a name or another id is evidence.
+        // The two people are not numbered by the same platform, so equal platform numbers prove
+        // nothing. Only the names or the other ids are evidence.
         names_agree
             || have_common_id(
                 self.ids_without_platform_number(),
@@ -111,7 +114,7 @@ fn comparison_keys(ids: &[String]) -> Vec<String> {
 }
 
 /// How the word "Participant" starts in each of Moodle's languages.
-const PARTICIPANT_WORDS: &[&str] = &[
+const PARTICIPANT_PREFIXES: &[&str] = &[
     "particip",
     "partecip",
     "teilnehmer",
@@ -132,8 +135,8 @@ pub(super) fn moodle_participant_number(cell: &str) -> Option<&str> {
     }
 
     let lowercase_word = word.to_lowercase();
-    let is_participant = PARTICIPANT_WORDS
+    let is_participant = PARTICIPANT_PREFIXES
         .iter()
-        .any(|start| lowercase_word.starts_with(start));
+        .any(|prefix| lowercase_word.starts_with(prefix));
     is_participant.then_some(number)
 }

@@ -45,7 +45,8 @@ impl Layout {
 pub struct Label {
     /// The id of the student or team. On Blackboard it has the form `Title_username`.
     pub id: String,
-    /// A second number that may be the id, if a Canvas name can be read in two ways.
+    /// A second number that could be the id instead, if a Canvas name can be read in two ways. The
+    /// parsers in this file leave it empty.
     pub alternative_id: Option<String>,
     /// The name of the student or team.
     pub name: Option<String>,
@@ -61,7 +62,8 @@ pub struct Label {
     pub file_name: String,
 }
 
-/// Matches `anon_x7Qb2_4567_main.c`, with or without `LATE_` before it.
+/// Matches `anon_x7Qb2_4567_main.c`, with or without `LATE_` before it. Here `x7Qb2` is the id of
+/// an anonymous student, and `4567` is the upload number.
 static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(?s)^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)",
@@ -69,8 +71,9 @@ static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// Matches `lastfirst_123_4567_main.c` and `lastfirst_LATE_123_4567_main.c`. An answer that was
-/// typed into Canvas is a page with no upload number: `lastfirst_123_text.html`.
+/// Matches `lastfirst_123_4567_main.c` and `lastfirst_LATE_123_4567_main.c`, where `123` is the
+/// student's id and `4567` is the upload number. Text that was typed into Canvas comes as a page
+/// with no upload number: `lastfirst_123_text.html`.
 static CANVAS_NAMED: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"(?s)^(?<name>[\w-]*?)(?<late>_LATE|_late)?_(?<id>[0-9]+)",
@@ -88,8 +91,9 @@ static CANVAS_NAME_WITH_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Returns each way to read a Canvas name, the likeliest first.
 ///
-/// A team's name may end in a number, and a file's name may start with one. So `a_2_123_45_b.c` is
-/// either the file `45_b.c` by `a` with the id 2, or the file `b.c` by `a_2` with the id 123.
+/// A team's name may end in a number, and a file's name may start with a number. So
+/// `red_2_123_45_main.c` has two readings. In the usual reading, `red` with the id 2 uploaded
+/// `45_main.c`. In the numbered reading, `red_2` with the id 123 uploaded `main.c`.
 pub fn parse_canvas(entry_name: &str) -> Vec<Label> {
     if let Some(captures) = CANVAS_ANONYMOUS.captures(entry_name) {
         return vec![canvas_label(&captures)];
@@ -173,8 +177,9 @@ pub fn parse_moodle(entry_name: &str) -> Option<Label> {
     })
 }
 
-/// Parses `Lab 1_alee_attempt_2026-01-02-13-04-05_main.c`. The receipt that Blackboard writes for
-/// the attempt has `.txt` in place of `_main.c`.
+/// Parses `Lab 1_alee_attempt_2026-01-02-13-04-05_main.c`, whose id is `Lab 1_alee`. Blackboard
+/// also writes a receipt, which is a text file that describes the attempt. The receipt's name has
+/// `.txt` in place of `_main.c`.
 pub fn parse_blackboard(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
@@ -207,7 +212,7 @@ pub struct BlackboardStudent {
 /// Parses the first line of a Blackboard receipt, which is like `Name: First Last (s01)`.
 pub fn parse_blackboard_receipt(receipt: &str) -> Option<BlackboardStudent> {
     let first_line = receipt.lines().next()?;
-    let (_label, student) = first_line.split_once(':')?;
+    let (_field_name, student) = first_line.split_once(':')?;
     let (name, username) = student.trim().strip_suffix(')')?.rsplit_once('(')?;
     Some(BlackboardStudent {
         name: name.trim().to_owned(),
@@ -221,8 +226,8 @@ pub fn parse_brightspace(entry_name: &str) -> Option<Label> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         regex(concat!(
             r"(?s)^(?<id>[0-9]+)-[0-9]+ - (?<name>.+?) ?- ",
-            // The date is a month and a day in any language ("Jan 2,"), a year, and a time ("304
-            // PM").
+            // The date has a month and a day in any language, such as "Jan 2,". Then come the year
+            // and the time. The time may lack its colon, so "304 PM" means 3:04 PM.
             r"(?<date>[^-]{5,24}? [0-9]{4} [0-9]{1,2}[_: ]?[0-9]{2}(?: ?[APap][Mm])?)",
             r"(?: - (?<file>.+))?$",
         ))
@@ -249,11 +254,12 @@ mod tests {
 
     use super::*;
 
-    /// Gives a few letters, which may end in a digit as a team's name does.
+    /// This pattern generates a few letters, which may end in a digit as a team's name does.
     const NAME: &str = "[b-kñ]{1,9}(_?[0-9])?";
     const ID: &str = "[0-9]{3,7}";
     const FILE: &str = r"[a-zé0-9_ ()-]{1,12}\.[a-z]{1,3}";
-    /// Gives the pieces of the platforms' names in any order, mixed with arbitrary characters.
+    /// This pattern generates the pieces of the platforms' names in any order, mixed with arbitrary
+    /// characters.
     const JUMBLED_NAME: &str = concat!(
         r"(_|LATE|anon|attempt|assignsubmission|file|2026-01-02-03-04-05",
         r"|[0-9]{1,30}|-|\.txt|text\.html|.){0,12}",
@@ -265,7 +271,8 @@ mod tests {
         #[test]
         fn a_canvas_name_is_read_back(name in NAME, id in ID, file in FILE, is_late: bool) {
             let late = if is_late { "_LATE" } else { "" };
-            let label = parse_canvas(&format!("{name}{late}_{id}_4567_{file}")).remove(0);
+            let readings = parse_canvas(&format!("{name}{late}_{id}_4567_{file}"));
+            let label = readings[0].clone();
             prop_assert_eq!(label.name, Some(name));
             prop_assert_eq!(label.id, id);
             prop_assert_eq!(label.is_late, is_late);
@@ -274,7 +281,7 @@ mod tests {
 
         #[test]
         fn a_moodle_name_is_read_back(first_name in NAME, id in ID, file in FILE) {
-            let name = format!("{first_name} x");
+            let name = format!("{first_name} Lee");
             let label = parse_moodle(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
             prop_assert_eq!(label.name, Some(name));
             prop_assert_eq!(label.id, id);

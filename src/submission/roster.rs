@@ -43,7 +43,7 @@ pub struct Attendance<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Absence {
     Certain,
-    /// The person may have handed in after all, for this reason.
+    /// The person might have handed in after all, for example in an anonymous submission.
     Uncertain(Uncertainty),
 }
 
@@ -59,6 +59,7 @@ impl Roster {
     pub fn read(path: &Path, log: &dyn Log) -> Result<Self> {
         let sheet = Sheet::read(path)?;
         let students = StudentsInSheet::from_sheet(&sheet);
+        // A summary row, such as `Total` at the end of the sheet, only looks like a student.
         for &row_index in &students.summary_rows {
             let row = &sheet.rows[row_index];
             let row_text = text::one_line(row.cells.join(" ").trim(), MAX_QUOTED_ROW_CHARS);
@@ -78,6 +79,7 @@ impl Roster {
         for (person, (row_index, arrival)) in students.people.into_iter().zip(students.rows) {
             let id = text::id_key(person.id());
             let name = text::plain_words(&person.name);
+            // A repeated id with the same name is skipped. With another name it is an error.
             if let Some(earlier_name) = names_by_id.get(&id) {
                 ensure!(
                     *earlier_name == name,
@@ -144,8 +146,9 @@ impl Roster {
     }
 }
 
-/// Whether a submission is named after a student who has been matched with another submission.
-/// For example, `s01.c` and `s01.py` are two submissions, and both are by the student s01.
+/// Whether a submission is named after a student who has been matched with another submission. For
+/// example, the files `s01.c` and `s01.py` are two submissions by the student s01. Such a
+/// submission keeps the file's extension in its id.
 fn is_second_submission(owner: &Owner, matched_ids: &HashSet<String>) -> bool {
     let Some((stem, _extension)) = owner.id.rsplit_once('.') else {
         return false;
@@ -196,8 +199,8 @@ impl Attendance<'_> {
         ids_by_reason
     }
 
-    /// Looks for each missing person among `owners`. The keys of the result are the people's
-    /// indices on the roster.
+    /// Looks for each missing person among `owners`. The result is keyed by the person's index on
+    /// the roster. Each `Ownership` says which submission is that person's, if any.
     fn match_missing_people(&self, owners: &[&Owner]) -> BTreeMap<usize, Ownership> {
         let indices: Vec<usize> = self.missing.keys().copied().collect();
         let people: Vec<Person> = indices

@@ -48,7 +48,8 @@ impl SolutionProgram {
             return Ok(answer);
         }
 
-        // The exit code is not part of this answer, so an unusual code means that the run failed.
+        // `run_on_case` records an exit code only if it is unusual for the problem. This answer has
+        // no place for an exit code, so an unusual code means that the run failed.
         let has_unusual_exit_code = answer.exit_code.is_some();
         if has_unusual_exit_code {
             return Err(self.tool.failure_error(&run.finished));
@@ -59,16 +60,18 @@ impl SolutionProgram {
 
 impl Solver for SolutionProgram {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
-        self.solve_in_shape_of(input, &Expected::default())
+        let no_stored_answer = Expected::default();
+        self.solve_in_shape_of(input, &no_stored_answer)
     }
 
-    /// Works out an answer that has the same kinds of parts as `stored_answer`, such as files.
+    /// Runs the solution, unless its answer is cached. The new answer can replace `stored_answer`,
+    /// so it includes written files and an exit code if the stored answer does.
     fn solve_in_shape_of(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }
-        // Written files and the exit code belong to the answer only if the case already has more
-        // than standard input and standard output.
+        // A plain case has only standard input and standard output. Written files and the exit code
+        // belong to the answer only if the case is not plain.
         let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only();
         let keeps_side_effects = !is_plain_case;
         let key_parts = ("answer", input, keeps_side_effects, self.exit_code);
@@ -114,8 +117,8 @@ impl ValidatorPrograms {
 }
 
 impl Validator for ValidatorPrograms {
-    /// Runs every validator. A rejection is not cached, because it cannot be told from a crash, and
-    /// a crash may not happen again.
+    /// Runs every validator. Only an acceptance is cached. A rejection looks the same as a crash of
+    /// the validator, and a crash might not happen again.
     fn validate(&self, input: &[u8]) -> Result<ValidInput> {
         let key_parts = ("valid", self.accepting_exit_codes, Bytes::new(input));
         for tool in &self.tools {
@@ -126,6 +129,7 @@ impl Validator for ValidatorPrograms {
         Ok(ValidInput::default())
     }
 
+    /// Gives the teacher a warning for each validator that is skipped.
     fn caveats(&self) -> Vec<String> {
         self.tools
             .iter()
@@ -150,7 +154,7 @@ impl Generator for GeneratorProgram {
         _bounds: &SizeBounds,
         rng: &mut Rng,
     ) -> Result<Option<Vec<u8>>> {
-        // A teacher's generator makes only random cases.
+        // A teacher's generator makes only random cases. It cannot be asked for a case by name.
         let CaseKind::Random { size } = kind else {
             return Ok(None);
         };
@@ -160,6 +164,7 @@ impl Generator for GeneratorProgram {
     }
 }
 
+/// Runs a generator with the seed and the size as its arguments, and returns what it prints.
 pub fn generate_input(generator: &Tool, seed: usize, size: u32) -> Result<Vec<u8>> {
     let invocation = Invocation {
         arguments: vec![seed.to_string(), size.to_string()],

@@ -43,12 +43,14 @@ pub enum CacheReuse {
     BuildsAndRuns,
 }
 
-/// Opens the tools of one problem.
+/// Opens the tools of one problem. To open a tool is to find its files and its language. The tool
+/// is built only when it is first needed.
 pub struct ToolOpener<'a> {
     machine: &'a Arc<Machine>,
     languages: &'a Languages,
     reuse: CacheReuse,
-    /// The executor is made on first use, so that a problem without tools starts no process.
+    /// The executor builds and runs programs. It is made on first use, so that a problem without
+    /// tools starts no process.
     executor: OnceCell<Arc<Executor>>,
 }
 
@@ -80,7 +82,8 @@ impl<'a> ToolOpener<'a> {
         // A folder may bring its own `build` and `run` scripts. They are used unless the recipe
         // already has commands for building and running.
         let has_scripts = path.join("build").is_file() || path.join("run").is_file();
-        if has_scripts && recipe.project.is_none() {
+        let recipe_has_commands = recipe.project.is_some();
+        if has_scripts && !recipe_has_commands {
             tool_recipe.project = Some(script_commands());
         }
 
@@ -91,8 +94,12 @@ impl<'a> ToolOpener<'a> {
             recipe: Some(&tool_recipe),
             ..SelectionHints::default()
         };
+        // The neighbours are files beside the tool that it may need, such as a header.
         let tool_files = files_with_neighbours(path)?;
-        let program = match select_single_program(&tool_files, self.languages, hints)? {
+        // The selection is itself a `Result`, which is an error unless one program clearly stands
+        // out.
+        let selection = select_single_program(&tool_files, self.languages, hints)?;
+        let program = match selection {
             Ok(program) => program,
             Err(cause) => {
                 let reason = report::selection_failure_text(&cause);
@@ -201,17 +208,14 @@ impl Tool {
         };
         let program = &self.executable.program;
 
-        // After an uncaught error, Python and Java exit with an ordinary code such as 1. So unless
-        // the program ended with an allowed code of 0, stderr is searched for signs of a crash.
+        // After an uncaught error, Python and Java exit with an ordinary code such as 1. So the
+        // exit code alone does not show a crash, and stderr is searched too. The search is skipped
+        // only if the code is 0 and that is usual for the problem.
         let is_usual_code = usual_exit_code.allows(code);
-        let may_have_crashed = code != 0 || !is_usual_code;
+        let has_surely_succeeded = code == 0 && is_usual_code;
         let stderr = String::from_utf8_lossy(&finished.stderr);
-        if may_have_crashed
-            && program
-                .language
-                .message_reader()
-                .has_uncaught_error(&stderr)
-        {
+        let message_reader = program.language.message_reader();
+        if !has_surely_succeeded && message_reader.has_uncaught_error(&stderr) {
             return None;
         }
 
@@ -238,14 +242,16 @@ impl Tool {
         })
     }
 
-    /// Returns the cached result for this tool and `key_parts`, or else calls `compute`. An error
-    /// is never cached.
+    /// Returns the cached result for this tool and `key_parts`, or else calls `compute`.
+    /// `key_parts` must hold everything besides the tool that the result depends on. An error is
+    /// never cached.
     pub fn cached<T: Serialize + DeserializeOwned>(
         &self,
         key_parts: impl Serialize,
         compute: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         match self.reuse {
+            // The results of runs must not be reused, so the cache is bypassed.
             CacheReuse::Builds => compute(),
             CacheReuse::BuildsAndRuns => {
                 let key = self.key()?.extended_with(key_parts);
@@ -255,13 +261,15 @@ impl Tool {
         }
     }
 
-    /// The standard output of a run, which must succeed. The output is cached.
+    /// Runs the tool and returns its standard output, with plain LF line ends. A failed run is an
+    /// error. The output is cached.
     pub fn output(&self, invocation: &Invocation) -> Result<Vec<u8>> {
         let stdout = self.cached(("output", invocation), || {
             let finished = self.run(invocation, TOOL_LIMITS)?;
             if finished.ending != Ending::SUCCESS {
                 return Err(self.failure_error(&finished));
             }
+            // `ByteBuf` is stored in the cache as one block of bytes, and not as a list of numbers.
             Ok(ByteBuf::from(text::normalise(finished.stdout)))
         })?;
         Ok(stdout.into_vec())

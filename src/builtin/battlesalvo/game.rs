@@ -12,6 +12,7 @@ use crate::builtin::common::fleet::PlayerBoard;
 use crate::problem::{GameResult, GameSummary, Picture, Ruling};
 use crate::verdict::Verdict;
 
+/// In a picture of a board, the rows and the columns are both numbered from 0.
 const LABELS: Labels = Labels {
     row: number_from_zero,
     column: number_from_zero,
@@ -24,7 +25,8 @@ pub enum Replay {
     Skip,
 }
 
-/// Plays a game to its end, or until the player breaks a rule, which is called a breach.
+/// Plays a game to its end, or until the player breaks a rule, which is called a breach. The ruling
+/// holds the verdict, the game's result and any pictures.
 pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruling {
     let mut state = GameState {
         setup,
@@ -36,7 +38,7 @@ pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruli
         pictures: Vec::new(),
     };
 
-    let ending = state.play_to_end(player);
+    let ending: Result<GameResult, Breach> = state.play_to_end(player);
     let mut ruling = match &ending {
         Ok(_) => {
             let no_message = "";
@@ -55,7 +57,8 @@ pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruli
     ruling
 }
 
-/// Whether a computer player that imitates a student breaks a rule in this game.
+/// Plays a game, and returns whether `player` breaks a rule. Here `player` is a computer player
+/// that imitates the bugs of a student's program.
 pub fn breaks_a_rule(setup: &Setup, mut player: Computer) -> bool {
     let ruling = play_game(setup, &mut player, Replay::Skip);
     ruling.verdict != Verdict::Ac
@@ -109,6 +112,8 @@ impl GameState<'_> {
         let opponent_hits = land_salvo(&mut self.player_board, &opponent_salvo);
         self.opponent.record_hits(&opponent_hits);
 
+        // The player must say which of the opponent's shots hit, and is then told which of its own
+        // shots hit.
         let reported_hits = player.report_damage(&opponent_salvo)?;
         check_damage_report(self.setup, &reported_hits, &opponent_hits)?;
         player.learn_hits(&player_hits)?;
@@ -124,6 +129,7 @@ impl GameState<'_> {
     }
 
     /// Records a last picture, and makes a ruling that says when and how the player broke a rule.
+    /// `exchange` is the last request to the player, with the player's reply.
     fn rule_on_breach(&mut self, breach: &Breach, exchange: &Exchange) -> Ruling {
         let moment = if self.round == 0 {
             "before round 1".to_owned()
@@ -174,11 +180,13 @@ mod tests {
     use crate::builtin::battlesalvo::setup::Strategy;
     use crate::problem::Rng;
 
-    /// Plays the density strategy against an opponent, on any board and fleet that the rules allow.
-    fn density_wins(opponent_strategy: Strategy, seed: u64) -> bool {
+    /// Plays the density strategy against an opponent, on a random board with a random fleet. That
+    /// strategy fires at the cells that are most likely to hold a ship.
+    fn does_density_win(opponent_strategy: Strategy, seed: u64) -> bool {
+        // Sizes are on a scale from 1 to 100. The top of the scale allows every legal board.
         let largest_size = 100;
-        let stream = 0;
-        let mut setup = Setup::random(largest_size, &mut Rng::new(seed, stream));
+        let random_stream = 0;
+        let mut setup = Setup::random(largest_size, &mut Rng::new(seed, random_stream));
         setup.opponent_strategy = opponent_strategy;
         let no_faults = &[];
         let mut player = Computer::student(&setup, Strategy::Density, no_faults, seed);
@@ -189,10 +197,10 @@ mod tests {
         ruling.game.unwrap().result == GameResult::Win
     }
 
-    fn density_wins_in_1000_games(opponent_strategy: Strategy) -> usize {
+    fn count_density_wins_in_1000_games(opponent_strategy: Strategy) -> usize {
         let seeds = (0..1000).into_par_iter();
         let win_count = seeds
-            .filter(|&seed| density_wins(opponent_strategy, seed))
+            .filter(|&seed| does_density_win(opponent_strategy, seed))
             .count();
         println!(
             "density won {win_count} of 1000 against {}",
@@ -203,11 +211,12 @@ mod tests {
 
     #[test]
     fn density_beats_random_in_95_percent_of_games() {
-        assert!(density_wins_in_1000_games(Strategy::Random) >= 950);
+        assert!(count_density_wins_in_1000_games(Strategy::Random) >= 950);
     }
 
     #[test]
     fn density_beats_hunt_in_most_games() {
-        assert!(density_wins_in_1000_games(Strategy::Hunt) > 500);
+        // The hunt strategy fires beside its earlier hits.
+        assert!(count_density_wins_in_1000_games(Strategy::Hunt) > 500);
     }
 }

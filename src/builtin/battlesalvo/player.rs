@@ -1,6 +1,7 @@
 //! What a game of BattleSalvo asks of a player, who may be a student's program or the computer.
 //!
-//! In each round, both players fire a salvo, which is one shot for each of their ships afloat.
+//! In each round, both players fire a salvo. A player's salvo has one shot for each ship that the
+//! player still has afloat.
 
 use std::fmt;
 
@@ -11,8 +12,8 @@ use crate::builtin::common::fleet::PlayerBoard;
 use crate::builtin::common::grid::Cell;
 use crate::verdict::Verdict;
 
-/// A player whose replies have not yet been checked against the rules. A method returns a `Breach`
-/// if the player gives no usable reply.
+/// One side of a game. The caller must check a player's replies against the rules. Each method
+/// returns a `Breach` if the player gives no usable reply at all.
 pub trait Player {
     fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach>;
 
@@ -29,6 +30,7 @@ pub trait Player {
     fn last_exchange(&self) -> Exchange<'_>;
 }
 
+/// One request to a player, with its reply.
 #[derive(Default)]
 pub struct Exchange<'a> {
     /// The name of the request, such as `take-shots`.

@@ -2,6 +2,8 @@
 //!
 //! An input has each player's five ships, as in `carrier A1 H`, then the number of shots, and then
 //! the shots, as in `C7`.
+//!
+//! A `Flaw` is a broken rule, with the place in the input where it is broken.
 
 use super::engine::GameState;
 use super::model::{GRID_SIDE, Game, MAX_SHOTS, SHIP_LENGTHS, SHIP_NAMES, player_number};
@@ -48,9 +50,12 @@ fn parse_fleet(reader: &mut Reader) -> Result<Vec<Ship>, Flaw> {
 
 /// Reads a line such as `carrier A1 H`, which must start with `name`.
 fn parse_ship(reader: &mut Reader, name: &str, length: usize) -> Result<Ship, Flaw> {
+    /// A ship lies either horizontally or vertically.
     const DIRECTIONS: &[&str] = &["H", "V"];
 
-    reader.read_word_index("the next ship", &[name])?;
+    // `read_word_index` reads one of the listed words, and refuses any other word.
+    let allowed_names = [name];
+    reader.read_word_index("the next ship", &allowed_names)?;
     let start = parse_cell(reader, &format!("the {name}'s cell"))?;
     let direction_index = reader.read_word_index("the direction", DIRECTIONS)?;
     let ship = Ship {
@@ -68,7 +73,8 @@ fn parse_ship(reader: &mut Reader, name: &str, length: usize) -> Result<Ship, Fl
     Ok(ship)
 }
 
-/// Reads a cell such as `C7`. `value_name` names the cell for messages.
+/// Reads a cell such as `C7`, where the letter is the column and the number is the row.
+/// `value_name` names the cell for messages.
 fn parse_cell(reader: &mut Reader, value_name: &str) -> Result<Cell, Flaw> {
     let token = reader.read_token(value_name)?;
     let letter = token[0].to_ascii_uppercase();

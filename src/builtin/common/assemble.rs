@@ -27,23 +27,25 @@ pub fn assemble_problem<R: Rules>(
     sample_inputs: &[impl AsRef<[u8]>],
 ) -> Problem {
     // Old versions of the generator are kept, so that a teacher can make an old case set again.
-    // Each version gets an adapter. The newest adapter is also the solver, validator and shrinker.
-    let mut newest = Adapter::new(rules, name, rules.case_makers());
+    // Each version gets an adapter. `case_makers` gives the first version, and `later_case_makers`
+    // gives the others in order.
+    let mut newest_adapter = Adapter::new(rules, name, rules.case_makers());
     let mut earlier_generators: Vec<Arc<dyn Generator>> = Vec::new();
     for case_makers in rules.later_case_makers() {
-        earlier_generators.push(newest);
-        newest = Adapter::new(rules, name, case_makers);
+        earlier_generators.push(newest_adapter);
+        newest_adapter = Adapter::new(rules, name, case_makers);
     }
 
     Problem {
         name: Some(name.to_owned()),
         samples: tidy_samples(&rules, sample_inputs),
-        mistakes: list_mistakes(&newest),
-        solution: Some(newest.clone()),
-        generator: Some(newest.clone()),
+        mistakes: list_mistakes(&newest_adapter),
+        // The newest adapter serves as each of these parts. A shrinker simplifies a failing input.
+        solution: Some(newest_adapter.clone()),
+        generator: Some(newest_adapter.clone()),
         earlier_generators,
-        validator: Some(newest.clone()),
-        shrinker: Some(newest),
+        validator: Some(newest_adapter.clone()),
+        shrinker: Some(newest_adapter),
         ..Problem::default()
     }
 }
@@ -69,10 +71,13 @@ fn list_mistakes<R: Rules>(adapter: &Arc<Adapter<R>>) -> Vec<Mistake> {
         .map(|mistake| Mistake {
             name: mistake.name.to_owned(),
             advice: mistake.advice.to_owned(),
+            // A program with this mistake fails on the confirming input, while a program that only
+            // has similar symptoms passes.
             confirming_input: adapter.rules.input_to_confirm(mistake.name).map(to_bytes),
             imitator: Imitator::Model {
                 model: adapter.clone(),
-                // Each fault is one form that the mistake can take.
+                // A mistake such as "off by one" can take several forms. Each form is one exact
+                // bug, which the rules call a fault.
                 forms: mistake.faults.len(),
             },
         })
@@ -99,7 +104,8 @@ pub fn to_bytes(input: impl Display) -> Vec<u8> {
 struct Adapter<R: Rules> {
     rules: R,
     problem_name: String,
-    /// The named cases of one generator version.
+    /// One version of the generator. Each maker builds a named case, which tests one thing on
+    /// purpose.
     case_makers: Vec<CaseMaker<R::Input>>,
 }
 
@@ -153,6 +159,7 @@ impl<R: Rules> Validator for Adapter<R> {
         })
     }
 
+    /// Names each extreme that the constraints allow, and says whether the input reaches it.
     fn boundaries(&self, input: &[u8]) -> Vec<(&'static str, bool)> {
         match parse_input(&self.rules, input) {
             Ok(parsed) => self.rules.extremes_reached(&parsed),
@@ -178,6 +185,7 @@ impl<R: Rules> Generator for Adapter<R> {
         }
     }
 
+    /// A built-in generator takes all of its randomness from the seed.
     fn is_known_to_be_seeded(&self) -> bool {
         true
     }
@@ -215,6 +223,7 @@ impl<R: Rules> Shrinker for Adapter<R> {
             .map(|simpler| SimplerInput {
                 input: simpler,
                 // The text was printed from a parsed input, and not cut out of the original text.
+                // Text that is cut out could reveal part of a hidden case to the student.
                 is_written_afresh: true,
             });
         Box::new(simpler_inputs)
@@ -226,6 +235,7 @@ impl<R: Rules> Shrinker for Adapter<R> {
 }
 
 impl<R: Rules> Model for Adapter<R> {
+    /// Predicts what a program does on the input if it has all these forms of mistakes.
     fn imitate(&self, forms: &[MistakeForm], input: &[u8]) -> Result<Imitation> {
         let mut faults = Vec::new();
         for form in forms {

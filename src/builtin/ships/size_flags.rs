@@ -8,7 +8,8 @@ use crate::text;
 
 pub const PARAMETERS: &[SizeParameter] = &[ROWS, COLUMNS, SHIP_COUNT, SHIP_LENGTH, SHOT_COUNT];
 
-// The statement limits only the rows. The other limits stop a case's file from becoming huge.
+// The problem's statement limits only the rows, which are named by the 26 letters. The other limits
+// stop a case's file from becoming huge.
 pub const ROWS: SizeParameter = SizeParameter {
     name: "rows",
     help: "Rows of the grid",
@@ -27,6 +28,7 @@ pub const SHIP_COUNT: SizeParameter = SizeParameter {
 pub const SHIP_LENGTH: SizeParameter = SizeParameter {
     name: "ship-len",
     help: "Cells of each ship",
+    // The longest ship fills the widest row, but for one cell of water at each end.
     allowed: 1..=9_999_998,
 };
 pub const SHOT_COUNT: SizeParameter = SizeParameter {
@@ -64,7 +66,9 @@ pub fn check_fleet_fits(flags: &SizeBounds) -> Result<()> {
         return Ok(());
     }
 
-    // A lane is a row that holds ships. It starts with water, and has water after each ship.
+    // The fleet does not fit, so the error says how many columns it would need. A lane is a row
+    // that holds ships. A lane starts with one cell of water, and has one more cell of water after
+    // each ship.
     let ships_per_lane = ship_count.div_ceil(lane_count(rows));
     let needed_columns = 1 + ships_per_lane * (length + 1);
     bail!(

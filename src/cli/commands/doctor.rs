@@ -48,14 +48,15 @@ impl DoctorArgs {
             problem: None,
             config: self.config,
         };
-        let cases_folder = None;
+        let no_cases_folder = None;
         let languages = session
-            .open_problem_setup(&problem_args, cases_folder)?
+            .open_problem_setup(&problem_args, no_cases_folder)?
             .languages;
         let policy = SandboxPolicy {
             sandbox: self.sandbox,
             ..SandboxPolicy::default()
         };
+        // The executor builds and runs programs in the sandbox, as it would in a grading.
         let executor = confined_executor(&session.machine, languages, policy, console)?;
 
         let mut rows: Vec<Row> = executor
@@ -74,6 +75,7 @@ impl DoctorArgs {
     }
 }
 
+/// Tries a language's compiler and interpreter on a small test program, and reports the result.
 fn language_row(executor: &Executor, language: &Language) -> Row {
     // A language that the teacher defined has no test program, so its commands cannot be tried.
     let has_test_program = language.support.smoke_test_program().is_some();
@@ -92,6 +94,7 @@ fn language_row(executor: &Executor, language: &Language) -> Row {
 fn sandbox_rows(confinement: &Confinement) -> Vec<Row> {
     let mut rows = Vec::new();
     for guard in &confinement.guards {
+        // The mechanism is the feature of the system that gives the protection, if there is one.
         rows.push(match &guard.mechanism {
             Some(mechanism) => row("guard", &guard.name, "ok", mechanism),
             None => row("guard", &guard.name, "missing", "see docs/confinement.md"),

@@ -61,11 +61,13 @@ impl ValidateArgs {
             let rows = flaw_rows(&inputs);
             print_rows(session.console, self.output.format, HEADINGS, &rows)?;
         }
+        // The exit code says whether every input is valid.
         Ok(Status::from_answer(valid_count == inputs.len()))
     }
 
     /// Checks the input or the folder of inputs that one argument names.
     fn check_path(&self, session: &Session, path: &Path) -> Result<Vec<CheckedInput>> {
+        // The problem is named by the flags, or by the settings in the input's folder.
         let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
         let problem = setup.problem()?;
         ensure!(
@@ -81,14 +83,16 @@ impl ValidateArgs {
         let mut inputs = Vec::new();
         for result in results {
             let input = result?;
-            // The default format, `table`, shows each flaw as a message. JSON and CSV come later.
+            // The default format, `table`, shows each flaw at once as a message. For JSON and CSV,
+            // `run` prints the flaws of all inputs together at the end.
             if self.output.format == Format::Table {
                 print_flaws(session.console, &input);
             }
             inputs.push(input);
         }
 
-        // If every input is invalid, the inputs may be for another problem.
+        // If every input is invalid, the inputs might be meant for another problem. So if no
+        // problem was named, the teacher is told which problem was assumed.
         if inputs.iter().all(|input| !input.is_valid) {
             note_if_problem_was_assumed(session.console, &setup);
         }
@@ -99,11 +103,15 @@ impl ValidateArgs {
         let name = input_name(path);
         let bytes = text::normalise(read_input(path)?);
         match problem.validate(&bytes) {
-            Ok(valid_input) => Ok(CheckedInput {
-                name,
-                is_valid: valid_input.warnings.is_empty() || !self.strict,
-                flaws: valid_input.warnings,
-            }),
+            Ok(valid_input) => {
+                let has_warnings = !valid_input.warnings.is_empty();
+                let fails_strict_check = self.strict && has_warnings;
+                Ok(CheckedInput {
+                    name,
+                    is_valid: !fails_strict_check,
+                    flaws: valid_input.warnings,
+                })
+            }
             // The error is either a flaw in the input, or a failure of the validator itself.
             Err(error) => match error.downcast::<Flaw>() {
                 Ok(flaw) => Ok(CheckedInput {

@@ -47,8 +47,9 @@ fn count_leading_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// Reads a number with exactly that many decimals, and returns it without its point: `1.50` gives
-/// 150. It refuses spellings that a generated input never has, such as `.5`, `5.`, `05` and `-0`.
+/// Reads a number that has exactly `decimals` digits after its point, and returns it without the
+/// point: `1.50` gives 150. Spellings that a generated input never has are refused, such as `.5`,
+/// `5.`, `05` and `-0`.
 pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
     let number = Decimal::parse(token)?;
     if number.decimals != decimals {
@@ -59,6 +60,7 @@ pub fn parse_number(token: &[u8], decimals: u32) -> Option<i128> {
     let lacks_digits =
         unsigned.is_empty() || unsigned.starts_with(b".") || unsigned.ends_with(b".");
     let has_leading_zero = matches!(unsigned, [b'0', b'0'..=b'9', ..]);
+    // `units` is the number without its point.
     let is_negative_zero = number.units == 0 && token.starts_with(b"-");
     if lacks_digits || has_leading_zero || is_negative_zero {
         return None;
@@ -93,7 +95,8 @@ pub fn describe_start(text: &[u8]) -> String {
     }
 }
 
-/// Checks that the words of a list are sorted and distinct, as far as the list demands that.
+/// Checks that the words of a list are sorted and distinct, if `list` demands that. `holds_numbers`
+/// says whether the words are to be ordered as numbers or as texts.
 pub fn check_list(bytes: &[u8], list: List, holds_numbers: bool) -> Result<(), Violation> {
     let mut earlier_words = HashSet::new();
     let mut previous_key = None;
@@ -140,16 +143,17 @@ impl<'a> SortKey<'a> {
     }
 }
 
-/// Checks that a graph has no loop and no double edge, and that it is connected if it must be.
-/// Each line is already known to hold two valid nodes.
+/// Checks that a graph has no loop (an edge from a node to itself) and no double edge, and that it
+/// is connected if it must be. Each line is already known to hold two valid nodes.
 pub fn check_edges(
     lines: &[u8],
     node_count: usize,
     must_be_connected: bool,
 ) -> Result<(), Violation> {
-    // `GrowingGraph` needs memory for each node, to track the components. A connected graph has a
-    // line for nearly every node, so that is affordable. Any other graph may have a billion nodes
-    // and few edges. Its components do not matter, so no nodes are tracked for it.
+    // `GrowingGraph` needs memory for each node whose connections it tracks. A connected graph has
+    // a line of input for nearly every node, so that memory is affordable. Any other graph could
+    // have a billion nodes and few edges. Such a graph need not be connected, so none of its nodes
+    // is tracked.
     let tracked_nodes = if must_be_connected { node_count } else { 0 };
     let mut graph = GrowingGraph::new(tracked_nodes);
 
@@ -169,6 +173,8 @@ pub fn check_edges(
         offset += line.len();
     }
 
+    // A component is a group of nodes that are joined to each other. If no nodes are tracked, there
+    // are no components, and this check passes.
     if graph.component_count > 1 {
         let start_of_graph = 0;
         return Err(Violation::new(

@@ -43,7 +43,8 @@ const ASAN_OPTIONS: [&str; 11] = [
 
 /// A checked build prints this on standard error once the sanitizers have started.
 const START_MARKER: &str = "fleetgrade-checking";
-/// The stack limit on a tiny input. Only endless recursion needs more than this on such an input.
+/// The stack limit on a tiny input, which is a few small values. Only endless recursion needs more
+/// than this on such an input.
 const TINY_INPUT_STACK_KIB: u64 = 16 * 1024;
 /// A checked build is told the index of the variable to fill. This index means all variables.
 const ALL_VARIABLES: i64 = -1;
@@ -68,6 +69,7 @@ pub struct FillableVariable {
 /// Says which unset memory is filled with which byte. All other unset memory holds zeros.
 #[derive(Clone, Copy)]
 pub enum Filling {
+    /// All unset memory holds zeros.
     Zeros,
     Everything(u8),
     /// Fills only the variable at this index of `CheckedBuild::variables`.
@@ -75,6 +77,7 @@ pub enum Filling {
         index: usize,
         byte: u8,
     },
+    /// Fills only the memory that comes from `malloc` or `new`.
     Heap(u8),
 }
 
@@ -90,26 +93,28 @@ impl CheckedBuild {
     pub fn build(graded_build: &Executable, extra_flags: &[&str]) -> Result<Option<Self>> {
         let program = &graded_build.program;
         let support = &program.language.support;
+        // The dialect is the language's grammar, which is needed to rewrite the source.
         let Some(dialect) = support.dialect() else {
             return Ok(None);
         };
         if !can_be_rebuilt(program) {
             return Ok(None);
         }
-        let with_sanitizers = program
+        let sanitized_program = program
             .with_checks(&support.diagnostic_checks())
             .with_flags(extra_flags);
 
         // Each source file is rewritten. After each declaration without a value, it gets a macro
         // that fills the variable with the chosen byte.
         let files = program.student_files();
-        let mut rewritten = with_sanitizers.clone();
+        let mut rewritten_program = sanitized_program.clone();
         let mut variables = Vec::new();
         let StudentFiles(sources) = &files;
         for (file_name, source) in sources {
+            // The variables are numbered across all files, so this file continues the count.
             let first_index = variables.len();
             let (new_source, declarations) = insert_fill_macros(dialect, source, first_index);
-            rewritten = rewritten.with_source(file_name, new_source);
+            rewritten_program = rewritten_program.with_source(file_name, new_source);
             for declaration in declarations {
                 variables.push(FillableVariable {
                     file_name: file_name.clone(),
@@ -118,11 +123,11 @@ impl CheckedBuild {
             }
         }
 
-        let mut executable = Executable::new(Arc::new(rewritten), &graded_build.executor);
+        let mut executable = Executable::new(Arc::new(rewritten_program), &graded_build.executor);
         if !compiles(&executable)? {
             // The rewriting may have misread a declaration and broken the code. So the original
             // files are built instead, which still gives the sanitizers' reports.
-            executable = Executable::new(Arc::new(with_sanitizers), &graded_build.executor);
+            executable = Executable::new(Arc::new(sanitized_program), &graded_build.executor);
             variables.clear();
             if !compiles(&executable)? {
                 return Ok(None);
@@ -137,6 +142,8 @@ impl CheckedBuild {
 
     pub fn run(&self, probe: &Probe, filling: Filling) -> Result<CheckedRun> {
         let mut environment = filling.environment();
+        // After this delay, the build prints a few samples of its call stack, and then stops
+        // itself.
         environment.push((SAMPLING_DELAY_VARIABLE, stop_delay_ms(probe).to_string()));
         let launch = Launch {
             wrapper: command_that_limits_stack(probe),
@@ -184,19 +191,24 @@ impl CheckedRun {
         self.rerun.stderr.contains(START_MARKER)
     }
 
-    /// Whether the program ran for so long that it printed samples of its stack and was stopped.
+    /// Whether the program was stopped for running too long. A checked build prints samples of its
+    /// call stack just before it stops itself.
     pub fn was_stopped(&self) -> bool {
         self.rerun.stderr.contains(SAMPLE_MARKER)
     }
 
+    /// Whether two runs have the same verdict and output. Runs that crashed must also have the same
+    /// error at the same place.
     pub fn behaves_like(&self, other_run: &Self) -> bool {
         // The output of a stopped program depends on the moment of stopping, so it is not compared.
         if self.was_stopped() || other_run.was_stopped() {
             return self.was_stopped() && other_run.was_stopped();
         }
         let verdict = self.rerun.outcome.verdict;
-        if verdict != other_run.rerun.outcome.verdict || self.rerun.stdout != other_run.rerun.stdout
-        {
+        if verdict != other_run.rerun.outcome.verdict {
+            return false;
+        }
+        if self.rerun.stdout != other_run.rerun.stdout {
             return false;
         }
         let have_both_crashed = verdict == Verdict::Re;
@@ -214,13 +226,11 @@ impl CheckedRun {
 
 /// Whether this is C or C++ that fleetgrade compiles itself, and so can compile with other flags.
 pub fn can_be_rebuilt(program: &Program) -> bool {
+    let checks = program.language.support.diagnostic_checks();
+    let is_c_or_cpp = checks.manages_own_memory;
+    // A program with its own build, such as a makefile, runs in the folder that this build left.
     let has_custom_build = program.run_folder.is_build_output;
-    program
-        .language
-        .support
-        .diagnostic_checks()
-        .manages_own_memory
-        && !has_custom_build
+    is_c_or_cpp && !has_custom_build
 }
 
 /// Returns an executable of the same program for Valgrind, with line numbers and no optimisation.
@@ -238,6 +248,7 @@ pub fn compiles(executable: &Executable) -> Result<bool> {
 /// The milliseconds after which a checked run prints samples of its stack and stops.
 fn stop_delay_ms(probe: &Probe) -> u64 {
     if probe.hit_a_limit() {
+        // The graded run never finished, so its time says nothing about how long a run needs.
         probe.sampling_delay_ms()
     } else {
         MAX_SLOWDOWN * probe.graded_outcome.cpu_ms + STOP_MARGIN_MS

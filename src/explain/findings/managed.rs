@@ -1,7 +1,11 @@
 //! Finds the faulty lines of a program in a memory-safe language, such as Python, Java or Rust.
 //!
 //! Such a language checks its indices and references itself, so a stack trace shows most faults. A
-//! probe is a failed case on which the program is run again.
+//! probe is a failed case on which the program is run again. A finding is a faulty line that a
+//! rerun reveals.
+//!
+//! The graded build is the ordinary build, which earned the verdicts. The checked build is the same
+//! program with the language's extra checks turned on.
 
 use std::sync::Arc;
 
@@ -38,28 +42,32 @@ pub fn investigate(
         let has_crashed = graded_run_crashed(program, probe);
         let may_be_stuck_in_loop = probe.hit_a_limit() && !has_crashed;
         if may_be_stuck_in_loop && can_sample_stack && compiles(&checked_build)? {
-            let stderr = stderr_with_stack_samples(
+            let stderr = rerun_with_stack_samples(
                 &checked_build,
                 &diagnostic_checks.sampler_arguments,
                 probe,
             )?;
             if let Some(finding) = find_busy_loop(&stderr, program, probe, finishes_some_case) {
+                // This finding names only a loop, and quotes no value from the case. So the student
+                // may see all of it, even if the case is hidden.
                 findings.add_public(finding);
             }
             continue;
         }
 
-        // The checking flags may turn even a wrong answer into an exception. Without them, only a
-        // program that crashed has a stack trace to show.
+        // The checking flags can turn even a wrong answer into an exception. Without those flags,
+        // only a program that crashed has a stack trace to show.
         let should_use_flags = has_checking_flags && !probe.hit_a_limit();
         let stderr = if should_use_flags && compiles(&checked_build)? {
-            stderr_with_backtrace(&checked_build, probe)?
+            rerun_with_backtrace(&checked_build, probe)?
         } else if has_crashed {
             probe.rerun(graded_build)?.stderr
         } else {
             continue;
         };
         if let Some(finding) = find_uncaught_exception(&stderr, program) {
+            // An exception's message can quote values from the case. So the student may see the
+            // message only if the case is public, which means not hidden.
             findings.add(finding, probe.is_public);
         }
     }
@@ -70,18 +78,19 @@ pub fn investigate(
 /// not always give a runtime error (RE). For example, it may end only one thread.
 fn graded_run_crashed(program: &Program, probe: &Probe) -> bool {
     let outcome = probe.graded_outcome;
-    let message_parser = program.language.message_reader();
-    message_parser.has_uncaught_error(&outcome.stderr) || outcome.verdict == Verdict::Re
+    let message_reader = program.language.message_reader();
+    message_reader.has_uncaught_error(&outcome.stderr) || outcome.verdict == Verdict::Re
 }
 
-fn stderr_with_stack_samples(
+/// Runs the program under the sampler. Returns its standard error, which holds the samples.
+fn rerun_with_stack_samples(
     checked_build: &Executable,
-    sampler_options: &[&str],
+    sampler_arguments: &[&str],
     probe: &Probe,
 ) -> Result<String> {
     let delay_ms = probe.sampling_delay_ms();
     let launch = Launch {
-        options: sampler_options
+        options: sampler_arguments
             .iter()
             .map(|&word| word.to_owned())
             .collect(),
@@ -92,7 +101,8 @@ fn stderr_with_stack_samples(
     Ok(rerun.stderr)
 }
 
-fn stderr_with_backtrace(checked_build: &Executable, probe: &Probe) -> Result<String> {
+/// Runs the program so that a panic prints a stack trace. Returns its standard error.
+fn rerun_with_backtrace(checked_build: &Executable, probe: &Probe) -> Result<String> {
     let launch = Launch {
         environment: vec![("RUST_BACKTRACE", "1".to_owned())],
         ..Launch::default()

@@ -1,7 +1,8 @@
 //! Runs a program under Valgrind, and parses the errors that Valgrind reports.
 //!
 //! Valgrind is slow, but it sees leaks and any use of uninitialised memory, and it needs no special
-//! build. A probe is the case on which the program is run.
+//! build. A probe is the case on which the program is run. A `Finding` is one error, with its kind
+//! (the defect) and its place in the student's source.
 
 use std::path::PathBuf;
 
@@ -26,6 +27,8 @@ const OPTIONS: [&str; 6] = [
 /// A case that takes longer than this by itself would take too long under Valgrind.
 const MAX_CPU_MS: u64 = 100;
 
+/// Where Valgrind is installed. Returns `None` if it is missing, or if `FLEETGRADE_DISABLE` names
+/// it.
 pub fn installed_path() -> Option<PathBuf> {
     if is_disabled("valgrind") {
         return None;
@@ -37,8 +40,8 @@ pub fn is_quick_enough(probe: &Probe) -> bool {
     probe.graded_outcome.cpu_ms <= MAX_CPU_MS
 }
 
-/// Returns the first error at a line of the student's. A leak is skipped, since it fails no case.
-/// Nothing is run if Valgrind is missing or the case would take too long.
+/// Runs Valgrind, and returns the first error at a line of the student's source. A leak is skipped,
+/// since it fails no case. Nothing is run if Valgrind is missing or the case would take too long.
 pub fn first_error(executable: &Executable, probe: &Probe) -> Result<Option<Finding>> {
     if installed_path().is_none() || probe.hit_a_limit() || !is_quick_enough(probe) {
         return Ok(None);
@@ -49,7 +52,8 @@ pub fn first_error(executable: &Executable, probe: &Probe) -> Result<Option<Find
         .find(|error| error.defect != Defect::Leak && error.place.is_some()))
 }
 
-/// Returns the reported errors in order, or `None` if Valgrind did not reach the program's end.
+/// Runs the program under Valgrind. Returns the reported errors in order, or `None` if Valgrind did
+/// not reach the program's end.
 pub fn run(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Finding>>> {
     let valgrind_path = installed_path().context("valgrind is not installed")?;
     let mut command = vec![valgrind_path.display().to_string()];
@@ -61,6 +65,7 @@ pub fn run(executable: &Executable, probe: &Probe) -> Result<Option<Vec<Finding>
     let rerun = probe.rerun(&executable.with_launch(launch))?;
 
     let log = valgrind_log_in(&rerun.stderr);
+    // Valgrind prints this summary when the program has ended.
     if !log.contains("ERROR SUMMARY") {
         return Ok(None);
     }
@@ -85,11 +90,14 @@ fn valgrind_log_in(stderr: &str) -> String {
 
 fn parse_error(paragraph: &str, files: &StudentFiles) -> Option<Finding> {
     let defect = defect_described_in(paragraph)?;
+    // A stack trace lists the innermost call first. Only places in the student's files are found.
     let innermost_place = files.places_in(paragraph).into_iter().next();
 
     // A stack frame reads `main (sum.c:4)` if the build has line numbers, and `main (in ./sum)` if
     // it has none.
-    let has_line_numbers = paragraph.contains(" main (") && !paragraph.contains(" main (in ");
+    let has_main_frame = paragraph.contains(" main (");
+    let main_lacks_line_number = paragraph.contains(" main (in ");
+    let has_line_numbers = has_main_frame && !main_lacks_line_number;
     // If there are line numbers and none is in the student's files, the student is not to blame.
     let is_in_teachers_code = has_line_numbers && innermost_place.is_none();
     if is_in_teachers_code {

@@ -2,17 +2,23 @@
 //!
 //! The build turns on sanitizers and warnings, and links in `helper.c`. It also defines the macro
 //! `FLEETGRADE_FILL(x, n)`, which helps to find variables that are read before they are set.
-//! `unset.rs` inserts the macro after each declaration such as `int x;`, and gives each variable a
-//! number `n`. The macro fills `x` with a byte that we choose, so we can see if the output changes.
+//!
+//! `unset.rs` inserts the macro after each declaration such as `int x;`. The macro fills `x` with a
+//! byte that is chosen anew for each run. If the output changes with that byte, the program reads
+//! an unset variable. The number `n` identifies the variable, so that a run can fill that variable
+//! alone.
 
 use crate::languages::checks::Checks;
 
 const FLAGS: &[&str] = &[
-    // Keep line numbers exact, and let the sanitizers do the checking.
+    // These two flags give exact line numbers.
     "-O0",
     "-g1",
+    // The C library's own checks are turned off, so that the sanitizers get to report an error.
     "-U_FORTIFY_SOURCE",
+    // The C++ library checks the indices into its containers.
     "-D_GLIBCXX_ASSERTIONS",
+    // The warnings below must not fail the build, even if the teacher's flags have `-Werror`.
     "-Wno-error",
     "-fsanitize=address,bounds,null,return,signed-integer-overflow,integer-divide-by-zero,\
      shift-exponent",

@@ -17,6 +17,7 @@ use crate::languages::syntax::{
 /// A file that includes a header with one of these in its name holds unit tests.
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
+/// Summarises a source file. `dialect` holds the grammar of either C or C++.
 pub fn outline(dialect: &Dialect, text: &str) -> Outline {
     let syntax = dialect.parse(text);
 
@@ -74,11 +75,12 @@ fn has_main(syntax: &Syntax) -> bool {
         .collect();
 
     let mut previous_text = "";
-    for pair in tokens.windows(2) {
-        let token = pair[0];
-        let next_text = syntax.text(pair[1]);
+    for token_and_next in tokens.windows(2) {
+        let token = token_and_next[0];
         let text = syntax.text(token);
+        let next_text = syntax.text(token_and_next[1]);
         let starts_main = text == "main" && is_identifier(token) && next_text == "(";
+        // Neither `app.main(`, `App::main(` nor `return main(` defines the program's `main`.
         let is_member_or_call = matches!(previous_text, "." | "->" | "::" | "return");
         if starts_main && !is_member_or_call && !is_switched_off(syntax, token) {
             return true;
@@ -91,6 +93,7 @@ fn has_main(syntax: &Syntax) -> bool {
 /// Whether a node is under `#if 0`, or under `#ifdef NAME` where the file does not define `NAME`.
 /// A helper file often keeps a `main` for testing under `#ifdef TEST`.
 fn is_switched_off(syntax: &Syntax, node: Node) -> bool {
+    // Only the nearest enclosing preprocessor directive is looked at.
     let Some(directive) = ancestors(node).find(|ancestor| ancestor.kind().starts_with("preproc_"))
     else {
         return false;
@@ -154,7 +157,7 @@ fn scope_inside(syntax: &Syntax, node: Node, outer_scope: String) -> Option<Stri
         },
         // These are an `extern "C"`, the braces of a block, and code that did not parse.
         "linkage_specification" | "declaration_list" | "ERROR" => Some(outer_scope),
-        // These are the branches of an `#if`.
+        // These are the branches of an `#if`. The prefix `preproc_el` covers `#else` and `#elif`.
         kind if kind.starts_with("preproc_if") || kind.starts_with("preproc_el") => {
             Some(outer_scope)
         }
@@ -164,7 +167,7 @@ fn scope_inside(syntax: &Syntax, node: Node, outer_scope: String) -> Option<Stri
 
 /// The symbols that one function definition or one declaration gives to the linker.
 fn declared_symbols(syntax: &Syntax, dialect: &Dialect, node: Node, scope: &str) -> Vec<Symbol> {
-    // C++ has overloads, and C has none.
+    // A dialect does not name its language, but of these two languages only C++ has overloads.
     let is_cpp = dialect.has_overloads;
     let is_function = node.kind() == "function_definition";
 
@@ -210,8 +213,9 @@ fn declared_symbols(syntax: &Syntax, dialect: &Dialect, node: Node, scope: &str)
 
 /// The name that another file must contain in order to use a symbol.
 ///
-/// For a method such as `Stack::push`, this is the class, `Stack`. Some methods are called without
-/// being named, as destructors are, but the class is always named. A plain name stays as it is.
+/// For a method such as `Stack::push`, this is the class, `Stack`. The method's own name would not
+/// do, because some methods are called without being named, as destructors are. A name without `::`
+/// stays as it is.
 fn name_that_callers_mention(full_name: &str) -> &str {
     let mut parts_from_end = full_name.rsplit("::");
     let last_part = parts_from_end.next().unwrap_or_default();
@@ -233,7 +237,9 @@ impl<'tree> Declarator<'tree> {
             if parameters.is_none() {
                 parameters = node.child_by_field_name("parameters");
             }
-            // A reference or a pair of brackets holds its inner declarator as a plain first child.
+            // The inner declarator is usually in the field "declarator". A reference such as
+            // `&row`, or brackets such as `(*row)`, have no such field. There it is the first
+            // child.
             let inner_field = node.child_by_field_name("declarator");
             let Some(inner) = inner_field.or(node.named_child(0)) else {
                 break;
@@ -270,7 +276,9 @@ mod tests {
 
     #[test]
     fn main_is_found_after_a_quote_and_across_lines() {
-        assert!(starts_a_program("char q = '\"'; int\nmain (void) {}"));
+        let text = r#"char quote = '"'; int
+            main (void) {}"#;
+        assert!(starts_a_program(text));
     }
 
     #[test]

@@ -8,9 +8,11 @@ pub enum CompilerWarning {
     FormatMismatch,
     MissingAmpersand,
     AssignmentAsCondition,
+    /// An example is `a < b < c`.
     ChainedComparison,
     MisleadingIndentation,
     NoEffect,
+    /// The result depends on an order that the language leaves open, as in `i = i++`.
     OrderOfEvaluation,
     AddressOfLocal,
     ComparedPointers,
@@ -31,7 +33,7 @@ pub struct MistakeWarning<'a> {
 #[rustfmt::skip]
 const PATTERNS: &[(CompilerWarning, &[&str])] = &[
     // This matches `expects argument of type 'int *', but argument 2 has type 'int'`, which comes
-    // from `scanf("%d", n)`. `classify` then checks that an `&` would really mend the call.
+    // from `scanf("%d", n)`. `refine_kind` then checks that an `&` would really mend the call.
     (CompilerWarning::MissingAmpersand, &["-Wformat", "*', but argument"]),
     (CompilerWarning::FormatMismatch, &["-Wformat", "but argument"]),
     (CompilerWarning::FormatMismatch, &["-Wformat", "expects a matching"]),
@@ -54,15 +56,16 @@ const PATTERNS: &[(CompilerWarning, &[&str])] = &[
 const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "size_t", "char (*)"];
 
 /// The warnings in a compiler's output that point to a mistake, with the likeliest cause of a
-/// failure first. The output must have plain quotes, and not GCC's curly ones.
+/// failure first. The caller must have replaced GCC's curly quotes with plain quotes.
 pub fn likely_mistake_warnings(compiler_output: &str) -> Vec<MistakeWarning<'_>> {
+    // A warning's rank is the index of its pattern, so a lower rank means a likelier cause.
     let mut ranked_warnings = Vec::new();
     for line in compiler_output.lines() {
         if let Some((place, text)) = line.split_once(" warning: ")
             && let Some(rank) = first_matching_pattern(text)
         {
             let (pattern_kind, _) = PATTERNS[rank];
-            if let Some(kind) = classify(pattern_kind, text) {
+            if let Some(kind) = refine_kind(pattern_kind, text) {
                 ranked_warnings.push((rank, MistakeWarning { kind, place, text }));
             }
         }
@@ -84,7 +87,7 @@ fn first_matching_pattern(text: &str) -> Option<usize> {
 
 /// The true kind of a warning that matched a pattern of `pattern_kind`, or `None` if it is
 /// harmless. Only warnings about formats need this second look.
-fn classify(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning> {
+fn refine_kind(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning> {
     let is_about_format = matches!(
         pattern_kind,
         CompilerWarning::MissingAmpersand | CompilerWarning::FormatMismatch
@@ -95,7 +98,7 @@ fn classify(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning
 
     // The text ends like `but argument 2 has type 'int'`.
     let argument_type = match text.rsplit_once("has type '") {
-        Some((_, type_and_rest)) => type_and_rest,
+        Some((_, text_from_type_on)) => text_from_type_on,
         None => "",
     };
     // An `&` is no cure if the argument is already an address, or if the format wants a string.

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::files;
 use crate::languages::installation::{Installation, ask_tool};
 
+/// Finds the real executable behind `tool_on_path`, its version, and the folders that it must read.
 pub fn locate(tool_on_path: &Path) -> Result<Installation> {
     let jdk_home = find_jdk_home(tool_on_path)?;
 
@@ -23,7 +24,10 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
     let mut settings_folders = files::entries(Path::new("/etc")).unwrap_or_default();
     settings_folders.retain(|path| files::name_of(path).starts_with("java"));
 
+    // The JDK's own executable is preferred, because the tool on `PATH` may be only a wrapper
+    // script.
     let tool_in_jdk = jdk_home.join("bin").join(files::name_of(tool_on_path));
+    // A home that was not found is an empty path, which is not absolute.
     let is_home_known = jdk_home.is_absolute();
     let executable = if is_home_known && tool_in_jdk.is_file() {
         tool_in_jdk
@@ -55,6 +59,7 @@ fn find_jdk_home(tool: &Path) -> Result<PathBuf> {
     let prefix = if tool.ends_with("javac") { "-J" } else { "" };
     let show_properties = format!("{prefix}-XshowSettings:properties");
     let show_version = format!("{prefix}-version");
+    // `ask_tool` runs the tool, and returns what it prints.
     let properties = ask_tool(tool, &[&show_properties, &show_version]).unwrap_or_default();
     let home = properties
         .lines()

@@ -23,6 +23,7 @@ const TIME_STEP_SECONDS: f64 = 1.0;
 
 impl JutgePackage {
     /// Makes the problem. `blank_problem` has the folder's name, and default values for the rest.
+    /// `recipe` says how the solution is built and run. `tools` opens the package's programs.
     pub fn to_problem(
         &self,
         blank_problem: Problem,
@@ -31,6 +32,7 @@ impl JutgePackage {
     ) -> Result<Problem> {
         let mut problem = blank_problem;
         problem.judging = self.open_judging(tools)?;
+        // Caveats tell the teacher where Jutge.org itself would judge differently.
         problem.caveats = self.caveats.clone();
 
         let solution_paths = sources_named(&self.folder, "solution");
@@ -38,8 +40,10 @@ impl JutgePackage {
         if let Some(path) = main_solution {
             let tool = tools.open_with_recipe("solution", path, recipe)?;
             problem.solution = Some(Arc::new(SolutionProgram::new(tool)));
-            // Jutge.org has values for fast, medium and slow languages. The problem's limit is that
-            // for fast languages such as C++, and the other languages get a multiple of it.
+            // The time limit is the solution's time multiplied by `factor`, plus `margin`.
+            // Jutge.org has separate factors and margins for fast, medium and slow languages. The
+            // values for fast languages such as C++ are used here, and slower languages later get a
+            // multiple of the limit.
             problem.limits.time = TimeLimit::FromSolutions {
                 factor: self.handler.time_factors().fast,
                 margin: self.handler.time_constants().fast,
@@ -53,10 +57,13 @@ impl JutgePackage {
             None => String::new(),
         };
 
-        // Options for single cases may raise the memory limit, but never lower it.
+        // A case can have an options file that asks for more memory. The largest request applies to
+        // all cases, but the limit never drops below the default.
         let default_memory_mib = problem.limits.memory_mib;
         problem.limits.memory_mib = largest_memory_limit(&entries)?.max(default_memory_mib);
 
+        // Every solution in the package is recorded as one that must pass, so that this can be
+        // checked.
         for path in &solution_paths {
             let mut solution = declare_as_accepted(path)?;
             solution.sets_time_limit = main_solution == Some(path);
@@ -65,6 +72,7 @@ impl JutgePackage {
         Ok(problem)
     }
 
+    /// Decides how outputs are judged: by a built-in rule of comparison, or by a checker program.
     fn open_judging(&self, tools: &ToolOpener) -> Result<Judging> {
         match self.handler.checker(&self.handler_path())? {
             Checker::Rule(rule) => Ok(Judging::Compare(Comparison::Jutge(rule))),
@@ -74,6 +82,7 @@ impl JutgePackage {
                     tools: vec![checker],
                     convention: Convention::Jutge,
                     arguments: Vec::new(),
+                    // The checker cannot give partial credit for a case.
                     scores: ScorePolicy::Forbidden,
                     time_limit: self.handler.time_for_checker(),
                 })))

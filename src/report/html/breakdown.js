@@ -10,7 +10,8 @@ export function markBreakdown(row) {
   const isTotalOfSeveralProblems = row.problems.length > 0;
   const steps = isTotalOfSeveralProblems ? row.problems.map(problemStep) : [computedStep(row)];
 
-  // Lateness affects only a student's total. `row.problem` is a name that only a problem's row has.
+  // Lateness affects only a student's total, so it is not shown for one of several problems. Only the row of such a
+  // problem has the field `problem`, which is the problem's name.
   const isOneOfSeveralProblems = Boolean(row.problem);
   if (row.late && !isOneOfSeveralProblems) steps.push(latenessStep(row));
   if (row.override) steps.push(...overrideSteps(row));
@@ -29,7 +30,7 @@ function problemStep(problemRow) {
   return stepLine(problemRow.problem, `out of ${formatScore(problemRow.max_score)}`, formatScore(problemRow.score));
 }
 
-/** The score that the program's runs gave. */
+/** Makes the line for the score that the program's runs gave, before lateness and overrides. */
 function computedStep(row) {
   const explanation = row.computed_score === null ? `No mark could be given: ${row.message}` : describePoints(row);
   return stepLine("Computed", explanation, formatScore(row.computed_score));
@@ -45,6 +46,7 @@ function describePoints(row) {
 
   const lostParts = describeLostParts(row);
   if (lostParts) phrases.push(`points lost in ${lostParts}`);
+  // In a game, the program also earns points for beating each computer opponent.
   if (row.wins) phrases.push(`wins against ${formatWinRates(row)}`);
   if (row.breaches.length > 0) phrases.push("after any penalty for the broken rules");
   return phrases.join("; ");
@@ -52,7 +54,7 @@ function describePoints(row) {
 
 /**
  * Lists the parts of the problem in which points were lost. A part is a group of cases with its own points.
- * `row.parts` has only the first few of those parts, and `row.lostParts` is the number of them all.
+ * `row.lostParts` counts the parts that lost points, and `row.parts` lists only the first few of them.
  */
 function describeLostParts(row) {
   const listedParts = row.parts ?? [];
@@ -73,15 +75,15 @@ function latenessStep(row) {
 }
 
 function overrideSteps(row) {
-  const { due, score, adjust } = row.override;
+  const { due, score, adjust: adjustment } = row.override;
   const steps = [];
   if (due) steps.push(stepLine("Extension", `until ${due}`, ""));
   if (score !== null) steps.push(stepLine("Your score", "takes the place of the above", formatScore(score)));
-  if (adjust) {
+  if (adjustment) {
     // An adjustment cannot take the score below 0 or above the maximum, so only some of it may have applied.
     const isAtEndOfScale = row.score === 0 || row.score === row.max_score;
     const explanation = isAtEndOfScale ? "as far as the scale allows" : "";
-    steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjust)));
+    steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjustment)));
   }
   return steps;
 }

@@ -16,18 +16,23 @@ const GRID_KEYS = ["filter", "search", "sort", "order"];
 /** The view that was drawn last. It is empty until the page has been drawn once. */
 let previousView = {};
 
-/** Draws the current view. `mayScroll` is false after Back or a reload, when the browser restores the scrolling. */
-function showCurrentView({ mayScroll }) {
+/**
+ * Draws the current view. `allowsScrolling` says whether the page is allowed to scroll to the grid. It is false after
+ * Back or a reload, because the browser then restores the scroll position itself.
+ */
+function showCurrentView({ allowsScrolling }) {
   const view = currentView();
-  if (GRID_KEYS.some((key) => view[key] !== previousView[key])) drawGrid(view);
+  const hasGridChanged = GRID_KEYS.some((key) => view[key] !== previousView[key]);
+  if (hasGridChanged) drawGrid(view);
 
   const student = data.students.find((candidate) => candidate.id === view.student);
   const reportTitle = byId("title").textContent;
   if (student) {
     showStudent(student, view);
+    // The label is the student's id in a form that is safe to show.
     document.title = student.label ? `${student.label} · ${reportTitle}` : reportTitle;
   } else {
-    showClass(view, mayScroll);
+    showClass(view, allowsScrolling);
     document.title = reportTitle;
   }
   previousView = view;
@@ -39,17 +44,18 @@ function showStudent(student, view) {
   drawStudent(student, view);
   scrollTo(0, 0);
 
+  // The view can also name one of the student's cases. The page then jumps to that case.
   const caseSections = [...document.querySelectorAll("details.case")];
-  const openCase = caseSections.find((section) => section.dataset.case === view.case);
-  if (openCase) {
-    openCase.querySelector("summary").focus({ preventScroll: true });
-    openCase.scrollIntoView();
+  const requestedSection = caseSections.find((section) => section.dataset.case === view.case);
+  if (requestedSection) {
+    requestedSection.querySelector("summary").focus({ preventScroll: true });
+    requestedSection.scrollIntoView();
   } else {
     byId("student").querySelector("h1").focus({ preventScroll: true });
   }
 }
 
-function showClass(view, mayScroll) {
+function showClass(view, allowsScrolling) {
   byId("class").hidden = false;
   byId("student").hidden = true;
   byId("student").replaceChildren();
@@ -61,10 +67,11 @@ function showClass(view, mayScroll) {
   if (previousView.student) {
     // The reader has come back from a student's page, and continues at that student's row.
     focusRowOf(previousView.student);
-  } else if (hasNewFilter && mayScroll) {
+  } else if (hasNewFilter && allowsScrolling) {
     const gridSection = byId("roll");
     gridSection.scrollIntoView();
-    byId("clear").focus({ preventScroll: true });
+    const clearFilterLink = byId("clear");
+    clearFilterLink.focus({ preventScroll: true });
   }
 }
 
@@ -91,8 +98,9 @@ function unfoldForPrint() {
 
 drawOverview();
 setUpGrid();
-showCurrentView({ mayScroll: false });
-addEventListener("popstate", () => showCurrentView({ mayScroll: false }));
-addEventListener("viewchange", () => showCurrentView({ mayScroll: true }));
+showCurrentView({ allowsScrolling: false });
+// The browser sends "popstate" after Back or Forward. Our own `navigate` sends "viewchange".
+addEventListener("popstate", () => showCurrentView({ allowsScrolling: false }));
+addEventListener("viewchange", () => showCurrentView({ allowsScrolling: true }));
 addEventListener("keydown", handleShortcut);
 addEventListener("beforeprint", unfoldForPrint);

@@ -27,7 +27,7 @@ struct Shared<'a> {
 }
 
 /// Runs `become_job` in a new process. `become_job` must call `execve`, or return why it could not.
-/// It must not allocate.
+/// `become_job` must not allocate, because the child shares the parent's heap.
 pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     let mut shared = Shared {
         become_job,
@@ -44,6 +44,7 @@ pub fn start_child(become_job: &dyn Fn() -> io::Error) -> io::Result<Pid> {
     // SAFETY: the child has its own stack. `CLONE_VFORK` suspends this thread until the child has
     // stopped using this process's memory, so `stack` and `shared` live long enough.
     let child_id = unsafe { libc::clone(child_main, stack_top, flags, shared_pointer) };
+    // `clone` returns a negative number if it fails.
     let child = positive_pid(child_id).ok_or_else(io::Error::last_os_error)?;
 
     if let Some(failure) = shared.failure {
@@ -59,6 +60,7 @@ extern "C" fn child_main(shared_pointer: *mut c_void) -> c_int {
     // SAFETY: `start_child` passes a pointer to its `Shared`. The parent is suspended, so nothing
     // else uses that value.
     let shared = unsafe { &mut *shared_pointer.cast::<Shared>() };
+    // This call returns only if the job could not be started.
     let error = (shared.become_job)();
     shared.failure = Some(error);
     CANNOT_START_EXIT_CODE

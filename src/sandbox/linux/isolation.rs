@@ -1,8 +1,11 @@
 //! Confines a warden, which is the helper process that starts the sandbox's jobs.
 //!
-//! The warden enters its namespaces (a private view of the system) and its seccomp filter (a ban on
-//! some system calls) once, and every job inherits them. The Landlock rules (the paths that may be
-//! used) differ from job to job, so each job's process applies them just before `execve`.
+//! A job is one command in the sandbox. Three features of Linux confine it. Namespaces give a
+//! private view of the system, a seccomp filter bans some system calls, and Landlock rules say
+//! which paths can be used.
+//!
+//! The warden enters the namespaces and the filter once, and every job inherits them. The Landlock
+//! rules differ from job to job, so each job's process applies them just before `execve`.
 
 use std::fs;
 use std::io;
@@ -25,6 +28,7 @@ use crate::sandbox::messages::Setup;
 const HIGHEST_OOM_SCORE: &str = "1000";
 
 pub struct Isolation {
+    /// The features of the system that could really be set up.
     facilities: Facilities,
     private_tmp: Option<PrivateTmp>,
     /// The Landlock rules for the next job. They are reused while jobs need the same rights, as all
@@ -47,6 +51,7 @@ impl Isolation {
 
         let mut facilities = Facilities::default();
         if setup.namespaces {
+            // A process cap makes the kernel refuse to start processes beyond a limit.
             let has_process_cap = namespaces::enter(setup).context("cannot set up namespaces")?;
             facilities.namespaces = true;
             facilities.process_cap = has_process_cap;
@@ -62,24 +67,29 @@ impl Isolation {
         facilities.private_tmp = private_tmp.is_some();
 
         facilities.fixed_addresses = disable_address_randomisation().is_ok();
+        // `confined` is false if the teacher has turned the sandbox off.
         if setup.confined {
-            if !keep_addresses_fixed_after_exec() {
+            let addresses_stay_fixed = keep_addresses_fixed_after_exec();
+            if !addresses_stay_fixed {
                 facilities.fixed_addresses = false;
             }
             drop_privileges()?;
         }
 
         if setup.landlock {
+            // This field holds the version of Landlock. It stays 0 if Landlock is not used.
             facilities.landlock = paths::landlock_version();
         }
         if setup.seccomp {
             let allowed_sockets = AllowedSockets {
                 tcp: setup.allows_tcp,
                 // Unix sockets are safe only if Landlock keeps a job from other programs' sockets.
+                // Only a recent version of Landlock can do that.
                 unix: facilities.landlock >= paths::LANDLOCK_FOR_UNIX_SOCKETS,
             };
             facilities.seccomp = syscalls::restrict(allowed_sockets).is_ok();
         }
+        // Sampling means measuring a job's processes while they run, for which they must be listed.
         facilities.sampling = processes::can_list_children();
 
         Ok(Self {
@@ -122,9 +132,10 @@ impl Isolation {
     /// still find a trace of the last job.
     pub fn clean_tmp(&self) -> bool {
         match &self.private_tmp {
+            // `empty` deletes the contents, and returns whether that worked.
             Some(private_tmp) => private_tmp.empty(),
             // `/tmp` could not be made private, but the job may still have written in a private
-            // `/dev/shm`. That folder is not emptied, so it must be empty already.
+            // `/dev/shm`. Nothing cleans that folder, so anything in it is a trace of the job.
             None if self.facilities.namespaces => is_empty_folder("/dev/shm"),
             None => true,
         }
@@ -181,7 +192,8 @@ fn keep_addresses_fixed_after_exec() -> bool {
     if result.is_ok() {
         return true;
     }
-    // An ordinary user does not need the bit.
+    // The bit could not be set. That matters only for root, since an ordinary user's addresses stay
+    // fixed anyway.
     !process::geteuid().is_root()
 }
 

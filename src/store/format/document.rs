@@ -3,6 +3,8 @@
 //!
 //! A lab is an assignment of several problems. Its file nests a document of the same shape for each
 //! problem. An override is a mark or a comment that the teacher gave by hand.
+//!
+//! A row is the result of one submission, and its owner is the student or team that handed it in.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -25,8 +27,8 @@ pub struct StoredResults {
     /// The name of the assignment or problem.
     #[serde(rename = "problem")]
     pub name: Option<String>,
-    /// A hash of the path of the folder that the assignment is named after. It tells `week1/ex1`
-    /// from `week2/ex1`.
+    /// A hash of the path of the folder that the assignment is named after. The hash tells apart
+    /// two assignments with the same name, such as `week1/ex1` and `week2/ex1`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "problem_place")]
     pub folder_hash: Option<String>,
@@ -63,14 +65,16 @@ pub struct StoredResults {
     pub problems: Vec<StoredProblem>,
     #[serde(rename = "submissions")]
     pub rows: Vec<StoredRow>,
-    /// The teacher's overrides for students who have no row, kept until they have one again.
+    /// The teacher's overrides for students who have no row, by id. Each override is kept until its
+    /// student is graded again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waiting_overrides: BTreeMap<String, StoredOverride>,
-    /// The students and teams who are known but have no row.
+    /// The students and teams who are known to be in the class, but have no row.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "absent")]
     pub owners_without_row: Vec<Owner>,
-    /// The ids of the students and teams who handed in work that has no row.
+    /// The ids of the students and teams who have handed something in, but have no row because it
+    /// was not graded.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "ungraded")]
     pub ungraded_ids: BTreeSet<String>,
@@ -152,6 +156,7 @@ impl StoredSettings {
         }
     }
 
+    /// The settings that turn a result into a final mark: the maximum and the rules for lateness.
     pub fn scheme(&self) -> Scheme {
         Scheme {
             max_score: self.max_score,
@@ -161,6 +166,7 @@ impl StoredSettings {
         }
     }
 
+    /// The settings that say what each case is worth.
     pub fn weighting(&self) -> Weighting {
         Weighting {
             pe_credit: self.pe_credit,

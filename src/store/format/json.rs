@@ -10,8 +10,9 @@ const HIGH_CONTROL_FIRST_BYTE: u8 = 0xC2;
 
 /// Serialises a value as indented JSON with a final newline.
 ///
-/// JSON itself escapes only the control characters below U+0020. This escapes the others too, since
-/// text from students could otherwise send commands to the teacher's terminal.
+/// JSON itself escapes only the control characters below U+0020. This function escapes the other
+/// control characters too, since text from students could otherwise send commands to the teacher's
+/// terminal.
 pub fn to_printable_json(value: &impl Serialize) -> Result<String> {
     let mut text = serde_json::to_string_pretty(value)?;
     if has_unescaped_controls(&text) {
@@ -21,8 +22,9 @@ pub fn to_printable_json(value: &impl Serialize) -> Result<String> {
     Ok(text)
 }
 
-/// Looks for the bytes that can start a control character, and decodes the text only there. On a
-/// large document, that is much quicker than decoding every character.
+/// Whether the text has a control character that must still be escaped. Only the bytes that can
+/// start such a character are searched for, and the text is decoded only there. On a large
+/// document, that is much quicker than decoding every character.
 fn has_unescaped_controls(text: &str) -> bool {
     let mut offsets = memchr::memchr2_iter(DELETE, HIGH_CONTROL_FIRST_BYTE, text.as_bytes());
     offsets.any(|offset| text[offset..].starts_with(needs_escaping))

@@ -3,6 +3,9 @@
 //!
 //! Start with `moves.rs`, which is the solution. `regions.rs` and `mirrored.rs` make the inputs
 //! that `named_cases.rs` lists.
+//!
+//! A region is a family of journeys whose goals lie the same numbers of diagonal and straight steps
+//! from the start.
 
 mod journey;
 mod mirrored;
@@ -83,6 +86,8 @@ impl Rules for JourneyRules {
         KnownMistake {
             name: "reach-off-by-one",
             advice: "Check each bound on a distance: is it < or <=?",
+            // A reach says how far a kind of move can go. Each fault gets one reach wrong. The true
+            // reaches are 3 for one jump, 6 for two jumps, and 3 for a slide and a jump.
             faults: &[
                 Fault::WrongReach(Reach {
                     one_jump: 2,
@@ -127,6 +132,8 @@ impl Rules for JourneyRules {
         writeln!(answer, "{}", fewest_moves(*journey, no_faults))
     }
 
+    /// Lists the named cases of the first version of the generator. A named case tests one thing on
+    /// purpose.
     fn case_makers(&self) -> Vec<CaseMaker<Journey>> {
         named_cases::version_1()
     }
@@ -138,7 +145,8 @@ impl Rules for JourneyRules {
 
     fn random_input(&self, _size: u32, _size_flags: &SizeBounds, rng: &mut Rng) -> Option<Journey> {
         // The goal is some diagonal steps and then some straight steps from the start. A count that
-        // is listed twice is twice as likely. `FAR_EVEN` and `FAR_ODD` stand for any large count.
+        // is listed twice is twice as likely. `FAR_EVEN` stands for any large even count, and
+        // `FAR_ODD` for any large odd count.
         let region = Region {
             diagonal_steps: rng.pick(&[0, 0, 1, 2, 3, 7, FAR_EVEN, FAR_ODD, FAR_ODD]),
             straight_steps: rng.pick(&[0, 1, 2, 3, 3, 4, 5, 5, 7, 9, FAR_EVEN, FAR_ODD]),
@@ -147,6 +155,8 @@ impl Rules for JourneyRules {
         Some(region.random_journey(direction, rng))
     }
 
+    /// Names each special situation that a good case set covers, and says whether this journey is
+    /// in that situation.
     fn extremes_reached(&self, journey: &Journey) -> Vec<(&'static str, bool)> {
         let journey_region = Region::of_journey(*journey);
         let mut extremes_reached = Vec::new();
@@ -163,6 +173,7 @@ impl Rules for JourneyRules {
         extremes_reached
     }
 
+    /// Predicts what a program with these faults prints.
     fn imitate(&self, faults: &[Fault], journey: &Journey) -> Imitation {
         prints_line(fewest_moves(*journey, faults))
     }
@@ -197,6 +208,8 @@ fn with_two_coordinates_lowered(coordinates: [i64; 4]) -> Vec<[i64; 4]> {
     let mut copies = Vec::new();
     for (first_index, second_index) in index_pairs {
         let smaller_coordinate = i64::min(coordinates[first_index], coordinates[second_index]);
+        // The smaller coordinate is lowered to the minimum first, and then by ever less. For
+        // example, 9 is lowered to 1, 5, 7 and 8.
         for lowered_coordinate in numbers_toward(smaller_coordinate, MIN_COORDINATE) {
             let reduction = smaller_coordinate - lowered_coordinate;
             let mut copy = coordinates;

@@ -52,7 +52,8 @@ impl RemotePlayer {
         }
     }
 
-    /// Tells the program how the game ended, and closes the connection.
+    /// Tells the program how the game ended, and closes the connection. `ruling` is the referee's
+    /// decision, whose verdict is AC (accepted) if the program kept the rules.
     pub fn end_game(mut self, ruling: &Ruling) {
         let result = match &ruling.game {
             Some(game) => game.result,
@@ -70,7 +71,8 @@ impl RemotePlayer {
         self.send("end-game", &arguments, deadline);
     }
 
-    /// Sends a request, and parses the arguments of the reply.
+    /// Sends a request, and parses the reply. Like a request, a reply has a method's name and
+    /// arguments. Those arguments are returned as a `T`.
     fn ask<T: DeserializeOwned>(
         &mut self,
         method: &'static str,
@@ -142,18 +144,21 @@ fn timeout_breach(allowed_time: Duration) -> Breach {
     let mut breach = Breach::new(format!(
         "no whole reply came within {seconds} s; is it flushed?"
     ));
+    // A late reply counts as "time limit exceeded", and not as a wrong answer.
     breach.verdict = Verdict::Tle;
     breach
 }
 
 impl Player for RemotePlayer {
     fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach> {
+        // The program must first reply to `join`. That reply must be well formed, but is not used.
         let _joined: Joined = self.ask(JOIN_METHOD, &json!({}))?;
         let fleet: Fleet = self.ask("setup", &messages::setup_arguments(setup))?;
         Ok(fleet.placements())
     }
 
     fn take_shots(&mut self) -> Result<Vec<Point>, Breach> {
+        // A `Volley` is a reply that holds a list of coordinates.
         let shots: Volley = self.ask("take-shots", &json!({}))?;
         Ok(shots.coordinates)
     }

@@ -1,4 +1,7 @@
-//! How a student's program with some bugs, called faults, reads the shots of a game of ships.
+//! Imitates how a buggy program reads the shots of a game of ships. Each bug is called a fault.
+//!
+//! A shot is written as a row letter and a column number, as in `b12`. For each shot, the program
+//! prints a line that starts with that shot.
 
 use crate::builtin::common::grid::Cell;
 use crate::builtin::common::rules::find_fault;
@@ -20,6 +23,7 @@ pub fn shots_to_process(game: &Game, faults: &[Fault]) -> Vec<Cell> {
     if faults.contains(&Fault::DropsLastShot) {
         shots.pop();
     }
+    // `find_fault!` gives the value inside the first fault that matches the pattern.
     if let Some(limit) = find_fault!(faults, Fault::StopsAfterShots(limit) => limit) {
         shots.truncate(limit);
     }
@@ -39,6 +43,8 @@ pub fn read_shot(shot_in_input: Cell, faults: &[Fault]) -> ShotAsRead {
     let mut printed = shot_in_input;
     let mut target = shot_in_input;
 
+    // With this fault, the program reads `b12` as `b1`, for example. It prints the shortened shot
+    // too, unless `prints_all_digits` is set.
     for &fault in faults {
         if let Fault::ReadsFirstDigits {
             count,
@@ -55,6 +61,7 @@ pub fn read_shot(shot_in_input: Cell, faults: &[Fault]) -> ShotAsRead {
     if faults.contains(&Fault::ReadsLastDigitOnly) {
         target.column %= 10;
     }
+    // These two faults read a shot alike. They differ only in what a shot outside the grid does.
     if faults.contains(&Fault::SwapsShotAxesAndCrashes) || faults.contains(&Fault::SwapsShotAxes) {
         target = target.transposed();
     }

@@ -27,6 +27,8 @@ use crate::{assess, files, report};
 use outputs::compare_outputs;
 
 /// Only one program is examined, so every way of explaining its failure is worth the time.
+/// Shrinking searches for a smaller input that still fails. A finding is a faulty line of the
+/// source.
 const FULL_DIAGNOSIS: DiagnosisOptions = DiagnosisOptions {
     shrinking: Shrinking::Always,
     seeks_findings: true,
@@ -78,6 +80,7 @@ pub struct DiffArgs {
 impl DiffArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         if let (Some(expected), Some(actual)) = (&self.expected, &self.actual) {
+            // The request gathers the flags that choose a problem and say how outputs are compared.
             let request = session
                 .request(&self.problem_args)
                 .with_flags(&self.judging)?;
@@ -110,8 +113,9 @@ impl DiffArgs {
         submissions: &[Submission],
     ) -> Result<Status> {
         let console = session.console;
-        // The program may not read these paths. `source_path` may hold the whole class's work.
-        let mut secrets = vec![source_path.to_owned()];
+        // The sandbox keeps the program from reading these paths. `source_path` is among them,
+        // because it can hold the submissions of the whole class.
+        let mut secret_paths = vec![source_path.to_owned()];
         let mut cases = CaseSelection::folder_or_default(self.cases.as_deref());
         let mut case_name = None;
 
@@ -119,14 +123,15 @@ impl DiffArgs {
         if let Some(case) = &self.case {
             if case.is_file() && self.cases.is_none() {
                 cases = CaseSelection::SingleInput(case);
-                secrets.push(files::folder_of(case).to_owned());
+                // The answer to the input may lie in the same folder.
+                secret_paths.push(files::folder_of(case).to_owned());
             } else {
                 case_name = Some(case.to_string_lossy());
             }
         }
 
         let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
-        let pipeline = Pipeline::new(assignment, &secrets, console)?;
+        let pipeline = Pipeline::new(assignment, &secret_paths, console)?;
         match case_name {
             Some(name) => self.show_whole_case(console, &pipeline, &submissions[0], &name),
             None => self.diagnose(console, &pipeline, submissions),
@@ -140,9 +145,13 @@ impl DiffArgs {
         pipeline: &Pipeline,
         submissions: &[Submission],
     ) -> Result<Status> {
+        // If the problem is a game, every round of a failed game is shown.
+        let game_replay = Replay::Whole;
         let graded_rows =
-            pipeline.grade(submissions, FULL_DIAGNOSIS, Replay::Whole, &ignore_progress);
+            pipeline.grade(submissions, FULL_DIAGNOSIS, game_replay, &ignore_progress);
         interrupt::check()?;
+        // The reports are made from the results of a class, so the submission becomes a class with
+        // one row. The terms are the problems, cases and settings that it was graded on.
         let results = Results {
             terms: pipeline.assignment.terms(),
             rows: graded_rows
@@ -153,8 +162,8 @@ impl DiffArgs {
             ..Results::default()
         };
 
-        // The score shown is what the cases earn. Lateness does not count, since this is no real
-        // mark.
+        // This is no real mark, so lateness must not count. The final score is therefore replaced
+        // by `computed_score`, which is what the cases alone earn.
         let mut marked_results = assess::mark_with_doubts(&results);
         let mark = &mut marked_results.rows[0].mark;
         mark.score = mark.computed_score;
@@ -169,13 +178,16 @@ impl DiffArgs {
         if let Some(path) = &self.save {
             self.save_smallest_input(console, row, path)?;
         }
+        // A judge error (JE) makes the command fail. Otherwise the exit code says whether the
+        // program was accepted (AC).
         match row.verdict() {
             Verdict::Je => bail!("no verdict could be given: {}", row.message()),
             verdict => Ok(Status::from_answer(verdict == Verdict::Ac)),
         }
     }
 
-    /// Prints the whole input, answer and output of one case.
+    /// Runs the submission on one case, and prints the input, answer and output without cutting
+    /// them short.
     fn show_whole_case(
         &self,
         console: &Console,

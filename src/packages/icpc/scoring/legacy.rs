@@ -1,9 +1,12 @@
 //! Scores an ICPC package in the oldest format, which is called legacy. It follows that format's
 //! default grader, which is the program that combines the results in a group.
 //!
-//! A group is a folder of cases, and its children are the cases and groups directly in it. Each
-//! becomes a `Part`, which is some cases with their points. A part's `needs` are the cases that
+//! A group is a folder of cases, and its children are the cases and groups directly in that folder.
+//! Each child becomes a `Part`, which is some cases with their points. A part's prerequisite cases
 //! must pass before the part is judged at all.
+//!
+//! A group's settings, such as `range`, come from a YAML file. A group inherits any setting that it
+//! lacks from the groups around it.
 
 use std::path::Path;
 
@@ -28,14 +31,15 @@ pub struct LegacyScoring<'a> {
 
 impl LegacyScoring<'_> {
     pub fn parts(&self) -> Result<Vec<Part>> {
-        let whole = self.part_for_group(ROOT_GROUP)?;
+        let root_part = self.part_for_group(ROOT_GROUP)?;
         if self.validator_gives_scores {
             // A group's `range` may cap its points at less than the sum of its children's points.
             // Splitting the sum into separate parts would lose that cap.
-            return Ok(vec![whole]);
+            return Ok(vec![root_part]);
         }
-        // Each term of a sum becomes a separate part, so that feedback can list the terms.
-        Ok(split_sums(whole))
+        // If the root's points are a sum, each child that adds to the sum becomes a separate part.
+        // Feedback can then list the points of each child.
+        Ok(split_sums(root_part))
     }
 
     fn part_for_group(&self, group: &str) -> Result<Part> {
@@ -56,8 +60,9 @@ impl LegacyScoring<'_> {
             group
         };
         let mut part = Part::new(name, points, cases_in_group(group, self.case_names));
-        // A part with no inner parts earns all its points or none. The minimum of such parts also
-        // earns all or none, so that group needs no inner parts either.
+        // A part with no inner parts earns all its points or none. Suppose that every child is such
+        // a part, and that the group takes their minimum. Then one failed case costs the group all
+        // its points, so the group needs no inner parts either.
         let is_all_or_nothing = aggregation == Aggregation::Min
             && inner_parts.iter().all(|child| child.inner_parts.is_none());
         if !is_all_or_nothing {
@@ -67,6 +72,7 @@ impl LegacyScoring<'_> {
     }
 
     fn refuse_custom_grading(&self, group: &str) -> Result<()> {
+        // `reject_score` is the score of a failed case. Only a score of 0 is supported.
         let reject_score = self.groups.inherited_value(group, "reject_score");
         let rewards_failure = reject_score.is_some_and(|score| as_number(score) != Some(0.0));
         let grading = self.groups.inherited_value(group, "grading");
@@ -115,6 +121,7 @@ impl LegacyScoring<'_> {
                 None => Some(DEFAULT_POINTS_PER_CASE),
             }
         };
+        // Without a number here, nothing says how many points a case can earn at most.
         let feature = "scores with no highest one (give `range` a top)";
         points.ok_or_else(|| self.groups.unsupported_in(group, feature))
     }
@@ -153,6 +160,7 @@ impl LegacyScoring<'_> {
         children.dedup();
 
         if self.has_grader_flag(group, "ignore_sample") {
+            // Under this flag, the group of sample cases earns no points.
             children.retain(|child| child != "sample");
         }
         children
@@ -168,11 +176,12 @@ impl LegacyScoring<'_> {
         let verdict_flag = flags
             .iter()
             .rfind(|flag| VERDICT_FLAGS.contains(&flag.as_str()));
+        // Such a group passes whatever its cases do.
         if verdict_flag.is_some_and(|flag| flag == "always_accept") {
             return Ok(Vec::new());
         }
-        // Such a group passes if any one child passes. A list of cases that must all pass cannot
-        // express that.
+        // Under the next flag, a group passes if any one child passes. A list of cases that must
+        // all pass cannot express that.
         if self.has_grader_flag(name, "accept_if_any_accepted") {
             let feature = "`accept_if_any_accepted` under `on_reject: break`";
             return Err(self.groups.unsupported_in(name, feature));

@@ -1,7 +1,8 @@
-//! Helps to build the parts of a scoring problem from the groups of an ICPC package.
+//! Helps to divide a problem's points among the groups of an ICPC package.
 //!
-//! A group is a folder of cases. A `Part` is some cases with their points, and may be made of inner
-//! parts. A part's `needs` are the cases that must pass before the part is judged at all.
+//! ICPC is a programming contest, and a package is a problem in its file format. A group is a
+//! folder of cases. A `Part` is some cases with their points, and may be made of inner parts. A
+//! part's prerequisite cases must pass before the part is judged at all.
 
 use std::path::Path;
 
@@ -25,7 +26,9 @@ pub fn full_points(aggregation: Aggregation, inner_parts: &[Part]) -> f64 {
     aggregation.combine(&points)
 }
 
-/// Splits a part that is a sum into its terms, at any depth, so that feedback can list each term.
+/// Replaces a part whose points are the sum of its inner parts by those inner parts, which are the
+/// terms of the sum. A term that is itself a sum is split too. Feedback can then list the points of
+/// each term.
 pub fn split_sums(part: Part) -> Vec<Part> {
     let Some((Aggregation::Sum, terms)) = part.inner_parts else {
         return vec![part];
@@ -33,7 +36,7 @@ pub fn split_sums(part: Part) -> Vec<Part> {
 
     let mut parts = Vec::new();
     for mut term in terms {
-        // Whatever the whole sum needs, each of its terms needs too.
+        // The prerequisites of the whole sum become prerequisites of each term.
         term.prerequisite_cases = [
             part.prerequisite_cases.as_slice(),
             term.prerequisite_cases.as_slice(),
