@@ -41,8 +41,9 @@ mod verdict;
 
 /// Runs the `fleetgrade` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {
-    // fleetgrade starts copies of itself to watch over students' programs. Such a copy serves the
-    // process that started it, and has no command line to parse.
+    // fleetgrade starts copies of itself to watch over students' programs. If this process is such
+    // a copy, `serve_if_asked` does that job and returns its exit code. Otherwise it returns
+    // `None`.
     match sandbox::serve_if_asked() {
         Some(exit_code) => exit_code,
         None => cli::main(),

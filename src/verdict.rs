@@ -61,6 +61,7 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // This prints the variant's name in capitals, such as `TLE`.
         formatter.pad(&format!("{self:?}").to_uppercase())
     }
 }

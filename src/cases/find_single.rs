@@ -1,6 +1,7 @@
 //! Finds the other files of a case when the teacher names only its input file.
 //!
-//! Those files are the answer, such as `1.out`, and the extras, such as `1.args` or `1.exit`.
+//! Those files are the answer, such as `1.out`, and the *extras*. An extra gives a case something
+//! more, such as the command-line arguments in `1.args` or the expected exit code in `1.exit`.
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,7 @@ pub fn find_case_of_input(input: &Path) -> CaseFiles {
 
     let parent_folder = files::folder_of(input);
     let is_in_input_folder = is_input_folder_name(&files::name_of(parent_folder));
+    // This is the folder of the whole set of cases.
     let set_folder = if is_in_input_folder {
         files::folder_of(parent_folder)
     } else {
@@ -57,9 +59,9 @@ fn find_extras(case_name: &str, input: &Path, nearby_paths: &[PathBuf]) -> Extra
         if !is_extra_of(case_name, path) {
             continue;
         }
-        // The teacher may have named an extra, such as `1.args`, as the input.
-        // `CaseFiles::has_stdin` notices that only if the two paths are equal, and `./1.args` does
-        // not equal `1.args`. So the teacher's spelling of the path is kept.
+        // A case without standard input has no `.in` file, so the teacher may have named its
+        // `1.args` as the input. Later code detects this by finding the input's path among the
+        // extras. The paths must be spelled alike for that, and `./1.args` does not equal `1.args`.
         if path.file_name() == input.file_name() {
             extras.add(input.to_owned());
         } else {
@@ -81,6 +83,7 @@ fn is_extra_of(case_name: &str, path: &Path) -> bool {
 fn is_answer_of(case_name: &str, path: &Path, set_folder: &Path) -> bool {
     let path_in_set = path.strip_prefix(set_folder).unwrap_or(path);
     let name = path_in_set.to_string_lossy();
+    // `classify` tells from a path which case a file belongs to, and what its role there is.
     let Some(file) = classify(&name, set_folder, DEFAULT_ANSWER_EXTENSION) else {
         return false;
     };

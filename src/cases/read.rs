@@ -50,6 +50,7 @@ fn refuse_missing_answers(folder: &Path, files_of_cases: &[CaseFiles]) -> Result
         unanswered_inputs.is_empty(),
         "there is no answer for {}; write what is missing with `fleetgrade solve {}`",
         text::list(unanswered_inputs),
+        // The path is quoted, so that the suggested command can be pasted into a shell.
         shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default()
     );
     Ok(())

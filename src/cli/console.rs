@@ -22,6 +22,7 @@ pub struct Console {
 
 impl Console {
     pub fn new(args: &GlobalArgs) -> Self {
+        // `anstream` strips colours if the output is no terminal, unless it is told otherwise here.
         match args.color {
             ColorChoice::Auto => {}
             ColorChoice::Always => anstream::ColorChoice::Always.write_global(),

@@ -1,4 +1,7 @@
 //! Compares outputs as the checkers of the online judge Jutge.org do.
+//!
+//! The *answer*, or `expected`, is the right output. The *output*, or `actual`, is what a student's
+//! program printed. "Elastic" is Jutge's word for a checker that allows any order.
 
 use super::mismatch::{Mismatch, Offsets};
 use super::numbers::{are_within_margin, parse_number};
@@ -31,7 +34,8 @@ pub enum JutgeRule {
         #[serde(rename = "misspaced")]
         spacing_verdict: Verdict,
     },
-    /// Each line has one number, which may be off by `epsilon`.
+    /// Each line has one number, which is allowed to be off by `epsilon`. If `relative` is set, the
+    /// allowed error is in proportion to the answer.
     Epsilon { epsilon: f64, relative: bool },
 }
 
@@ -116,6 +120,7 @@ fn elastic_verdict(
     }
 }
 
+/// `answer` or `output` is `None` if that text could not be parsed as a list of lists.
 fn doubly_elastic_verdict(
     answer: Option<NestedLists>,
     output: Option<NestedLists>,
@@ -140,7 +145,7 @@ fn doubly_elastic_verdict(
 struct NestedLists {
     /// The elements, sorted at both levels.
     lists: Vec<Vec<String>>,
-    /// How many bytes of whitespace the text ends with.
+    /// The number of bytes of whitespace at the end of the text.
     trailing_whitespace: usize,
     /// How many bytes of whitespace `tidy_lines` removed.
     removed_whitespace: usize,
@@ -222,6 +227,7 @@ fn describe_invalid_character(output: &[u8]) -> Option<String> {
         }
         None => format!("the byte 0x{:02X}", output[offset]),
     };
+    // IC is Jutge's verdict "invalid character".
     Some(format!(
         "invalid character {name}, which Jutge reports as IC"
     ))
@@ -229,6 +235,7 @@ fn describe_invalid_character(output: &[u8]) -> Option<String> {
 
 /// Finds where two unequal texts first differ, ignoring the kind of line ending.
 fn locate_difference(expected: &[u8], actual: &[u8]) -> Offsets {
+    // A `Piece` is a part of a text that knows its own position in that text.
     let expected = Piece::whole(expected);
     let actual = Piece::whole(actual);
     if let Some(offsets) = first_difference(expected, actual, lines, Piece::difference_from) {
@@ -249,6 +256,8 @@ fn compare_with_epsilon(
     epsilon: f64,
     is_relative: bool,
 ) -> Option<Mismatch> {
+    // This gives the place where two lines differ, or `None` if they match. Lines that are not
+    // close numbers are compared as text.
     let compare_line = |expected_line: Piece, actual_line: Piece| {
         if let Some(expected_number) = only_number(expected_line)
             && let Some(actual_number) = only_number(actual_line)
@@ -266,6 +275,7 @@ fn compare_with_epsilon(
         }
         expected_line.difference_from(actual_line)
     };
+    // If no pair of lines differs, the `?` returns `None`, which accepts the output.
     let offsets = first_difference(
         Piece::whole(expected),
         Piece::whole(actual),

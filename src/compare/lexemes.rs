@@ -44,7 +44,7 @@ pub fn words(output: &[u8]) -> Vec<&[u8]> {
         .collect()
 }
 
-/// The canonical text of each number in a text.
+/// The numbers in a text, each written without needless zeros.
 pub fn set_of_numbers(text: &[u8]) -> HashSet<String> {
     numbers(text).map(canonical_text).collect()
 }
@@ -111,7 +111,7 @@ pub fn compare_numbers(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -
     }
 }
 
-/// Quotes a number, up to its first 40 characters.
+/// Quotes a number, up to its first 40 characters. `None` stands for a text that has run out.
 fn describe_number(number: Option<Lexeme>) -> String {
     match number {
         Some(number) => format!("`{:.40}`", canonical_text(number)),

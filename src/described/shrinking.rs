@@ -1,10 +1,14 @@
 //! Shrinks an input by simplifying the choices that would generate it, and writing it again.
 //!
-//! The input was read against a teacher's description of its form. That recorded an event for each
-//! choice, and for the end of each item of a series. A series is anything with a count of items,
-//! such as a list or a text. A site is a place where the description leaves a choice open, such as
-//! the `1..9` of `{int 1..9}`. A site's plainest value is zero for a number, and a letter such as
-//! `a` for a character.
+//! A teacher's *description* gives the form of an input, such as "a number `n`, and then a list of
+//! `n` numbers". These words are used here:
+//!
+//! - A *site* is a place where the description leaves a value open, such as `{int 1..9}`.
+//! - A *choice* is one value that was taken at a site. The site of a list's numbers has many.
+//! - A *series* is anything with a count of items, such as a list or a text.
+//! - An *event* is recorded for each choice, and for the end of each item of a series, when an
+//!   input is read. A *count event* is the choice that gave a series its length.
+//! - The *plainest* value is zero for a number, and a letter such as `a` for a character.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
@@ -16,8 +20,8 @@ use super::tree::{Description, Site, SiteIndex};
 use super::writer::write_input;
 use crate::problem::shrinking::ranges_to_remove;
 
-/// Only two replacements are tried for a character: the plainest character, and the one next to the
-/// plainest.
+/// Only two replacements are tried for a character: the plainest character and its neighbour, such
+/// as `a` and `b`.
 const TRIES_PER_CHARACTER: usize = 2;
 
 /// One way to simplify the choices.
@@ -31,8 +35,8 @@ enum Edit {
     },
     /// Gives every choice at one site its plainest value.
     MakePlainest { site: SiteIndex },
-    /// Replaces the magnitude of every number by its rank, so that `70 -900 70` becomes `1 -2 1`.
-    /// That keeps every tie, every sign and the order.
+    /// Replaces the smallest magnitude among the numbers by 1, the next by 2, and so on. So `70
+    /// -900 70` becomes `1 -2 1`. Equal numbers stay equal, and signs and order are kept.
     UseRanks {
         rank_by_magnitude: BTreeMap<i128, i128>,
     },
@@ -67,7 +71,8 @@ pub fn simpler_inputs(
     edits.filter_map(move |edit| replay(description, edit.apply(sites, &events)))
 }
 
-/// For each event that chose a length, how many items its longest series has.
+/// For each count event, the length that it chose. If several series depend on one count event,
+/// this is the length of the longest.
 fn series_lengths(events: &[Event]) -> BTreeMap<EventIndex, usize> {
     let mut lengths_by_count_event = BTreeMap::new();
     for event in events {
@@ -99,6 +104,7 @@ fn edits_of_many_choices(sites: &[Site], choices: &[RecordedChoice]) -> Vec<Edit
     let used_sites: BTreeSet<SiteIndex> = choices.iter().map(|choice| choice.site).collect();
     let mut edits = Vec::new();
     for site in used_sites {
+        // A count is left alone, since it must match the items of its series.
         if !sites[site].is_count() {
             edits.push(Edit::MakePlainest { site });
         }
@@ -217,6 +223,7 @@ impl Edit {
                 && count_event == *edited_count_event
                 && items.contains(&item_index)
             {
+                // The item's events run from its first event up to this one, which ends the item.
                 is_removed[first_event..event_index].fill(true);
             }
         }
@@ -275,6 +282,7 @@ impl Chooser for ReplayChooser<'_> {
         }
     }
 
+    /// Replays the edges of a graph. Each edge was recorded as two choices, which are its nodes.
     fn choose_edges(&mut self, site: SiteIndex, node_count: usize, edge_count: usize) -> Vec<Edge> {
         let recorded_nodes = &mut self.values_by_site[site];
         let mut edges = Vec::new();

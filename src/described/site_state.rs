@@ -1,10 +1,16 @@
 //! What is remembered about each site while one random input is generated.
 //!
-//! The input is generated from a teacher's description of its form. A site is a place where the
-//! description leaves a choice open, such as the `1..9` of `{int 1..9}`. Its style says how one
-//! value is drawn, such as near zero. Its shape says how a series (a list, a text or a repeat) is
-//! arranged, such as in ascending order. A site keeps its style and shape throughout an input,
-//! since an input with a pattern finds more mistakes than pure noise.
+//! The input is generated from a teacher's description of its form. These words are used here:
+//!
+//! - A *site* is a place where the description leaves a value open, such as `{int 1..9}`.
+//! - A *style* says how one value is drawn, such as near zero.
+//! - A *series* is a list, a text or a repeated block.
+//! - A *shape* says how the values of a series are arranged, such as in ascending order.
+//! - The *plan* says what this input should be like. It can fix the styles and the shape.
+//! - The *size* of an input goes from 1 (tiny) to 100 (large).
+//!
+//! A site keeps its style and shape throughout an input, since an input with a pattern finds more
+//! mistakes than pure noise.
 
 use super::plan::{CountPlan, DrawPlan};
 use super::shapes::Shape;
@@ -14,10 +20,10 @@ use crate::problem::Rng;
 
 /// The chance that all the numbers of an input are drawn in one style.
 const SHARED_STYLE_PERCENT: usize = 70;
-/// The size, on a scale from 1 to 100, for which styles are drawn when the plan names no size.
+/// The size that is assumed when the plan names none.
 const DEFAULT_SIZE: u32 = 20;
-/// A smaller size makes styles with small values likelier. When the sites do not share a style,
-/// each draws its style for at least this size, so that large values are common then.
+/// A site that draws a style of its own treats the input as at least this large. A larger size
+/// makes styles with large values likelier, so even small inputs often get some large values.
 const MIN_SIZE_FOR_SEPARATE_STYLE: u32 = 60;
 
 pub struct SiteState {
@@ -29,7 +35,7 @@ pub struct SiteState {
     pub arranged_values: Vec<i128>,
     /// The id of the series that `arranged_values` belong to.
     pub arranged_series: Option<usize>,
-    /// Whether the latest series has been given its shape, and has kept to it so far.
+    /// Whether the values of the latest series have followed the shape so far.
     pub is_in_shape: bool,
     pub last_value: Option<i128>,
     /// How many times in a row the choice was made again because a constraint on it failed.
@@ -50,8 +56,9 @@ pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<S
     };
 
     let number_style = plan.number_style.or(shared_style);
-    // A named case draws its characters uniformly unless it names a style for them. In a random
-    // case they stay `None`, so that each site draws a style of its own.
+    // A plan that is not random tests one named thing, such as `all-negative`. Its characters are
+    // drawn uniformly, unless it names a style for them. In a random plan the style stays `None`,
+    // so that each site draws a style of its own.
     let character_style = match plan.character_style {
         None if !plan.is_random() => Some(Style::Uniform),
         planned_style => planned_style,
@@ -66,6 +73,7 @@ pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<S
         };
         states.push(draw_state(fixed_style, plan, size, rng));
     }
+    // This is the extra state, for the numbers outside any series.
     states.push(draw_state(number_style, plan, size, rng));
     states
 }

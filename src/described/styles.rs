@@ -3,7 +3,8 @@
 //!
 //! The input is generated from a teacher's description of its form. A site is a place where the
 //! description leaves a choice open, such as the `1..9` of `{int 1..9}`. A character is chosen as
-//! an index into its class, which is the list of the allowed characters.
+//! an index into its class, which is the list of the allowed characters. A site's *plainest* value
+//! is zero for a number, and a letter such as `a` for a character.
 
 use std::ops::Range;
 
@@ -12,8 +13,8 @@ use super::shapes::mirror;
 use super::tree::{Site, SiteKind};
 use crate::problem::Rng;
 
-/// The styles `Negative` and `Positive` draw from the allowed values that are nearest to zero, in a
-/// stretch of about this width.
+/// The styles `Negative` and `Positive` keep to about this many allowed values, nearest to zero. In
+/// the range `-1000..1000`, `Negative` draws from -99 to -1.
 const SIGNED_STRETCH_WIDTH: i128 = 99;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,7 @@ pub enum Style {
     Negative,
     /// A positive value, in a range that allows negative values too.
     Positive,
-    /// A value within this distance of the plainest one, which is zero or a character such as `a`.
+    /// A value within this distance of the plainest value.
     Near(i128),
     /// Like `Near`, but a number with decimals has only zeros after its point.
     WholeNear(i128),
@@ -71,6 +72,7 @@ impl Style {
         }
     }
 
+    /// Whether the style's value is measured from one end of the allowed range.
     pub fn is_at_an_end(self) -> bool {
         matches!(self, Self::AboveLeast(_) | Self::BelowGreatest(_))
     }
@@ -98,17 +100,20 @@ impl Style {
         rng: &mut Rng,
     ) -> Option<i128> {
         match self {
-            // `Near(2)` draws from the two characters `a` and `b`, if the class has both.
+            // For a character, `Near(2)` draws from the plainest two, such as `a` and `b`.
             Self::Near(count) | Self::WholeNear(count) => {
                 let plainest = allowed.clamp(site.plainest_choice());
                 draw_from_overlap(Interval::new(plainest, plainest + count - 1), allowed, rng)
             }
+            // A run is a stretch of the class, such as `a-z`. This takes its first or last
+            // character.
             Self::Edges => {
                 let run = draw_run(class, rng);
                 Some(rng.pick(&[run.start, run.end - 1]) as i128)
             }
-            // A run is a stretch such as `a-z`. It is drawn before its character, so that a lone
-            // space or `#` in the class is as likely as all the letters together.
+            // Length and roundness mean nothing for a character, so these styles are used for
+            // something else. They draw a run first, and then a character in it. A lone space or
+            // `#` in the class is then as likely as all the letters together.
             Self::AnyLength | Self::Round => {
                 let run = draw_run(class, rng);
                 Some((run.start + rng.below(run.len())) as i128)
@@ -135,7 +140,7 @@ impl Style {
             Self::Positive => {
                 let highest = allowed.low.max(0) + SIGNED_STRETCH_WIDTH * unit;
                 let value = draw_from_overlap(Interval::new(1, highest), allowed, rng)?;
-                // Where no value can be negative, a positive value tests nothing special_number.
+                // Where no value can be negative, a positive value tests nothing special.
                 let allows_negatives = allowed.low < 0;
                 allows_negatives.then_some(value)
             }
@@ -152,6 +157,7 @@ impl Style {
                 Some(whole * unit)
             }
             Self::AnyLength => {
+                // The length is drawn in bits, up to the bits that the range's width needs.
                 let bits = rng.between(1..=allowed.bits_of_width() as usize);
                 draw_from_overlap(around(plainest, 1 << bits), allowed, rng)
             }
@@ -235,6 +241,7 @@ fn palindrome_from(number: i128) -> i128 {
 /// Draws one run of consecutive characters of the same kind, and returns its indices in the class.
 /// The class `[0-9a-z]` has two such runs.
 fn draw_run(class: &[u8], rng: &mut Rng) -> Range<usize> {
+    // This is a closure, since each of the three lines below needs a fresh iterator.
     let run_lengths = || class.chunk_by(continues_run).map(|run| run.len());
 
     let run_index = rng.below(run_lengths().count());

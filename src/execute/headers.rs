@@ -1,7 +1,8 @@
 //! Chooses and builds precompiled C++ headers, which make a class's programs compile faster.
 //!
-//! A header is a list of `#include` lines. It serves only the programs that start with exactly
-//! those lines in that order, so it cannot change what a program means.
+//! Here a header is a list of `#include` lines that is compiled once, ahead of the programs. A
+//! header *serves* a program if the program starts with exactly those lines in that order. Only
+//! such programs use the header, so it cannot change what a program means.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,11 +14,11 @@ use super::toolchain::Toolchain;
 use crate::program::Program;
 use crate::sandbox::{Ending, Limits, Runner, TemporaryFolder};
 
-/// Building a header costs about as much time as this many uses of it save.
+/// A header is worth building if this many programs use it. The time that they save then repays the
+/// time of the build.
 const USES_TO_REPAY: usize = 4;
-/// A header that extends a more widely used header needs this many uses. For example, `[iostream,
-/// vector]` saves only the time of `vector` over `[iostream]`, so it takes longer to repay its
-/// cost.
+/// A header that extends a more widely used header needs this many uses. For example, if
+/// `[iostream]` is precompiled anyway, then `[iostream, vector]` saves only the time for `vector`.
 const USES_TO_REPAY_LONGER_HEADER: usize = 12;
 /// The number of headers is limited because each takes up to 150 MB of the scratch disk.
 const MAX_HEADERS: usize = 8;
@@ -28,7 +29,8 @@ pub struct PrecompiledHeader {
     /// The names of the included files, such as `iostream`.
     includes: Vec<String>,
     toolchain: Arc<Toolchain>,
-    /// The folder of the built header, or `None` if the build failed.
+    /// This is set by the first build. It then holds the folder of the built header, or `None` if
+    /// the build failed.
     folder: OnceLock<Option<TemporaryFolder>>,
 }
 
@@ -36,8 +38,8 @@ pub struct PrecompiledHeader {
 pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<PrecompiledHeader> {
     // With an option such as `-I` or `-isystem`, a student's file could take the place of a
     // library's header. A precompiled header would then give the wrong file.
-    let has_include_option = toolchain
-        .build
+    let build_command = &toolchain.build;
+    let has_include_option = build_command
         .iter()
         .any(|word| word.to_lowercase().starts_with("-i"));
     if !toolchain.is_gcc || has_include_option {
@@ -45,6 +47,7 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompi
     }
 
     let use_counts = count_uses(programs);
+    // Each list of includes that some program starts with is considered as a header.
     let mut longest_first: Vec<&[String]> = use_counts.keys().copied().collect();
     longest_first.sort_by_key(|includes| Reverse(includes.len()));
 
@@ -85,6 +88,7 @@ pub fn choose(programs: &[&Program], toolchain: &Arc<Toolchain>) -> Vec<Precompi
 
 /// How many programs must use a header of these includes for it to be worth building.
 fn uses_needed(includes: &[String], use_counts: &BTreeMap<&[String], usize>) -> usize {
+    // For `[iostream, vector]`, the shorter header that it extends is `[iostream]`.
     let first_include_alone = &includes[..1];
     let extends_more_popular_header = use_counts[first_include_alone] > use_counts[includes];
     if extends_more_popular_header {
@@ -160,14 +164,15 @@ impl PrecompiledHeader {
             "-xc++-header".to_owned(),
             FILE_NAME.to_owned(),
         ];
-        let mut values = vec![
+        // The build command has placeholders, as in `g++ {sources} -o {binary}`.
+        let mut words_by_placeholder = vec![
             ("{sources}", header_arguments.clone()),
             ("{main}", header_arguments),
             ("{binary}", vec![PRECOMPILED_FILE_NAME.to_owned()]),
         ];
         for (placeholder, word) in &self.toolchain.placeholders {
-            values.push((*placeholder, vec![word.clone()]));
+            words_by_placeholder.push((*placeholder, vec![word.clone()]));
         }
-        placeholders::expand(&self.toolchain.build, &values)
+        placeholders::expand(&self.toolchain.build, &words_by_placeholder)
     }
 }

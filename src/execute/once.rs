@@ -18,19 +18,23 @@ impl<T> OnceResult<T> {
 
     /// Returns the stored result. The first call does `work` to get it.
     pub fn get_or_init(&self, work: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let result = self
-            .0
-            .get_or_init(|| work().map_err(|error| format!("{error:#}")));
+        let Self(cell) = self;
+        // `{error:#}` writes the error together with its causes.
+        let result = cell.get_or_init(|| work().map_err(|error| format!("{error:#}")));
         result.as_ref().map_err(|message| anyhow!(message.clone()))
     }
 }
 
 /// Holds one result for each key.
-pub struct OncePerKey<T>(Mutex<HashMap<Key, Arc<OnceResult<T>>>>);
+pub struct OncePerKey<T> {
+    slots: Mutex<HashMap<Key, Arc<OnceResult<T>>>>,
+}
 
 impl<T: Clone> OncePerKey<T> {
     pub fn new() -> Self {
-        Self(Mutex::default())
+        Self {
+            slots: Mutex::default(),
+        }
     }
 
     /// Returns the stored result for this key. The first call with the key does `work` to get it.
@@ -41,7 +45,7 @@ impl<T: Clone> OncePerKey<T> {
     /// Finds or adds the slot for a key. The map is locked only for this step, so that work for
     /// different keys can go on in parallel.
     fn slot(&self, key: Key) -> Arc<OnceResult<T>> {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         slots
             .entry(key)
             .or_insert_with(|| Arc::new(OnceResult::new()))

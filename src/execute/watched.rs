@@ -41,13 +41,14 @@ pub fn content_key(root: &Path) -> Key {
     let is_small = listing.len() <= MAX_FILES_TO_READ && total_bytes <= MAX_BYTES_TO_READ;
 
     let file_hashes = listing.iter().map(|(path, metadata)| {
-        let state = if is_small {
+        let content_or_summary = if is_small {
             files::read(path, MAX_BYTES_TO_READ).unwrap_or_default()
         } else {
             size_and_date(metadata)
         };
-        files::hash([path.as_os_str().as_encoded_bytes(), &state])
+        files::hash([path.as_os_str().as_encoded_bytes(), &content_or_summary])
     });
+    // The first argument is only a tag, which keeps this kind of key apart from other kinds.
     Key::new("state", &files::hash(file_hashes))
 }
 
@@ -74,6 +75,7 @@ fn list_files(root: &Path) -> Option<Vec<(PathBuf, Metadata)>> {
     Some(listing)
 }
 
+/// A file's size and the time of its last change, as bytes to hash.
 fn size_and_date(metadata: &Metadata) -> Vec<u8> {
     [
         metadata.len().to_le_bytes(),
@@ -83,14 +85,16 @@ fn size_and_date(metadata: &Metadata) -> Vec<u8> {
     .concat()
 }
 
-/// The paths that a program may read beyond its own files when it runs without the sandbox. They
-/// are the absolute paths in its source, and the search paths that it inherits.
+/// Guesses which paths a program reads besides its own files, when it runs without the sandbox.
+/// They are the absolute paths in its source, and the folders that variables such as `PYTHONPATH`
+/// name.
 pub fn outside_paths(program: &Program) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = Vec::new();
     for (_name, source) in program.student_sources() {
         for captures in ABSOLUTE_PATH.captures_iter(&source) {
-            if let Some(path) = captures.name("quoted").or(captures.name("bare")) {
-                paths.push(String::from_utf8_lossy(path.as_bytes()).into_owned().into());
+            if let Some(path_match) = captures.name("quoted").or(captures.name("bare")) {
+                let path_text = String::from_utf8_lossy(path_match.as_bytes());
+                paths.push(PathBuf::from(path_text.into_owned()));
             }
         }
     }

@@ -2,6 +2,11 @@
 //!
 //! The search tries simpler inputs one by one, moves to the first that fails, and starts again from
 //! there. It ends when no simpler input fails, or when its budget is spent.
+//!
+//! A case is either *public*, which means that students have it, or *hidden* from them. A shrunk
+//! input is *shareable* if a student can see it without learning a hidden case. A `Suite` is a
+//! problem with its cases, a `JudgedCase` is a case with the way to judge it, and a `Tester` runs
+//! one student's program.
 
 use std::collections::HashSet;
 
@@ -15,7 +20,7 @@ use crate::grade::{JudgedCase, Outcome, Runs, Suite, Tester};
 use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
-/// The search may spend this many runs. The budget is not in seconds, so that the result is
+/// The search stops after this many runs. The budget is not in seconds, so that the result is
 /// repeatable.
 const BUDGET: usize = 400;
 /// A run that takes the whole time limit costs as much as this many ordinary runs.
@@ -32,7 +37,7 @@ const REPEAT_COUNT: usize = 3;
 const MAX_SHOWN_INPUT_BYTES: usize = 32 * 1024;
 /// The stored output is cut off at twice the length of the answer, plus this many bytes.
 const EXTRA_OUTPUT_BYTES: usize = 2000;
-/// A student may see this many bytes of a hidden case, since so few give nothing away.
+/// It is harmless to show a student this many bytes of a hidden case.
 const HARMLESS_BYTES: usize = 32;
 
 /// Says which failures are shrunk.
@@ -66,6 +71,7 @@ pub fn shrink_first_failure(
     else {
         return Ok(ShrinkResult::default());
     };
+    // The search always finds a case, since the first failure itself has that verdict.
     let start_index = suite
         .indices_by_size
         .iter()
@@ -75,6 +81,7 @@ pub fn shrink_first_failure(
     let start_case = &suite.judged_cases[start_index];
 
     let key = cache_key(tester, suite, start_case)?;
+    // The shrinking is done only if the cache has no result for it.
     let mut result = tester.cache().remember(&key, || {
         shrink(tester, suite, start_case, &outcomes[start_index])
     })?;
@@ -103,11 +110,13 @@ impl Shrinking {
     }
 }
 
+/// A key that changes with everything that could change the result of shrinking `start_case`.
 fn cache_key(tester: &Tester, suite: &Suite, start_case: &JudgedCase) -> Result<Key> {
     let solution_key = match &suite.problem.solution {
         Some(solution) => Some(solution.key()?),
         None => None,
     };
+    // The shrinker is the part of a problem that proposes simpler inputs.
     let shrinker_key = match &suite.problem.shrinker {
         Some(shrinker) => Some(shrinker.key()?),
         None => None,
@@ -152,6 +161,7 @@ pub fn shrink(
     while let Some(step) = search.next_step(shrunk_case.as_ref().unwrap_or(start_case))? {
         smallest.outcome = step.outcome;
         smallest.output = step.output;
+        // Later steps cut down this new input, so they contain no piece of a hidden case either.
         if step.is_written_afresh {
             smallest.is_shareable = true;
         }
@@ -159,13 +169,14 @@ pub fn shrink(
     }
 
     if let Some(judged_case) = shrunk_case {
-        if search.reproduce(&judged_case, &smallest.outcome)?.is_none() {
+        let is_repeatable = search.reproduce(&judged_case, &smallest.outcome)?.is_some();
+        if !is_repeatable {
             return Ok(result_for_unrepeatable_failure(suite));
         }
         smallest.case = judged_case.case;
     } else if suite.problem.validator.is_none() {
-        // The case could not be made smaller. It is presented as the smallest failure only if the
-        // problem has a validator, which defines the valid inputs that could have been tried.
+        // The case could not be made smaller. Without a validator, nothing says which smaller
+        // inputs are valid, so it would be unfounded to call this case the smallest failure.
         return Ok(ShrinkResult::default());
     }
     if smallest.case.input.size() > MAX_SHOWN_INPUT_BYTES {
@@ -228,8 +239,8 @@ struct Step {
     judged_case: JudgedCase,
     outcome: Outcome,
     output: Vec<u8>,
-    /// Whether the input was made up afresh, and not cut from the previous input. Such an input
-    /// reveals nothing of a hidden case.
+    /// Whether the input was generated from scratch, and not cut down from the previous input. Such
+    /// an input contains no piece of a hidden case.
     is_written_afresh: bool,
 }
 
@@ -255,15 +266,15 @@ impl Search<'_> {
             if !is_untried {
                 continue;
             }
-            // Making the case fails if the input is not valid.
+            // This runs the teacher's solution to get the answer. It fails for an invalid input.
             let Ok(judged_case) = self
                 .suite
                 .make_case_judged_like(self.start_case, simpler.input)
             else {
                 continue;
             };
-            // If the right exit code changes, the simpler input tests something else, such as the
-            // handling of an error.
+            // If the solution ends with another exit code on the simpler input, that input tests
+            // something else, such as the handling of an error.
             if judged_case.allowed_exit_code != current_case.allowed_exit_code {
                 continue;
             }
@@ -300,6 +311,7 @@ impl Search<'_> {
         let mut last_output = Vec::new();
         for _ in 0..REPEAT_COUNT {
             let (outcome, output) = self.run(judged_case)?;
+            // A fingerprint is a hash of the program's output.
             if outcome.verdict != earlier_outcome.verdict
                 || outcome.fingerprint != earlier_outcome.fingerprint
             {

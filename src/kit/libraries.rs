@@ -27,15 +27,17 @@ const PATH_DELIMITERS: [char; 6] = [' ', '=', ',', ':', '"', '\''];
 pub struct Libraries {
     /// Maps each library's path in the kit to its path on the teacher's machine.
     pub sources_by_kit_path: BTreeMap<String, PathBuf>,
-    /// The teacher's paths that are not copied, because no command names them. A program that opens
-    /// such a path has it in its source, and so would never look at a copy in the kit.
+    /// The teacher's paths that are not copied, because no command names them. Such a path can only
+    /// be named in a program's source code. That code is not rewritten, so it would never find a
+    /// copy in the kit.
     pub left_out: Vec<PathBuf>,
 }
 
 impl Libraries {
     /// Rewrites one language's commands to use the kit's copies, and records what must be copied.
     pub fn move_into_kit(&mut self, commands: &mut Commands) -> Result<()> {
-        // `commands.read` lists the extra paths that the sandbox lets a program read.
+        // `readable_paths` lists the extra paths that the sandbox lets a program read. First, drop
+        // the teacher's paths that no command names.
         let mut paths_to_keep = Vec::new();
         for path in &commands.readable_paths {
             if is_teacher_path(path) && !is_named_in_commands(path, commands) {
@@ -46,13 +48,14 @@ impl Libraries {
         }
         commands.readable_paths = paths_to_keep;
 
+        // Then point each remaining path of the teacher's at its copy in the kit.
         for path in commands
             .readable_paths
             .iter_mut()
             .chain(&mut commands.class_path)
         {
             if is_teacher_path(path) {
-                let kit_path = self.add(path);
+                let kit_path = self.record_library(path);
                 let original_path = path.to_string_lossy();
                 replace_option_values(&mut commands.build, &original_path, &kit_path);
                 replace_option_values(&mut commands.run, &original_path, &kit_path);
@@ -65,7 +68,7 @@ impl Libraries {
     }
 
     /// Records a library, unless it is recorded already. Returns its path in the kit.
-    fn add(&mut self, source: &Path) -> String {
+    fn record_library(&mut self, source: &Path) -> String {
         for (kit_path, recorded_source) in &self.sources_by_kit_path {
             if recorded_source == source {
                 return kit_path.clone();
@@ -105,6 +108,7 @@ pub fn refuse_teacher_paths(command: &[String]) -> Result<()> {
             let is_lone_slash = part == "/";
             ensure!(
                 is_lone_slash || !is_teacher_path(Path::new(part)),
+                // `provide` is the setting that puts the teacher's files beside a student's.
                 "your command names {part}, which students lack; give a tool by its name, and a \
                  file under `provide`"
             );
@@ -130,8 +134,10 @@ fn is_named_in_commands(path: &Path, commands: &Commands) -> bool {
     words.any(|word| word.ends_with(path_text.as_ref()))
 }
 
-/// Replaces a path where it is the value of an option, as in `-IPATH` or `-I PATH`. Any other
-/// mention is left alone, since fleetgrade resolves a kit's relative paths only after such options.
+/// Replaces a path where it is the value of an option, as in `-IPATH` or `-I PATH`.
+///
+/// Any other mention is left alone. The new path is relative to the kit, and when a student runs
+/// the command, fleetgrade makes such a path absolute only if it is the value of these options.
 fn replace_option_values(command: &mut [String], old_path: &str, new_path: &str) {
     let mut follows_path_option = false;
     for word in command {

@@ -24,13 +24,14 @@ pub struct Installation {
     pub library_folders: Vec<PathBuf>,
     /// The folders of packages that the teacher installed for their own user account.
     pub user_package_folders: Vec<PathBuf>,
-    /// The other tools that this one starts, such as a linker.
+    /// The other tools that this tool will start when it runs, such as a linker.
     pub started_tools: Vec<PathBuf>,
     /// More paths that the tool must be able to read.
     pub readable_paths: Vec<PathBuf>,
     /// The environment variables to set for the tool, as names and values.
     pub environment: Vec<(&'static str, String)>,
-    /// The placeholders whose values depend on the tool, such as `{standard}`, with those values.
+    /// A build or run command can hold placeholders, such as `{standard}` for the version of the
+    /// language. These are the placeholders that depend on the tool, each with its value.
     pub placeholders: Vec<(&'static str, String)>,
 }
 

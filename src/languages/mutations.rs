@@ -1,8 +1,11 @@
 //! Makes small changes to a source file, of the kinds that people make by mistake.
 //!
 //! Running such *mutations* of the teacher's solution shows whether the cases would catch those
-//! mistakes. The same code serves every language, so its tables of node kinds mix the names of all
-//! their tree-sitter grammars.
+//! mistakes.
+//!
+//! The library tree-sitter parses the file into nodes, each of a *kind* such as `break_statement`.
+//! Each language's grammar has its own names for the kinds, and the tables here mix the names of
+//! all languages. A `Dialect` selects the grammar.
 
 use std::ops::Range;
 
@@ -120,6 +123,7 @@ pub fn make_mutations(dialect: &Dialect, text: &str, limit: usize) -> (Vec<Mutat
     }
     let possible_count = chosen_mutations.len() + replacements.len();
 
+    // The remaining mutations are picked from the replacements, at even distances.
     let room_left = limit.saturating_sub(chosen_mutations.len());
     let pick_count = room_left.min(replacements.len());
     for pick in 0..pick_count {
@@ -157,6 +161,7 @@ fn replacements_for(syntax: &Syntax, node: Node) -> Vec<String> {
     let text = syntax.text(node);
     let kind = node.kind();
 
+    // In tree-sitter, a fixed token such as `<` or `and` is a node that is not "named".
     let is_punctuation_or_keyword = !node.is_named();
     if is_punctuation_or_keyword {
         return other_operators(node, text);
@@ -174,10 +179,7 @@ fn replacements_for(syntax: &Syntax, node: Node) -> Vec<String> {
         let opposite = if text == "min" { "max" } else { "min" };
         return vec![opposite.to_owned()];
     }
-    if matches!(text, "abs" | "llabs" | "fabs")
-        && kind == "identifier"
-        && parent_kind(node).starts_with("call")
-    {
+    if matches!(text, "abs" | "llabs" | "fabs") && is_called_as_plain_function(node) {
         // With the name removed, `abs(n)` becomes `(n)`.
         return vec![String::new()];
     }
@@ -218,6 +220,7 @@ fn off_by_one(literal: &str) -> Vec<String> {
     neighbours
 }
 
+/// Whether a statement is only a string, as Python's documentation is. Dropping it changes nothing.
 fn is_docstring(statement: Node) -> bool {
     named_children(statement)
         .iter()
@@ -237,6 +240,11 @@ fn is_called(name: Node) -> bool {
     let kind = parent_kind(name);
     // A method's name lies in a "method_invocation" in Java, and in a "field_expression" in Rust.
     kind.contains("call") || kind == "method_invocation" || kind == "field_expression"
+}
+
+/// Whether a name is called as in `abs(n)`, and not as a method as in `n.abs()`.
+fn is_called_as_plain_function(name: Node) -> bool {
+    name.kind() == "identifier" && parent_kind(name).starts_with("call")
 }
 
 /// Whether a node is the `n` of `range(n)` or `range(1, n)`. Python's loops have no comparison to
@@ -283,6 +291,7 @@ fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
 
         let old_text = syntax.text(node);
         let narrow_name = narrower_name(old_text);
+        // A string may be a format for `printf`, which must change along with the types.
         let new_text = if node.kind() == "string_content" {
             narrow_formats(old_text)
         } else if let Some(name) = narrow_name {
@@ -291,6 +300,7 @@ fn narrow_all_integers(syntax: &Syntax, text: &str) -> Option<Mutation> {
             continue;
         };
 
+        // The mutation is reported at the first 64-bit name. A changed string does not count.
         if narrow_name.is_some() && first_wide_line.is_none() {
             first_wide_line = Some(first_line(node));
         }
@@ -363,8 +373,9 @@ mod tests {
             assert!(!text.contains("d<="), "a string changed: {text}");
         }
 
-        let (limited_mutations, _) = make_mutations(dialect, source, 3);
-        assert_eq!(limited_mutations.len(), 3);
+        let small_limit = 3;
+        let (limited_mutations, _) = make_mutations(dialect, source, small_limit);
+        assert_eq!(limited_mutations.len(), small_limit);
     }
 
     #[test]
@@ -373,9 +384,13 @@ mod tests {
             &c_family::C_DIALECT,
             r#"void f(long long *s) { if (*s < 9) scanf("%lld<", s); }"#,
             &[
+                // The type is narrowed, and so is its format.
                 r#"(int *s) { if (*s < 9) scanf("%d<""#,
+                // The operator is changed.
                 "*s <= 9",
+                // The number is off by one.
                 "< 10)",
+                // The call of `scanf` is dropped.
                 "9) ; }",
             ],
         );

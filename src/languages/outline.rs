@@ -24,6 +24,7 @@ pub struct Outline {
 pub struct Symbol {
     /// The name that another file must mention in order to use the symbol.
     pub name: String,
-    /// The symbol's full identity. Two definitions with equal signatures cannot be in one program.
+    /// What tells the symbol from others of the same name, such as overloaded functions. Two
+    /// definitions with equal signatures cannot be in one program.
     pub signature: String,
 }

@@ -20,7 +20,7 @@ pub struct Weighting {
     /// How the mark is divided into parts. It is `None` in results from fleetgrade's first release,
     /// which did not record it.
     pub division: Option<Division>,
-    /// The share of the mark for beating each opponent.
+    /// In a game, the share of the mark for beating each opponent.
     pub wins: Vec<WinShare>,
 }
 
@@ -34,6 +34,7 @@ pub struct Earnings {
     pub max_points: f64,
     /// What each part earned. The list is empty if all cases count the same.
     pub parts: Vec<PartResult>,
+    /// In a game, how the program fared against each opponent.
     pub wins: Vec<WinRecord>,
 }
 
@@ -74,6 +75,7 @@ impl Weighting {
         }
 
         let max_points: f64 = parts.iter().map(|part| part.points).sum();
+        // In a game, a share of the mark is at stake in the wins. The cases divide what is left.
         let winnings = count_winnings(&self.wins, cases);
         let share_left_for_cases = 1.0 - winnings.share_at_stake;
         let share_from_cases = share_left_for_cases * points / max_points;
@@ -86,17 +88,19 @@ impl Weighting {
         }
     }
 
-    /// The points that a part earns. Returns `None` if one of its prerequisite cases has earned
-    /// nothing.
+    /// The points that a part earns. A part with inner parts combines their points. Any other part
+    /// earns what its worst case does.
     ///
-    /// A part with inner parts combines their points. Any other part earns what its worst case
-    /// does.
+    /// A part counts only if each of its prerequisite cases has earned something. Otherwise this
+    /// returns `None`. That differs from zero points for an inner part, which is then left out when
+    /// the points are combined.
     fn points_for_part(&self, part: &Part, cases: &[CaseResult]) -> Option<f64> {
         let has_credit = |&index: &usize| self.credit_for_verdict(cases.get(index)) > 0.0;
         if !part.prerequisite_cases.iter().all(has_credit) {
             return None;
         }
 
+        // The aggregation says how the inner points combine, such as by their sum or their minimum.
         if let Some((aggregation, inner_parts)) = &part.inner_parts {
             let inner_points: Vec<f64> = inner_parts
                 .iter()
@@ -175,10 +179,11 @@ mod tests {
         let parts = [part(1.0, &[0]), part(2.0, &[1, 2])];
         let mark = |verdicts| mark_out_of_100(&weighting, &parts, &case_results(verdicts));
 
+        // There are 3 points in all, so each point is a third of the mark.
         assert_eq!(mark(&[Ac, Ac, Ac]), 100.0);
-        assert_eq!(mark(&[Ac, Ac, Pe]), 66.67);
-        assert_eq!(mark(&[Ac, Wa, Ac]), 33.33);
-        assert_eq!(mark(&[Pe, Skip, Skip]), 16.67);
+        assert_eq!(mark(&[Ac, Ac, Pe]), 66.67); // 1 point, and half of 2 points
+        assert_eq!(mark(&[Ac, Wa, Ac]), 33.33); // 1 point
+        assert_eq!(mark(&[Pe, Skip, Skip]), 16.67); // half of 1 point
         assert_eq!(mark(&[]), 0.0);
     }
 

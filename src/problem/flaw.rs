@@ -32,8 +32,8 @@ impl Flaw {
 
     /// Makes a flaw that points at the byte at `offset` in the input.
     ///
-    /// If an earlier line is involved too, `quote_from` is the offset of any byte in that line, and
-    /// the quote starts there.
+    /// Normally only the line of that byte is quoted. To quote earlier lines too, pass the offset
+    /// of any byte in the first of those lines as `quote_from`.
     pub fn at_offset(
         input: &[u8],
         offset: usize,

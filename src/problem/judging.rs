@@ -1,4 +1,7 @@
 //! How a problem decides whether a program passes a case.
+//!
+//! A *checker* is a program that judges a finished output. A *referee* talks with the running
+//! program, as in a game. What either of them decides about a case is its *ruling*.
 
 use std::sync::Arc;
 
@@ -68,8 +71,10 @@ impl Judging {
     }
 
     /// Whether a run fails the case by its exit code, its files or its output. `run` holds what the
-    /// program produced, in the same form as the expected answer.
+    /// program really produced. It has the type `Expected` only because that type has the same
+    /// three parts.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
+        // An exit code of `None` stands for the usual code, 0.
         let exit_code = run.exit_code.unwrap_or(0);
         let expected_exit_code = case.expected.exit_code.unwrap_or(0);
         let has_wrong_exit_code = exit_code != expected_exit_code;
@@ -90,6 +95,7 @@ impl Judging {
             };
 
             let comparison = self.comparison_for_file(&expected.bytes);
+            // Some comparisons of standard output look at the case's input. A file needs none.
             let no_input = b"";
             let difference = comparison.difference(no_input, &expected.bytes, &actual.bytes);
             if difference.is_some() {
@@ -102,6 +108,8 @@ impl Judging {
         None
     }
 
+    /// Chooses how a written file is compared. A binary file must match exactly. A checker or a
+    /// referee does not judge files, so with those a text file is compared line by line.
     fn comparison_for_file(&self, expected_content: &[u8]) -> Comparison {
         if !text::is_text(expected_content) {
             return Comparison::Exact;
@@ -112,8 +120,8 @@ impl Judging {
         }
     }
 
-    /// Whether the case catches a mistake. `behaviour` is what a program with that mistake is
-    /// predicted to do on the case.
+    /// Whether a program with a known mistake would surely fail the case. `behaviour` is what such
+    /// a program is predicted to do on the case.
     pub fn catches(&self, case: &Case, behaviour: &Imitation) -> Result<bool> {
         match behaviour {
             Imitation::Prints(output) if case.expected.is_stdout_only() => {
@@ -218,6 +226,7 @@ pub struct Ruling {
     pub for_student: Option<String>,
     /// Partial credit for the case.
     pub score: Option<CaseScore>,
+    /// The opponent and the result, if the case was a game against an opponent.
     pub game: Option<GameSummary>,
     /// A picture of each round of the game.
     pub replay: Vec<Picture>,

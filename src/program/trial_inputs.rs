@@ -1,8 +1,11 @@
 //! Recognises *trial inputs*: files such as `input.txt`, on which a student tried their program.
 //!
 //! Many programs read such a file in place of standard input if they find it, and would then ignore
-//! the case. So trial inputs are normally withheld. But a file of such a name may be data that the
-//! program really needs, and only running the program both ways can tell.
+//! the test case. So trial inputs are normally *withheld*: the running program does not get them.
+//! But a file of such a name may be data that the program really needs, and only running the
+//! program both ways can tell.
+//!
+//! A `SurveyedFile` is a file of a submission, with what is known about its kind.
 
 use std::collections::HashSet;
 
@@ -15,7 +18,8 @@ const INPUT_WORDS: &[&str] = &["in", "inp", "input", "entrada"];
 const EXAMPLE_WORDS: &[&str] = &["sample", "test"];
 const INPUT_EXTENSIONS: &[&str] = &["", "txt", "dat", "in", "inp", "input"];
 
-/// A shorter text than this would match the start of a file's name by chance.
+/// A text such as `sample_{n}.txt` is taken for a pattern of file names only if its fixed start is
+/// this long. A shorter start would match a file's name by chance.
 const MIN_PREFIX_LENGTH: usize = 4;
 
 pub fn is_trial_input(file: &SurveyedFile) -> bool {
@@ -26,8 +30,9 @@ pub fn is_trial_input(file: &SurveyedFile) -> bool {
         && (is_named_with(file, INPUT_WORDS) || is_named_with(file, EXAMPLE_WORDS))
 }
 
-/// Returns up to two more ways to run a program, in which some trial inputs are not withheld. Each
-/// is a copy of `files` with those inputs marked as needed. Only inputs that the code names count.
+/// Returns up to two copies of `files`, to try running the program with. In each copy, some trial
+/// inputs are marked as needed, so that the program gets them. An input is marked only if its name
+/// appears in the program's code.
 ///
 /// A program may have both real data and a trial input. So the first copy marks only the files that
 /// are likelier to be data, such as `sample.txt`, and the second marks `input.txt` too.

@@ -80,9 +80,11 @@ fn solutions_table(audit: &Audit) -> String {
     align_columns(&rows, &right_aligned)
 }
 
+/// Lists the set's other weaknesses, and then sums up the audit.
 fn conclusions_text(audit: &Audit) -> String {
     let mut sentences = Vec::new();
     if !audit.unreached_boundaries.is_empty() {
+        // A boundary is an extreme of the valid inputs, such as the largest size.
         let boundaries = audit.unreached_boundaries.join("; ");
         sentences.push(format!("Boundaries that no case reaches: {boundaries}."));
     }
@@ -102,9 +104,11 @@ fn conclusions_text(audit: &Audit) -> String {
 }
 
 fn summary_sentence(audit: &Audit) -> String {
+    // This is a phrase such as "12 cases".
     let cases = text::count(audit.cases, "case");
     let mistake_count = audit.mistakes.len();
     if mistake_count == 0 && audit.mutants.is_some() {
+        // The mutants were tried in place of mistakes, and they have their own section.
         format!("The set has {cases}.")
     } else if mistake_count == 0 {
         format!("This problem lists no mistakes to try the {cases} on.")
@@ -121,6 +125,7 @@ fn summary_sentence(audit: &Audit) -> String {
 pub fn audit_csv(audit: &Audit) -> Result<String> {
     let mut rows = vec![to_strings(&["kind", "name", "result", "ok"])];
     for mistake in &audit.mistakes {
+        // `caught_by` counts the cases that catch the mistake in its hardest form.
         let is_caught = mistake.caught_by > 0;
         rows.push(csv_row(
             "mistake",
@@ -141,8 +146,8 @@ pub fn audit_csv(audit: &Audit) -> Result<String> {
     if let Some(mutants) = &audit.mutants {
         for mutant in &mutants.survivors {
             let place = format!("{}:{}", mutant.file, mutant.line);
-            // `input` is an input on which the mutant was found to be wrong. A mutant without such
-            // an input may be harmless, so its survival counts as ok.
+            // `input` is an input outside the set on which the mutant goes wrong. If none was
+            // found, the change might be harmless. The set is then not at fault, and the row is ok.
             let may_be_right = mutant.input.is_none();
             rows.push(csv_row("mutant", &place, &mutant.change, may_be_right));
         }

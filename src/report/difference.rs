@@ -14,6 +14,7 @@ use super::style::{BAD, FAINT, GOOD, indented_paragraph, paint};
 use crate::compare::{Difference, SIDE_WIDTH};
 
 const MARGIN: &str = "  ";
+/// The left side's text takes at least this many columns, and at most `SIDE_WIDTH`.
 const MIN_LEFT_WIDTH: usize = 12;
 
 /// The signs that stand between the two sides. They are those of `diff --side-by-side`.
@@ -28,8 +29,9 @@ type NumberedLine = (usize, String);
 /// Describes a difference in a sentence, and then draws it.
 pub fn difference_text(difference: &Difference) -> String {
     let mut output = indented_paragraph(&difference.headline());
-    // A Latin "a" and a Cyrillic "а" look the same. So if the summary quotes anything but ASCII, a
-    // second line names the two characters, unless that line would only repeat the summary.
+    // The headline holds a summary such as "expected `a`, got `а`". Here one letter is Latin and
+    // the other is Cyrillic, but they look the same. So if the summary is not all ASCII, a second
+    // line names the two characters, unless that line would only repeat the summary.
     let may_have_look_alikes = !difference.summary.is_ascii();
     if may_have_look_alikes && difference.characters != difference.summary {
         output += &indented_paragraph(&format!("That is: {}", difference.characters));
@@ -52,8 +54,11 @@ fn side_by_side(difference: &Difference) -> String {
         } else {
             SAME
         };
-        let left_side = widths.draw_side(row.expected.as_ref(), row.differs.then_some(GOOD));
-        let right_side = widths.draw_side(row.actual.as_ref(), row.differs.then_some(BAD));
+        // In a row that differs, the expected text is coloured as good and the actual text as bad.
+        let left_highlight = row.differs.then_some(GOOD);
+        let right_highlight = row.differs.then_some(BAD);
+        let left_side = widths.draw_side(row.expected.as_ref(), left_highlight);
+        let right_side = widths.draw_side(row.actual.as_ref(), right_highlight);
         let padding = widths.padding_after(row.expected.as_ref());
         output += format!("{MARGIN}{left_side}{padding}{sign}{right_side}").trim_end();
         output.push('\n');
@@ -76,6 +81,7 @@ struct Widths {
 
 impl Widths {
     fn measure(difference: &Difference) -> Self {
+        // Each side of a row is an `Option`, so `extend` adds its line only if there is one.
         let mut lines: Vec<&NumberedLine> = Vec::new();
         for row in &difference.rows {
             lines.extend(&row.expected);

@@ -2,6 +2,10 @@
 //!
 //! Both platforms decide who receives a file by a number in the file's name. Moodle lists the
 //! number of each student in its grading *worksheet*, a sheet that the teacher can download.
+//!
+//! The *owner* of a submission is a student or a team, and its *members* are the students in it. An
+//! owner's *origin* is what the platform's download said about them. The origin's `layout` names
+//! the platform.
 
 use std::io::{Cursor, Write};
 
@@ -36,8 +40,9 @@ struct ZipEntry {
 enum Destination {
     /// Moodle's grading worksheet has given the number of each student.
     MoodleWithWorksheet,
-    /// Only the numbers in Moodle's download are known. This is safe only without teams, because
-    /// Moodle would send a team's feedback to whichever student has the team's number.
+    /// Only the numbers in Moodle's download are known. This is safe only without teams. The
+    /// download gives a team the team's own number, and Moodle would send that team's feedback to
+    /// the unrelated student who has the same number.
     MoodleWithoutWorksheet,
     Canvas,
 }
@@ -125,8 +130,9 @@ fn has_moodle_number(person: &Person) -> bool {
 
 /// Whether the roster or the name suggests that a submission is by one student, and not by a team.
 fn seems_one_student(origin: &Origin) -> bool {
-    let is_listed_alone = matches!(&origin.members[..], [person] if person.team.is_empty());
-    is_listed_alone || origin.name.as_deref().is_some_and(looks_like_a_person)
+    let is_listed_without_team = matches!(&origin.members[..], [person] if person.team.is_empty());
+    let has_personal_name = origin.name.as_deref().is_some_and(looks_like_a_person);
+    is_listed_without_team || has_personal_name
 }
 
 /// A student who handed in nothing normally gets no feedback. The platform may already hold a mark
@@ -134,7 +140,8 @@ fn seems_one_student(origin: &Origin) -> bool {
 /// overridden their mark.
 fn should_get_feedback(row: &MarkedRow) -> bool {
     let has_override = row.mark.teacher_override.is_some();
-    has_override || !row.facts.is_no_show()
+    let has_handed_in = !row.facts.is_no_show();
+    has_handed_in || has_override
 }
 
 /// Addresses a copy of the feedback to each student of a submission whose Moodle number is known.
@@ -207,8 +214,7 @@ fn letters_only(name: &str, separator: &str) -> String {
     if words.is_empty() {
         return "student".to_owned();
     }
-    // `short_name` cuts a long name and ends it with an ellipsis. That is no letter, so it goes
-    // too.
+    // `short_name` cuts a long name and adds an ellipsis, which is removed as it is not a letter.
     short_name(&words.join(separator)).replace('…', "")
 }
 

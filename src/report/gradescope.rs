@@ -7,11 +7,12 @@ use super::feedback::feedback;
 use crate::results::{MarkedRow, Terms};
 use crate::verdict::Verdict;
 
-/// Gives the score, the feedback and the result of each case. `terms` describes the assignment.
+/// Gives the score, the feedback and the result of each case. `terms` describes the assignment, and
+/// `row` holds the submission's mark and the facts of its grading.
 ///
-/// This fails if a judge error (JE) left the submission without a mark, so that no file is written.
-/// Gradescope then reports that the autograder failed. Any file at all would give the student a
-/// score.
+/// This fails if a judge error (JE) left the submission without a mark. Gradescope takes a score
+/// from any `results.json`, so no such file must be written then. Without the file, Gradescope
+/// reports that the autograder failed.
 pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
     let Some(score) = row.mark.score else {
         bail!(
@@ -25,8 +26,10 @@ pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
     for result in &row.facts.problems {
         for case in &result.cases {
             let has_passed = case.verdict == Verdict::Ac;
+            // If there are several problems, the problem's name comes first, as in `ex1/sample`.
+            let full_case_name = result.label.qualify(&case.name);
             tests.push(json!({
-                "name": result.label.qualify(&case.name),
+                "name": full_case_name,
                 "name_format": "text",
                 "status": if has_passed { "passed" } else { "failed" },
                 "output": case.verdict.meaning(),

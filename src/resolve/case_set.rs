@@ -1,7 +1,8 @@
 //! Finds the case set that is stored in a problem's folder.
 //!
-//! A set that `fleetgrade gen` wrote is a subfolder with a manifest. Cases that the teacher wrote
-//! lie in the problem's folder, and are either public (samples) or hidden from students.
+//! A set that `fleetgrade gen` wrote is a subfolder with a manifest, which is a file that records
+//! how the set was made. Cases that the teacher wrote lie in the problem's folder, and are either
+//! public (samples) or hidden from students.
 
 use std::path::{Path, PathBuf};
 
@@ -10,10 +11,13 @@ use anyhow::{Result, bail};
 use crate::cases::{self, Manifest};
 use crate::{files, text};
 
-/// The folder whose cases are to be used, or `None` if the cases are to be generated afresh.
-/// A generated set comes first. Failing that, the teacher's own cases are used, unless they are
-/// only samples and the problem can generate more. The cases in `extra_cases_folder` are meant to
-/// be added to a generated set, so they do not count as a set.
+/// The folder whose cases are to be used, or `None` if new cases are to be generated.
+///
+/// A stored set from `fleetgrade gen` is preferred. Without such a set, the teacher's own cases are
+/// used, unless they are only samples and the problem can generate more.
+///
+/// The cases in `extra_cases_folder` are meant to be added to a generated set, so they do not count
+/// as a set of the teacher's own.
 pub fn find_case_set(
     problem_folder: &Path,
     can_generate: bool,
@@ -25,10 +29,11 @@ pub fn find_case_set(
     match &generated_sets[..] {
         [only_set] => Ok(Some(only_set.clone())),
         [] => {
-            if has_hidden_cases(problem_folder, extra_cases_folder)? || !can_generate {
-                Ok(Some(problem_folder.to_owned()))
-            } else {
+            let has_only_samples = !has_hidden_cases(problem_folder, extra_cases_folder)?;
+            if has_only_samples && can_generate {
                 Ok(None)
+            } else {
+                Ok(Some(problem_folder.to_owned()))
             }
         }
         several_sets => bail!(

@@ -1,7 +1,8 @@
 //! Reads settings files, and merges them with the command line's flags.
 //!
-//! The flags are one layer, and each file is another. Layers are ordered from the nearest to the
-//! command (the flags) to the farthest. A key takes its value from the nearest layer that sets it.
+//! The flags are one *layer*, and each file is another. A layer that takes precedence is called
+//! *nearer*. The flags are the nearest layer, and a file is nearer than the files that it builds
+//! on. A key takes its value from the nearest layer that sets it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ const NEWEST_FORMAT: u32 = 1;
 /// Keys that are alternatives. A layer that sets the key on the left discards whatever farther
 /// layers gave for the keys on the right.
 ///
-/// `weights` is on both sides because two tables are normally joined, and weights must not be.
+/// `weights` also discards itself. Otherwise the `[weights]` tables of two layers would be joined,
+/// as other tables are, and the nearer table is meant to replace the farther one.
 const KEYS_REPLACED_BY: &[(&str, &[&str])] = &[
     ("weights", &["weights", "groups"]),
     ("groups", &["weights", "groups"]),
@@ -97,6 +99,7 @@ impl Layer {
         })
     }
 
+    /// Returns this layer without the given keys.
     pub fn without_keys(mut self, keys: &[&str]) -> Result<Self> {
         self.table.retain(|key, _| !keys.contains(&key));
         Self::from_table(self.path, self.table)
@@ -183,8 +186,9 @@ impl Layers {
 
     /// Applies each layer's `[languages]` to the default languages, from the farthest layer on.
     ///
-    /// `merge` would not do for this. The compiler flags of all layers are added together, and each
-    /// relative path starts from the folder of the file that gave it.
+    /// `merge` cannot do this, for two reasons. The compiler flags of all layers are added
+    /// together, where `merge` would keep only the nearest. And each relative path must start from
+    /// the folder of the file that gave it.
     pub fn languages(&self) -> Result<Languages> {
         let mut languages = Languages::default();
         for layer in self.farthest_first() {
@@ -224,7 +228,7 @@ fn merge_value(merged_table: &mut Table, key: String, nearer_value: Value) {
 mod tests {
     use super::*;
 
-    /// Merges flags, a file in `cases/` and a farther file in `week/`, each given as TOML.
+    /// Merges the flags, a near file in `cases/` and a far file in `week/`. Each is given as TOML.
     fn merge(flags: &str, near_file: &str, far_file: &str) -> Settings {
         let parse = |path: &str, text| Layer::parse(Path::new(path), text).unwrap();
         let mut layers = Layers::from_flags(&flags.parse().unwrap()).unwrap();

@@ -1,5 +1,6 @@
 //! The keys of `fleetgrade.toml`. A flag of the same name sets the same key.
 //!
+//! Settings come from the flags and from one or more files, which are then merged.
 //! `docs/settings.md` describes each key for teachers.
 
 use std::collections::BTreeMap;
@@ -40,7 +41,7 @@ pub struct Settings {
     pub tolerance: Option<Fraction>,
     /// Picks out the parts of an output that are compared.
     pub extract: Option<Pattern>,
-    /// Which exit codes a right program may end with.
+    /// The exit code that counts as a normal end of a program, or "any".
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
     pub sandbox: Option<SandboxMode>,
@@ -49,13 +50,14 @@ pub struct Settings {
     pub transport: Option<Transport>,
     /// Whether every case is run, even after the smallest ones time out.
     pub run_all: bool,
-    /// Whether a program may be written for another edition (variant) of the problem.
+    /// A problem's statement may exist in several versions, called editions. This says whether a
+    /// program is accepted if it follows another edition than the assigned one.
     pub any_edition: bool,
     /// Turns off the search for a smallest failing input.
     pub no_shrink: bool,
     /// Turns off the search for the lines at which a program goes wrong.
     pub no_findings: bool,
-    /// Whether the students' feedback may quote hidden cases.
+    /// Whether the students' feedback is allowed to quote hidden cases.
     pub reveal: bool,
 
     // How marks are given.
@@ -63,10 +65,12 @@ pub struct Settings {
     /// The share that a case earns for a presentation error (PE), which is an output that is right
     /// but for spacing or letter case.
     pub pe_credit: Option<Fraction>,
+    /// What a late submission loses once.
     pub late_penalty: Option<Percent>,
+    /// What a late submission loses for each day.
     pub late_per_day: Option<Percent>,
     pub due: Option<Moment>,
-    /// The weight of the cases that each pattern names.
+    /// The weights of cases, by a pattern for the cases' names such as `large-*`.
     pub weights: BTreeMap<String, Points>,
     pub groups: Vec<GroupSettings>,
     /// For a game, the percentage of the mark that beating each opponent is worth.
@@ -87,9 +91,13 @@ pub struct Settings {
     pub join_driver: bool,
     /// Whether each case's input is code that calls the student's functions.
     pub calls: bool,
+    /// The command that builds a program.
     pub build: Option<Words>,
+    /// The command that runs a program.
     pub run: Option<Words>,
+    /// The file from which a program reads its input.
     pub input_file: Option<String>,
+    /// The file to which a program writes its answer.
     pub output_file: Option<String>,
     pub rules: Vec<RuleSettings>,
     /// The problems of a lab, which is an assignment of several problems.
@@ -106,8 +114,10 @@ pub struct Settings {
     pub generator: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    /// How the checker is called, and how it reports its verdict.
     #[serde(deserialize_with = "values::in_any_case")]
     pub checker_convention: Option<Convention>,
+    /// A folder of wrong programs, which the cases should catch.
     pub wrong_solutions: Option<PathBuf>,
 
     /// All the keys as raw TOML. It is filled in when settings are merged.
@@ -157,7 +167,8 @@ impl Settings {
             || self.has_generator()
     }
 
-    /// The key `input` counts too, since inputs can be generated from its description.
+    /// Whether inputs can be generated, either by a generator program or from the description under
+    /// the key `input`.
     pub fn has_generator(&self) -> bool {
         self.generator.is_some() || self.input.is_some()
     }
@@ -240,7 +251,8 @@ impl Settings {
         if self.transport.is_some() && !has_opponents {
             keys.push("transport");
         }
-        if self.any_edition && problem.editions.is_none() {
+        let has_editions = problem.editions.is_some();
+        if self.any_edition && !has_editions {
             keys.push("any-edition");
         }
         if self.checker_convention.is_some() && self.checker.is_none() {
@@ -249,7 +261,7 @@ impl Settings {
         if self.extra_cases.is_some() && problem.generator.is_none() {
             keys.push("extra-cases");
         }
-        // A built-in problem keeps its name, whatever the settings say.
+        // A built-in problem keeps its own name. So if the two names differ, the key was ignored.
         if self.name.is_some() && self.name != problem.name {
             keys.push("name");
         }

@@ -23,8 +23,8 @@ pub enum ProblemSource {
 }
 
 impl ProblemSource {
-    /// Finds the problem, or gives `None` if nothing names one. `--problem` decides first, then
-    /// the settings file, and then the folder of cases or its manifest.
+    /// Finds the problem, or gives `None` if nothing names one. The flag `--problem` takes
+    /// precedence. Next comes the settings file, and last the folder of cases or its manifest.
     pub fn find(
         problem_flag: Option<&str>,
         settings_file: Option<&Layer>,
@@ -32,7 +32,8 @@ impl ProblemSource {
         manifest: Option<&Manifest>,
     ) -> Option<Self> {
         if let Some(name) = problem_flag {
-            return Some(Self::from_name(name, Path::new("")));
+            let current_folder = Path::new("");
+            return Some(Self::from_name(name, current_folder));
         }
         if let Some(file) = settings_file
             && let Some(name) = &file.settings.problem
@@ -40,6 +41,7 @@ impl ProblemSource {
             return Some(Self::from_name(name, file.folder()));
         }
 
+        // Nothing names the problem outright, but the cases may lead to it in two ways.
         let from_manifest = match (manifest, cases_folder) {
             (Some(manifest), Some(folder)) => Some(Self::from_manifest(manifest, folder)),
             _ => None,
@@ -55,12 +57,14 @@ impl ProblemSource {
             return from_cases_folder.or(from_manifest);
         }
 
-        // The settings name programs of the teacher's. They define the problem by themselves if one
-        // of the programs is a solution, or if there is no folder of cases that could define it.
+        // The settings name some of the teacher's programs, such as a solution or a checker. The
+        // settings file's own folder is then the problem if there is a solution, or if there is no
+        // folder of cases.
         if file.settings.solution.is_some() || cases_folder.is_none() {
             return Some(Self::Folder(file.folder().to_owned()));
         }
-        // Otherwise the programs, such as a checker, are only added to the problem of the cases.
+        // Otherwise the problem comes from the cases, and the programs only add to it. Here the
+        // manifest is preferred, unless its problem is lost.
         match from_manifest {
             None | Some(Self::Lost) => Some(from_cases_folder.unwrap_or(Self::Nameless)),
             Some(source) => Some(source),
@@ -70,6 +74,7 @@ impl ProblemSource {
     /// Reads `name` as a built-in problem's name, or else as a path that starts from `base_folder`.
     /// So `ships` is the built-in problem, and `./ships` is a folder.
     pub fn from_name(name: &str, base_folder: &Path) -> Self {
+        // The transport is a setting for games. It has no effect on whether the name is known.
         let is_built_in = builtin::problem_named(name, Transport::default()).is_ok();
         let path = base_folder.join(name);
         if !is_built_in && path.is_dir() {

@@ -1,7 +1,8 @@
 //! Everything that is known about a class after a grading.
 //!
-//! An owner is the student or the team that a submission belongs to. A sheet is a list of students
-//! that was exported from a learning platform, such as Moodle.
+//! An owner is the student or the team that a submission belongs to. A row holds the facts about
+//! one owner's submission, such as its verdicts. A sheet is a list of students that was exported
+//! from a learning platform, such as Moodle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,8 +23,8 @@ pub struct Results {
     /// The owners who are known but have no row at present. They are remembered so that nobody
     /// else is mistaken for them in a later grading.
     pub owners_without_row: Vec<Owner>,
-    /// The ids of the owners who are known to have handed in work that has no row. They must not
-    /// get the zero that a student on the class roster gets for handing in nothing.
+    /// The ids of the owners who handed in a submission, but who have no row for it. A student who
+    /// handed in nothing gets a mark of zero, and these owners must not be taken for such students.
     pub ungraded_ids: BTreeSet<String>,
     /// The marks and comments that the teacher gave by hand, by the owner's id. The owner may be in
     /// `rows` or in `owners_without_row`.
@@ -53,11 +54,13 @@ impl Results {
 
 /// A row's owner, with their origin filled in if it is missing.
 ///
-/// The origin says which platform a submission came from. Fleetgrade's first release did not record
-/// it, so such a row is assumed to come from the same platform as the sheet.
+/// The origin says which platform a submission came from, and how that platform spells the owner's
+/// name. Fleetgrade's first release did not record it. If the sheet is Moodle's, a downloaded
+/// submission from that release is assumed to come from Moodle too.
 pub fn owner_with_origin(row: &Row, sheet: &StudentsInSheet) -> Owner {
     let mut owner = row.owner.clone();
-    if owner.origin == Origin::default() {
+    let is_origin_missing = owner.origin == Origin::default();
+    if is_origin_missing {
         // NS stands for "not submitted".
         let has_handed_in = row.verdict() != Verdict::Ns;
         // A submission in a plain folder has only an id. A platform's download gives a name too.

@@ -22,7 +22,8 @@ pub struct WordedFinding {
     /// The original message of the checking tool or of the exception.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,
-    /// Whether a student can be shown `detail` without learning a hidden case from it.
+    /// Whether `detail` is safe to show to the student. It is not if it could quote a value from a
+    /// test case that is hidden from students.
     pub public: bool,
 }
 

@@ -1,8 +1,13 @@
 //! The results of grading a class, as they are held in memory.
 //!
-//! `Results` has three parts: the `Terms`, which say what was graded and how it is marked, a `Row`
-//! of facts for each submission, and the overrides, which the teacher gave by hand. It holds no
-//! marks. `MarkedResults` computes the marks from the three parts whenever they are needed.
+//! `Results` has three parts:
+//!
+//! - The `Terms` say what was graded and how it is marked.
+//! - A `Row` for each submission holds the facts about it, such as its verdicts.
+//! - The overrides are the marks and comments that the teacher gave by hand.
+//!
+//! The computed marks are not among them. `MarkedResults` derives those from the three parts
+//! whenever they are needed.
 //!
 //! Start reading with `class_results.rs`. The format of the file on disk is in `store/format/`.
 

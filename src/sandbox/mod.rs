@@ -1,12 +1,13 @@
 //! Runs a job, which is one command with its files and limits, in a confined process. It reports
 //! how the job ended and what it used. All of the project's `unsafe` code is here.
 //!
-//! The grader does not start a job itself. It borrows a *warden*, which is a small second copy of
-//! this program. A warden confines itself once. It then starts, watches and cleans up after one job
-//! at a time. A warden also ends its job if the grader dies.
+//! The grader does not start a job itself. It hands the job to a *warden*, which is a small second
+//! process of this same executable. A warden puts itself into the sandbox once, and its children
+//! inherit that. It then runs one job at a time: it starts the job, watches it, and cleans up after
+//! it. A warden also ends its job if the grader dies.
 //!
-//! The kernel counts a parent's memory towards the peak of a child that it starts. A small parent
-//! therefore keeps the measurements true, where the large grader would inflate them.
+//! Wardens also keep the measurements of memory true. The kernel counts a parent's memory towards
+//! the peak of a child that it starts, so the large grader would make every job look large.
 //!
 //! Start with `runner.rs` for the grader's side, and `warden.rs` for the warden's side. The module
 //! `system` is `linux/` on Linux, and `portable/` elsewhere.

@@ -30,6 +30,7 @@ impl History {
 
     pub fn backups_newest_first(&self) -> Vec<Backup> {
         let mut backups = Vec::new();
+        // The entries come in the order of their numbers. There are none before the first backup.
         let sorted_entries = files::entries(&self.path).unwrap_or_default();
         for path in sorted_entries.into_iter().rev() {
             // An entry whose name is not a number is no backup.
@@ -64,6 +65,7 @@ impl History {
             .tempdir_in(&self.path)?;
 
         for name in file_names {
+            // `join_inside` refuses a name such as `../a`, which would lead out of the folder.
             let original = files::join_inside(&self.original_folder, name)?;
             if original.is_file() {
                 let copy = draft.path().join(name);

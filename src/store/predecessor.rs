@@ -2,6 +2,9 @@
 //!
 //! A student can have another id in the next download of submissions. So the student as the last
 //! grading knew them is called the predecessor, and the same student now is the successor.
+//!
+//! An owner is the student or the team that a submission belongs to. A row holds the results of one
+//! owner's submission.
 
 use super::problem_map::ProblemMap;
 use crate::marks::Override;
@@ -14,7 +17,7 @@ pub struct Predecessor {
     pub row: Option<Row>,
     /// The mark or comment that the teacher gave them by hand.
     pub teacher_override: Option<Override>,
-    /// Whether they are known to have handed in work, even if that work has no row.
+    /// Whether they are known to have handed in a submission, even if it was not graded.
     pub has_handed_in: bool,
     /// The index of the same student or team in the present class.
     pub successor: Option<usize>,
@@ -24,14 +27,16 @@ impl Predecessor {
     /// Lists everybody in the earlier results. None of them has a successor yet.
     ///
     /// Problems may have been renamed, added or removed since. So each row and override is
-    /// converted to the problems that `present_terms` lists.
+    /// converted to the problems of `present_terms`, which describes the assignment as it is now.
     pub fn list_from(earlier: &Results, present_terms: &Terms) -> Vec<Self> {
         let problem_map = ProblemMap::new(&earlier.terms, present_terms);
         let mut predecessors = Vec::new();
         for row in &earlier.rows {
             let mut predecessor = Self::without_row(&row.owner, earlier, &problem_map);
             predecessor.row = Some(problem_map.convert_row(row));
-            predecessor.has_handed_in |= !row.is_no_show();
+            if !row.is_no_show() {
+                predecessor.has_handed_in = true;
+            }
             predecessors.push(predecessor);
         }
         for owner in &earlier.owners_without_row {
@@ -40,6 +45,7 @@ impl Predecessor {
         predecessors
     }
 
+    /// Gathers what the earlier results say about an owner, apart from their row.
     fn without_row(owner: &Owner, earlier: &Results, problem_map: &ProblemMap) -> Self {
         let teacher_override = earlier.overrides.get(&owner.id);
         Self {

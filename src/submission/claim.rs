@@ -1,7 +1,8 @@
-//! A *claim* is a submission that has not been opened yet. It has an id, and the *entries* that
-//! belong to that id, which are files or folders at the top level of a download.
+//! Says which files belong to which student, before any of those files is opened.
 //!
-//! This file also makes the claims of a *plain* folder, whose entries are named after the students.
+//! An *entry* is a file or a folder at the top level of a class's download. A *claim* is a
+//! student's id with the entries that belong to it. This file also makes the claims of a *plain*
+//! folder, which comes from no course platform, and whose entries are named after the students.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,8 +18,11 @@ use crate::{files, text};
 #[derive(Debug, Default)]
 pub struct Claim {
     pub id: String,
+    /// The platform that the submission came from, and how that platform names its owner.
     pub origin: Origin,
+    /// When the submission was handed in.
     pub arrival: Arrival,
+    /// Remarks about the submission, for the teacher.
     pub notes: Vec<Note>,
     /// The files and folders, each under the name that the student gave it.
     pub entries: Vec<NamedFile>,
@@ -99,6 +103,7 @@ fn stem_of(path: &Path) -> String {
     if path.is_dir() {
         name
     } else if archive::is_archive(&name) {
+        // An archive's extension can have two parts, as in `s01.tar.gz`.
         archive::without_extension(&name).to_owned()
     } else {
         let stem = path.file_stem().unwrap_or_default();

@@ -37,7 +37,8 @@ const TEAM_HEADINGS: &[&str] = &[
     "group", "group name", "team", "grup", "grupo", "groupe", "gruppe", "gruppo",
 ];
 
-/// The ending of Moodle's heading "Last modified (submission)", in each of its languages.
+/// Moodle has the time of a submission under "Last modified (submission)". These are the endings of
+/// that heading in several languages.
 #[rustfmt::skip]
 const HANDED_IN_ENDINGS: &[&str] = &[
     "submission)", "tramesa)", "entrega)", "envío)", "abgabe)", "travail remis)", "consegna)",
@@ -79,8 +80,7 @@ impl Columns {
             .collect();
         let mut status = None;
         if is_moodle {
-            // Moodle's first column has the main id, whatever its heading, so it moves to the
-            // front.
+            // Moodle's first column has the main id, whatever its heading, so it is listed first.
             let first_column = 0;
             ids.retain(|&column| column != first_column);
             ids.insert(0, first_column);
@@ -158,10 +158,12 @@ impl Columns {
         }
     }
 
-    /// Reads when a student handed in. Moodle's status is like
-    /// "Submitted for grading - 2 hours late - Extension granted until: DATE".
+    /// Reads when a student handed in, whether that was late, and any extension of their deadline.
+    /// Moodle's status is like "Submitted for grading - 2 hours late - Extension granted until:
+    /// DATE".
     pub fn read_arrival(&self, row: &SheetRow) -> Arrival {
         let status = row.cell(self.status);
+        // `plain_words` removes letter case, accents and punctuation.
         let is_flagged_late = text::plain_words(status)
             .split(' ')
             .any(|word| LATE_WORDS.contains(&word));
@@ -186,6 +188,7 @@ impl Columns {
     }
 }
 
+/// Whether the header has the columns that are typical of a gradebook from Canvas.
 fn is_canvas_header(header: &SheetRow) -> bool {
     let has_any = |headings: &[&str]| header.column(headings).is_some();
     has_any(&["id"])

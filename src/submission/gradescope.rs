@@ -1,7 +1,8 @@
 //! Reads Gradescope's export, which has a folder for each submission, and one metadata file that
 //! says whose each folder is.
 //!
-//! The result is a list of claims. A `Claim` is a submission that has not been opened yet.
+//! The result is a list of claims. A `Claim` says that some files or folders belong to one student.
+//! It becomes a submission once those files have been opened.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,8 @@ use crate::moment::Moment;
 
 pub const METADATA_FILE: &str = "submission_metadata.yml";
 
-/// Makes a claim for each student. The members of a team each get a claim to the team's folder.
+/// Makes a claim for each student. `paths` are the entries of the export's `folder`. The members of
+/// a team each get a claim to the team's folder.
 pub fn read_claims(folder: &Path, paths: &[PathBuf]) -> Result<Vec<Claim>> {
     let metadata_path = folder.join(METADATA_FILE);
     let metadata = read_metadata(&metadata_path)?;
@@ -64,6 +66,7 @@ fn claim_of_submitter(path: &Path, submitter: &Submitter, handed_in: Option<Mome
     if !person.id().is_empty() {
         claim.id = person.id().to_owned();
     }
+    // The origin is kept so that marks can be sent back to the right person on the right platform.
     claim.origin = Origin {
         layout: Layout::Gradescope,
         name: submitter.name.clone(),
@@ -76,7 +79,7 @@ fn claim_of_submitter(path: &Path, submitter: &Submitter, handed_in: Option<Mome
 
 /// Makes a claim to one file or folder, whose name serves as the id.
 fn claim_named_after(path: &Path) -> Claim {
-    // A single path always gives exactly one claim.
+    // `plain_claims` names each claim after its path. A single path gives exactly one claim.
     plain_claims(&[path.to_owned()]).remove(0)
 }
 

@@ -4,7 +4,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-/// The byte order mark of UTF-8.
+/// The byte order mark (BOM) of UTF-8. Some editors start a file with it, to show the encoding.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How a file was saved, so that it can be written back in the same way.
@@ -63,8 +63,8 @@ pub fn decode(bytes: &[u8]) -> (String, SavedAs) {
 /// Converts UTF-16 to UTF-8, and drops a byte order mark. Any other bytes stay as they are, since a
 /// test case may hold invalid UTF-8 on purpose.
 pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let Some(encoding) = marked_encoding.or(detect_utf16(&bytes)) else {
+    let encoding_from_bom = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let Some(encoding) = encoding_from_bom.or(detect_utf16(&bytes)) else {
         return bytes;
     };
     let (text, ..) = encoding.decode(&bytes);
@@ -143,8 +143,12 @@ mod tests {
 
     #[test]
     fn utf16_is_read_without_a_byte_order_mark() {
-        assert_eq!(normalise(b"3\0 \x003\0\n\0".to_vec()), b"3 3\n");
-        assert_eq!(decode(b"\0i\0d").0, "id");
+        let little_endian = [b'3', 0, b' ', 0, b'3', 0, b'\n', 0];
+        assert_eq!(normalise(little_endian.to_vec()), b"3 3\n");
+
+        let big_endian = [0, b'i', 0, b'd'];
+        let (text, _) = decode(&big_endian);
+        assert_eq!(text, "id");
     }
 
     #[test]

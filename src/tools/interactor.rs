@@ -1,7 +1,8 @@
 //! Referees an interactive problem from an ICPC package.
 //!
-//! The package's *validator* talks with the student's program, the *player*, through two pipes.
-//! When the validator ends, its exit code and its feedback files give its *ruling* on the player.
+//! ICPC packages are the problem format of contest judges such as Kattis. The package's *validator*
+//! is a program that talks with the student's program, the *player*, through two pipes. When the
+//! validator ends, its exit code and its feedback files give its *ruling* on the player.
 
 use std::io;
 use std::os::fd::AsFd;
@@ -18,14 +19,15 @@ use crate::problem::{Case, PlayedGame, Referee};
 use crate::sandbox::{Ending, Job, Limits, Runner, wait_for_first_readable};
 use crate::verdict::Verdict;
 
-/// The validator may wait for the player almost for ever. If each waits for the other, the player's
-/// limits end the deadlock.
+/// The validator is allowed to wait for the player almost for ever. If each waits for the other,
+/// the player's limits end the deadlock.
 const VALIDATOR_LIMITS: Limits = Limits {
     idle: Duration::from_secs(24 * 60 * 60),
     ..TOOL_LIMITS
 };
 
-/// After the validator has ended, this much time may pass before the sandbox tells the grader.
+/// The sandbox reports the end of the validator with a small delay. The grader waits this long for
+/// that report.
 const NOTIFICATION_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Interactor {
@@ -33,11 +35,12 @@ pub struct Interactor {
     pub tool: Arc<Tool>,
     /// More arguments for the validator, which follow the paths of its files.
     pub arguments: Vec<String>,
-    /// Whether the validator may, or must, give a score to each case.
+    /// Whether the validator is allowed, or required, to give a score to each case.
     pub scores: ScorePolicy,
 }
 
 impl Referee for Interactor {
+    /// A cache key that changes whenever a ruling could change.
     fn key(&self) -> Result<Key> {
         Ok(self
             .tool
@@ -53,10 +56,12 @@ impl Referee for Interactor {
         let files = self.write_case_files(case)?;
         let (validator_runner, validator_job) = self.validator_job(&files)?;
 
-        // The grader keeps a copy of three of the four ends of the pipes:
-        // - Keeping both reading ends means that neither side dies of a broken pipe.
-        // - Keeping the player's writing end hides the player's exit from the validator. The grader
-        //   can then tell which of the two ended first.
+        // Two pipes have four ends. For three of them, the process gets a clone and the grader
+        // keeps the original open:
+        // - `player_stdin` and `validator_stdin`, so that neither process dies of a broken pipe.
+        // - `player_stdout`, so that the validator does not see its input end when the player
+        // exits. The validator then does not exit in response, and the grader can tell which of the
+        // two ended first.
         let (player_stdin, validator_stdout) = io::pipe()?;
         let (validator_stdin, player_stdout) = io::pipe()?;
         let validator = validator_runner.start(
@@ -83,11 +88,13 @@ impl Referee for Interactor {
             let player_run = if is_accepted {
                 player.wait()?
             } else {
-                player.stop(Duration::ZERO)?
+                let no_grace_period = Duration::ZERO;
+                player.stop(no_grace_period)?
             };
             return Ok(PlayedGame {
                 run: player_run,
                 ruling,
+                // A rejected player was stopped by the grader, which must not count as a crash.
                 run_failure_overrides_ruling: is_accepted,
             });
         }
@@ -101,7 +108,8 @@ impl Referee for Interactor {
         // The validator now sees the end of its input, and gets some time to give its ruling.
         drop(player_stdout);
         discard_in_background(player_stdin);
-        let validator_run = validator.stop(TOOL_LIMITS.idle)?;
+        let grace_period = TOOL_LIMITS.idle;
+        let validator_run = validator.stop(grace_period)?;
 
         let ruling = kattis_ruling(&self.tool, &validator_run, &files, self.scores)?;
         let is_rejected = ruling.verdict != Verdict::Ac;
@@ -109,6 +117,7 @@ impl Referee for Interactor {
         Ok(PlayedGame {
             run: player_run,
             ruling,
+            // A crash normally decides the verdict. If the rejection caused it, the ruling does.
             run_failure_overrides_ruling: !is_crash_due_to_rejection,
         })
     }
@@ -128,6 +137,7 @@ impl Interactor {
     /// The job that runs the validator on these files, and the runner that must start the job.
     fn validator_job(&self, files: &CheckerFiles) -> Result<(&Runner, Job)> {
         let (runner, mut job) = self.tool.executable.runner_and_job(VALIDATOR_LIMITS)?;
+        // A validator expects the paths of its files in the order that Kattis has fixed.
         job.arguments.extend(files.paths(KATTIS_ARGUMENTS));
         job.arguments.extend_from_slice(&self.arguments);
         Ok((runner, job))

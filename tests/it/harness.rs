@@ -4,7 +4,8 @@
 //! By convention a test writes submissions into `class/`, and cases into `cases/`. The settings go
 //! into `cases/fleetgrade.toml`. A "row" is one submission's entry in the JSON results.
 
-// Some of these helpers serve only the tests of confinement and limits, which run on Linux alone.
+// Some of these functions serve only the tests of the sandbox and its limits, which run on Linux
+// alone.
 #![cfg_attr(
     not(all(target_os = "linux", not(feature = "portable"))),
     allow(dead_code)
@@ -91,7 +92,7 @@ impl TestFolder {
         self
     }
 
-    /// Makes fleetgrade do without some features, such as `landlock` or `valgrind`.
+    /// Makes fleetgrade behave as if the machine lacked some features, such as `valgrind`.
     pub fn disabling(mut self, features: &str) -> Self {
         self.environment
             .push(("FLEETGRADE_DISABLE", features.to_owned()));
@@ -218,7 +219,7 @@ impl TestFolder {
             .stdin(Stdio::null());
 
         if let Some(user) = self.user {
-            // The test wrote its files as root, so they must be handed over first.
+            // The test wrote its files as root, so the other user must first become their owner.
             let new_owner = format!("{user}:{user}");
             assert_succeeds(Command::new("chown").args(["-hR", &new_owner]).arg(&root));
             command.uid(user).gid(user).env("HOME", &root);
@@ -260,6 +261,7 @@ impl Run {
     /// error, or that some submission could not be given a mark.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
+        // `{:.3000}` prints only the first 3000 characters.
         assert_eq!(
             self.code,
             Some(code),
@@ -286,7 +288,8 @@ impl Run {
         self
     }
 
-    /// Checks every row's verdict against a text such as `s01=AC s02=WA`.
+    /// Checks every row's verdict against a text such as `s01=AC s02=WA`. That text says that the
+    /// submission `s01` is accepted, and that `s02` gives a wrong answer.
     #[track_caller]
     pub fn has_verdicts(self, expected: &str) -> Self {
         let verdicts = self.column("verdict");
@@ -294,7 +297,8 @@ impl Run {
         self
     }
 
-    /// Checks every row's mark against a text such as `s01=100.0 s02=null`.
+    /// Checks every row's mark against a text such as `s01=100.0 s02=null`, where `null` means that
+    /// no mark was given.
     #[track_caller]
     pub fn has_marks(self, expected: &str) -> Self {
         assert_eq!(self.column("score"), expected);
@@ -476,9 +480,9 @@ pub fn processes_named(name: &str) -> Vec<i32> {
 fn id_if_running_as(name: &str, process_folder: &Path) -> Option<i32> {
     // The file starts with the id, the name and the state, as in `4711 (sleep) S`. The state `Z`
     // marks a zombie, which is a process that has ended.
-    let status = fs::read_to_string(process_folder.join("stat")).ok()?;
-    let (id, from_state_on) = status.split_once(&format!(" ({name}) "))?;
-    let is_zombie = from_state_on.starts_with('Z');
+    let stat_line = fs::read_to_string(process_folder.join("stat")).ok()?;
+    let (id, text_after_name) = stat_line.split_once(&format!(" ({name}) "))?;
+    let is_zombie = text_after_name.starts_with('Z');
     if is_zombie { None } else { id.parse().ok() }
 }
 

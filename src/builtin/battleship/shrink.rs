@@ -17,7 +17,7 @@ enum Change {
     /// Removes the shots at these indices. So that no later shot changes player, the range has an
     /// even length, or else it runs to the end of the game.
     RemoveRange(Range<usize>),
-    /// Removes the shot at this index.
+    /// Removes the shot at this index, and the other player's last shot to keep the turns even.
     RemoveOne(usize),
 }
 
@@ -56,14 +56,15 @@ fn changes_to_try(shot_count: usize) -> Vec<Change> {
         }
     }
 
-    // The last two shots are not tried, because the removal of the last round covers them.
+    // The last two shots are not tried singly. Removing either would just drop the last round, and
+    // that change is in the list already.
     let removable_count = shot_count.saturating_sub(2).min(MAX_SINGLE_REMOVALS);
     changes.extend((0..removable_count).map(Change::RemoveOne));
     changes
 }
 
 /// Removes one shot, and moves each later shot of the same player one turn earlier. The other
-/// player loses their last shot, so that the turns still alternate.
+/// player loses their last shot, so that the turns still alternate. The game is two shots shorter.
 ///
 /// For example, if player A fires a1, a2 and a3, and player B fires b1, b2 and b3, then removing a1
 /// turns `a1 b1 a2 b2 a3 b3` into `a2 b1 a3 b2`.

@@ -16,8 +16,9 @@ use crate::problem::{Flaw, Imitation, Rng, SizeBounds, SizeParameter};
 /// Everything that defines a built-in problem, in terms of its parsed input.
 ///
 /// A teacher who gives the same seed must get the same cases, even years later. So `case_makers`
-/// and `random_input` must never change. Nor may `MISTAKES`, because cases are also chosen to catch
-/// the mistakes. To improve the cases, add a generator version to `later_case_makers`.
+/// and `random_input` must never change. `MISTAKES` must not change either, because cases are also
+/// chosen to catch the mistakes. To improve the cases, add a new list to `later_case_makers`, which
+/// makes a new version of the generator.
 pub trait Rules: Copy + Send + Sync + 'static {
     /// A parsed input. It displays in the layout that the statement prescribes.
     type Input: Display + 'static;
@@ -27,7 +28,8 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// The size flags that the problem offers, such as `--rows`.
     const PARAMETERS: &[SizeParameter] = &[];
 
-    /// Reads an input, and checks it against the statement's constraints.
+    /// Reads an input, and checks it against the statement's constraints. A `Flaw` says which
+    /// constraint is broken, and where.
     fn parse(&self, reader: &mut Reader) -> Result<Self::Input, Flaw>;
 
     /// Writes the right answer.
@@ -60,8 +62,9 @@ pub trait Rules: Copy + Send + Sync + 'static {
     /// Lists simpler inputs, starting with the biggest simplifications. Some may be invalid.
     fn simpler_inputs(&self, input: Self::Input) -> impl Iterator<Item = Self::Input>;
 
-    /// An input that tells the named mistake from others with the same symptoms. For example, a
-    /// program that tries every subset times out on it, while a program that is merely slow passes.
+    /// An extra input that confirms that a program has the named mistake, and not another mistake
+    /// that fails the same cases. For example, a program that tries every subset times out on this
+    /// input, while a program that is merely slow passes it.
     fn input_to_confirm(&self, _mistake_name: &str) -> Option<Self::Input> {
         None
     }

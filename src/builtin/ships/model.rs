@@ -87,6 +87,7 @@ impl Game {
     }
 }
 
+/// Writes the game as an input: the grid's size, the grid, a blank line, and the shots.
 impl fmt::Display for Game {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{} {}", self.rows(), self.columns())?;
@@ -138,6 +139,7 @@ impl Fleet {
     /// Builds a fleet from a list of ships. Returns `None` if the ships break a rule. It also
     /// refuses ships that meet at a corner, since the statement does not say whether they touch.
     pub fn from_ships(rows: usize, columns: usize, ships: &[Ship]) -> Option<Self> {
+        // A smaller grid would have no cell inside its border.
         const MIN_SIDE: usize = 3;
         if rows < MIN_SIDE || columns < MIN_SIDE {
             return None;
@@ -267,6 +269,7 @@ pub fn fleet_capacity(rows: usize, columns: usize, length: usize) -> usize {
 /// The most rows that can hold ships at once. Such a row, called a lane, needs a row of water above
 /// and below it.
 pub fn lane_count(rows: usize) -> usize {
+    // Leaving out the top border, each lane takes its own row and the row of water below it.
     (rows - 1) / 2
 }
 
@@ -277,7 +280,8 @@ pub enum ShotResult {
     Sunk,
 }
 
-/// The word that the answer prints for each result of a shot.
+/// The word that a program must print for each result of a shot. The words depend on the language
+/// of the problem's statement.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Words {
     pub water: &'static str,

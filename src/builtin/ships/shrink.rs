@@ -1,6 +1,7 @@
 //! Simplifies a game of ships, to find a small game on which a student's program still fails.
 //!
-//! Every ship is horizontal, and the outermost rows and columns must stay water.
+//! A game is one input of the problem: a grid with ships on it, and a list of shots at the grid.
+//! Every ship is horizontal. The outermost rows and columns, called the border, must stay water.
 
 use std::ops::Range;
 
@@ -11,12 +12,14 @@ use crate::problem::shrinking::{ranges_to_remove, without_range};
 
 /// At most this many ships are tried as the only ship of a game.
 const MAX_LONE_SHIPS: usize = 12;
-/// The six biggest ranges of shots are the two halves and the four quarters. Their removal is tried
-/// early, because it makes every later attempt faster.
-const BIG_SHOT_RANGE_COUNT: usize = 6;
+/// `ranges_to_remove` lists the two halves of a list first, then its four quarters, and so on. The
+/// halves and quarters of the shots are tried early, because fewer shots make every later run
+/// faster.
+const BIG_SHOT_RANGE_COUNT: usize = 2 + 4;
 
 /// Lists valid games that are simpler than `game`, starting with the biggest simplifications.
 pub fn simpler_games(game: &Game) -> impl Iterator<Item = Game> + use<> {
+    // This is the letter with which the input draws its ships. No change affects it.
     let ship_letter = game.ship_letter;
     let original = Draft {
         rows: game.rows(),
@@ -66,7 +69,7 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
         ]
     });
     let big_shot_ranges = ranges_to_remove(shot_count).take(BIG_SHOT_RANGE_COUNT);
-    let shot_pairs = 0..shot_count.saturating_sub(1);
+    let shots_with_a_successor = 0..shot_count.saturating_sub(1);
 
     // Most bugs show on one ship or in one row. Trying those first saves many runs of the program.
     ships_to_try_alone
@@ -78,7 +81,7 @@ fn changes_to_try(draft: &Draft) -> impl Iterator<Item = Change> + use<> {
         .chain(ranges_inside_border(draft.columns).map(Change::RemoveColumns))
         .chain(ranges_to_remove(shot_count).map(Change::RemoveShots))
         .chain(shorter_ships)
-        .chain(shot_pairs.map(Change::SortShotPair))
+        .chain(shots_with_a_successor.map(Change::SortShotPair))
 }
 
 /// Lists ranges of rows or columns to remove. No range includes the first or the last.
@@ -138,14 +141,17 @@ impl Draft {
         self.shots.retain(|&shot| ship.covers(shot));
         self.keep_only_row(ship.start.row);
 
+        // The columns on the right go first, so that the ship's position is still true afterwards.
         let column_after_ship = ship.start.column + ship.length;
-        self.remove_columns(column_after_ship..self.columns - 1);
+        let right_border = self.columns - 1;
+        self.remove_columns(column_after_ship..right_border);
         self.remove_columns(1..ship.start.column);
     }
 
     /// Cuts the game down to one row between the top and the bottom border.
     fn keep_only_row(&mut self, row: usize) {
-        self.remove_rows(row + 1..self.rows - 1);
+        let bottom_border = self.rows - 1;
+        self.remove_rows(row + 1..bottom_border);
         self.remove_rows(1..row);
     }
 

@@ -1,8 +1,9 @@
-//! Generates a case set from a problem's generator, and answers it with the teacher's solution.
+//! Makes a set of cases. The problem's generator makes the inputs, and the teacher's solution
+//! computes their answers.
 //!
-//! Start reading at `set`, which has the steps in their order. `inputs` generates the inputs.
-//! `variety` and `strengthen` then swap some random cases for better ones. `generator` makes single
-//! inputs outside any set, and checks that a generator obeys its seed.
+//! Start reading at `set.rs`, which has the steps in their order. `inputs.rs` generates the inputs.
+//! `variety.rs` and `strengthen.rs` then swap some random cases for better ones. `generator.rs`
+//! makes single inputs outside any set, and checks that the same seed gives the same input.
 
 mod generator;
 mod inputs;

@@ -1,7 +1,7 @@
 //! Chooses the small cases of a generated set so that their inputs and answers differ the most.
 //!
 //! A feature is a short text that says one thing about a case, such as "its first number is
-//! negative". A case is worth more, the fewer of the other cases share its features.
+//! negative". A case adds the most variety if few other cases have its features.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -14,7 +14,8 @@ use regex::{Captures, Regex};
 use crate::problem::{Case, Generator};
 use crate::{files, text};
 
-/// At most this many cases are chosen for their variety, since each choice looks at every option.
+/// At most this many cases are chosen for their variety. Choosing more would be slow, since each
+/// choice looks at every remaining case.
 const MAX_CHOSEN: usize = 200;
 
 // These weights say what each sort of feature is worth. A new kind of answer, such as the first
@@ -23,7 +24,8 @@ const ANSWER_KIND_WEIGHT: u64 = 40;
 const EXACT_ANSWER_WEIGHT: u64 = 3;
 const INPUT_FEATURE_WEIGHT: u64 = 2;
 const COMBINATION_WEIGHT: u64 = 1;
-/// Weights are multiplied by this before they are divided, so that little is lost to rounding.
+/// `gain_from` divides weights as whole numbers. It multiplies them by this first, so that little
+/// is lost to rounding.
 const WEIGHT_SCALE: u64 = 3600;
 
 /// The kind of an answer is decided from this many of its first bytes.
@@ -34,8 +36,9 @@ struct Feature {
     weight: u64,
 }
 
-/// Puts the most varied cases into the `replaceable_places` of the set. The options are the cases
-/// that are in those places now, and the `alternatives`.
+/// Refills the range `replaceable_places` of `cases` with the most varied options. The options are
+/// the cases that are in that range now, and the `alternatives`. The cases outside the range are
+/// kept.
 pub fn replace_with_most_varied(
     generator: &dyn Generator,
     cases: &mut Vec<Case>,
@@ -47,6 +50,7 @@ pub fn replace_with_most_varied(
     let mut options = alternatives;
     options.extend(cases.drain(replaceable_places));
 
+    // `cases` now holds only the kept cases.
     let mut chosen_indices = choose_most_varied(
         &features_of_all(generator, cases),
         &features_of_all(generator, &options),
@@ -60,6 +64,7 @@ pub fn replace_with_most_varied(
         }
     }
 
+    // Splicing into an empty range inserts the cases there.
     let chosen_cases = chosen_indices.iter().map(|&index| options[index].clone());
     cases.splice(first_place..first_place, chosen_cases);
 }
@@ -114,6 +119,7 @@ fn kind_of_answer(answer: &[u8]) -> String {
     format!("{words:?}")
 }
 
+/// Turns a matched number into `-1`, `0` or `1`.
 fn reduce_to_sign(number: &Captures) -> String {
     let is_zero = number["digits"].trim_matches(['0', '.']).is_empty();
     if is_zero {
@@ -192,6 +198,7 @@ mod tests {
 
         let indices = choose_most_varied(&kept_cases, &answers.map(features_of_answer), 4);
 
+        // Zero, a word and a negative number are new kinds. `12` is of the same kind as `7`.
         let chosen_answers: Vec<&str> = indices.iter().map(|&index| answers[index]).collect();
         assert_eq!(chosen_answers, ["0.00", "none", "-4", "12"]);
     }

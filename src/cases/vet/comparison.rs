@@ -20,9 +20,11 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
 
     let mut names_with_nothing_compared = Vec::new();
     let mut first_case_by_compared_part: HashMap<Vec<u8>, &Case> = HashMap::new();
+    // These are the names of the first two cases whose different answers look the same.
     let mut first_confused_names = None;
     for case in cases {
-        // An exit code or an expected file can decide such a case, whatever its output is.
+        // A case that also expects an exit code or a file tests something even if its output is
+        // ignored, so it is skipped.
         if !case.expected.is_stdout_only() {
             continue;
         }
@@ -44,6 +46,7 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
         }
     }
 
+    // This is the comparison as the teacher would name it in the settings.
     let setting = comparison.describe();
     ensure!(
         names_with_nothing_compared.is_empty(),
@@ -60,9 +63,11 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
     )))
 }
 
-/// Whether two answers differ in their words, leaving numbers and symbols aside. `2 + 2 = 4` and
-/// `1 + 3 = 4` have the same words. They differ only where they repeat the input, so a comparison
-/// that takes them for the same answer deserves no warning.
+/// Whether two answers differ in their words, leaving numbers and symbols aside.
+///
+/// Only such answers deserve a warning. For example, `2 + 2 = 4` and `1 + 3 = 4` have the same
+/// words. They differ only where they repeat the input, so a comparison is right to treat them as
+/// the same answer.
 fn answers_have_different_words(first: &Case, second: &Case) -> bool {
     compare::words(&first.expected.stdout) != compare::words(&second.expected.stdout)
 }

@@ -1,4 +1,7 @@
 //! Checks each stored case against its problem before anybody is marked on it.
+//!
+//! A stored case is an input file with its answer file. The solution, which messages call the
+//! reference, is the program that computes right answers.
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
@@ -11,15 +14,17 @@ use crate::text;
 
 /// What is doubtful about one case whose input is valid.
 struct CaseReport {
-    /// The parts of the input that are valid only under some readings of the statement.
+    /// The places in the input that the problem's statement may or may not allow.
     input_warnings: Vec<Flaw>,
     /// Whether the stored answer differs from the solution's answer.
     answer_differs: bool,
 }
 
-/// Refuses an invalid input, and returns warnings about the other cases. An input with loose
-/// spacing is rewritten in the statement's layout, which is what students' programs expect.
+/// Fails if any input is invalid, and otherwise returns warnings about doubtful cases.
 /// `files_of_cases` holds the paths of `cases`, in the same order.
+///
+/// This also changes `cases` in memory. An input with loose spacing gets the layout that the
+/// problem's statement prescribes, since students' programs expect that layout.
 pub fn vet_stored_cases(
     problem: &Problem,
     cases: &mut [Case],
@@ -51,7 +56,13 @@ pub fn vet_stored_cases(
             text::list(names_with_differing_answers)
         ));
     }
+
+    // A checker that rejects the solution's own output would probably reject every student too.
     warnings.extend(checker_warning(problem, cases));
+
+    // A statement may have been published in several versions, called editions, which write an
+    // input differently. A case that follows another edition is converted to this problem's
+    // edition.
     let edition_warning = rewrite_cases_of_other_editions(problem, cases)?;
     warnings.extend(edition_warning);
     Ok(warnings)
@@ -90,7 +101,8 @@ fn can_check_answers_quickly(problem: &Problem) -> bool {
     solution.is_instant() && !is_interactive
 }
 
-/// Adds the file's path and some advice to an error about an input. Any other error is unchanged.
+/// Adds the file's path and some advice to a `Flaw`, which is an error that says why an input is
+/// invalid. Any other error is unchanged.
 fn explain_invalid_input(error: anyhow::Error, case_files: &CaseFiles) -> anyhow::Error {
     match error.downcast_ref::<Flaw>() {
         Some(flaw) => anyhow!(

@@ -1,7 +1,10 @@
-//! Translates a regular expression into the nodes that a description of an input is made of, so
-//! that a text is generated, checked and shrunk like everything else.
+//! Translates a regular expression into the nodes of a description.
 //!
-//! A site is a place where the description leaves a choice open. In `[a-z]{1,5}(x|yz)` there are
+//! A *description* is the teacher's template for a problem's input. Its *fields* stand in braces,
+//! and a field for a text holds a regular expression, called its pattern. The whole description is
+//! parsed into a tree of nodes, from which inputs are generated and checked.
+//!
+//! A *site* is a place where the description leaves a choice open. In `[a-z]{1,5}(x|yz)` there are
 //! three: the letter, the count of letters, and the alternative.
 
 use regex_syntax::hir::{Class, ClassBytes, Hir, HirKind, Literal, Look, Repetition};
@@ -14,6 +17,7 @@ use crate::described::tree::{
     Block, Bounds, Characters, Count, Either, Node, Quote, Repeat, Site, SiteIndex, SiteKind,
 };
 
+/// A pattern whose brackets and repetitions nest deeper than this is refused.
 const MAX_NESTING: u32 = 20;
 
 /// A parsed regular expression.
@@ -28,6 +32,8 @@ impl TextPattern {
     pub fn parse(source: PatternSource) -> ParseResult<Self> {
         let PatternSource { text, offset } = source;
         if let Some(index) = text.find(|character: char| !character.is_ascii()) {
+            // A word such as `sí` can be written as plain text instead, outside any field. The
+            // directive `@either` offers a choice between such texts.
             let message = "a pattern is ASCII; put other letters outside the braces, under @either";
             return fail_at(offset + index, message);
         }
@@ -54,8 +60,11 @@ impl TextPattern {
         }
     }
 
-    /// Translates the pattern into nodes, and adds their sites to `sites`. The first count that can
-    /// vary gets a label such as `word-length`, where `word` is the `label` of the field.
+    /// Translates the pattern into nodes, and adds their sites to `sites`. `quote` is the field as
+    /// the teacher wrote it, for use in messages.
+    ///
+    /// `label` is the field's name in the names of generated cases. If it is `word`, the first
+    /// count that can vary, such as `{1,5}`, is labelled `word-length`.
     pub fn to_nodes(
         &self,
         quote: &Quote,
@@ -91,7 +100,7 @@ fn convert_error(error: &regex_syntax::Error, pattern_offset: usize) -> Descript
 
 struct Translator<'a> {
     pattern_offset: usize,
-    /// The field that holds the pattern.
+    /// The field that holds the pattern, as the teacher wrote it. Messages quote this text.
     quote: &'a Quote,
     sites: &'a mut Vec<Site>,
 }
@@ -118,6 +127,7 @@ impl Translator<'_> {
             }
             HirKind::Repetition(repetition) => Ok(vec![self.translate_repetition(repetition)?]),
             HirKind::Alternation(branches) => Ok(vec![self.translate_alternation(branches)?]),
+            // What remains is a control character such as `\n`, or an assertion such as `\b`.
             _ => fail_at(
                 self.pattern_offset,
                 "a pattern stands for printable text on one line; take out the rest",
@@ -127,11 +137,13 @@ impl Translator<'_> {
 
     fn translate_repetition(&mut self, repetition: &Repetition) -> ParseResult<Node> {
         let Some(max) = repetition.max else {
+            // `+` and `*` set no limit, but a generated text needs one.
             let message = "this pattern has no greatest length; write {1,10} for + or *";
             return fail_at(self.pattern_offset, message);
         };
         let count = self.make_count(repetition.min, max);
 
+        // `repetition.sub` is what is repeated. A single character has a simpler node of its own.
         if let Some(class) = character_class(&repetition.sub) {
             return Ok(self.make_characters(class, count));
         }
@@ -139,6 +151,7 @@ impl Translator<'_> {
         Ok(Node::Repeat(Repeat {
             count,
             body,
+            // Only a `list` field sets this, to get spaces between its items.
             list: None,
         }))
     }
@@ -176,6 +189,7 @@ impl Translator<'_> {
             high_as_written: max.to_string(),
             quote: self.quote.clone(),
         };
+        // A fixed count leaves no choice open, so it has no site.
         let site = if min < max {
             Some(self.add_site(SiteKind::Count))
         } else {
@@ -189,7 +203,7 @@ impl Translator<'_> {
         self.sites.push(Site {
             label: None,
             kind,
-            // Every site inside a pattern counts as repeated, even if it is used only once.
+            // This field means "inside a list, a repeat or a pattern".
             is_repeated: true,
             list: None,
         });
@@ -208,8 +222,9 @@ fn character_class(tree: &Hir) -> Option<Vec<u8>> {
         _ => return None,
     };
 
-    // Nobody means control codes by `.`, `\s` or `[^a]`, so they are taken out. A class whose only
-    // control code is a tab is left alone, since the teacher then wrote that tab on purpose.
+    // `.`, `\s` and `[^a]` match control codes too, which no teacher wants in an input. So those
+    // codes are taken out. A class such as `[ \t]`, whose only control code is a tab, is left
+    // alone, since the teacher wrote that tab on purpose.
     if !is_plain_text(&class) {
         class.retain(|&byte| is_printable(byte));
     }

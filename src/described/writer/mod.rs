@@ -1,11 +1,15 @@
-//! Turns choices into an input that meets a teacher's description. Whatever is chosen, an input
-//! that comes out is valid.
+//! Writes an input that meets a *description*, which is the teacher's template for valid inputs.
 //!
-//! This file walks through the description, and asks a `Chooser` at each site. A site is a place
-//! where the description leaves a choice open, such as the `1..9` of `{int 1..9}`. When a
-//! constraint fails, the sites that it depends on are blamed, and the innermost block that holds
-//! one of them is written again. `state` has the writer's basic steps, and `series` writes lists,
-//! repeats, grids and graphs.
+//! The description is a tree of nodes. A *block* is a sequence of nodes, such as the body of a
+//! loop. A *site* is a place where the description leaves a value open, such as `{int 1..9}`. This
+//! file walks through the tree, and asks a `Chooser` for the value at each site.
+//!
+//! Whatever is chosen, an input that comes out is valid. When a constraint such as `a < b` fails,
+//! the sites that it depends on are *blamed*. The innermost block that holds a blamed site is then
+//! written again.
+//!
+//! `state.rs` has the writer's basic steps, and `series.rs` writes lists, repeats, grids and
+//! graphs.
 
 mod series;
 mod state;
@@ -34,6 +38,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
     fn write_block(&mut self, block: &'a Block) -> WriteResult<'a> {
         let output_start = self.output.len();
         let first_step = self.steps;
+        // This is the writer's position in the list or the repeat around the block.
         let start_position = self.position;
         let mut sites_blamed_here = Vec::new();
 
@@ -44,12 +49,14 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             };
             let has_steps_left = self.steps - first_step < MAX_WASTED_STEPS;
             let is_cause_inside = blamed_sites.iter().any(|site| block.sites.contains(site));
+            // A chooser that is not random only replays recorded values, so it gets no second try.
             let is_worth_retrying = self.chooser.is_random() && has_steps_left && is_cause_inside;
             if !is_worth_retrying {
                 break;
             }
 
-            // The chooser is told which sites are blamed, until this block is finished.
+            // While a site's count is above zero, the chooser is told that the site is blamed. Each
+            // block raises a count at most once, and lowers it again after the loop.
             for &site in blamed_sites {
                 if !sites_blamed_here.contains(&site) {
                     sites_blamed_here.push(site);
@@ -86,6 +93,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
                 Node::Either(either) => self.write_either(either)?,
                 Node::Grid(grid) => self.write_grid(grid)?,
                 Node::Graph(graph) => self.write_graph(graph)?,
+                // `quote` is the constraint as the teacher wrote it, for use in a message.
                 Node::Require(condition, quote) => {
                     if !condition.holds(&self.name_values) {
                         return Err(WriteError::unmet(quote));
@@ -98,11 +106,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     fn write_number(&mut self, number: &'a Number) -> WriteResult<'a> {
         let allowed = self.allowed_values(number)?;
+        // A number is chosen without its decimal point, so 1.25 is 125 units with 2 decimals.
         let value = Decimal {
             units: self.choose(number.site, allowed),
             decimals: number.decimals,
         };
         value.write(&mut self.output);
+        // If the number has a name, such as `n`, later bounds and constraints can use its value.
         self.set_name(number.name, value);
         Ok(())
     }
@@ -111,11 +121,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let start = self.output.len();
         self.write_nodes(&text.nodes)?;
 
+        // In later bounds and constraints, the name of a text stands for its length.
         let length = self.output.len() - start;
         self.set_name(text.name, Decimal::whole(length as i128));
         Ok(())
     }
 
+    /// Chooses one of several alternative blocks, and writes it.
     fn write_either(&mut self, either: &'a Either) -> WriteResult<'a> {
         let branch = self.choose_index(either.site, either.branches.len());
         let result = self.write_block(&either.branches[branch]);

@@ -1,8 +1,11 @@
 //! Finds out whether a C or C++ program's result depends on the compiler's optimiser. That is a
 //! sign of undefined behaviour. Such a program may fail here and yet work on the student's machine.
 //!
-//! Three builds are compared on a probe, which is a case that the program failed. They are the
-//! graded build, the checked build with sanitizers, and a build without optimisation.
+//! A *probe* is a case that the program failed. Three builds of the program are compared on it:
+//!
+//! - The *graded* build is the optimised one that gave the verdict.
+//! - The *checked* build has sanitizers, which report undefined behaviour as it happens.
+//! - The *unoptimised* build has the optimiser turned off.
 
 use anyhow::Result;
 
@@ -21,34 +24,42 @@ pub fn check_optimiser(
     checked_run: &CheckedRun,
     findings: &mut Findings,
 ) -> Result<()> {
+    // A dependence is something besides the input that the program's result depends on.
     let is_already_explained = findings.dependence.is_some();
-    if is_already_explained
-        || !suggests_optimiser(probe, checked_run)
-        || !compiles(unoptimised_build)?
-    {
+    if is_already_explained || !suggests_optimiser(probe, checked_run) {
+        return Ok(());
+    }
+    if !compiles(unoptimised_build)? {
         return Ok(());
     }
     let unoptimised_outcome = probe.rerun(unoptimised_build)?.outcome;
     let has_no_sanitizer_reports = checked_run.reports.is_empty();
 
-    // The true cause may be unset memory that only Valgrind sees, such as an object's members.
+    // The true cause may be memory that is read before it is set, such as an object's members. The
+    // sanitizers miss that, so the program is run under Valgrind.
     if has_no_sanitizer_reports
         && let Some(error) = valgrind::first_error(unoptimised_build, probe)?
         && error.defect == Defect::UnsetMemory
     {
         findings.dependence = Some(Dependence::UnsetMemory {
+            // No run has shown that the program would pass if that memory held zeros.
             passes_with_zeros: false,
         });
+        // The error quotes nothing from the case, so it is public: the student is allowed to see
+        // it.
         findings.add_public(error);
         return Ok(());
     }
 
+    // A mere difference counts as evidence only if nothing else explains it. A sanitizer's report
+    // would, and so would a graded run that a limit cut short.
     let differs_without_optimiser = has_no_sanitizer_reports
         && !probe.hit_a_limit()
         && differs_repeatably(unoptimised_build, probe, &unoptimised_outcome)?;
     let passes_without_optimiser = passes_within_graded_limits(probe, &unoptimised_outcome);
-    if differs_without_optimiser || passes_without_optimiser || reports_missing_return(checked_run)
-    {
+    // A function that lacks its `return` is known to behave differently once it is optimised.
+    let lacks_a_return = reports_missing_return(checked_run);
+    if differs_without_optimiser || passes_without_optimiser || lacks_a_return {
         findings.dependence = Some(Dependence::Optimiser {
             passes_without_optimiser,
         });
@@ -68,8 +79,8 @@ fn suggests_optimiser(probe: &Probe, checked_run: &CheckedRun) -> bool {
         return has_reports || has_other_result;
     }
     // The graded run was stopped by a limit. The checked run has wider limits, so it may have
-    // finished for that reason alone. That is ruled out only on a tiny input, where no sound
-    // program comes near a limit.
+    // finished for that reason alone. So a difference counts only if the input is tiny, since a
+    // correct program needs no wider limits for such an input.
     let finished_cleanly = !checked_run.was_stopped() && !has_reports;
     has_other_result && probe.is_tiny() && finished_cleanly
 }
@@ -106,5 +117,6 @@ fn reports_missing_return(run: &CheckedRun) -> bool {
 
 /// Whether two runs have the same verdict and the same output.
 fn has_same_result(first: &Outcome, second: &Outcome) -> bool {
+    // A fingerprint is a hash of the output.
     first.verdict == second.verdict && first.fingerprint == second.fingerprint
 }

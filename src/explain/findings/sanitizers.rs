@@ -8,6 +8,9 @@
 //! sum.c:7:12: runtime error: division by zero
 //! #0 sum.c:7
 //! ```
+//!
+//! A report's *headline* is what follows the tool's prefix on its first line. Each report becomes a
+//! `Finding`, which is a `Place` (a line in a student's file) and the `Defect` that it has.
 
 use super::finding::{Defect, Finding};
 use crate::languages::Exception;
@@ -33,6 +36,7 @@ const HEADLINE_PHRASES: &[(&str, Defect)] = &[
     ("stack-overflow", Defect::RunawayRecursion),
     ("null pointer", Defect::NullPointer),
     ("division by zero", Defect::DivisionByZero),
+    // FPE, SEGV and BUS are the names of signals. A division by zero raises FPE.
     ("FPE", Defect::DivisionByZero),
     ("cannot be represented", Defect::Overflow),
     ("shift exponent", Defect::Overflow),
@@ -45,6 +49,7 @@ const HEADLINE_PHRASES: &[(&str, Defect)] = &[
 /// The defect that each phrase means, if the program printed the phrase just before it aborted.
 const ABORT_PHRASES: &[(&str, Defect)] = &[
     ("std::out_of_range", Defect::Exception(Exception::BadIndex)),
+    // The C++ library's own checks print texts such as "Assertion '__n < this->size()' failed".
     ("size()' failed", Defect::BadIndex),
     ("empty()' failed", Defect::BadIndex),
     (
@@ -84,9 +89,11 @@ fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option
         .take_while(|line| is_stack_frame(line))
         .filter_map(|frame| files.place_in(frame))
         .collect();
+    // UndefinedBehaviorSanitizer names the place on its first line. Otherwise the stack gives it.
     let innermost_frame = students_frames.first().cloned();
     let place = files.place_in(first_line).or(innermost_frame);
 
+    // ABRT means that the program aborted, as it does on an uncaught exception or a failed assert.
     if headline.starts_with("ABRT") {
         let text_before = lines[start.saturating_sub(LINES_BEFORE_ABORT)..start].join(" ");
         let defect = defect_named_in(&text_before, ABORT_PHRASES)?;

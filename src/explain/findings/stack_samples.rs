@@ -2,6 +2,9 @@
 //!
 //! A program that hit a limit is run again with a sampler, which prints the stack a few times on
 //! standard error. A loop that is active in every sample is where the time goes.
+//!
+//! The *probe* is the failed case on which the program is run again. A `Place` is a line in a
+//! source file. The result is a `Finding`, which is a place and the `Defect` that it has.
 
 use super::finding::{Defect, Finding};
 use super::probe::Probe;
@@ -49,6 +52,7 @@ pub fn find_busy_loop(
         .collect();
     // The innermost loop that might not end is blamed, or else the innermost loop of all.
     let likeliest_loop = suspect_loops.first().or(active_loops.first());
+    // This is the place of a call that repeats on the stack, if the program is recursing.
     let recursion_place = recursive_call(first_sample);
 
     // A program without recursion must be in an endless loop if it reaches a limit even on a tiny
@@ -59,6 +63,7 @@ pub fn find_busy_loop(
     let defect = if is_endless && suspect_loops.len() == 1 {
         Defect::EndlessLoop
     } else if is_endless && suspect_loops.len() > 1 {
+        // Any of several nested loops may be the endless one.
         Defect::EndlessNest
     } else if is_endless && floods_output && !active_loops.is_empty() {
         // Every active loop looks as if it ends, but the output shows that one of them does not.
@@ -67,6 +72,7 @@ pub fn find_busy_loop(
         // The remaining defects are about time, and this run did not time out.
         return None;
     } else if finishes_some_case || recursion_place.is_some() {
+        // The program may well end if it is given more time.
         Defect::Slow
     } else {
         Defect::NeverFinishes
@@ -77,6 +83,7 @@ pub fn find_busy_loop(
     } else if let Some(source_loop) = likeliest_loop {
         &source_loop.start
     } else {
+        // With no loop to blame, the innermost line of the stack is used.
         &first_sample[0]
     };
     Some(Finding::new(defect, Some(place.clone())))
@@ -132,8 +139,8 @@ impl SourceLoop {
         place.file == self.start.file && (self.start.line..=self.last_line).contains(&place.line)
     }
 
-    /// Whether the list has this loop. A sample gives only line numbers, so loops that start on one
-    /// line cannot be told apart. They count as the same loop, unless only one is sure to end.
+    /// Whether the list has this loop. A sample gives only line numbers, so two loops that start on
+    /// one line count as the same loop if they also agree in `is_sure_to_end`.
     fn is_among(&self, loops: &[&Self]) -> bool {
         loops.iter().any(|listed_loop| {
             listed_loop.start == self.start && listed_loop.is_sure_to_end == self.is_sure_to_end

@@ -66,7 +66,8 @@ static TYPE_DECLARATION: LazyLock<Regex> =
 pub struct Java;
 
 impl Java {
-    /// The plan for running a jar whose manifest names `main_class`.
+    /// The plan for running a jar whose manifest names `main_class`. A `Plan` says which files make
+    /// up a program, and how to fill placeholders such as `{class}` in the commands.
     pub fn plan_for_jar(
         main_class: String,
         jar: &Source,
@@ -100,12 +101,14 @@ impl LanguageSupport for Java {
 
     fn default_commands(&self) -> Commands {
         Commands {
+            // The JVM itself takes time and memory, so Java programs get more of both.
             time_multiplier: 2.0,
             memory_overhead: 192 * MIB,
             ..Commands::new("java", BUILD_COMMAND, RUN_COMMAND)
         }
     }
 
+    /// A correct program that prints `ok`. Running it proves that the tools work.
     fn smoke_test_program(&self) -> Option<&'static str> {
         Some("class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }\n")
     }
@@ -114,15 +117,19 @@ impl LanguageSupport for Java {
         jdk::locate(tool_on_path)
     }
 
-    fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
-        // A warm start runs all the cases in one JVM, which loads classes from the build's folder.
-        // A program without sources is a jar, and has no such folder.
-        if read_texts().is_empty() {
+    /// A warm start saves time by running all the cases in one JVM. `read_sources` returns the
+    /// texts of the program's source files.
+    fn warm_start(&self, read_sources: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
+        // That JVM loads the classes from the folder that the compiler wrote. A jar is not compiled
+        // here, so it has no such folder.
+        let is_jar = read_sources().is_empty();
+        if is_jar {
             return None;
         }
         Some(warm::start())
     }
 
+    /// Describes Java's grammar to the parser.
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&DIALECT)
     }
@@ -131,6 +138,7 @@ impl LanguageSupport for Java {
     /// platforms rename files.
     fn required_file_name(&self, source: &Source, is_only_file: bool) -> Option<String> {
         let parsed = ParsedFile::new(&source.text);
+        // Recent versions of Java allow a file with a bare `main` method, and no class around it.
         let class = if parsed.has_main_outside_any_class() {
             "Main"
         } else {
@@ -138,7 +146,8 @@ impl LanguageSupport for Java {
         };
 
         let proper_name = format!("{}{class}.java", source.folder());
-        if is_only_file || proper_name == source.name {
+        let is_named_properly = proper_name == source.name;
+        if is_only_file || is_named_properly {
             return Some(proper_name);
         }
         // Another file may have the proper name already, so this file gets a folder to itself. For
@@ -146,7 +155,8 @@ impl LanguageSupport for Java {
         Some(format!("{}.renamed/{class}.java", source.name))
     }
 
-    /// A class need not be named as its file is, so this searches `text` for the name of any class
+    /// Whether the source `text` might use another file without containing that file's name. A
+    /// class need not be named after its file, so this searches `text` for the name of any class
     /// that the other file declares.
     fn may_use_without_naming(&self, text: &str, read_other_text: &dyn Fn() -> String) -> bool {
         TYPE_DECLARATION
@@ -154,14 +164,16 @@ impl LanguageSupport for Java {
             .any(|captures| text.contains(&captures[1]))
     }
 
+    /// Whether the source has a `main` method in the class of this name.
     fn starts_in_class(&self, source: &Source, class_name: &str) -> bool {
         let main_classes = ParsedFile::new(&source.text).main_classes();
         plan::find_class(&main_classes, class_name).is_some()
     }
 
-    /// Removes the student's `package` line if the driver (the teacher's code that calls the
-    /// student's) has none. An IDE puts every class in a package, where such a driver cannot see
-    /// it.
+    /// Returns the student's source without its `package` line, or `None` if it needs no change.
+    ///
+    /// A driver is the teacher's code that calls the student's. An IDE puts the student's class in
+    /// a package, and a driver that is in no package cannot see the class there.
     fn adapt_to_driver(&self, text: &str, driver_text: &str) -> Option<String> {
         let without_package = ParsedFile::new(text).text_without_package()?;
         let driver_has_package = !ParsedFile::new(driver_text).package_prefix().is_empty();
@@ -185,6 +197,8 @@ impl LanguageSupport for Java {
         }
     }
 
+    /// Counts the readers, such as `Scanner`s, that a file opens on standard input. Two or more
+    /// take input away from each other.
     fn count_stdin_readers(&self, text: &str) -> usize {
         ParsedFile::new(text).count_stdin_readers()
     }

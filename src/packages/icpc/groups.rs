@@ -1,6 +1,7 @@
 //! Reads the YAML files in an ICPC package's `data` folder, which hold settings for groups and
 //! cases.
 //!
+//! An ICPC package is a problem in the format of contest judges such as Kattis.
 //! A group is a folder of cases. Groups and cases are both named by their path below `data`, such
 //! as `secret/small` or `secret/small/1`.
 
@@ -66,8 +67,8 @@ pub fn parent_group(name: &str) -> &str {
 
 impl Groups {
     pub fn read(data_folder: &Path) -> Result<Self> {
-        let max_files = usize::MAX;
-        let tree = Tree::read(data_folder, max_files)?;
+        let no_file_limit = usize::MAX;
+        let tree = Tree::read(data_folder, no_file_limit)?;
         let mut settings_by_name = BTreeMap::new();
         for file in tree.files.iter().chain(&tree.links) {
             let Some(stem) = file.name.strip_suffix(".yaml") else {
@@ -77,6 +78,8 @@ impl Groups {
                 continue;
             }
 
+            // `secret/testdata.yaml` is for the group `secret`, and `secret/1.yaml` is for the case
+            // `secret/1`.
             let is_for_group = GROUP_SETTINGS_FILES.contains(&files::name_of(&file.path).as_str());
             let name = if is_for_group {
                 parent_group(stem)
@@ -122,6 +125,7 @@ impl Groups {
 
     /// The arguments for the program that judges the outputs of this group or case.
     pub fn output_validator_arguments(&self, name: &str) -> Vec<String> {
+        // Older versions of the format call this key `output_validator_flags`.
         let value = self
             .inherited_value(name, "output_validator_args")
             .or_else(|| self.inherited_value(name, "output_validator_flags"));
@@ -145,7 +149,8 @@ impl Groups {
     }
 
     /// Whether any group uses a scoring key of the legacy format. Such a package is scored in the
-    /// legacy way even if it claims a newer format, as the reference tool `problemtools` does.
+    /// legacy way even if it claims a newer format. The format's own tool, `problemtools`, does the
+    /// same.
     pub fn has_legacy_scoring_keys(&self) -> bool {
         self.all_keys()
             .any(|key| LEGACY_SCORING_KEYS.contains(&key.as_str()))

@@ -1,6 +1,7 @@
 //! Finds the files of a problem from Jutge.org, and translates its `handler.yml` into settings.
 //!
-//! A driver is the teacher's main program, which calls the functions that a student writes.
+//! `handler.yml`, called the *handler*, is the file in which a problem says how it is judged. A
+//! *driver* is the teacher's main program, which calls the functions that a student writes.
 
 use std::path::{Path, PathBuf};
 
@@ -66,6 +67,7 @@ pub(super) fn sources_named(folder: &Path, stem: &str) -> Vec<PathBuf> {
 
 impl JutgePackage {
     pub fn read(top_folder: &Path, machine: &Machine) -> Result<Self> {
+        // A folder with a handler of its own is the problem. Otherwise its translations are.
         let translation_folders = if has_handler(top_folder) {
             Vec::new()
         } else {
@@ -79,6 +81,7 @@ impl JutgePackage {
         let mut caveats = Vec::new();
         if translation_folders.len() > 1 {
             caveats.push(format!(
+                // "Language" here means a human language, such as Catalan.
                 "the problem has a folder for each language, and `{}` is used; --problem can name \
                  another",
                 files::name_of(&folder)
@@ -110,6 +113,7 @@ impl JutgePackage {
                 .iter()
                 .map(|path| path.display().to_string())
                 .collect();
+            // `join-driver` puts the driver and the student's source into one file.
             settings.extend(toml! {
                 driver = driver_paths
                 join-driver = true
@@ -130,11 +134,12 @@ impl JutgePackage {
         languages.insert("c".to_owned(), c_settings.into());
         languages.insert("cpp".to_owned(), cpp_settings.into());
 
-        // Jutge.org gives each language the limit `factor * solution_time + constant`, with a
-        // larger factor and constant for Java (medium) and Python (slow) than for C++ (fast).
-        // fleetgrade can only multiply C++'s whole limit by one number. It takes the ratio of the
-        // factors or the ratio of the constants, whichever is greater, so that no program gets less
-        // time than on Jutge.org.
+        // Jutge.org's time limit is `factor * solution_time + constant`. It has one factor and one
+        // constant for each speed of language: fast (C++), medium (Java) and slow (Python).
+        //
+        // fleetgrade has only a multiplier for each language, which it applies to the limit for
+        // C++. If Java's factor is 2 times that of C++, and its constant is 3 times, the multiplier
+        // is the greater ratio, 3. So no program gets less time than on Jutge.org.
         let factors = self.handler.time_factors();
         let constants = self.handler.time_constants();
         let java_ratio = (factors.medium / factors.fast).max(constants.medium / constants.fast);
@@ -168,6 +173,7 @@ impl JutgePackage {
             }
         }
         if let Checker::Program(name) = self.handler.checker(&self.handler_path())? {
+            // The checker is needed too, with the files that it includes or imports.
             needed_files.extend(files_in_use(&self.folder.join(name))?);
         }
         Ok(needed_files)
@@ -187,6 +193,7 @@ fn prepare_drivers(folder: &Path, handler: &Handler, machine: &Machine) -> Resul
         return Ok(Vec::new());
     }
 
+    // The handler's key `source_modifier` says that students write only functions.
     let drivers = sources_named(folder, "main");
     ensure!(
         !drivers.is_empty(),

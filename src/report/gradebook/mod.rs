@@ -25,7 +25,7 @@ const MOODLE_UPLOAD_ADVICE: &str = "if this worksheet has been uploaded before, 
 
 /// What platforms write in place of a mark for a student who need not do the assignment.
 const EXCUSED_WORDS: &[&str] = &["ex", "exempt", "exempted", "excused"];
-/// What platforms write in place of a mark that has not been given yet.
+/// What platforms write in place of a mark that the teacher has not given yet.
 const PLACEHOLDERS: &[&str] = &["", "needs grading", "in progress"];
 
 /// Marks are written with two decimals, so a smaller difference than this is only rounding.
@@ -70,8 +70,10 @@ impl Gradebook {
     /// Writes the mark of each student in the sheet who has a submission.
     pub fn fill(mut self, marked: &MarkedResults) -> Result<FilledGradebook> {
         let mut tally = Tally::default();
+        // For each graded submission, this says whether one of its students is in the sheet.
         let mut is_in_sheet = vec![false; marked.rows.len()];
 
+        // For each student in the sheet, an `Ownership` says which submission is theirs, if any.
         let ownerships = marked.results.match_rows_with_sheet(&self.students);
         for (student_index, ownership) in ownerships.into_iter().enumerate() {
             let id = short_id(self.students.people[student_index].id());
@@ -124,6 +126,7 @@ impl Gradebook {
             return Ok(());
         }
 
+        // The sheet may mark out of another maximum than the grading did, such as 10 and not 100.
         let sheet_maximum = self.layout.maximum_mark(&self.sheet, row_index)?;
         let maximum = sheet_maximum.unwrap_or(submission.mark.max_score);
         let rescaled = submission.scaled_to(maximum);
@@ -143,6 +146,7 @@ impl Gradebook {
                 .push(format!("{id} ({old_mark} -> {new_mark})"));
         }
 
+        // The notation is the sheet's way of writing numbers, such as with a decimal comma.
         *self.cell_mut(row_index, self.layout.grade_column) = self.layout.notation.format(score);
         if let Some(column) = self.layout.comment_column {
             let comment_cell = self.cell_mut(row_index, column);

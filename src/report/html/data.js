@@ -1,8 +1,8 @@
 // Reads the results that are embedded in the page. `content.rs` writes them.
 //
-// A *student* is one submission's row of the results. A *program* is what a student handed in for
-// one problem. In a lab, which has several problems, each of `student.problems` is a program. In any
-// other assignment, the student's row itself serves as the program.
+// A *student* is one submission's row of the results. A *program* is what a student handed in for one problem.
+// A *lab* is an assignment with several problems, and there each of `student.problems` is a program.
+// In any other assignment that list is empty, and the student's row itself has the fields of a program.
 
 export const data = JSON.parse(document.getElementById("data").textContent);
 
@@ -74,13 +74,16 @@ export function causeOfFailure(student) {
   const decidingProgram = programsOf(student).find((program) => program.verdict === student.verdict) ?? student;
   const cause = causeInProgram(decidingProgram);
 
-  // A program has a problem's name only in a lab.
+  // In a lab, the cause is prefixed with the problem's name. Elsewhere a program has no such name.
   const problemName = decidingProgram.problem;
   if (cause && problemName) return `${problemName}: ${cause}`;
   return cause;
 }
 
-/** Gives the names of the known mistakes, or else the faulty source line, or else the first failed case. */
+/**
+ * Gives the most telling cause that is known. That is the names of the typical mistakes that were recognised,
+ * or else a finding (a source line at which the program goes wrong), or else the first failed case.
+ */
 function causeInProgram(program) {
   const mistakeNames = program.named;
   if (mistakeNames) return mistakeNames;

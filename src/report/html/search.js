@@ -1,8 +1,11 @@
 // Decides which students match what the teacher types into the search box.
+//
+// A *verdict* is a code for a result, such as AC (accepted) or RE (runtime error). A student has one *program* for
+// each problem of the assignment.
 
 import { causeOfFailure, programsOf, VERDICTS } from "./data.js";
 
-/** These letters have no accent that could be removed, so each has the spelling that people type in its place. */
+/** Unicode cannot split these letters into a plain letter and an accent. Each has the spelling that people type. */
 const PLAIN_SPELLINGS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 
 /** Removes letter case and accents, so that "Łúno" becomes "luno". */
@@ -17,23 +20,28 @@ export function matchesSearch(student, search) {
   const idAndName = normalise(`${student.id} ${student.name ?? ""}`);
   const searchableText = `${idAndName} ${normalise(describeResult(student))}`;
 
-  return search.split(/\s+/).every((word) => {
-    const upperCaseWord = word.toUpperCase();
-    const isVerdict = Object.hasOwn(VERDICTS, upperCaseWord);
-    if (!isVerdict) return searchableText.includes(normalise(word));
-    if (hasVerdict(student, upperCaseWord)) return true;
+  const words = search.split(/\s+/);
+  return words.every((word) => matchesWord(word, student, idAndName, searchableText));
+}
 
-    // "RE" means only the verdict, but "re" or "Re" may also be the start of a name such as Rebecca.
-    const isTypedInCapitals = word === upperCaseWord;
-    if (isTypedInCapitals) return false;
-    return hasWordStartingWith(idAndName, normalise(word));
-  });
+/** Whether one word of the search fits a student. A word that spells a verdict is treated specially. */
+function matchesWord(word, student, idAndName, searchableText) {
+  const upperCaseWord = word.toUpperCase();
+  const isVerdict = Object.hasOwn(VERDICTS, upperCaseWord);
+  if (!isVerdict) return searchableText.includes(normalise(word));
+  if (hasVerdict(student, upperCaseWord)) return true;
+
+  // "RE" means only the verdict, but "re" or "Re" may also be the start of a name such as Rebecca.
+  const isTypedInCapitals = word === upperCaseWord;
+  if (isTypedInCapitals) return false;
+  return hasWordStartingWith(idAndName, normalise(word));
 }
 
 /** Joins all the words that the page uses for a student's result. */
 function describeResult(student) {
   const verdictMeanings = programsOf(student).map((program) => VERDICTS[program.verdict].meaning);
   const mistakeNames = student.named;
+  // A finding is a source line at which the program goes wrong.
   const findings = (student.findings ?? []).map((finding) => `${finding.kind} ${finding.cause}`);
   return [...verdictMeanings, mistakeNames, causeOfFailure(student), student.message, ...findings].join(" ");
 }

@@ -43,7 +43,8 @@ impl SizeBudget {
     }
 
     /// Cuts a program's sources to its allowance, and stores as many of its failures as fit.
-    /// Returns the failure number of each of its cases.
+    /// Returns the failure number of each of its cases. An entry of `case_results` is `None` if the
+    /// case has no result, as when the program did not compile.
     pub fn add_program(
         &mut self,
         sources: &mut [SourceText],
@@ -65,10 +66,10 @@ impl SizeBudget {
     }
 
     fn cut_sources(&mut self, sources: &mut [SourceText]) {
-        let max_lines = usize::MAX;
+        let no_line_limit = usize::MAX;
         let mut allowance = self.allowance_from(self.source_bytes_left);
         for source in sources {
-            source.text = text::excerpt(&source.text, max_lines, allowance);
+            source.text = text::excerpt(&source.text, no_line_limit, allowance);
             allowance = allowance.saturating_sub(source.text.len());
             self.source_bytes_left = self.source_bytes_left.saturating_sub(source.text.len());
         }
@@ -110,6 +111,7 @@ impl SizeBudget {
         *allowance -= failure_text.len();
         self.failure_bytes_left -= failure_text.len();
         self.failures.push(failure);
+        // Numbers start at 1, so the new entry's number is the length of the list.
         let number = self.failures.len();
         self.failure_numbers.insert(failure_text, number);
         number

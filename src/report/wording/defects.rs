@@ -26,8 +26,10 @@ pub fn describe_finding(finding: &Finding, program: &Program) -> Option<WordedFi
         message: wording.message,
         cause: wording.cause,
         line_text: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
-        // The detail is a tool's message, which may name a file as the grader has renamed it.
+        // The detail is a tool's message. The grader may have renamed a file for the build, so the
+        // student's name for that file is put back.
         detail: program.restore_file_name(&finding.detail),
+        // A finding is public if its detail reveals nothing of a case that is hidden from students.
         public: finding.is_public,
     })
 }
@@ -123,6 +125,7 @@ fn describe_defect(defect: &Defect, line: usize) -> Wording {
             "This loop was still running long after it should have ended; check its condition, \
              and what changes it.",
         ),
+        // One of several nested loops is endless, but it is not known which.
         Defect::EndlessNest => Wording::new(
             FindingKind::EndlessLoop,
             "looped without end",

@@ -1,4 +1,5 @@
-//! Problem B of AtCoder Beginner Contest 184: print the score of a quiz, which never goes below
+//! Problem B of AtCoder Beginner Contest 184: print a player's final score in a quiz. A right
+//! answer (`o`) gains a point, and a wrong answer (`x`) loses one, but the score has a floor of
 //! zero. The input has N, the number of answers; X, the starting points; and S, the answers.
 //!
 //! Start with `quiz.rs`, which is the solution. `generate.rs` makes inputs.
@@ -67,6 +68,7 @@ impl Rules for QuizRules {
         let answer_count = reader.read_integer("N", 1..=MAX_ANSWERS)?;
         let starting_points = reader.read_integer("X", 0..=MAX_STARTING_POINTS)?;
         let is_answer_symbol = |byte| b"oxOX".contains(&byte);
+        // An error message calls the row "S", and says that it must consist of "o and x".
         let answers = reader.read_row("S", answer_count, "o and x", is_answer_symbol)?;
         Ok(Quiz {
             starting_points,
@@ -74,9 +76,10 @@ impl Rules for QuizRules {
         })
     }
 
-    fn solve(&self, quiz: &Quiz, answer: &mut dyn Write) -> io::Result<()> {
+    fn solve(&self, quiz: &Quiz, output: &mut dyn Write) -> io::Result<()> {
+        // `final_score` can also imitate bugs. With none, it gives the right score.
         let no_faults = &[];
-        writeln!(answer, "{}", quiz.final_score(no_faults))
+        writeln!(output, "{}", quiz.final_score(no_faults))
     }
 
     fn case_makers(&self) -> Vec<CaseMaker<Quiz>> {
@@ -87,6 +90,7 @@ impl Rules for QuizRules {
         Some(generate::random_quiz(size, rng))
     }
 
+    /// Names each extreme kind of input, and says whether this quiz is of that kind.
     fn extremes_reached(&self, quiz: &Quiz) -> Vec<(&'static str, bool)> {
         let no_faults = &[];
         let max_score = (MAX_STARTING_POINTS + MAX_ANSWERS) as i64;
@@ -102,8 +106,10 @@ impl Rules for QuizRules {
         ]
     }
 
+    /// Predicts what a program with these faults does on the quiz.
     fn imitate(&self, faults: &[Fault], quiz: &Quiz) -> Imitation {
         for &fault in faults {
+            // This program has room for only `limit` answers, and writes past the end of its array.
             if let Fault::MaxAnswers(limit) = fault
                 && quiz.answers.len() > limit
             {

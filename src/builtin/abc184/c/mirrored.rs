@@ -1,9 +1,12 @@
-//! Makes journeys that cross the grid's main diagonal, where the row equals the column, and that
-//! start and end about equally far from it.
+//! Makes test inputs whose start and goal are nearly mirror images in their distance from the
+//! grid's main diagonal, where the row equals the column.
 //!
-//! The piece can slide along a diagonal in one move. Two cells share a diagonal if `row - column`
-//! is the same for both. On these journeys it is, say, 5 at one end and -5 at the other. A program
-//! that compares `abs(row - column)` wrongly thinks that one slide is enough.
+//! A *journey* takes a game piece from one cell of a huge grid to another. In one move, the piece
+//! either *slides* any distance along a diagonal, or *jumps* to a nearby cell.
+//!
+//! Two cells share a diagonal if `row - column` is the same for both. On these journeys it is, say,
+//! 5 at one end and -5 at the other. A program that compares `abs(row - column)` wrongly thinks
+//! that one slide is enough.
 
 use super::journey::{Journey, MAX_COORDINATE, Offset};
 use crate::problem::Rng;
@@ -27,12 +30,16 @@ pub fn same_colour_backwards(rng: &mut Rng) -> Journey {
     centre_on_main_diagonal(reversed, rng)
 }
 
-/// Draws an offset between two cells that would have the same colour on a chessboard.
+/// Draws an offset between two cells that would have the same colour on a chessboard. Two slides
+/// can always join such cells.
+///
+/// The offset also catches a program in C that computes a cell's colour as `(row - column) % 2`.
+/// For that, `row - column` must be odd at both ends, such as 5 and -5. C then gives the remainders
+/// 1 and -1, and the program takes the colours to differ.
 fn same_colour_offset(rng: &mut Rng) -> Offset {
     let down = large_multiple_of_four(rng);
-    // At the two ends, `row - column` is plus and minus half of `right - down`. Adding 2 makes that
-    // half odd. In C, its remainder by 2 is then 1 at one end and -1 at the other, which also
-    // catches a program that compares the colours by those remainders.
+    // Once the journey is centred, `row - column` is half of `right - down` at its start. Adding 2
+    // to a multiple of four makes that half odd.
     let right = down + large_multiple_of_four(rng) + 2;
     Offset { down, right }
 }
@@ -41,6 +48,7 @@ fn same_colour_offset(rng: &mut Rng) -> Offset {
 /// the other end.
 pub fn nearly_mirrored(rng: &mut Rng) -> Journey {
     let right = large_multiple_of_four(rng);
+    // Adding 1 gives the two ends different colours on a chessboard, so slides cannot join them.
     let down = right + large_multiple_of_four(rng) + 1;
     centre_on_main_diagonal(Offset { down, right }, rng)
 }
@@ -51,10 +59,11 @@ pub fn nearly_mirrored_in_a_row(rng: &mut Rng) -> Journey {
     centre_on_main_diagonal(Offset { down: 0, right }, rng)
 }
 
-/// Draws a multiple of four. Half of such a number is even, so the callers can decide whether half
-/// of an offset is even or odd.
+/// Draws a multiple of four. Both the number and its half are even, so a caller can make either of
+/// them odd by adding 1 or 2.
 fn large_multiple_of_four(rng: &mut Rng) -> i64 {
-    // A random size makes numbers with few digits as likely as numbers with many.
+    // The size, from 1 to 100, sets the rough magnitude of the multiplier. Drawing it first makes
+    // numbers with few digits as likely as numbers with many.
     let size = rng.between(1..=100) as u32;
     let multiplier = rng.scaled_to_size(0..=100_000_000, size) as i64;
     MIN_DISTANCE + 4 * multiplier

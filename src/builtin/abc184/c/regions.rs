@@ -1,7 +1,9 @@
-//! Sorts the journeys of a piece on a grid into regions, and makes a random journey in a region.
+//! Classifies the journeys of a game piece from one cell of a huge grid to another, and makes a
+//! random journey of a given class.
 //!
-//! Every journey can be seen as some diagonal steps followed by some straight steps. The two counts
-//! are the journey's region, and they decide how many moves the piece needs.
+//! Every journey can be seen as some diagonal steps followed by some straight steps. For example, 2
+//! rows down and 5 columns right is 2 diagonal steps and 3 straight steps. That pair of counts is
+//! the journey's class, called its *region*. It decides how many moves the piece needs.
 
 use super::journey::{Journey, MAX_COORDINATE, Offset};
 use crate::problem::Rng;
@@ -65,6 +67,7 @@ impl Region {
 
     /// Makes a journey in this region and this direction, at a random place on the grid.
     pub fn random_journey(self, direction: Direction, rng: &mut Rng) -> Journey {
+        // The size decides how large a count becomes if it is `FAR_EVEN` or `FAR_ODD`.
         let size = rng.between(1..=100) as u32;
         let diagonal_steps = draw_count(self.diagonal_steps, size, rng);
         let straight_steps = draw_count(self.straight_steps, size, rng);
@@ -121,7 +124,9 @@ fn offset_in_direction(diagonal_steps: i64, straight_steps: i64, direction: Dire
 /// The part of the grid in which a journey is placed.
 #[derive(Clone, Copy)]
 enum Area {
+    /// The journey is near the top left corner.
     NearFirstCell,
+    /// The journey is near the bottom right corner.
     NearLastCell,
     Anywhere,
 }
@@ -169,6 +174,7 @@ mod tests {
             Direction::UpAndRight,
         ];
         let seed = 1;
+        // One seed has many independent streams of random numbers, and any of them will do.
         let stream = 0;
 
         let offsets = directions.map(|direction| {

@@ -41,6 +41,7 @@ impl Bag {
                     };
                     let total_weight = gold_weight + silver_weight + bronze_weight;
 
+                    // Each term is the draws that remain after one colour, times its weight.
                     let after_gold = gold_weight * draws[silver][bronze];
                     let after_silver = silver_weight * draws[silver + 1][bronze];
                     let after_bronze = bronze_weight * draws[silver][bronze + 1];
@@ -91,6 +92,7 @@ mod tests {
         fn the_table_agrees_with_trying_every_order(
             gold in 96..GOAL,
             bronze in 96..GOAL,
+            // A colour may also be missing from the bag.
             silver in prop_oneof![Just(0usize), 96..GOAL],
         ) {
             let counts = [gold, silver, bronze];

@@ -2,7 +2,8 @@
 //! adds a coin of the colour drawn. Print the expected number of draws until one colour has 100
 //! coins.
 //!
-//! This file reads and generates inputs, and imitates mistakes. `bag.rs` is the solution.
+//! This file reads and generates inputs. It also imitates students' mistakes, which means that it
+//! predicts what a program with such a mistake prints. `bag.rs` is the solution.
 
 mod bag;
 
@@ -20,6 +21,7 @@ use bag::{Bag, Chances, GOAL};
 
 /// An input has at most this many coins of each colour.
 const MAX_COUNT: usize = GOAL - 1;
+/// The error that the statement allows in a printed number.
 const ALLOWED_ERROR: f64 = 1e-6;
 
 pub fn problem() -> Problem {
@@ -29,10 +31,13 @@ pub fn problem() -> Problem {
         statement: include_str!("statement.md"),
         sample_inputs: include_samples!(1, 2, 3, 4),
     };
+    // The answer is not a whole number, so the outputs are compared with a tolerance.
     let comparison = Comparison::Tokens {
         tolerance: Some(ALLOWED_ERROR),
     };
     Problem {
+        // `judging` grades the students, and a teacher's settings can change it. `comparison` is
+        // used only while cases are generated, and never changes.
         judging: Judging::Compare(comparison.clone()),
         comparison,
         ..contest_problem(CoinRules, publication)
@@ -103,6 +108,7 @@ impl Rules for CoinRules {
         writeln!(answer, "{draws:.9}")
     }
 
+    /// Lists the named cases, each of which tests one thing on purpose.
     fn case_makers(&self) -> Vec<CaseMaker<Bag>> {
         vec![
             CaseMaker::new("one-coin-of-each", |_| Bag { counts: [1, 1, 1] }),
@@ -123,18 +129,20 @@ impl Rules for CoinRules {
         let min_count_at_size_zero: usize = 96;
         let min_count = min_count_at_size_zero.saturating_sub(size as usize).max(1);
         // One colour stays close to the minimum, so that the size really decides the work.
-        let any_count = min_count..=98;
+        let any_count = min_count..=MAX_COUNT - 1;
         let low_count = min_count..=min_count + 3;
         let count_ranges = [any_count.clone(), any_count, low_count];
         Some(random_bag(count_ranges, rng))
     }
 
+    /// Names each extreme kind of input, and says whether this bag is of that kind.
     fn extremes_reached(&self, bag: &Bag) -> Vec<(&'static str, bool)> {
         let coin_count: usize = bag.counts.iter().sum();
         let missing_colours = bag.counts.iter().filter(|&&count| count == 0).count();
         vec![
             ("a single coin", coin_count == 1),
             ("one colour missing", missing_colours == 1),
+            // From this bag, the draws can lead to the greatest number of different bags.
             ("the most states", bag.counts == [1, 1, 1]),
             ("99 of each colour", bag.counts == [MAX_COUNT; 3]),
         ]
@@ -153,7 +161,7 @@ impl Rules for CoinRules {
         };
         let draws = bag.expected_draws(goal, chances);
 
-        // A fault in printing takes effect only if it is the first of the faults.
+        // A number can be printed in only one way, so only the first fault decides the format.
         let printed_number = match faults.first() {
             Some(Fault::Decimals(decimals)) => format!("{draws:.decimals$}"),
             Some(Fault::SixDigits) => with_six_significant_digits(draws),
@@ -165,6 +173,7 @@ impl Rules for CoinRules {
     /// A fuller bag counts as simpler, because fewer draws are left.
     fn simpler_inputs(&self, bag: Bag) -> impl Iterator<Item = Bag> {
         let signed_counts = bag.counts.map(|count| count as i64);
+        // In each new list, one of the three counts has moved towards `MAX_COUNT`.
         let fuller_counts = with_one_number_moved(signed_counts, MAX_COUNT as i64);
         fuller_counts.into_iter().map(|counts| Bag {
             counts: counts.map(|count| count as usize),

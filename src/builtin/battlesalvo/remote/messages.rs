@@ -1,4 +1,5 @@
-//! The JSON messages between the BattleSalvo referee and a student's program.
+//! The JSON messages of BattleSalvo, a variant of Battleship. The referee sends requests, and a
+//! student's program replies to them.
 //!
 //! Requests and replies both look like `{"method-name": "take-shots", "arguments": {}}`.
 //!
@@ -96,6 +97,7 @@ pub struct Volley {
 /// Removes the first JSON value from the bytes that have arrived. Returns `None` if that value is
 /// not yet complete. An error is a message for the student.
 pub fn take_json_value(unread: &mut Vec<u8>) -> Result<Option<Value>, String> {
+    // The parser sees no more bytes than a reply is allowed to have.
     let readable_length = unread.len().min(MAX_REPLY_BYTES);
     let readable_bytes = &unread[..readable_length];
     let mut values = serde_json::Deserializer::from_slice(readable_bytes).into_iter::<Value>();
@@ -114,14 +116,15 @@ pub fn take_json_value(unread: &mut Vec<u8>) -> Result<Option<Value>, String> {
         None | Some(Err(_)) => {}
     }
 
+    // No complete value has arrived yet.
     if unread.len() >= MAX_REPLY_BYTES {
         return Err(format!("the reply is longer than {MAX_REPLY_KIB} KiB"));
     }
     Ok(None)
 }
 
-/// Checks that a reply answers `method`, and parses its arguments. An error is a message for the
-/// student.
+/// Checks that a reply names the same `method` as the request, and parses its arguments. An error
+/// is a message for the student.
 pub fn parse_reply<T: DeserializeOwned>(reply: &Value, method: &str) -> Result<T, String> {
     if reply["method-name"] != method {
         return Err(format!("the reply's method-name must be \"{method}\""));
@@ -212,6 +215,7 @@ mod tests {
 
     #[test]
     fn endless_nesting_is_refused() {
+        // The JSON parser gives up at a depth of 128.
         let mut open_brackets = vec![b'['; 1000];
 
         assert!(take_json_value(&mut open_brackets).is_err());

@@ -2,6 +2,8 @@
 //!
 //! Only the cases in the folder `secret` give points. That folder holds either cases or subgroups,
 //! which are folders of cases. Each group becomes a `Part`, which is some cases with their points.
+//! A part can have inner parts. Its *aggregation* then says how their points combine, such as by
+//! their sum or their minimum.
 
 use anyhow::Result;
 use serde_json::Value;
@@ -14,7 +16,9 @@ use crate::problem::{Aggregation, Part};
 const SECRET: &str = "secret";
 const DEFAULT_POINTS_OF_SECRET: f64 = 100.0;
 
+/// Scores by the current formats, as opposed to the older format that is called legacy.
 pub struct CurrentScoring<'a> {
+    /// The settings of the groups, from the package's YAML files.
     pub groups: &'a Groups,
     pub case_names: &'a [&'a str],
 }
@@ -22,12 +26,14 @@ pub struct CurrentScoring<'a> {
 impl CurrentScoring<'_> {
     pub fn parts(&self) -> Result<Vec<Part>> {
         let subgroups = self.subgroups_of_secret();
-        let whole = if subgroups.is_empty() {
+        let part_for_secret = if subgroups.is_empty() {
             self.part_from_cases(SECRET)?
         } else {
             self.part_from_subgroups(&subgroups)?
         };
-        Ok(split_sums(whole))
+        // A part that only adds up its inner parts is replaced by those parts, so that the feedback
+        // can list the points of each.
+        Ok(split_sums(part_for_secret))
     }
 
     fn subgroups_of_secret(&self) -> Vec<&str> {
@@ -40,7 +46,8 @@ impl CurrentScoring<'_> {
 
     /// The part for `secret`, when that folder is divided into subgroups.
     fn part_from_subgroups(&self, subgroups: &[&str]) -> Result<Part> {
-        // A secret case outside all the subgroups would belong to no part, so it is refused.
+        // Every secret case must lie in a subgroup. For example, `secret/1` beside `secret/small/1`
+        // would belong to no part, so the package is refused.
         for case_name in self.case_names {
             let is_in_a_subgroup = subgroups.iter().any(|group| is_in_group(case_name, group));
             if case_name.starts_with("secret/") && !is_in_a_subgroup {
@@ -96,7 +103,7 @@ impl CurrentScoring<'_> {
         Ok(part)
     }
 
-    /// Makes a part for each case, with an equal portion of the points.
+    /// Makes a part for each case, and divides the points equally among those parts.
     fn split_evenly(&self, points: f64, case_indices: &[usize]) -> Vec<Part> {
         let points_per_case = points / case_indices.len() as f64;
         case_indices
@@ -154,6 +161,7 @@ pub fn uneven_total_warning(groups: &Groups) -> Option<String> {
         .filter_map(|name| max_score(groups, name))
         .collect();
     let aggregation = groups.direct_value(SECRET, "score_aggregation");
+    // `secret` adds up its subgroups unless it names another aggregation.
     let is_sum = aggregation.is_none_or(|name| name == "sum");
     if subgroup_points.is_empty() || !is_sum {
         return None;
