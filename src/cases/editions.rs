@@ -18,6 +18,7 @@ pub fn stored_answer_matches_solution(problem: &Problem, case: &Case) -> bool {
     let Ok(answer) = problem.answer(&case.input) else {
         return false;
     };
+    // A comparison can take the case's input into account, but here only the answers matter.
     let no_input = b"";
     let mismatch =
         problem
@@ -47,8 +48,8 @@ pub fn rewrite_cases_of_other_editions(
         return Ok(None);
     };
     let case_count = cases.len();
-    // Rewriting replaces the stored answer too. So a case is only rewritten if the solution agrees
-    // with that answer.
+    // Rewriting replaces the stored answer with the solution's answer. If the two disagree, the
+    // case is left alone, so that the disagreement is not hidden.
     let cases_to_rewrite: Vec<&mut Case> = cases
         .par_iter_mut()
         .filter(|case| {
@@ -109,6 +110,7 @@ pub fn recognise_edition(problem: Problem, cases: &[Case]) -> Option<Problem> {
         .filter(|case| problem.validate(&case.input.stdin).is_ok())
         .collect();
 
+    // An unpublished edition is fleetgrade's own mixture of two real ones, and has no case sets.
     let mut editions_to_try = Vec::new();
     for edition in problem.editions.as_ref()?.other_editions() {
         if edition.is_published {
@@ -123,6 +125,7 @@ pub fn recognise_edition(problem: Problem, cases: &[Case]) -> Option<Problem> {
         .into_iter()
         .map(|edition| (measure_fit(&edition, &valid_cases), edition))
         .max_by_key(|(fit, _)| *fit)?;
+    // The skipped invalid cases count as cases that do not match.
     let matches_at_least_half = 2 * best_fit.matching_answers >= smallest_indices.len();
     matches_at_least_half.then_some(best_edition)
 }
@@ -151,10 +154,11 @@ fn is_written_for(edition: &Problem, input: &[u8]) -> bool {
     };
     let well_spaced_input = tidied_input.as_deref().unwrap_or(input);
 
-    let Some(editions) = &edition.editions else {
+    // Converting an input to this edition changes only its spacing if it already belongs here.
+    let Some(converter) = &edition.editions else {
         return false;
     };
-    let Ok(converted_input) = editions.convert_input(input) else {
+    let Ok(converted_input) = converter.convert_input(input) else {
         return false;
     };
     converted_input == well_spaced_input

@@ -52,10 +52,10 @@ pub fn check_or_write_answer(
     interrupt::check()?;
     let stored_case = case_files.read()?;
     let stored_answer = &stored_case.expected;
-    // The solved case has the same input, with the answer that the solution gives.
-    let solved_case = match problem.make_case_in_shape_of(&stored_case, stored_case.input.clone()) {
+    let solved_case = match run_solution_on(problem, &stored_case) {
         Ok(case) => case,
         Err(error) => {
+            // A `Flaw` says which of the problem's constraints the input breaks.
             let is_input_invalid = error.is::<Flaw>();
             let error_with_path = add_file_to_error(error, case_files.input.display());
             if is_input_invalid {
@@ -65,7 +65,7 @@ pub fn check_or_write_answer(
             return Err(error_with_path);
         }
     };
-    if let Some(path) = find_stale_file(case_files, stored_answer, &solved_case.expected) {
+    if let Some(path) = find_file_not_written(case_files, stored_answer, &solved_case.expected) {
         return Ok(AnswerStatus::Wrong(AnswerFault::FileNotWritten(path)));
     }
 
@@ -75,6 +75,7 @@ pub fn check_or_write_answer(
         return Ok(AnswerStatus::Right);
     }
 
+    // From here on, the stored answer is either wrong or missing.
     let may_overwrite = answers_to_write == AnswersToWrite::All;
     if !may_overwrite {
         if has_stored_output {
@@ -92,13 +93,19 @@ pub fn check_or_write_answer(
     Ok(AnswerStatus::Written)
 }
 
+/// Returns a case with the stored case's name and input, and with the answer that the solution
+/// gives. That answer has no extras if the stored case uses only standard input and output.
+fn run_solution_on(problem: &Problem, stored_case: &Case) -> Result<Case> {
+    problem.make_case_in_shape_of(stored_case, stored_case.input.clone())
+}
+
 /// The path of a file that the stored answer expects and the solution does not write.
-fn find_stale_file(
+fn find_file_not_written(
     case_files: &CaseFiles,
     stored_answer: &Expected,
     solution_answer: &Expected,
 ) -> Option<PathBuf> {
-    let stale_file = stored_answer
+    let unwritten_file = stored_answer
         .files
         .iter()
         .find(|file| !has_file(solution_answer, &file.name))?;
@@ -107,7 +114,7 @@ fn find_stale_file(
         .expected_folder
         .clone()
         .unwrap_or_default();
-    Some(folder.join(&stale_file.name))
+    Some(folder.join(&unwritten_file.name))
 }
 
 fn has_file(answer: &Expected, name: &str) -> bool {
@@ -138,6 +145,9 @@ fn is_stored_answer_right(
 }
 
 /// Whether the stored exit code or the stored files disagree with what the solution does.
+///
+/// Here the stored extras serve as the expected answer, and the solution is judged against them as
+/// if it were a student's program. So a file that the solution writes need not be stored.
 fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case) -> Result<bool> {
     if stored_answer.is_stdout_only() {
         return Ok(false);
@@ -148,7 +158,8 @@ fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case
     if stored_answer.exit_code.is_some() {
         case_with_stored_extras.expected.exit_code = stored_answer.exit_code;
     }
-    judging.rejects_run(&case_with_stored_extras, &solved_case.expected)
+    let solution_run = &solved_case.expected;
+    judging.rejects_run(&case_with_stored_extras, solution_run)
 }
 
 fn write_answer(case_files: &CaseFiles, answer: &Expected) -> Result<()> {

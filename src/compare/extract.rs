@@ -15,7 +15,7 @@ impl Pattern {
     /// they captured instead: `x=(\d+)` turns `x=1, x=2` into the lines `1` and `2`.
     pub fn cut_out(&self, output: &[u8]) -> Vec<u8> {
         let output = text::normalise(output.to_vec());
-        // Group 0 is always the whole match.
+        // Group 0 is always the whole match, so the teacher's own groups start at 1.
         let has_capture_groups = self.0.captures_len() > 1;
         let first_group = if has_capture_groups { 1 } else { 0 };
 

@@ -16,10 +16,10 @@ const MAX_LINES_FROM_DIFFERENCE: usize = 8;
 const MIN_COLUMNS_AFTER: usize = 8;
 /// The columns that stay visible to the left of the difference in a scrolled line.
 const COLUMNS_BEFORE_WHEN_SCROLLED: usize = 12;
-/// The columns that must be free for a line ending to be drawn.
+/// A line ending is drawn as a symbol such as `↵`, but only if this many columns are free.
 const COLUMNS_FOR_LINE_ENDING: usize = 4;
-/// A UTF-8 character has at most this many bytes. So a number of columns gives a bound on the bytes
-/// to look at, which keeps a huge line from being drawn whole.
+/// A UTF-8 character has at most this many bytes. So filling 10 columns takes at most 40 bytes of a
+/// line, and the rest of a huge line need not be looked at.
 const MAX_CHARACTER_BYTES: usize = 4;
 /// A word of more bytes than this is not quoted.
 const MAX_WORD_BYTES: usize = 24;
@@ -74,10 +74,8 @@ impl<'a> Side<'a> {
 
     /// The position of the difference in its line, in characters and counted from 1.
     pub fn column(&self) -> usize {
-        String::from_utf8_lossy(self.line_up_to_difference())
-            .chars()
-            .count()
-            + 1
+        let text_before = String::from_utf8_lossy(self.line_up_to_difference());
+        text_before.chars().count() + 1
     }
 
     /// The column at which to draw a `^` under the difference, counted from 0. It allows for
@@ -101,7 +99,9 @@ impl<'a> Side<'a> {
         let mut drawn = draw_to_fit(self.lines_from_difference[index], self.bytes_to_scroll());
 
         // If the difference is at the line ending, that ending is drawn too.
-        if index == 0 && drawn.width() + COLUMNS_FOR_LINE_ENDING <= SIDE_WIDTH {
+        let is_line_of_difference = index == 0;
+        let has_room_for_ending = drawn.width() + COLUMNS_FOR_LINE_ENDING <= SIDE_WIDTH;
+        if is_line_of_difference && has_room_for_ending {
             drawn += match self.text[self.offset..] {
                 [b'\r', b'\n', ..] => "\\r↵",
                 [b'\r', ..] => "\\r",
@@ -153,13 +153,14 @@ impl<'a> Side<'a> {
     /// How many bytes to leave out at the start of each line, so that the difference is in view.
     fn bytes_to_scroll(&self) -> usize {
         let before_difference = self.line_up_to_difference();
-        let may_fit = before_difference.len() <= MAX_CHARACTER_BYTES * SIDE_WIDTH;
-        if may_fit && draw(before_difference).width() <= SIDE_WIDTH - MIN_COLUMNS_AFTER {
+        // The length in bytes is checked first, so that a huge line is never drawn.
+        let could_fit = before_difference.len() <= MAX_CHARACTER_BYTES * SIDE_WIDTH;
+        if could_fit && draw(before_difference).width() <= SIDE_WIDTH - MIN_COLUMNS_AFTER {
             return 0;
         }
 
-        // The line is scrolled by the least amount that leaves few enough columns before the
-        // difference.
+        // The line is scrolled byte by byte, until at most `COLUMNS_BEFORE_WHEN_SCROLLED` columns
+        // are left before the difference. To save time, the search starts near the difference.
         let max_visible_bytes = MAX_CHARACTER_BYTES * COLUMNS_BEFORE_WHEN_SCROLLED;
         let least_scroll = before_difference.len().saturating_sub(max_visible_bytes);
         for scrolled_bytes in least_scroll..before_difference.len() {
@@ -187,13 +188,15 @@ fn draw_to_fit(line: &[u8], mut scrolled_bytes: usize) -> String {
     if scrolled_bytes > line.len() {
         scrolled_bytes = 0;
     }
-    // A huge line is not drawn whole. One character more than fits shows that it must be cut off.
+    // Only the start of a huge line is drawn. That start has one character more than fits, so that
+    // the check below sees that the line is too wide.
     let max_bytes = MAX_CHARACTER_BYTES * (SIDE_WIDTH + 1);
     let end = line.len().min(scrolled_bytes + max_bytes);
     let ellipsis = if scrolled_bytes > 0 { "…" } else { "" };
     let mut drawn = format!("{ellipsis}{}", draw(&line[scrolled_bytes..end]));
 
     if drawn.width() > SIDE_WIDTH {
+        // One column is kept free for the `…`.
         while drawn.width() >= SIDE_WIDTH {
             drawn.pop();
         }
@@ -205,7 +208,8 @@ fn draw_to_fit(line: &[u8], mut scrolled_bytes: usize) -> String {
 /// Makes text safe to print, and shows each space as `·`. A real `·` is escaped, so that the two
 /// cannot be confused.
 fn draw(bytes: &[u8]) -> String {
-    text::one_line(bytes, usize::MAX)
+    let no_length_limit = usize::MAX;
+    text::one_line(bytes, no_length_limit)
         .replace('·', "\\u{B7}")
         .replace(' ', "·")
 }

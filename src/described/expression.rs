@@ -55,8 +55,8 @@ impl Expression {
         })
     }
 
-    /// Calculates the value from the current values of the names. Returns `None` if the expression
-    /// divides by zero, or if a number grows too large.
+    /// Calculates the value. `name_values` holds the current value of each name, by its index.
+    /// Returns `None` if the expression divides by zero, or if a number grows too large.
     pub fn evaluate(&self, name_values: &[Decimal]) -> Option<Decimal> {
         match self {
             Self::Constant(number) => Some(*number),
@@ -102,9 +102,9 @@ impl Operator {
     }
 
     fn apply(self, left: Decimal, right: Decimal) -> Option<Decimal> {
-        // Both numbers get the same count of decimals, and can then be treated as whole numbers.
-        // For example, 1.5 and 0.25 become 150 and 25. No decimal is dropped, so nothing is
-        // rounded.
+        // A `Decimal` stores its digits as a whole number of units: 1.5 is 15 units with 1 decimal.
+        // Both numbers are brought to the larger count of decimals, so 1.5 and 0.25 become 150 and
+        // 25 units. That only appends zeros, so `units_rounded_down` rounds nothing here.
         let decimals = left.decimals.max(right.decimals);
         let left_units = left.units_rounded_down(decimals)?;
         let right_units = right.units_rounded_down(decimals)?;
@@ -113,11 +113,13 @@ impl Operator {
             Self::Add => Decimal::try_new(left_units + right_units, decimals),
             Self::Subtract => Decimal::try_new(left_units - right_units, decimals),
             Self::Multiply => {
+                // A product needs no common scale: 1.5 * 0.25 is 15 * 25 units with 1 + 2 decimals.
                 let product = left.units.checked_mul(right.units)?;
                 Decimal::try_new(product, left.decimals + right.decimals)
             }
             Self::Divide => {
-                // 150 / 25 is 6, but 6.00 is stored as 600. So the dividend is scaled up first.
+                // Dividing the units cancels the scale: 1.50 / 0.25 would give 150 / 25 = 6 units,
+                // but 6.00 is 600 units. So the dividend is scaled up first.
                 let dividend = left_units.checked_mul(10_i128.pow(decimals))?;
                 Decimal::try_new(divide_rounding_down(dividend, right_units)?, decimals)
             }
@@ -128,19 +130,20 @@ impl Operator {
             Self::Power => power(left, right),
             Self::Min => Decimal::try_new(left_units.min(right_units), decimals),
             Self::Max => Decimal::try_new(left_units.max(right_units), decimals),
-            Self::Less => Some(one_if(left_units < right_units)),
-            Self::AtMost => Some(one_if(left_units <= right_units)),
-            Self::Equal => Some(one_if(left_units == right_units)),
-            Self::Unequal => Some(one_if(left_units != right_units)),
-            Self::AtLeast => Some(one_if(left_units >= right_units)),
-            Self::Greater => Some(one_if(left_units > right_units)),
-            Self::And => Some(one_if(left_units != 0 && right_units != 0)),
-            Self::Or => Some(one_if(left_units != 0 || right_units != 0)),
+            Self::Less => Some(truth_value(left_units < right_units)),
+            Self::AtMost => Some(truth_value(left_units <= right_units)),
+            Self::Equal => Some(truth_value(left_units == right_units)),
+            Self::Unequal => Some(truth_value(left_units != right_units)),
+            Self::AtLeast => Some(truth_value(left_units >= right_units)),
+            Self::Greater => Some(truth_value(left_units > right_units)),
+            Self::And => Some(truth_value(left_units != 0 && right_units != 0)),
+            Self::Or => Some(truth_value(left_units != 0 || right_units != 0)),
         }
     }
 }
 
-fn one_if(condition: bool) -> Decimal {
+/// Returns 1 for true and 0 for false.
+fn truth_value(condition: bool) -> Decimal {
     Decimal::whole(if condition { 1 } else { 0 })
 }
 

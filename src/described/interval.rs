@@ -23,7 +23,7 @@ impl Interval {
         self.high - self.low
     }
 
-    /// How many binary digits the width has. A width of zero has one.
+    /// How many binary digits the width has. A width of zero counts as one digit.
     pub fn bits_of_width(self) -> u32 {
         self.width().max(1).ilog2() + 1
     }
@@ -54,6 +54,7 @@ impl Interval {
         let upper_bits = i128::from(rng.signed_between(0..=i64::MAX));
         let lower_bits = i128::from(rng.signed_between(0..=i64::MAX));
         let wide_number = (upper_bits << 63) | lower_bits;
-        self.low + wide_number % (self.width() + 1)
+        let value_count = self.width() + 1;
+        self.low + wide_number % value_count
     }
 }

@@ -20,8 +20,9 @@ const MAX_SHOWN_NAME_LENGTH: usize = 80;
 
 /// Gets a built copy ready to run. Fails if the build left the copy unsafe or unusable.
 pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
-    let has_students_build = copy.program.run_folder.is_build_output;
-    if has_students_build {
+    // A project is a submission with its own build, such as a Makefile.
+    let is_project = copy.program.run_folder.is_build_output;
+    if is_project {
         list_project_files(copy)?;
         return check_program_was_built(copy);
     }
@@ -36,7 +37,9 @@ pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
         reject_link_out_of_folder(copy, name)?;
     }
 
-    // A linker in the sandbox cannot set the executable bit, and an uploaded file has lost it.
+    // The file that a run starts must be executable. A linker in the sandbox cannot set that
+    // permission, and an uploaded file has lost it. An error is ignored, since an interpreted
+    // program has no compiled binary.
     for name in startable_files {
         let executable_by_owner = fs::Permissions::from_mode(0o700);
         let _ = fs::set_permissions(copy.folder.join(name), executable_by_owner);
@@ -48,6 +51,7 @@ pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
 /// handles the file outside the sandbox, where such a link could reach the teacher's files.
 fn reject_link_out_of_folder(copy: &ScratchCopy, name: &str) -> Result<(), String> {
     let Ok(real_path) = copy.folder.join(name).canonicalize() else {
+        // The name leads to no file, so there is nothing to reach through it.
         return Ok(());
     };
     if real_path.starts_with(&*copy.folder) {
@@ -92,6 +96,7 @@ fn is_intermediate_file(name: &str) -> bool {
 /// build made that file.
 fn check_program_was_built(copy: &ScratchCopy) -> Result<(), String> {
     let program_name = copy.toolchain.run[0].trim_start_matches("./");
+    // The command could also start with a tool's absolute path, or with a placeholder in braces.
     let is_installed_tool = program_name.starts_with('/');
     let is_placeholder = program_name.starts_with('{');
     if is_installed_tool || is_placeholder {

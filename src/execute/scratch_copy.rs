@@ -20,6 +20,7 @@ const MAX_STACK_MIB: u64 = 1024;
 
 pub struct ScratchCopy {
     pub program: Arc<Program>,
+    /// The installed tools of the program's language, with the commands that build and run it.
     pub toolchain: Arc<Toolchain>,
     pub folder: TemporaryFolder,
     /// The files that the student's own build, such as a Makefile, left in the folder.
@@ -55,7 +56,8 @@ impl ScratchCopy {
     /// The job that tries one of the ways to build the program.
     pub fn build_job(&self, attempt: &Attempt, limits: Limits) -> Job {
         let mut template = self.toolchain.build.clone();
-        // This attempt leaves out the option `-std={standard}`, to get the compiler's default.
+        // An attempt can make a concession, which is a change to the usual command. With this
+        // concession the option `-std={standard}` is left out, to get the compiler's default.
         if attempt.concession == Some(Concession::DefaultStandard) {
             template.retain(|word| !word.contains("{standard}"));
         }
@@ -82,6 +84,7 @@ impl ScratchCopy {
             ..
         } = &*self.program;
         let sources = self.source_paths_for_run();
+        // An attempt is one way to build the program. `expand` takes `{sources}` from it.
         let first_attempt = &plan.attempts[0];
         let command = self.expand(
             &self.toolchain.run,
@@ -118,17 +121,18 @@ impl ScratchCopy {
     fn source_paths_for_run(&self) -> SourcePaths {
         let run_folder = &self.program.run_folder;
         let main_file = &self.program.main;
-        let run_folder_has_all_sources = run_folder.has_all_code;
-        if run_folder_has_all_sources
+        if run_folder.has_all_code
             && let Some(name) = main_file.strip_prefix(&run_folder.working_subfolder)
         {
-            // The run starts in `start_in`, so from `src/app/` the top folder is `../../.`.
+            // Both paths are relative to the subfolder in which the run starts. From `src/app/`,
+            // for example, the top folder is `../../.`.
             let depth = run_folder.working_subfolder.matches('/').count();
             return SourcePaths {
                 main_file: format!("./{name}"),
                 top_folder: "../".repeat(depth) + ".",
             };
         }
+        // Otherwise the run reads the sources in the scratch copy.
         SourcePaths {
             main_file: path_argument(&self.folder, main_file),
             top_folder: self.folder.display().to_string(),
@@ -136,7 +140,7 @@ impl ScratchCopy {
     }
 
     /// Fails if an error message shows that the program imports a library that courses usually
-    /// provide, and that this machine lacks.
+    /// provide, such as `cs50`, and that this machine lacks. That is not the student's fault.
     pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
         let language = &self.program.language;
         let message = String::from_utf8_lossy(message);
@@ -154,8 +158,8 @@ impl ScratchCopy {
         Ok(())
     }
 
-    /// Fills in the placeholders of a command. `base` is put in front of the names of the program's
-    /// files. `main_file` is the exception, because it is already a complete path.
+    /// Fills in the placeholders of a command, such as `{main}` and `{sources}`. The folder `base`
+    /// is put in front of the names of the program's files. `main_file` is used as it is given.
     fn expand(
         &self,
         template: &[String],
@@ -165,6 +169,7 @@ impl ScratchCopy {
         limits: Limits,
     ) -> Vec<String> {
         let memory_mib = limits.memory / MIB;
+        // Each placeholder stands for a list of words, since `{sources}` can be several files.
         let mut values = vec![
             ("{binary}", vec![path_argument(base, BUILT_NAME)]),
             ("{folder}", vec![path_argument(base, ".")]),

@@ -1,7 +1,8 @@
 //! Predicts what a program with known mistakes would do on a case.
 //!
-//! The predictions serve a search that names a student's mistakes. That search tries each form,
-//! which is one way of making a known mistake, and then each pair of forms.
+//! A *form* is one exact way of making a known mistake. For example, "the column is off by one" has
+//! the forms "one too low" and "one too high". To name a student's mistakes, a search compares the
+//! student's results with the predictions for each form, and then for each pair of forms.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -74,6 +75,7 @@ fn compute_prediction(
 
     // An error code is an exit code other than zero.
     let expected_error_code = case.expected.exit_code.filter(|&code| code != 0);
+    // Below, `catches` tells whether the imitated program would fail the case.
     let prediction = match &imitation {
         Imitation::Prints(output) => {
             // A program that only prints exits with zero, which is wrong if an error is expected.

@@ -67,18 +67,21 @@ pub fn all_get_same_mark(candidates: &[TestedCandidate]) -> bool {
         .all(|candidate| candidate.summary.gets_the_same_mark_as(first.summary))
 }
 
-/// A main program may always count. Any other file must first show that it solves the problem.
+/// An ordinary main program always stays. Any other file, such as a module or a script, stays only
+/// if its results show that it is meant for this problem.
 fn drop_unproven_files(shortlist: &mut Shortlist) {
     shortlist.keep(|candidate| match candidate.role {
         Role::Ordinary => true,
-        // The teacher asked for a different file name, so this file needs the strongest proof.
+        // This file's name is unlike the name that the teacher asked for, so the file must pass
+        // every case.
         Role::OtherName => candidate.summary.passes_all(),
         _ => shows_promise(candidate),
     });
 }
 
-/// A template that always prints `0` can pass a case by chance. Such a template is dropped if
-/// there is a correct file with a similar name, such as `sum (1).py` beside `sum.py`.
+/// A template that always prints `0` can pass a case by chance. Suppose that the teacher asked for
+/// `sum.py`, and that file is such a template. It is dropped if a file with a similar name, such as
+/// `sum (1).py`, is correct.
 fn drop_lucky_templates(shortlist: &mut Shortlist) {
     if shortlist.any(is_correct_with_similar_name) {
         shortlist.keep(|candidate| !candidate.summary.repeats_one_wrong_answer);
@@ -116,16 +119,18 @@ fn prefer_anything_to_a_template(shortlist: &mut Shortlist) {
     shortlist.prefer(|candidate| !looks_like_template(candidate));
 }
 
-/// If the remaining candidates earn different marks, the best file name wins. A name is too weak a
-/// reason while some candidates are untested, so the choice is then left to the teacher.
+/// If the remaining candidates earn different marks, the file name that best fits the problem wins.
+/// But if some candidates were not tested, one of those could be the real program. The names then
+/// decide nothing, and the choice is left to the teacher.
 fn prefer_the_best_name(shortlist: &mut Shortlist) {
     if !all_get_same_mark(&shortlist.candidates) && !shortlist.has_untested {
         shortlist.keep_highest(|candidate| candidate.name_rank);
     }
 }
 
-/// Among equal marks, the program with the most right outputs wins. That program gains the most if
-/// the teacher later forgives wrong spacing.
+/// If the remaining candidates earn the same mark, the program with the most right outputs wins.
+/// The choice does not affect the mark now, but it can if the teacher later changes the marking,
+/// for example to forgive wrong spacing.
 fn prefer_the_most_passes(shortlist: &mut Shortlist) {
     if all_get_same_mark(&shortlist.candidates) {
         shortlist.keep_highest(|candidate| candidate.summary.pass_count);
@@ -169,7 +174,8 @@ fn is_unjudged_main_program(candidate: &TestedCandidate) -> bool {
     is_main_program(candidate) && has_judge_error
 }
 
-/// Whether the candidate passes a case, or fails mostly in ways that the teacher can forgive.
+/// Whether the candidate passes a case, or fails mostly in ways that the teacher can forgive, such
+/// as wrong spacing.
 fn shows_promise(candidate: &TestedCandidate) -> bool {
     candidate.summary.passes_something() || candidate.summary.is_nearly_right()
 }
@@ -177,13 +183,15 @@ fn shows_promise(candidate: &TestedCandidate) -> bool {
 /// Whether the candidate runs, but reads nothing and gets nothing right.
 fn looks_like_template(candidate: &TestedCandidate) -> bool {
     let summary = candidate.summary;
-    summary.verdict == Verdict::Wa && !summary.reads_input && !summary.passes_something()
+    let gives_wrong_answer = summary.verdict == Verdict::Wa;
+    gives_wrong_answer && !summary.reads_input && !summary.passes_something()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    // Each example is a result on four cases. `passing(3)` passes three of them.
+    // Each example is a result on four cases. `passing(3)` passes three of them. `not_run` takes
+    // the reason: `Je` is an error of the grader, and `Ce` is a compile error.
     use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
 
     /// A candidate's name, its role and how it did. The name `main` ranks above any other.

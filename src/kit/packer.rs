@@ -2,6 +2,9 @@
 //!
 //! A kit is a folder with which students can try their programs on the public cases. A package is
 //! a problem in the format of ICPC or of Jutge.org.
+//!
+//! Judging can need code of the teacher's: a driver calls the student's functions, a checker judges
+//! an output, and an interactor talks with the student's program while it runs.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -49,6 +52,8 @@ pub struct PackedProblem {
     pub settings: Table,
 }
 
+/// Packs one problem. If judging needs the teacher's code, this fails unless `may_share_code` is
+/// set.
 pub fn pack_problem(
     problem: &LoadedProblem,
     may_share_code: bool,
@@ -73,8 +78,9 @@ pub fn pack_problem(
     packer.add_languages(log)?;
     packer.add_statement()?;
 
-    // The comparison `ending` rejects an output that prints another case's answer before the right
-    // one. A kit lacks the hidden cases' answers, so it may accept what the real grading rejects.
+    // The comparison `ending` accepts an output that ends with the right answer, such as `prime`.
+    // It rejects `not prime` only because it knows that as the answer to another case. A kit lacks
+    // the hidden cases' answers, so it can accept an output that the real grading rejects.
     if let Judging::Compare(comparison) = &problem.definition().judging
         && comparison.needs_all_answers()
     {
@@ -89,6 +95,7 @@ pub fn pack_problem(
 /// Names the kinds of the teacher's programs without which the problem cannot be judged.
 fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
     let definition = problem.definition();
+    // The recipe lists the teacher's files that are added to every submission.
     let recipe = problem.recipe();
     let has_driver_for_some_language = recipe
         .by_language
@@ -102,7 +109,8 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
     if matches!(definition.judging, Judging::Check(_)) {
         kinds.push("checker");
     }
-    // An interactor is the teacher's program that talks with the student's.
+    // Every interactive problem has a referee. Unless the problem is built in, the referee is the
+    // teacher's interactor.
     let is_interactive = definition.referee().is_some();
     if is_interactive && !is_built_in(definition) {
         kinds.push("interactor");
@@ -113,7 +121,8 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
 /// Whether the problem comes with fleetgrade, so that students have it already. The name alone does
 /// not settle that, since a teacher may give a problem the name of a built-in one.
 fn is_built_in(problem: &Problem) -> bool {
-    // Only a built-in solver is instant, and only a built-in game has named opponents.
+    // A solver that is compiled into fleetgrade says that it is "instant", which a teacher's
+    // solution never does. Likewise, only the referee of a built-in game lists its opponents.
     let has_built_in_solver = problem
         .solution
         .as_ref()
@@ -121,13 +130,18 @@ fn is_built_in(problem: &Problem) -> bool {
     let has_built_in_opponents = problem
         .referee()
         .is_some_and(|referee| !referee.opponents().is_empty());
-    (has_built_in_solver || has_built_in_opponents)
-        && builtin::problem_named(problem.display_name(), Transport::default()).is_ok()
+    if !has_built_in_solver && !has_built_in_opponents {
+        return false;
+    }
+
+    // The transport (TCP or standard streams) has no effect on whether the name is known.
+    let any_transport = Transport::default();
+    builtin::problem_named(problem.display_name(), any_transport).is_ok()
 }
 
 struct Packer<'a> {
     problem: &'a LoadedProblem,
-    /// What must not get into the kit. Every file that is copied is checked against it.
+    /// The teacher's secret files, such as hidden cases. Every copied file is checked against them.
     secrets: Secrets,
     packed_problem: PackedProblem,
 }
@@ -142,8 +156,9 @@ impl Packer<'_> {
 
         for case in self.problem.suite.cases().filter(|case| case.is_public()) {
             // An interactive case needs no answer file, and gets one only if it has an answer.
-            let has_answer = !is_interactive || !case.expected.stdout.is_empty();
-            for (name, bytes) in cases::files_to_store(case, has_answer)? {
+            let has_answer = !case.expected.stdout.is_empty();
+            let needs_answer_file = has_answer || !is_interactive;
+            for (name, bytes) in cases::files_to_store(case, needs_answer_file)? {
                 self.add_file(format!("{folder_prefix}{name}"), bytes);
             }
         }
@@ -163,6 +178,7 @@ impl Packer<'_> {
             }
         }
 
+        // The key `problem` selects a built-in problem, while `name` only says what it is called.
         if is_built_in(definition) {
             self.set("problem", definition.display_name());
         } else if let Some(name) = &definition.name {
@@ -242,13 +258,17 @@ impl Packer<'_> {
     /// Adds the teacher's changes to the languages, and the libraries that those changes name.
     fn add_languages(&mut self, log: &dyn Log) -> Result<()> {
         let languages = &self.problem.setup().languages;
-        let uses_time_multipliers = self
+        let gives_slow_languages_more_time = self
             .problem
             .definition()
             .limits
             .gives_slow_languages_more_time;
+        // `language_settings` fills in `libraries` with what must be copied and what is left out.
         let mut libraries = Libraries::default();
-        let settings = language_settings(languages, uses_time_multipliers, &mut libraries)?;
+        let settings =
+            language_settings(languages, gives_slow_languages_more_time, &mut libraries)?;
+        // A project is a submission with its own build, such as a makefile. Its commands must not
+        // name paths on the teacher's machine, which the students do not have.
         if let Some(project) = &self.problem.recipe().project {
             refuse_teacher_paths(&project.build)?;
             refuse_teacher_paths(&project.run)?;
@@ -278,14 +298,16 @@ impl Packer<'_> {
     }
 
     fn add_statement(&mut self) -> Result<()> {
+        // The statement's file is read here only to check that students may see it.
         if let Some(path) = self.problem.settings().statement_path() {
             let bytes = files::read(&path, DATA_LIMIT)?;
             self.secrets.refuse_if_secret(&path, &bytes)?;
 
             let (_, extension) = text::split_extension(&files::name_of(&path));
             let languages = &self.problem.setup().languages;
+            let is_source_code = languages.for_extension(&extension).is_some();
             ensure!(
-                languages.for_extension(&extension).is_none(),
+                !is_source_code,
                 "a kit would hold {} as the statement, and it is source code; name a text file as \
                  `statement`",
                 path.display()

@@ -77,8 +77,9 @@ impl Languages {
             return Arc::make_mut(&mut self.list[index]);
         }
         let new_index = self.list.len();
-        let run_command = Vec::new();
-        self.list.push(Arc::new(Language::plain(name, run_command)));
+        let no_run_command = Vec::new();
+        self.list
+            .push(Arc::new(Language::plain(name, no_run_command)));
         Arc::make_mut(&mut self.list[new_index])
     }
 
@@ -123,7 +124,9 @@ impl Language {
         if let Some(phrases) = self.support.error_phrases() {
             return MessageReader::new([phrases]);
         }
-        // A script, a binary or a student's own build may really be in any language.
+        // This language has no known error messages. It stands for something like a script, a
+        // binary or a makefile, whose code could be in any language. So the reader is given the
+        // messages of every built-in language.
         MessageReader::new(
             BUILT_IN
                 .iter()
@@ -138,6 +141,7 @@ impl Language {
     /// command is `make`. If its source files are in C, that language needs C's compiler too.
     pub fn add_tools_of(&mut self, source_language: &Self) {
         let commands = &mut self.commands;
+        // `indirect_languages` names the languages whose tools have been added so far.
         let is_new = commands
             .indirect_languages
             .insert(source_language.name.clone());

@@ -3,6 +3,9 @@
 //! A portion is the part of a submission that is graded for one problem. Its record holds only
 //! facts; the mark is worked out from them later. A doubt is a reason for the teacher to look at a
 //! mark, and a finding is a line of source at which a program goes wrong.
+//!
+//! Some problems are published in several editions, which differ in the format of the input or the
+//! output. A student may have solved another edition than the one that the teacher set.
 
 use super::failure::{Replay, describe_counterexample, describe_failure};
 use super::grader::{GradedPortion, Grader};
@@ -41,6 +44,8 @@ pub struct PortionRecord {
     pub files: Vec<NamedFile>,
 }
 
+/// Makes the record of a graded portion. If the problem is a game, `replay` says how many rounds of
+/// a failed game are kept.
 pub fn record_portion(
     grader: &Grader,
     portion: &Portion,
@@ -61,7 +66,8 @@ pub fn record_portion(
         ProgramStatus::Ran(runs) => add_runs(&mut result, runs, replay),
         ProgramStatus::NoProgramSelected(_) | ProgramStatus::Fault(_) => {}
     }
-    if problem.settings().any_edition {
+    let accepts_any_edition = problem.settings().any_edition;
+    if accepts_any_edition {
         result.program.edition = judged_edition(problem, &graded_portion.status).name.clone();
     }
 
@@ -113,7 +119,11 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
     // If many students give the same wrong answer, the teacher's answer may be the wrong one. A
     // hash of the output is kept so that this can be noticed.
     let needs_output_hash = outcome.verdict == Verdict::Wa && suite.may_have_wrong_answer(case);
-    let output_hash = needs_output_hash.then(|| format!("{:x}", outcome.fingerprint));
+    let output_hash = if needs_output_hash {
+        Some(format!("{:x}", outcome.fingerprint))
+    } else {
+        None
+    };
     CaseResult {
         name: case.name.clone(),
         verdict: outcome.verdict,
@@ -129,7 +139,7 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
     }
 }
 
-/// The edition (variant) of the problem that the program was judged in.
+/// The edition of the problem that the program was judged in.
 fn judged_edition<'a>(problem: &'a LoadedProblem, status: &ProgramStatus<'a>) -> &'a Problem {
     match status {
         ProgramStatus::Ran(runs) => &runs.suite.problem,
@@ -148,8 +158,8 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     }
 
     let explanation = &mut result.explanation;
-    // The program may solve another edition (variant) of the problem. Only a published edition is
-    // named, since the others are mixtures that fleetgrade makes up to explain failures.
+    // If the program was written for another edition, the explanation names that edition. An
+    // unpublished edition is not named, since it is only fleetgrade's own mixture of two real ones.
     if let Some((runs_in_other_edition, other_edition)) = &runs.intended_edition
         && other_edition.is_published
     {
@@ -189,7 +199,7 @@ fn behaviour_hash(outcomes: &[Outcome]) -> String {
     files::hash(case_hashes)[..BEHAVIOUR_HASH_DIGITS].to_owned()
 }
 
-/// Adds the doubts about the mark, and anything that the program needed and did not find.
+/// Adds the doubts about the mark, and any missing dependency of the program.
 fn add_doubts(
     result: &mut ProblemResult,
     grader: &Grader,
@@ -203,10 +213,12 @@ fn add_doubts(
         &graded_portion.choice,
         confinement,
     );
+    // The examination is the search for why the program fails, and its result is the diagnosis.
     if let Some(Ok(diagnosis)) = graded_portion.examination.as_deref()
         && let Some(dependence) = diagnosis.findings.dependence
     {
-        // The program's verdicts depend on undefined behaviour, so they may differ elsewhere.
+        // The program's verdicts depend on undefined behaviour, so another machine could give
+        // other verdicts.
         reasons.push(DoubtReason::UndefinedBehaviour(dependence));
     }
     result.doubts = reasons
@@ -235,6 +247,7 @@ fn add_diagnosis(
             result.notes.for_teacher.push(note);
             return;
         }
+        // The program never ran, so it was not examined.
         None => return,
     };
 
@@ -296,18 +309,19 @@ fn add_source(result: &mut ProblemResult, program: &Program) {
 /// Puts the student's file names back into the messages of compilers and crashes. Those messages
 /// come from a scratch copy of the program, in which a file may have another name.
 fn restore_file_names(result: &mut ProblemResult, program: &Program) {
-    let restore = |message: &mut String| *message = program.restore_file_name(message);
-
-    restore(&mut result.message);
-    restore(&mut result.program.compiler_message);
+    let mut messages = vec![&mut result.message, &mut result.program.compiler_message];
     for case in &mut result.cases {
-        restore(&mut case.stderr);
+        messages.push(&mut case.stderr);
     }
     if let Some(failure) = &mut result.explanation.failure {
-        restore(&mut failure.stderr);
+        messages.push(&mut failure.stderr);
     }
     if let Some(smallest) = &mut result.explanation.smallest_failure {
-        restore(&mut smallest.failure.stderr);
+        messages.push(&mut smallest.failure.stderr);
+    }
+
+    for message in messages {
+        *message = program.restore_file_name(message);
     }
 }
 
@@ -320,18 +334,19 @@ fn add_build_notes(
     if let Some(note) = choice_text(&graded_portion.choice, program.submitted_main_name()) {
         notes.add_for_both(note);
     }
+    // A concession is a change to the usual build command, such as another C++ standard.
     if let ProgramStatus::Ran(runs) = &*graded_portion.status
-        && let Some(build_workaround) = runs.concession
+        && let Some(concession) = runs.concession
     {
-        notes.add_for_both(concession_text(build_workaround));
+        notes.add_for_both(concession_text(concession));
     }
 }
 
-/// Adds how the program keeps to the teacher's rules about its source.
+/// Adds the results of checking the source against the teacher's rules, such as a ban on an import.
 fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: &Program) {
     result.breaches.clone_from(&assessment.breaches);
 
-    // The diagnosis may have reported the same kind of fault already, and it is not repeated.
+    // A finding is left out if the list already has a finding of the same kind.
     let findings = &mut result.explanation.findings;
     for finding in &assessment.findings {
         if let Some(described_finding) = describe_finding(finding, program)

@@ -1,8 +1,10 @@
 //! Assembles a program out of a student's files and the files that the teacher adds to every
 //! submission. The problem's *recipe* lists the teacher's files.
 //!
-//! A *provided* file, such as a header, is put beside the student's main file and replaces any copy
-//! of it. A *driver* starts the program and calls the student's functions.
+//! A *provided* file, such as a header, is put beside the student's main file. It replaces the
+//! student's own copy of that header. A *driver* starts the program and calls the student's
+//! functions. The *calls driver* is fleetgrade's own driver, for a problem whose inputs are
+//! function calls such as `area(2, 3)`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -80,6 +82,7 @@ impl<'a> Assembler<'a> {
             let all_files: Vec<&SurveyedFile> = merged_files.iter().collect();
             construct_program(student_main, &all_files)?
         };
+        // The streams say whether the program uses named files in place of stdin and stdout.
         program.streams = self.recipe.streams.clone();
         Ok(program)
     }
@@ -102,8 +105,10 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    /// Returns the student's `files`, followed by the provided files, which go into `folder`. A
-    /// student's copy of a provided file in any other folder gets the teacher's content.
+    /// Returns the student's `files`, followed by the provided files, which go into `folder`.
+    ///
+    /// Suppose that the teacher provides `list.h`. A student's `list.h` in `folder` is dropped. A
+    /// student's `list.h` in any other folder stays there, but gets the teacher's content.
     pub fn merge_provided_files(&self, folder: &str, files: &[&SurveyedFile]) -> Vec<SurveyedFile> {
         let placed_files: Vec<SurveyedFile> = self
             .provided_files
@@ -126,7 +131,8 @@ impl<'a> Assembler<'a> {
         merged_files
     }
 
-    /// Unlike `Recipe::has_driver`, this also counts a provided file that has a `main`.
+    /// Whether programs start in a driver. Unlike `Recipe::has_driver`, this also counts a provided
+    /// file that has a `main`.
     fn has_driver(&self) -> bool {
         self.recipe.inputs_are_calls || !self.drivers.is_empty()
     }
@@ -167,8 +173,8 @@ impl<'a> Assembler<'a> {
         let renamed_main = student_main.with_name(format!("{folder}{expected_name}"));
         let adapted_main = adapt_to_driver(&renamed_main, &driver);
 
-        // Those two files are added last, so any other file under their old or new names is
-        // dropped.
+        // The adapted main file and the driver are added after this loop. So the loop drops the
+        // original main file, and any file whose name would clash with those two.
         let taken_names = [
             student_main.source.name.as_str(),
             adapted_main.source.name.as_str(),
@@ -200,8 +206,8 @@ impl<'a> Assembler<'a> {
         Ok(program)
     }
 
-    /// The *calls driver* is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
-    /// It is used only if the problem's inputs are such calls, and the file's language allows it.
+    /// Generates the calls driver for `student_main`. Returns `None` if the problem's inputs are
+    /// not function calls, or if the file's language has no calls driver.
     fn calls_driver_for(&self, student_main: &SurveyedFile) -> Option<SurveyedFile> {
         if !self.recipe.inputs_are_calls {
             return None;
@@ -224,7 +230,7 @@ impl<'a> Assembler<'a> {
         let driver = if student_main.is_header() {
             self.driver_in("cpp").or(self.driver_in("c"))
         } else if language_name == "c" && !self.recipe.joins_driver {
-            // A C++ driver can be linked with C, as long as the two stay separate files.
+            // The driver is compiled separately, so C code can also be linked with a C++ driver.
             self.driver_in("c").or(self.driver_in("cpp"))
         } else {
             self.driver_in(language_name)
@@ -250,6 +256,7 @@ impl<'a> Assembler<'a> {
         let folder = student_main.source.folder();
         let current_name = student_main.source.base_name();
         let (_, current_extension) = split_extension(current_name);
+        // Only the names with an extension of this file's language are considered.
         let extensions = match student_main.language() {
             Some(language) => language.commands.extensions.clone(),
             None => vec![current_extension],
@@ -285,12 +292,13 @@ impl<'a> Assembler<'a> {
         if let Some(calls_driver) = self.calls_driver_for(student_main) {
             return driver.with_text(calls_driver.source.text);
         }
+        // Unless the teacher wants the two files joined into one, the driver needs no change.
         if !self.recipe.joins_driver {
             return driver;
         }
 
-        // The teacher wants the two files joined, so the driver gets a line such as
-        // `#include "sum.c"`. A JSON string is a valid string literal in C and in Python too.
+        // To join the files, the driver gets a first line such as `#include "sum.c"`. The name is
+        // quoted as a JSON string, which is a valid string literal in C and in Python too.
         let quoted_name = serde_json::json!(student_main.source.base_name()).to_string();
         if let Some(support) = driver.source.language_support
             && let Some(include_line) = support.include_line(&quoted_name)
@@ -365,7 +373,8 @@ fn uses_symbol_of(driver: &Source, file: &Source) -> bool {
         .any(|symbol| symbol.name != "main" && mentions.contains(&symbol.name))
 }
 
-/// Whether `file` is a source file of the student's that defines what `student_main` does.
+/// Whether `file` is another version of the student's main file, such as `sum_old.c` beside
+/// `sum.c`. The two files define the same symbol, so they cannot be in one program.
 fn is_other_version(file: &SurveyedFile, student_main: &SurveyedFile) -> bool {
     !file.is_teachers && file.is_source() && file.clashes_with(student_main)
 }

@@ -12,8 +12,8 @@ use crate::tree::NamedFile;
 
 /// Reads those of `borrowable_files` that `problem_files` may need, directly or indirectly.
 ///
-/// Borrowing a file that is not needed seldom does harm, so the guess is generous. We still do not
-/// take every file, because a change to any borrowed file makes the program miss the cache.
+/// A file is borrowed whenever it could be needed, since a spare file seldom does harm. We still do
+/// not take every file, because a change to any borrowed file makes the cached results useless.
 pub fn read_needed_files(
     problem_files: &[SurveyedFile],
     mut borrowable_files: Vec<&NamedFile>,
@@ -31,6 +31,7 @@ pub fn read_needed_files(
         .collect();
     while let Some(using_file) = files_to_scan.pop() {
         let lowercase_text = using_file.source.text.to_lowercase();
+        // The needed files leave `borrowable_files`, so that each file is borrowed only once.
         let needed_files = borrowable_files.extract_if(.., |file| {
             is_named_in(&lowercase_text, file)
                 || may_use_without_naming(&using_file, file, languages)
@@ -40,7 +41,7 @@ pub fn read_needed_files(
             if surveyed_file.is_code() {
                 files_to_scan.push(surveyed_file.clone());
             }
-            if !would_disturb_build(&surveyed_file) {
+            if !would_always_be_built(&surveyed_file) {
                 borrowed_files.push(surveyed_file);
             }
         }
@@ -73,6 +74,7 @@ fn may_use_without_naming(
         return false;
     }
 
+    // The file is passed as a closure, so that it is read only if the language needs its text.
     let read_text = || {
         let bytes = files::read(&file.path, DOCUMENT_LIMIT).unwrap_or_default();
         String::from_utf8_lossy(&bytes).into_owned()
@@ -86,10 +88,11 @@ fn may_use_without_naming(
 ///
 /// This happens in a language that the teacher added. We cannot parse such a language to see which
 /// files are needed, so `{sources}` in its commands stands for every file in that language.
-fn would_disturb_build(file: &SurveyedFile) -> bool {
+fn would_always_be_built(file: &SurveyedFile) -> bool {
     let Some(language) = file.language() else {
         return false;
     };
+    // A dialect describes a language's syntax to our parser.
     let can_be_parsed = language.support.dialect().is_some();
     let commands = &language.commands;
     let mut command_words = commands.build.iter().chain(&commands.run);

@@ -2,6 +2,10 @@
 //!
 //! Each candidate starts from an *entry point*, which is a file that could be the main file.
 //! Nothing is run here. The candidates' results on the cases decide among them later.
+//!
+//! A candidate's *role* is `Ordinary` if it looks like a real main program. Other roles mark
+//! fallbacks, such as a module that another file imports. A file is *obstructed* if it could be the
+//! student's program but cannot be run here, such as `sum.kt` when Kotlin is not set up.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -39,10 +43,12 @@ pub fn find_candidates(
 ) -> Result<Result<Candidates, SelectionFailure>> {
     let surveyed_files = survey_files(files, languages, hints)?;
     let all_files: Vec<&SurveyedFile> = surveyed_files.iter().collect();
-    // The other files are borrowed from the student's other problems, and can only be imported.
+    // `all_files` also has files that are borrowed from the student's other problems. A program can
+    // import those but cannot start in them, so `problem_files` leaves them out.
     let mut problem_files = all_files.clone();
     problem_files.retain(|file| !hints.import_only_files.contains(&file.submitted_name));
 
+    // The recipe lists what the teacher adds to every submission, which by default is nothing.
     let default_recipe = Recipe::default();
     let recipe = hints.recipe.unwrap_or(&default_recipe);
     let assembler = Assembler::new(recipe, languages, &problem_files)?;
@@ -55,6 +61,7 @@ pub fn find_candidates(
     interrupt::check()?;
 
     let mut candidates = assemble_candidates(&entry_points, &all_files, hints, &assembler);
+    // Ordinary candidates are sorted first.
     let has_ordinary_program = candidates
         .ranked
         .first()
@@ -71,8 +78,8 @@ pub fn find_candidates(
         hints,
         &assembler,
     );
-    // The student's real program may be a file that we cannot run, such as `sum.kt`. That is of no
-    // concern if the teacher has named the main file.
+    // Even with candidates, the student's real program could be an obstructed file. That is ruled
+    // out if the teacher has named the main file.
     if hints.entry_file.is_none() && candidates.obstructed_file.is_none() {
         candidates.obstructed_file = find_obstructed_file(&problem_files);
     }
@@ -106,7 +113,8 @@ fn clear_favourite(candidates: &[Candidate]) -> Result<Arc<Program>, SelectionFa
     Ok(favourite.program.clone())
 }
 
-/// Reads this problem's files, and then any files of other problems that they may need.
+/// Reads this problem's files, and then any files of other problems that they may need. A file is
+/// marked as shared if another problem could use it too.
 fn survey_files(
     files: &[NamedFile],
     languages: &Languages,
@@ -141,13 +149,14 @@ fn project_candidate(
 ) -> Result<Candidates, SelectionFailure> {
     let Some(program) = assemble_project(commands, assembler, files) else {
         // A project's commands say how it starts, so no main file is looked for by name.
-        let entry = None;
+        let no_entry_file = None;
         let obstructed_file = find_obstructed_file(files);
-        return Err(why_no_program(obstructed_file, files, entry));
+        return Err(why_no_program(obstructed_file, files, no_entry_file));
     };
     let candidate = Candidate {
         program: Arc::new(program),
         role: Role::Ordinary,
+        // The rank of a file's name only matters when there are several candidates.
         name_rank: LOWEST_NAME_RANK,
     };
     Ok(Candidates {
@@ -216,6 +225,7 @@ fn add_variants(
     let likeliest_entry_point = entry_points
         .iter()
         .find(|entry_point| entry_point.file.submitted_name == likeliest.submitted_main_name());
+    // These variants swap one helper file for another, such as `stack_v2.c` for `stack.c`.
     if let Some(entry_point) = likeliest_entry_point {
         let helper_variants = variants_with_other_helpers(
             entry_point.file,
@@ -228,6 +238,8 @@ fn add_variants(
         candidates.truncate(MAX_CANDIDATES);
     }
 
+    // These variants also get the student's own test inputs, such as `input.txt`. Such files are
+    // normally withheld, but a program could need them as data.
     let input_variants = variants_with_trial_inputs(candidates, files, assembler);
     candidates.extend(input_variants);
 }

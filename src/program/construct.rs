@@ -2,6 +2,9 @@
 //!
 //! A program is built in a temporary *scratch copy* of its files, where some have new names. A
 //! *driver* is code of the teacher's that starts the program and calls the student's functions.
+//!
+//! A *plan* says how to build the program. It lists *attempts*, each with the source files to
+//! compile, which are tried in order until one succeeds.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -55,9 +58,11 @@ pub fn construct_program_with_driver(
         if !includes(&driver.source, &student_main.source) {
             build_first(&mut plan, &student_main.source.name);
         }
-        // A Python driver may load the student's file without an `import`. The driver's plan then
-        // lacks what that file imports, so we take this from a plan for the file itself.
-        if student_main.source.runs_without_main()
+        // A Python driver can load the student's file without an `import` statement. The driver's
+        // plan then misses the libraries and environment variables that the student's file needs.
+        // So they are taken from a separate plan for that file.
+        let is_in_scripting_language = student_main.source.runs_without_main();
+        if is_in_scripting_language
             && let Ok(student_plan) = plan_build(student_main, &usable_files, &language)
         {
             plan.external_imports.extend(student_plan.external_imports);
@@ -73,7 +78,8 @@ pub fn construct_program_with_driver(
     ))
 }
 
-/// Leaves out the files that are of no use unless the program starts in them, such as binaries.
+/// Leaves out binaries, leftovers of an earlier build such as `main.o`, and files that fleetgrade
+/// cannot run. Such a file is kept only if it is `main` itself.
 fn usable_files<'a>(main: &SurveyedFile, files: &[&'a SurveyedFile]) -> Vec<&'a SurveyedFile> {
     let mut usable_files = files.to_vec();
     usable_files.retain(|file| match file.kind {
@@ -120,7 +126,8 @@ fn build_first(plan: &mut Plan, file_name: &str) {
     }
 }
 
-/// Gives each file its name in the scratch copy, and makes the plan use those names.
+/// Gives each file its name in the scratch copy, and makes the plan use those names. `main` is the
+/// file in which the program starts, which is either a driver or `student_main`.
 fn make_program(
     main: &SurveyedFile,
     student_main: &SurveyedFile,
@@ -142,6 +149,8 @@ fn make_program(
         }
     }
 
+    // `program_files` says what the scratch copy holds. `copied_files` is used to choose which of
+    // those files each run gets in its working folder.
     let mut program_files = Vec::new();
     let mut copied_files = Vec::new();
     for &file in files {
@@ -152,7 +161,8 @@ fn make_program(
             scratch_name: &copy.name,
         });
     }
-    // An alias is a second copy of a file, under a misspelt name by which the code includes it.
+    // A student on Windows may write `#include "Util.h"` for `util.h`. The file then gets a second
+    // copy under the name that the code uses, which is called an alias.
     for (alias, real_name) in &plan.aliases {
         program_files.push(ProgramFile {
             name: alias.clone(),
@@ -161,24 +171,24 @@ fn make_program(
     }
 
     let main_copy = &copies_by_original_name[&main.source.name];
+    let student_main_copy = &copies_by_original_name[&student_main.source.name];
     let is_interpreted = is_run_by_interpreter(main_copy, &language);
     Program {
         main: main_copy.name.clone(),
-        student_main: copies_by_original_name[&student_main.source.name]
-            .name
-            .clone(),
+        student_main: student_main_copy.name.clone(),
         run_folder: RunFolder::new(main, &copied_files, is_interpreted),
         language,
         files: program_files,
-        folders: BTreeSet::new(),
         plan,
+        // A program starts with the defaults for these fields, and callers change them as needed.
+        folders: BTreeSet::new(),
         streams: Streams::default(),
         driver: None,
     }
 }
 
-/// Whether the run command is given the main file's code, as in `python3 {main}`. The command of a
-/// submitted binary is `{main}` too, but a binary is not code.
+/// Whether the run command names the main source file, as `python3 {main}` does. A submitted binary
+/// is run by the command `{main}`, so the file must also be checked to be source code.
 fn is_run_by_interpreter(main: &ProgramFile, language: &Language) -> bool {
     let run_command = &language.commands.run;
     main.is_code && run_command.iter().any(|word| word.contains("{main}"))
@@ -198,7 +208,8 @@ fn scratch_name(file: &SurveyedFile, is_only_file: bool) -> String {
         return source.name.clone();
     }
 
-    // A lone file gets a fixed name, so that equal programs share their results in the cache.
+    // A program's only file gets a fixed name. Two students who hand in the same code under
+    // different names then share their results in the cache.
     let (_, extension) = text::split_extension(&source.name);
     if extension.is_empty() {
         LONE_FILE_STEM.to_owned()
@@ -221,12 +232,14 @@ fn language_of(main: &SurveyedFile) -> Result<Arc<Language>, Obstacle> {
             run_command.push("{main}".to_owned());
             Ok(Arc::new(Language::plain("script", run_command)))
         }
+        // A jar is compiled already.
         FileKind::Jar { java, .. } => {
             let mut java_without_build = Language::clone(java);
             java_without_build.commands.build.clear();
             Ok(Arc::new(java_without_build))
         }
         FileKind::Unsupported { obstacle, .. } => Err(obstacle.clone()),
+        // Any other file is taken to be a binary, which runs by itself.
         _ => {
             let run_command = vec!["{main}".to_owned()];
             Ok(Arc::new(Language::plain("binary", run_command)))

@@ -14,8 +14,8 @@ const MIN_RECURSIVE_CALLS: usize = 3;
 /// A line that the student wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// The file's name in the scratch copy. Equal programs have the same name there, whatever the
-    /// students called them. So a cached place is right for all those students.
+    /// The file's name in the scratch copy. Two students who hand in the same code under different
+    /// file names get the same name there. So a cached place is right for both students.
     pub file: String,
     /// The line's number, counted from 1.
     pub line: usize,
@@ -70,10 +70,10 @@ impl StudentFiles {
 fn find_line_number(message_line: &str, file_name: &str) -> Option<usize> {
     let after_name = text_after_file_name(message_line, file_name)?;
     // The name is followed by `:4`, or in Python's messages by `", line 4`.
-    let from_number = after_name
+    let number_onwards = after_name
         .strip_prefix(':')
         .or(after_name.strip_prefix("\", line "))?;
-    let digits = from_number
+    let digits = number_onwards
         .split(|character: char| !character.is_ascii_digit())
         .next()?;
     digits.parse().ok()
@@ -91,6 +91,7 @@ fn text_after_file_name<'a>(message_line: &'a str, file_name: &str) -> Option<&'
     };
 
     for (offset, _) in message_line.match_indices(printed_name) {
+        // A `./` just before the name is ignored, since `./sum.py` is the same file as `sum.py`.
         let before_name = message_line[..offset].trim_end_matches("./");
         let is_students_file = if is_java {
             // A frame looks like `at Sum.main(Sum.java:4)`. Only a frame in Java's library has a
@@ -116,7 +117,10 @@ fn line_of(text: &str, line_number: usize) -> Option<&str> {
 /// The line that a stack repeats most often, if it repeats often enough to show recursion.
 pub fn recursive_call(stack: &[Place]) -> Option<&Place> {
     let commonest = stack.iter().max_by_key(|place| count_in(stack, place))?;
-    (count_in(stack, commonest) >= MIN_RECURSIVE_CALLS).then_some(commonest)
+    if count_in(stack, commonest) < MIN_RECURSIVE_CALLS {
+        return None;
+    }
+    Some(commonest)
 }
 
 fn count_in(stack: &[Place], place: &Place) -> usize {

@@ -28,6 +28,7 @@ pub struct MarkSentences<'a> {
 impl<'a> MarkSentences<'a> {
     /// Describes the total mark of a submission.
     pub fn for_submission(row: &'a MarkedRow) -> Self {
+        // `computed_score` is what the cases gave, and `score` includes the teacher's overrides.
         let has_overridden_problem = row
             .problems
             .iter()
@@ -35,6 +36,7 @@ impl<'a> MarkSentences<'a> {
         Self {
             mark: &row.mark,
             verdict: row.facts.verdict(),
+            // `Ac` (accepted) is the verdict of a passed case.
             passed_cases: row.facts.count_verdict(Verdict::Ac),
             total_cases: row.facts.case_count(),
             win_rates: win_rates(row.wins()),
@@ -68,7 +70,8 @@ impl<'a> MarkSentences<'a> {
         };
 
         let mut output = self.score_sentence(score);
-        // After a judge error (JE), the number of passed cases says nothing about the program.
+        // A judge error (JE) means that the grader failed. The number of passed cases then says
+        // nothing about the program.
         if self.verdict != Verdict::Je {
             let total = text::count(self.total_cases, "case");
             output += &format!(" Passed {} of {total}.", self.passed_cases);
@@ -100,6 +103,7 @@ impl<'a> MarkSentences<'a> {
             changes.push("set by your teacher".to_owned());
         }
         if self.has_overridden_problem {
+            // The teacher changed the marks of single problems, from which this total is made.
             changes.push("with your teacher's own marks".to_owned());
         }
         if self.mark.late_deduction > 0.0 {
@@ -115,6 +119,7 @@ impl<'a> MarkSentences<'a> {
         changes
     }
 
+    /// A phrase such as "after the penalty for lateness of 2 days, which took 20".
     fn late_penalty_phrase(&self) -> String {
         let mut phrase = "after the penalty for lateness".to_owned();
         if self.days_late > 0 {

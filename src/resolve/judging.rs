@@ -39,6 +39,7 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
 
 /// The comparison that `mode` names, or else the one that the problem already has.
 fn choose_comparison(judging: Judging, mode: Option<CompareMode>) -> Result<Comparison> {
+    // If there is no mode, this function was called because the teacher gave a tolerance.
     match (judging, mode) {
         (Judging::Play(_), _) => bail!(
             "this problem is interactive, so nothing is compared; drop --compare and --tolerance"
@@ -67,7 +68,8 @@ fn comparison_for(mode: CompareMode, tolerance: Option<f64>) -> Comparison {
         CompareMode::Tokens => Comparison::Tokens { tolerance },
         CompareMode::Ending => Comparison::Ending {
             tolerance,
-            // This mode needs the answers of all the cases, which are filled in once they are read.
+            // This mode also looks for other cases' answers in the output. The list of answers
+            // starts empty, and is filled in once the cases are read.
             answers: Arc::default(),
         },
         CompareMode::Numbers => Comparison::Numbers { tolerance },

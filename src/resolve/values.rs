@@ -1,5 +1,5 @@
-//! The types of settings' values. A value gets the same checks whether it comes from a flag or
-//! from a file.
+//! Defines the types that a setting's value can have, such as a number of seconds or a list of
+//! names. A value gets the same checks whether it comes from a flag or from a file.
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -58,8 +58,10 @@ bounded_number!(MaxScore, 0.01..=1e9, "a number");
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
+    /// The output is compared line by line.
     Lines,
     Exact,
+    /// The output is compared word by word, whatever the spacing.
     Tokens,
     /// The standard comparison of the online judge Jutge.org.
     Jutge,
@@ -101,6 +103,8 @@ impl From<StringOrList> for Names {
 }
 
 /// Deserializes an enum from a variant's name in any letter case, so `Exact` means `exact`.
+///
+/// The result is always `Some`, because this is the `deserialize_with` function of optional fields.
 pub fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {

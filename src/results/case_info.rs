@@ -7,7 +7,7 @@ use super::omit_defaults::is_default;
 use crate::problem::Case;
 use crate::text;
 
-// How much of a case its excerpt keeps.
+// These limit how much of a case is kept in its excerpt.
 const MAX_INPUT_LINES: usize = 40;
 const MAX_INPUT_BYTES: usize = 1200;
 const MAX_ANSWER_LINES: usize = 12;

@@ -1,4 +1,4 @@
-//! Waits for this process's children, and finds out what they used.
+//! Waits for this process's children, and finds out how much CPU time and memory they used.
 
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -70,6 +70,7 @@ pub fn wait(children: Children, mode: WaitMode) -> WaitResult {
     if process_id == 0 {
         return WaitResult::StillRunning;
     }
+    // Systems report the peak memory in different units, and `MAXRSS_UNIT` converts it to bytes.
     let peak_memory = rusage.ru_maxrss as u64 * MAXRSS_UNIT;
     let usage = ResourceUse {
         cpu: to_duration(rusage.ru_utime) + to_duration(rusage.ru_stime),
@@ -96,8 +97,9 @@ impl SigchldPipe {
     /// Installs a handler that writes a byte to the pipe for each SIGCHLD.
     pub fn install() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        // Reads are made non-blocking, so that `drain` returns at once if the pipe is empty.
-        rustix::io::ioctl_fionbio(&reader, true)?;
+        // `drain` must return at once if the pipe is empty.
+        let is_non_blocking = true;
+        rustix::io::ioctl_fionbio(&reader, is_non_blocking)?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
         Ok(Self { reader })
     }
@@ -105,6 +107,7 @@ impl SigchldPipe {
     /// Empties the pipe, so that the next `poll` waits until another child ends.
     pub fn drain(&self) {
         let mut buffer = [0; 1024];
+        // The read fails if the pipe is empty already, which does no harm.
         let _ = (&self.reader).read(&mut buffer);
     }
 }

@@ -37,8 +37,11 @@ pub struct SandboxPolicy {
 
 pub struct Runner {
     idle_wardens: Mutex<Vec<WardenHandle>>,
+    /// The instructions with which each warden is started.
     setup: Setup,
+    /// The protections that this machine can really enforce.
     confinement: Confinement,
+    /// The grader's temporary folder.
     workspace: Arc<Workspace>,
 }
 
@@ -56,13 +59,15 @@ impl Runner {
         let mut setup = setup_for(policy, &workspace);
         let mut first_start = WardenHandle::start(&workspace, &setup);
         if first_start.is_err() {
-            // Some systems let a process make namespaces, and then forbid their use.
+            // Some systems let a process create Linux namespaces and then forbid their use, which
+            // makes the warden fail. So it is started once more without them.
             setup.namespaces = false;
             first_start = WardenHandle::start(&workspace, &setup);
         }
         let warden = first_start?;
 
-        let confinement = Confinement::new(policy.sandbox, warden.facilities, policy.allows_tcp);
+        let available_mechanisms = warden.facilities;
+        let confinement = Confinement::new(policy.sandbox, available_mechanisms, policy.allows_tcp);
         Ok(Self {
             idle_wardens: Mutex::new(vec![warden]),
             setup,
@@ -130,6 +135,7 @@ impl Runner {
         stdin: OwnedFd,
         custom_stdout: Option<OwnedFd>,
     ) -> Result<RunningJob<'_>> {
+        // `trace` records an event for the tests to count.
         trace("run");
         let outputs = OutputFiles::for_job(&job)?;
         let limits = job.limits;
@@ -139,6 +145,7 @@ impl Runner {
             None => outputs.stdout.as_fd(),
         };
         let mut attached_files = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
+        // The archive is where the warden puts the files that the job wrote, if any are wanted.
         if let Some(archive) = &outputs.archive {
             attached_files.push(archive.as_fd());
         }
@@ -184,6 +191,7 @@ impl Runner {
 impl RunningJob<'_> {
     pub fn wait(self) -> Result<FinishedRun> {
         let report: Report = self.warden.receive_reply()?;
+        // A warden is not reused if its job left a process or a file that could not be removed.
         if report.reusable {
             self.runner.return_warden(self.warden);
         }
@@ -192,7 +200,9 @@ impl RunningJob<'_> {
 
     /// Gives the job a grace period to end by itself, and then ends the job.
     pub fn stop(self, grace_period: Duration) -> Result<FinishedRun> {
-        let has_ended = wait_for_first_readable(&[self.as_fd()], Some(grace_period))?.is_some();
+        // The job's descriptor becomes readable when the job ends.
+        let readable_index = wait_for_first_readable(&[self.as_fd()], Some(grace_period))?;
+        let has_ended = readable_index.is_some();
         if !has_ended {
             let channel = &self.warden.channel;
             channel.send(&Request::Stop).context(LOST_WARDEN)?;
@@ -227,13 +237,15 @@ fn setup_for(policy: &SandboxPolicy, workspace: &Workspace) -> Setup {
         allows_tcp: policy.allows_tcp,
         secrets,
         workspace: workspace.path().to_owned(),
-        // This path is filled in for each warden when it starts.
+        // Each warden has its own temporary folder, whose path is filled in when the warden starts.
         scratch: PathBuf::new(),
     }
 }
 
+/// Asks the warden to open a TCP listener that its next job can reach.
 fn request_listener(warden: &WardenHandle) -> Result<TcpListener> {
     warden.channel.send(&Request::Listen)?;
+    // The reply has no content, apart from the attached socket.
     let mut reply = warden.receive_reply_with_files::<()>()?;
     let socket = reply
         .files

@@ -29,7 +29,7 @@ pub struct Totals {
 #[derive(Clone, Copy, PartialEq)]
 pub enum SampledThreads {
     All,
-    /// A process can look asleep while its other threads work.
+    /// Only the first thread is looked at, so a process can seem asleep while other threads work.
     FirstOnly,
 }
 
@@ -37,6 +37,7 @@ impl Totals {
     /// Adds a sample of the living processes. `gap` is the time since the previous sample.
     pub fn add_sample(&mut self, sample: &Sample, gap: Duration, threads: SampledThreads) {
         let previous_cpu = self.cpu;
+        // The total never falls, even if the sample misses a process that has just ended.
         self.cpu = self.cpu.max(self.reaped_cpu + sample.cpu);
         self.peak_memory = self.peak_memory.max(sample.memory);
         self.peak_thread_count = self.peak_thread_count.max(sample.thread_count);
@@ -49,8 +50,9 @@ impl Totals {
         }
 
         if threads == SampledThreads::FirstOnly {
-            // The job looks asleep, but any CPU time that it used shows that other threads worked.
-            // That working time must not count as idle.
+            // The first thread is asleep, but any CPU time used since the previous sample shows
+            // that other threads worked. The whole gap is added to the idle time below, so the
+            // working time is taken off here.
             let working_time = self.cpu - previous_cpu;
             self.idle_time = self.idle_time.saturating_sub(working_time);
         }

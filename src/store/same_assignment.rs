@@ -1,8 +1,11 @@
 //! Decides whether two gradings are of the same assignment.
 //!
 //! The marks that a teacher gave by hand must survive a corrected test case. But they must never
-//! reach next week's work in the same results folder. The evidence is in each grading's terms: the
-//! assignment's name, its folder, and the hashes of its cases.
+//! be applied to next week's assignment, if that is graded into the same results folder.
+//!
+//! A grading's *terms* are its record of what was graded. They hold the assignment's name, the
+//! hashes of its cases, and hashes of two folders' paths: the folder that gave the assignment its
+//! name, and the folder of the cases.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -21,29 +24,32 @@ pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
         return true;
     }
 
-    let inputs = InputCounts::new(earlier_results, later);
+    let input_counts = InputCounts::new(earlier_results, later);
     let both_have_names = earlier.title.name.is_some() && later.title.name.is_some();
     if both_have_names && earlier.title.name != later.title.name {
         return false;
     }
 
     let is_in_another_folder = if both_have_names {
-        name_is_from_another_folder(earlier, later, &inputs)
+        name_is_from_another_folder(earlier, later, &input_counts)
     } else {
         cases_are_in_another_folder(earlier, later)
     };
-    // Two weeks may each have a folder `ex1`, so equal names decide only within the same folder.
+    // `week1/ex1` and `week2/ex1` are both named `ex1`. So equal names settle the question only if
+    // they come from the same folder.
     if both_have_names && !is_in_another_folder {
         return true;
     }
 
-    // Two weeks can have a single input, such as `1 2`, in common by chance.
+    // The names did not settle it, so the inputs decide. Two assignments can share a single input,
+    // such as `1 2`, by chance. That input is evidence only if all the cases' names match too.
     let has_same_case_names = case_names(earlier).eq(case_names(later));
-    let is_coincidence = inputs.in_common == 1 && !has_same_case_names;
-    if !inputs.are_mostly_in_common() || is_coincidence {
+    let is_coincidence = input_counts.in_common == 1 && !has_same_case_names;
+    if !input_counts.are_mostly_in_common() || is_coincidence {
         return false;
     }
-    // The same inputs with other answers in another folder mean another task.
+    // Most inputs are the same. It is still another task if both the folder and the answers have
+    // changed, as when one week asks for a sum and the next for a product.
     let is_another_task = is_in_another_folder && most_answers_differ(cases(earlier), cases(later));
     !is_another_task
 }
@@ -85,8 +91,9 @@ pub fn most_answers_differ<'a>(
     differing_count > compared_count / 2
 }
 
-/// Compares the answers of two cases that have the same input. Earlier releases recorded no hash of
-/// the answer, and only an excerpt or nothing. An answer that was not recorded counts as unchanged.
+/// Compares the answers of two cases that have the same input. `hash` covers the input and the
+/// answer. Older releases of fleetgrade recorded only an excerpt of the case, and the oldest
+/// recorded nothing. An answer that was not recorded counts as unchanged.
 fn has_same_answer(earlier: &CaseInfo, later: &CaseInfo) -> bool {
     if earlier.hash.is_some() {
         earlier.hash == later.hash
@@ -128,8 +135,8 @@ impl InputCounts {
 fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCounts) -> bool {
     match (&earlier.title.folder_hash, &later.title.folder_hash) {
         (Some(earlier_folder), Some(later_folder)) => earlier_folder != later_folder,
-        // Fleetgrade's first release recorded no folder, so this is a guess from the inputs. If
-        // there were several and all have been replaced, the folder is probably another.
+        // Fleetgrade's first release recorded no folder, so we guess from the inputs. If the
+        // earlier grading had several inputs and none of them is left, the folder probably differs.
         (None, Some(_)) => {
             earlier.is_from_first_release() && inputs.earlier > 1 && inputs.in_common == 0
         }
@@ -137,6 +144,7 @@ fn name_is_from_another_folder(earlier: &Terms, later: &Terms, inputs: &InputCou
     }
 }
 
+/// Whether the first problem's cases come from different folders in the two gradings.
 fn cases_are_in_another_folder(earlier: &Terms, later: &Terms) -> bool {
     let earlier_folder = &earlier.problems[0].cases_folder_hash;
     if earlier_folder.is_some() {
@@ -208,20 +216,22 @@ mod tests {
         is_same_assignment(&earlier_results, &later)
     }
 
-    /// Terms as the first release recorded them, with no folder and no division of the mark.
+    /// Terms without a name or a folder, as fleetgrade's first release recorded them.
     fn unnamed(cases: &str) -> Terms {
         let mut terms = terms_with_cases(cases);
+        // Terms are recognised as the first release's by the lack of this field.
         terms.problems[0].weighting.division = None;
         terms
     }
 
+    /// Terms as the first release recorded them, with a name but still without a folder.
     fn named(name: &str, cases: &str) -> Terms {
         let mut terms = unnamed(cases);
         terms.title.name = Some(name.to_owned());
         terms
     }
 
-    /// An assignment that has the name `ex1` from a subfolder of `folder`.
+    /// The terms of an assignment that lies in `folder/ex1`, and so is named `ex1`.
     fn ex1_in(folder: &str, cases: &str) -> Terms {
         let mut terms = terms_with_cases(cases);
         terms.title.name = Some("ex1".to_owned());

@@ -20,7 +20,7 @@ use crate::text;
 use crate::tree::NamedFile;
 
 const LEDGER_FILE: &str = ".fleetgrade-sources.json";
-/// Earlier releases listed their copies in this file, one on each line. A student could forge a
+/// Older releases of fleetgrade listed their copies here, one on each line. A student could forge a
 /// line with a newline in a file name, so the list is never read. Its presence only shows that
 /// fleetgrade filled the folder.
 const OLD_LIST_OF_COPIES: &str = ".fleetgrade-sources";
@@ -32,6 +32,7 @@ const MAX_PRINTED_NAME_LENGTH: usize = 120;
 pub struct SourcesFolder<'a> {
     path: PathBuf,
     ledger: Ledger,
+    /// Whether copies that the teacher has edited may be overwritten, as `--force` allows.
     edit_policy: EditPolicy,
     log: &'a dyn Log,
 }
@@ -79,6 +80,7 @@ impl<'a> SourcesFolder<'a> {
 
     /// Checks that no copy of these students' files was edited. This too is called before grading.
     pub fn check_for_edits(&self, ids: &[&str]) -> Result<()> {
+        // `file_stems` turns each id into a name that is safe for a folder.
         let student_folders: BTreeSet<String> = file_stems(ids).into_iter().collect();
         let mut edited_names = Vec::new();
         for name in self.ledger.hashes.keys() {
@@ -93,10 +95,10 @@ impl<'a> SourcesFolder<'a> {
     pub fn write(mut self, students: &[StudentSources]) -> Result<()> {
         let ids: Vec<&str> = students.iter().map(|student| student.id).collect();
         let mut originals_by_copy_name = BTreeMap::new();
-        let mut folders_to_leave = BTreeSet::new();
+        let mut ungraded_folders = BTreeSet::new();
         for (student, folder) in students.iter().zip(file_stems(&ids)) {
             let Some(files) = &student.files else {
-                folders_to_leave.insert(folder);
+                ungraded_folders.insert(folder);
                 continue;
             };
             for file in files {
@@ -104,14 +106,14 @@ impl<'a> SourcesFolder<'a> {
                 originals_by_copy_name.insert(copy_name, file.path.as_path());
             }
         }
-        self.protect_edits(&originals_by_copy_name)?;
+        self.refuse_or_back_up_edits(&originals_by_copy_name)?;
 
         // Obsolete copies are removed first. An old file `s01/src` would block a new
         // `s01/src/main.c`.
         let earlier_names: Vec<String> = self.ledger.hashes.keys().cloned().collect();
         for name in earlier_names {
             let is_still_needed = originals_by_copy_name.contains_key(&name)
-                || folders_to_leave.contains(student_folder_of(&name));
+                || ungraded_folders.contains(student_folder_of(&name));
             if !is_still_needed {
                 self.remove_unless_edited(&name)?;
             }
@@ -130,7 +132,10 @@ impl<'a> SourcesFolder<'a> {
 
     /// Fails if a copy that the teacher has edited would be overwritten. With `--force`, such
     /// copies are backed up instead.
-    fn protect_edits(&self, originals_by_copy_name: &BTreeMap<String, &Path>) -> Result<()> {
+    fn refuse_or_back_up_edits(
+        &self,
+        originals_by_copy_name: &BTreeMap<String, &Path>,
+    ) -> Result<()> {
         let mut possibly_edited = Vec::new();
         for (name, original) in originals_by_copy_name {
             let copy = files::join_inside(&self.path, name)?;
@@ -143,8 +148,9 @@ impl<'a> SourcesFolder<'a> {
             return Ok(());
         }
 
-        // Earlier releases recorded no hashes, so all their copies look edited. Such copies are
-        // backed up, but they are no reason to refuse.
+        // Older releases recorded no hashes, so every copy that they wrote looks edited. In a
+        // folder that such a release filled, only a copy with a recorded hash is surely edited.
+        // The other copies are backed up too, but they do not make the command fail.
         let mut surely_edited = possibly_edited.clone();
         if self.path.join(OLD_LIST_OF_COPIES).exists() {
             surely_edited.retain(|name| self.ledger.hashes.contains_key(name));
@@ -176,8 +182,8 @@ impl<'a> SourcesFolder<'a> {
             if parent == self.path {
                 break;
             }
-            // `remove_dir` fails on a folder that still has files, which rightly leaves that
-            // folder.
+            // `remove_dir` fails on a folder that still has files. Such a folder should stay, so
+            // the error is ignored.
             let _ = fs::remove_dir(parent);
         }
     }

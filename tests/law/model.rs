@@ -4,6 +4,9 @@
 //! numbers. A "row" is one entry of the results. A "share" is a fraction from 0 to 1.
 //! A "download" is the folder of submissions that one grading is given. A "no-show" is a person on
 //! the roster who has handed in nothing.
+//!
+//! The option `--only` grades a single owner. The option `--reveal` lets the feedback quote hidden
+//! cases.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,7 +43,7 @@ pub struct GradedSubmission {
 
 #[derive(Clone)]
 struct ProblemResult {
-    /// The letter that the program printed on each case.
+    /// What the program printed on each case. In this simulation every output is a single letter.
     outputs: [char; CASE_COUNT],
     passed_count: usize,
 }
@@ -49,9 +52,9 @@ struct ProblemResult {
 /// score, because the highest score may change later.
 #[derive(Clone, Default)]
 pub struct Override {
-    /// Replaces the share that the owner earned.
+    /// This share replaces the share that the owner earned.
     pub share: Option<f64>,
-    /// Replaces the shares of single problems, by problem index.
+    /// These replace the shares of single problems. The key is the problem's index.
     pub problem_shares: BTreeMap<usize, f64>,
     /// This amount is added to the share, and may be negative.
     pub adjustment: f64,
@@ -67,6 +70,7 @@ pub struct Grading {
     pub has_roster: bool,
     /// Whether the command has `--only`.
     pub is_for_one_owner: bool,
+    /// Whether the command has `--reveal`.
     pub reveals: bool,
     pub is_interrupted: bool,
 }
@@ -103,6 +107,7 @@ impl Model {
         self.course = course.clone();
         self.owners_seen.extend(&grading.owners_in_download);
 
+        // A grading that only adds rows leaves the results as complete or incomplete as they were.
         if grading.is_interrupted {
             self.is_complete = false;
         } else if !keeps_earlier_rows {
@@ -119,6 +124,7 @@ impl Model {
         self.update_earlier_submissions(grading);
         for &owner in &grading.owners_graded {
             let mut submission = self.grade_submission(owner, grading);
+            // What was revealed to this owner stays revealed until the next full grading.
             if is_partial
                 && let Some(earlier_submission) = self.submissions.get(&owner)
                 && earlier_submission.is_revealed
@@ -135,7 +141,7 @@ impl Model {
     }
 
     /// Updates the rows of earlier gradings. They lose the results of any problem that was removed.
-    /// If a row's lateness is unknown and the download lacks its owner, a roster may supply it.
+    /// A row whose lateness is unknown takes it from the roster, if the download lacks its owner.
     fn update_earlier_submissions(&mut self, grading: &Grading) {
         for (&owner, submission) in &mut self.submissions {
             submission.results.truncate(self.course.problem_count);
@@ -150,12 +156,15 @@ impl Model {
 
     fn update_no_shows(&mut self, grading: &Grading, keeps_earlier_rows: bool) {
         if !grading.is_for_one_owner {
-            // The list of no-shows is made afresh from the roster. The exception is a former
-            // no-show who is in this download: if earlier rows are kept, that person's row is kept
-            // too.
-            self.no_shows.retain(|&person| {
-                keeps_earlier_rows && grading.owners_in_download.contains(&owner_of(person))
-            });
+            // The old no-shows are dropped, and new ones are taken from the roster.
+            if keeps_earlier_rows {
+                // A no-show who has now handed in keeps the old row until their submission is
+                // graded, which an interrupt can prevent.
+                self.no_shows
+                    .retain(|&person| grading.owners_in_download.contains(&owner_of(person)));
+            } else {
+                self.no_shows.clear();
+            }
             if grading.has_roster {
                 let people_never_seen = (0..PERSON_COUNT)
                     .filter(|&person| !self.owners_seen.contains(&owner_of(person)));
@@ -181,8 +190,8 @@ impl Model {
             });
         }
 
-        // If this grading does not say when the submission came, the earlier row's lateness is
-        // kept. That happens only under `--only`, or if the programs have not changed.
+        // This grading's files may not say whether the submission is late. The earlier row's
+        // lateness is then kept in two situations: under `--only`, or if the programs are the same.
         let mut is_late = reported_lateness(&self.course, owner, grading);
         if is_late.is_none()
             && let Some(earlier_submission) = self.submissions.get(&owner)
@@ -199,8 +208,8 @@ impl Model {
         }
     }
 
-    /// Returns an owner's mark, whether or not they handed in. It is `None` if one of the problems
-    /// was added after the submission was graded, and no override makes up for that.
+    /// Returns an owner's mark, whether or not they handed in. The mark is `None` if a problem was
+    /// added after the submission was graded, unless an override sets the missing score.
     pub fn mark(&self, owner: usize) -> Option<f64> {
         let owners_override = self.overrides.get(&owner).cloned().unwrap_or_default();
         let share = match owners_override.share {
@@ -237,6 +246,7 @@ impl Model {
     /// Returns `None` if the owner's submission was never graded on this problem.
     fn share_of_cases_passed(&self, owner: usize, problem_index: usize) -> Option<f64> {
         let Some(submission) = self.submissions.get(&owner) else {
+            // The owner handed in nothing, and so passes no case.
             return Some(0.0);
         };
         let result = submission.results.get(problem_index)?;
@@ -255,6 +265,7 @@ impl Model {
 
 /// Returns whether an owner's submission is late, or `None` if the grading's files do not say.
 fn reported_lateness(course: &Course, owner: usize, grading: &Grading) -> Option<bool> {
+    // Canvas shows lateness in the download itself, and Moodle shows it only in the roster.
     let is_reported = match course.platform {
         Platform::Canvas => true,
         Platform::Moodle => grading.has_roster,
@@ -266,8 +277,8 @@ fn reported_lateness(course: &Course, owner: usize, grading: &Grading) -> Option
     course.submissions[owner].map(|submission| submission.is_late)
 }
 
-/// Returns whether two gradings ran the same programs, on the problems that both had. These
-/// programs differ only in what they print.
+/// Returns whether two gradings ran the same programs, on the problems that both had. A simulated
+/// program does nothing but print its letters, so equal outputs mean equal programs.
 fn are_same_programs(old_results: &[ProblemResult], new_results: &[ProblemResult]) -> bool {
     std::iter::zip(old_results, new_results).all(|(old, new)| old.outputs == new.outputs)
 }

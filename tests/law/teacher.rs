@@ -3,7 +3,9 @@
 //! compared with the model.
 //!
 //! An "owner" is the student or the team that hands in. A "row" is one entry of the results. An
-//! "override" is a change that the teacher makes to a mark.
+//! "override" is a change that the teacher makes to a mark. A "download" is the folder of
+//! submissions that one grading is given, and a "roster" is the list of the class. A "lab" is an
+//! assignment with several problems. The class has one team, whose number as an owner is `TEAM`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,6 +25,7 @@ const ROUNDING_SLACK: f64 = 0.01;
 type OverridesByOwner = BTreeMap<usize, Override>;
 
 pub struct Teacher<'a, T> {
+    /// What carries out fleetgrade's commands `grade` and `report`.
     tool: &'a T,
     /// The folder that holds the course's files, and the results folder `out/`.
     root: &'a Path,
@@ -33,8 +36,8 @@ pub struct Teacher<'a, T> {
     /// Whether the teacher has edited a report by hand. The next command then needs `--force` to
     /// overwrite that report.
     has_edited_a_report: bool,
-    /// Whether the team's members each have a row for handing in nothing. When the team hands in
-    /// later, the grading needs a roster to learn that the team's row replaces those rows.
+    /// This is set while each of the team's members has a row that says "handed in nothing". When
+    /// the team hands in, the grading needs a roster to learn that the team's row replaces those.
     needs_roster_for_team: bool,
 }
 
@@ -79,12 +82,14 @@ impl<'a, T: Tool> Teacher<'a, T> {
             Step::Report { overrides } => self.report(overrides.as_deref())?,
             Step::HandIn { owner, submission } => course.submissions[owner] = Some(submission),
             Step::CorrectCase { problem, case } => {
+                // Every answer is the letter `a` or `b`, so a correction swaps the two.
                 let answer = &mut course.all_problems[problem].answers[case];
                 *answer = if *answer == 'a' { 'b' } else { 'a' };
             }
             Step::SetPoints { problem, points } => course.all_problems[problem].points = points,
             Step::SetMaxScore(max_score) => course.max_score = max_score,
             Step::RenameProblem(problem) => {
+                // The name changes between forms such as `ex1` and `EX1`.
                 let name = &mut course.all_problems[problem].name;
                 *name = if name.starts_with("ex") {
                     name.to_uppercase()
@@ -108,6 +113,8 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let Some(grading) = self.plan_grading(options) else {
             return Ok(());
         };
+        // Some tools can stop a grading with exactly the chosen students left ungraded. For any
+        // other tool, all the programs hang, so that the interrupt comes before anybody is graded.
         let programs_hang = grading.is_interrupted && !T::CAN_CHOOSE_UNFINISHED;
         self.course
             .write_files(self.root, &grading.owners_in_download, programs_hang);
@@ -151,6 +158,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         // expect. Such a tool is interrupted only if complete results exist, since the interrupted
         // grading must then leave those results as they are.
         let can_interrupt = T::CAN_CHOOSE_UNFINISHED || self.has_complete_results();
+        // The options ask for an interrupt by listing the owners that it leaves ungraded.
         let mut is_interrupted = false;
         if can_interrupt && let Some(unfinished_owners) = &options.unfinished_owners {
             is_interrupted = true;
@@ -193,6 +201,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         if grading.owners_graded.contains(&TEAM) {
             self.needs_roster_for_team = false;
         }
+        // A no-show is a person whose row says that they handed in nothing.
         if self.model.no_shows.contains(&TEAM_MEMBERS[0]) {
             self.needs_roster_for_team = true;
         }
@@ -217,8 +226,9 @@ impl<'a, T: Tool> Teacher<'a, T> {
         self.check_results(&self.model)
     }
 
-    /// Writes `overrides.csv`, with the first request for each owner whom the results list. Returns
-    /// what those lines mean, or `None` if there are no such lines.
+    /// Writes a line of `overrides.csv` for each request. A request is skipped if its owner has a
+    /// line already, or is not in the results. Returns the same overrides in the model's form, or
+    /// `None` if no line was written.
     fn write_overrides(
         &self,
         requests: Option<&[OverrideRequest]>,
@@ -259,6 +269,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
     fn id_in_results(&self, results: &ResultsFolder, person: usize) -> Option<String> {
         let person_id = self.course.id_of_person(person);
         let Some(row) = results.submission_row(owner_of(person), &self.model) else {
+            // The person has no graded submission, but can have a row for handing in nothing.
             let has_no_show_row = results.no_show_row(&person_id).is_some();
             return has_no_show_row.then_some(person_id);
         };

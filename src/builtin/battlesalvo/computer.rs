@@ -29,10 +29,11 @@ pub enum Fault {
     IgnoresCellsLeft,
 }
 
-/// An orderly way of playing, which many students choose.
+/// An orderly way of placing ships and firing, which many students' programs have.
 #[derive(Clone, Copy)]
 pub struct TidyHabits {
-    /// The ships lie side by side from the top left corner, all vertical or all horizontal.
+    /// The ships lie side by side from the top left corner. They are all vertical if this is true,
+    /// and otherwise all horizontal.
     pub has_vertical_ships: bool,
     /// The player first fires along diagonals that are this many cells apart.
     pub diagonal_spacing: usize,
@@ -97,8 +98,8 @@ impl<'a> Computer<'a> {
             };
         }
 
-        // The cells of a diagonal share `row + column`. With a spacing of 3, this puts diagonals 0,
-        // 3, 6 and so on first.
+        // All the cells of a diagonal have the same `row + column`, which numbers the diagonal.
+        // With a spacing of 3, the sort puts the diagonals 0, 3, 6 and so on first.
         self.firing_order
             .sort_by_key(|cell| (cell.row + cell.column) % habits.diagonal_spacing);
         self
@@ -117,7 +118,8 @@ impl<'a> Computer<'a> {
 
         let mut salvo = self.best_targets(salvo_size);
         if self.has_fault(Fault::IgnoresCellsLeft) {
-            // The player fills up a short salvo with a cell that it has already fired at.
+            // A salvo is short only when it takes the last untried cells. The player fills it up
+            // with shots at the top left cell, which are therefore repeats.
             salvo.resize(salvo_size, Cell::TOP_LEFT);
         }
 
@@ -144,10 +146,12 @@ impl<'a> Computer<'a> {
             .collect();
 
         match self.strategy {
+            // The targets are already in the firing order, which was shuffled at the start.
             Strategy::Random => {}
             Strategy::Hunt => targets.sort_by_key(|&cell| Reverse(self.hunting_priority(cell))),
             Strategy::Density => {
-                // Both fleets have the same lengths, so the player can look at its own ships.
+                // This strategy fires where a ship is likeliest to lie, so it needs the lengths of
+                // the enemy's ships. Those are the same as the lengths of the player's own ships.
                 let lengths: Vec<usize> = self.board.ships.iter().map(|ship| ship.length).collect();
                 targets = density::likeliest_cells(&self.knowledge, &lengths, targets, count);
             }
@@ -174,7 +178,8 @@ impl<'a> Computer<'a> {
     }
 }
 
-/// How much a hunting player wants to fire at a cell. The first field counts most.
+/// How much a player with the strategy `Hunt` wants to fire at a cell. Priorities are compared by
+/// the first field, and the second field only breaks a tie.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct HuntingPriority {
     is_beside_hit: bool,
@@ -197,6 +202,7 @@ impl Player for Computer<'_> {
         Ok(to_points(&salvo))
     }
 
+    /// Takes the other player's salvo, and returns the shots that hit this player's ships.
     fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
         let hits = land_salvo(&mut self.board, salvo);
         Ok(to_points(&hits))
@@ -207,7 +213,8 @@ impl Player for Computer<'_> {
         Ok(())
     }
 
-    /// The computer exchanges no messages, so there is nothing to quote.
+    /// An exchange is the last request to a student's program with its reply, which an error
+    /// message can quote. The computer is called directly, so its exchange is empty.
     fn last_exchange(&self) -> Exchange<'_> {
         Exchange::default()
     }

@@ -31,10 +31,13 @@ use referee::SalvoReferee;
 pub use referee::Transport;
 use setup::{MIN_SIDE, SMALLEST_FLEET, Setup, Strategy};
 
+/// Defines the problem. `transport` says whether a student's program talks to the referee by TCP or
+/// by standard input and output.
 pub fn problem(transport: Transport) -> Problem {
     let about = About {
         title: "BattleSalvo: a player for Northeastern's CS 3500 game".to_owned(),
         statement: include_str!("statement.md").to_owned(),
+        // A student's file with one of these names is taken to be meant for this problem.
         file_names: ["battlesalvo", "player", "driver"]
             .map(str::to_owned)
             .into(),
@@ -107,6 +110,7 @@ impl Rules for SalvoRules {
         Some(Setup::random(size, rng))
     }
 
+    /// Names each extreme that a case set should cover, and says whether this set-up reaches it.
     fn extremes_reached(&self, setup: &Setup) -> Vec<(&'static str, bool)> {
         let width_and_height = (setup.width, setup.height);
         let ship_count = setup.ship_lengths().len();
@@ -124,9 +128,11 @@ impl Rules for SalvoRules {
         ]
     }
 
+    /// Predicts what a program with these faults would do, by letting the computer play with them.
     fn imitate(&self, faults: &[Fault], setup: &Setup) -> Imitation {
         let player = Computer::student(setup, Strategy::Hunt, faults, setup.seed);
         if game::breaks_a_rule(setup, player) {
+            // A student's program would fail too, though perhaps at another point of the game.
             Imitation::FailsUnpredictably
         } else {
             // The computer broke no rule. But a student's program with the same fault would fire
@@ -135,6 +141,7 @@ impl Rules for SalvoRules {
         }
     }
 
+    /// Lists smaller versions of a set-up, for the search for the smallest input that fails.
     fn simpler_inputs(&self, setup: Setup) -> impl Iterator<Item = Setup> {
         let mut simpler_setups = vec![Setup {
             ship_counts: SMALLEST_FLEET,

@@ -1,4 +1,5 @@
-//! Makers of named cases. A named case, such as `largest-answer`, tests one thing on purpose.
+//! Defines `CaseMaker`, which generates the input of a named case. A named case, such as
+//! `largest-answer`, tests one thing on purpose.
 
 use crate::problem::{Rng, SizeBounds};
 
@@ -20,7 +21,8 @@ impl<Input: 'static> CaseMaker<Input> {
         Self::with_sizes(name, move |_size_flags, rng| Some(make_input(rng)))
     }
 
-    /// Wraps a function that follows the teacher's size flags, and returns `None` if it fails.
+    /// Wraps a function that follows the teacher's size flags. The function returns `None` if it
+    /// could not make an input that fits both the flags and the name.
     pub fn with_sizes(
         name: &'static str,
         make_input: impl Fn(&SizeBounds, &mut Rng) -> Option<Input> + Send + Sync + 'static,

@@ -23,8 +23,8 @@ pub fn number_from_one(index: usize) -> String {
     (index + 1).to_string()
 }
 
-/// Draws a grid. Of a large grid, only the part around the highlighted cell is drawn, and the title
-/// says which part that is.
+/// Draws a grid. If the grid is large, only a window around the highlighted cell is drawn, and the
+/// title says which rows and columns the window has.
 pub fn draw_board(title: &str, grid: &Grid<u8>, highlight: Option<Cell>, labels: Labels) -> Board {
     let centre = highlight.unwrap_or(Cell::TOP_LEFT);
     let shown_rows = window_around(centre.row, grid.rows, MAX_SHOWN_ROWS);

@@ -6,6 +6,9 @@
 //! A rehit is a shot at a cell that was already hit, and a wreck is a ship that has sunk. After a
 //! hit, a program checks whether the ship sinks, and if so clears its cells to water. A number in a
 //! fault such as `ChecksWithin(1)` is a distance from the shot, in cells.
+//!
+//! `AlsoChecksAfterRehit(fault)` is a program that has `fault`, and that checks for sinking after a
+//! rehit too. In the output, each shot gets a line with a word, as in `b3: hit`.
 
 use super::fault::{Fault, Side, Spacing};
 use super::model::{ShotResult, Words};
@@ -36,6 +39,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
                  Check that you handle all three.",
         faults: &[
             Fault::RehitPrintsNothing,
+            // The text is what the program prints after the shot, in place of `: hit`.
             Fault::RehitPrintsNoWord(": "),
             Fault::RehitPrintsNoWord(": \n"),
         ],
@@ -50,6 +54,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Reread what becomes of a ship's cells when it sinks, and what later shots find \
                  there.",
         faults: &[
+            // The result is what the program reports for a later shot at the wreck.
             Fault::WreckStays(ShotResult::Hit),
             Fault::WreckStays(ShotResult::Sunk),
             Fault::WreckStays(ShotResult::Water),
@@ -186,6 +191,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         name: "one-digit-columns",
         advice: "A column is a number, and it can have more than one digit.",
         faults: &[
+            // Both programs take `b12` for `b1`. The first prints `b12`, and the second `b1`.
             Fault::ReadsFirstDigits {
                 count: 1,
                 prints_all_digits: true,
@@ -315,6 +321,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Compare a line of yours with the samples, character by character, from the \
                  shot to the word.",
         faults: &[
+            // For the shot `b3`, `{letter}` is `b`, `{LETTER}` is `B` and `{row}` is `1`.
             Fault::LineFormat("{letter}{column}:{word}\n"),
             Fault::LineFormat("{letter}{column} {word}\n"),
             Fault::LineFormat("{letter}{column} : {word}\n"),
@@ -330,6 +337,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         faults: &[
             Fault::FirstLetterCapital,
             Fault::WordInCapitals,
+            // The next two programs use Spanish words in place of Catalan ones.
             Fault::UsesWords(Words {
                 water: "agua",
                 ..Words::CATALAN
@@ -422,6 +430,7 @@ pub const MISTAKES: &[KnownMistake<Fault>] = &[
         advice: "Your program looks for the ship letter of another edition. Use the one in the \
                  statement that you were given.",
         faults: &[
+            // For a shot at a ship, a silent program prints nothing, and the other reports water.
             Fault::ExpectsOtherShipLetter { is_silent: false },
             Fault::ExpectsOtherShipLetter { is_silent: true },
         ],

@@ -79,12 +79,13 @@ impl ShipsEdition {
         let about = About {
             title: format!("Do we play ships? (Jutge.org P84528; {})", self.title_note),
             statement: self.statement(),
+            // A student's file with one of these names is taken to be meant for this problem.
             // "Vaixells" is Catalan for "ships".
             file_names: ["ships", self.name, "P84528", "vaixells"]
                 .map(str::to_owned)
                 .into(),
         };
-        // The samples are rewritten with this edition's ship letter.
+        // The three sample inputs are rewritten with this edition's ship letter.
         let samples: Vec<Vec<u8>> = include_samples!(1, 2, 3)
             .iter()
             .filter_map(|input| self.convert_input(input.as_bytes()).ok())
@@ -112,11 +113,13 @@ impl ShipsEdition {
         game
     }
 
+    /// Draws the game for a report. `answer_position` is a line and a column of the answer, and
+    /// picks the moment to draw. Without a position, the start of the game is drawn.
     fn draw(&self, game: &Game, answer_position: Option<(usize, usize)>) -> Picture {
         picture::draw_game(game, self.words, answer_position)
     }
 
-    /// Names the mistakes that a program shows here if it was written for the other edition.
+    /// Names the mistakes that a program for `other_edition` makes when it is graded in this one.
     fn mistakes_of_program_for(self, other_edition: Self) -> Vec<&'static str> {
         let mut names = Vec::new();
         if other_edition.words != self.words {
@@ -167,10 +170,12 @@ impl Rules for ShipsEdition {
         size_flags::game_fits_sizes(game, flags)
     }
 
+    /// Names each extreme that a case set should cover, and says whether this game reaches it.
     fn extremes_reached(&self, game: &Game) -> Vec<(&'static str, bool)> {
         Facts::measure(game).extremes_reached()
     }
 
+    /// Predicts what a program with these faults (bugs) would do in the game.
     fn imitate(&self, faults: &[Fault], game: &Game) -> Imitation {
         faulty::imitate(game, self.words, faults)
     }
@@ -195,6 +200,7 @@ impl Editions for ShipsEdition {
         other_editions
     }
 
+    /// Rewrites an input of any edition with this edition's ship letter.
     fn convert_input(&self, input: &[u8]) -> Result<Vec<u8>> {
         let game = parse_input(self, input)?;
         Ok(to_bytes(self.with_edition_letter(game)))

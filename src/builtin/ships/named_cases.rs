@@ -42,7 +42,9 @@ const PACKED: Plan = Plan {
 /// Lists the named cases, with the most useful first. The order must not change, because a case's
 /// place in the list decides which random numbers it gets.
 ///
-/// An entry has a name, a plan for the game, and a check that the game tests what its name says.
+/// An entry has a name, a plan for the game, and a check that the game tests what its name says. A
+/// plan gives a range for each size, and a tactic for shooting. The check looks at the `facts`,
+/// which are measurements of the generated game.
 #[rustfmt::skip]
 #[expect(clippy::too_many_lines, reason = "it is one flat table")]
 pub fn case_makers() -> Vec<CaseMaker<Game>> {
@@ -184,6 +186,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         ),
         planned(
             "ship-from-side-to-side",
+            // The border is water, so a ship of 8 cells spans a grid of 10 columns.
             Plan {
                 ship_lengths: 8..=8,
                 tactic: Tactic { sink_percent: 70, ..Tactic::PLAIN },
@@ -264,6 +267,7 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
         planned(
             "five-digit-columns",
             Plan { rows: 3..=3, columns: 66_000..=67_000, ships: 8..=12, shots: 1..=60, ..PACKED },
+            // A larger column does not fit in 16 bits.
             |facts| facts.max_shot_column > 65_535,
         ),
         planned(
@@ -286,7 +290,8 @@ pub fn case_makers() -> Vec<CaseMaker<Game>> {
 fn planned(name: &'static str, plan: Plan, fits_name: fn(&Facts) -> bool) -> CaseMaker<Game> {
     CaseMaker::with_sizes(name, move |flags, rng| {
         let game = plan.make_game(flags, rng)?;
-        fits_name(&Facts::measure(&game)).then_some(game)
+        let facts = Facts::measure(&game);
+        if fits_name(&facts) { Some(game) } else { None }
     })
 }
 
@@ -310,8 +315,9 @@ fn small_game_on_wide_grid(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
 
 fn small_game_on_tall_grid(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
     let game = small_game(flags, rng)?;
-    let rows = 26;
-    move_to_larger_grid(&game, rows, game.columns())
+    // The rows are named `a` to `z`.
+    let max_rows = 26;
+    move_to_larger_grid(&game, max_rows, game.columns())
 }
 
 fn small_game(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
@@ -328,6 +334,7 @@ fn small_game(flags: &SizeBounds, rng: &mut Rng) -> Option<Game> {
 /// The shots stay near the top left, so their columns have one digit. The case then catches a
 /// program whose array is too small for the grid, but not a program that misreads long numbers.
 fn move_to_larger_grid(game: &Game, rows: usize, columns: usize) -> Option<Game> {
+    // The border of the grid must stay water, so the ship ends just before it.
     let far_ship_length = 2;
     let last_row_inside_border = rows - 2;
     let right_border_column = columns - 1;

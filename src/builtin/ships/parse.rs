@@ -8,7 +8,7 @@ use crate::builtin::common::grid::{Cell, Grid};
 use crate::builtin::common::reader::{Reader, token_for_message};
 use crate::problem::Flaw;
 
-/// The engine stores columns in 32 bits, and this limit keeps them well within that.
+/// The solution stores column numbers in 32 bits, and this limit keeps them well within that.
 const MAX_COLUMNS: usize = u32::MAX as usize / 4;
 /// Setting this bit turns an ASCII capital into its lower-case letter.
 const LOWER_CASE_BIT: u8 = 0x20;
@@ -16,7 +16,8 @@ const LOWER_CASE_BIT: u8 = 0x20;
 const ROW_OFFSET: usize = 0;
 const COLUMN_OFFSET: usize = 1;
 
-/// Reads a whole game. `default_letter` becomes the ship letter if the grid has no ship.
+/// Reads a whole game. The ship letter is the letter that draws the ships, `S` or `V`. If the grid
+/// has no ship, `default_letter` is used.
 pub fn parse_game(reader: &mut Reader, default_letter: u8) -> Result<Game, Flaw> {
     let ParsedGrid {
         grid,
@@ -51,6 +52,7 @@ struct ParsedGrid {
 }
 
 fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
+    // A ship needs water on every side, which takes 3 cells. The rows are named `a` to `z`.
     let rows = reader.read_integer("the number of rows", 3..=26)?;
     let columns = reader.read_integer("the number of columns", 3..=MAX_COLUMNS)?;
     let input_size = reader.input().len();
@@ -91,7 +93,8 @@ fn parse_grid(reader: &mut Reader) -> Result<ParsedGrid, Flaw> {
     })
 }
 
-/// Finds a `V` in a grid whose ship letter is `S`, and otherwise an `S`, in either letter case.
+/// The column of the first ship symbol in a row that is not the grid's ship letter: a `V` among
+/// `S`s, or an `S` among `V`s. If `ship_letter` is `None`, the row is all water and has neither.
 fn find_other_ship_letter(symbols: &[u8], ship_letter: Option<u8>) -> Option<usize> {
     if ship_letter == Some(b'S') {
         memchr::memchr2(b'V', b'v', symbols)
@@ -119,6 +122,7 @@ fn check_fleet(
 ) -> Result<Fleet, Flaw> {
     let input = reader.input();
     let offset_of = |cell: Cell| row_offsets[cell.row] + cell.column;
+    // Some flaws involve a cell and the row above it, so their messages show both rows.
     let flaw_quoting_row_above = |cell: Cell, message: &str| {
         let row_above = row_offsets[cell.row - 1];
         Flaw::at_offset(input, offset_of(cell), Some(row_above), message)
@@ -167,8 +171,8 @@ fn parse_shot(
             return Err(not_a_shot(reader, token, rows));
         }
         column = column * 10 + usize::from(digit - b'0');
-        // The cap stops a very long number from overflowing. A capped column is still one past the
-        // last column, so it is refused below.
+        // The value is capped, so that a very long number cannot overflow. Columns count from 0, so
+        // a value that reaches the cap is off the grid, and is still refused below.
         column = column.min(columns);
     }
 
@@ -220,6 +224,7 @@ fn shot_off_grid(
 
 #[cold]
 fn warn_once_of_leading_zero(reader: &mut Reader) {
+    // The output repeats each shot, and a correct program could print `b03` as `b03` or `b3`.
     let message = "a column has a leading zero, and correct solutions differ in how they echo it";
     let has_warned = reader
         .warnings

@@ -49,7 +49,7 @@ pub enum HitOrder {
 }
 
 impl Tactic {
-    /// Sinks every ship and does nothing else.
+    /// This tactic sinks every ship and does nothing else.
     pub const PLAIN: Self = Self {
         attack_percent: 100,
         sink_percent: 100,
@@ -60,7 +60,7 @@ impl Tactic {
         mixes_attacks: false,
         starts_with_border_shots: false,
     };
-    /// Fires some shots of every kind.
+    /// This tactic fires some shots of every kind.
     pub const VARIED: Self = Self {
         attack_percent: 90,
         sink_percent: 65,
@@ -108,7 +108,8 @@ impl Tactic {
             }
         }
 
-        // Add shots until there are enough. After that, each further shot is added only by chance.
+        // The game is padded with misses and repeated shots until it has `min_shots`. Beyond that,
+        // each further shot has the same chance as a miss, so a tactic without misses adds none.
         while shots.len() < max_shots {
             let adds_shot = shots.len() < min_shots || rng.percent_chance(self.miss_percent);
             if !adds_shot {
@@ -154,8 +155,8 @@ impl Tactic {
             attack_indices.extend(repeat_n(attack_index, attack.len()));
         }
         if self.mixes_attacks {
-            for window in attack_indices.chunks_mut(MIXING_GROUP_SIZE) {
-                rng.shuffle(window);
+            for group in attack_indices.chunks_mut(MIXING_GROUP_SIZE) {
+                rng.shuffle(group);
             }
         }
         attack_indices
@@ -180,7 +181,8 @@ impl Tactic {
         }
 
         if sinks_ship {
-            // Shots at the wreck go to the cells that a program is most likely to leave uncleared.
+            // A program must turn a sunk ship's cells into water. Shots at the wreck go to the
+            // cells that a program is most likely to forget.
             let first_hit = targets[0];
             let sinking_hit = targets[ship.length - 1];
             let wreck_targets = [ship.start, ship.last_cell(), sinking_hit, first_hit];
@@ -241,6 +243,7 @@ fn spared_cell_count(ship: Ship, rng: &mut Rng) -> usize {
 /// Chooses a cell of water. It is often beside a ship, to catch an index that is off by one.
 fn random_miss(fleet: &Fleet, ships: &[Ship], rng: &mut Rng) -> Cell {
     let grid = fleet.grid();
+    // Cells are drawn until one of them is water.
     loop {
         let cell = if !ships.is_empty() && rng.percent_chance(50) {
             let ship = rng.pick(ships);

@@ -27,8 +27,11 @@ struct EarlierFiles {
     hunted: FileHashes,
 }
 
-/// Replaces the set in `folder`. A built-in problem has no `problem_folder`. Returns the names of
-/// the other cases that stay in the folder beside the new set.
+/// Replaces the set in `folder`. Returns the names of the other cases that stay in the folder
+/// beside the new set.
+///
+/// `problem_folder` is where the teacher defined the problem, or `None` for a built-in problem.
+/// `spec` holds the options with which the cases were generated.
 pub fn write_set(
     folder: &Path,
     cases: &[Case],
@@ -40,6 +43,7 @@ pub fn write_set(
     files::ensure_writable(folder)?;
     let mut earlier_files = read_earlier_files(folder);
 
+    // The batch holds the new files back until `commit` moves them all into place.
     let mut batch = Batch::default();
     // An interactive problem is a game that a referee judges, so it has no answers to renew.
     let is_interactive = problem.referee().is_some();
@@ -47,6 +51,8 @@ pub fn write_set(
         renew_hunted_answers(&mut batch, folder, problem, &mut earlier_files.hunted)?;
     }
 
+    // For a teacher's problem, the manifest records where the problem is. It also records how the
+    // problem is judged, in case the set is later moved away from it.
     let mut path_to_problem = None;
     let mut judged_by = None;
     if let Some(problem_folder) = problem_folder {
@@ -97,7 +103,7 @@ fn read_earlier_files(folder: &Path) -> EarlierFiles {
     }
 }
 
-/// Answers the hunted cases again, since the teacher may have corrected the solution. An answer
+/// Runs the solution on the hunted cases again, since the teacher may have corrected it. An answer
 /// that the teacher has edited by hand is left alone.
 fn renew_hunted_answers(
     batch: &mut Batch,
@@ -109,7 +115,9 @@ fn renew_hunted_answers(
         let Some(answer_path) = &case_files.answer else {
             continue;
         };
-        let Some(recorded_hash) = hunted.get_mut(&name_in_set(answer_path, folder)?) else {
+        let answer_name = name_in_set(answer_path, folder)?;
+        let Some(recorded_hash) = hunted.get_mut(&answer_name) else {
+            // This is not a hunted case.
             continue;
         };
         let case = case_files.read()?;

@@ -1,8 +1,9 @@
 //! Checks a case set before anybody is marked on it.
 //!
 //! Start reading at `stored_cases`, which validates each input. `stale_answers` finds answers that
-//! were left behind when an input was edited. `comparison` checks that the comparison can tell the
-//! answers apart. `solution` checks the teacher's solution against the checker and the samples.
+//! were left behind when an input was edited. `comparison` checks that the chosen way of comparing
+//! outputs can tell the cases' answers apart. `solution` checks the teacher's solution against the
+//! checker (the program that judges outputs) and against the sample cases.
 
 mod comparison;
 mod solution;

@@ -1,4 +1,5 @@
 //! The `hunt` command, which tries fresh random cases on the submissions that pass the whole set.
+//! The set is the teacher's existing collection of test cases.
 //!
 //! A submission that fails a fresh case is caught. The cases that catch submissions can be added
 //! to the set.
@@ -89,6 +90,7 @@ impl HuntArgs {
         if has_untried_submissions {
             return Ok(Status::Failed);
         }
+        // The exit status answers a yes-or-no question: does the set catch every faulty submission?
         let is_set_sufficient = caught_submissions.is_empty();
         Ok(Status::from_answer(is_set_sufficient))
     }
@@ -119,7 +121,8 @@ impl HuntArgs {
         let progress = console.start_progress(total_steps);
         let fresh_cases_for = |problem: &LoadedProblem| self.fresh_cases_for(problem, seed);
         let results = pipeline.hunt(&class.submissions, fresh_cases_for, &progress);
-        // Ctrl-C can make the hunt fail, so an interrupt is checked for before the hunt's error.
+        // Ctrl-C can make the hunt fail. The teacher should then hear of the interrupt and not of
+        // that failure, so the interrupt is checked first.
         interrupt::check()?;
         results
     }
@@ -228,6 +231,7 @@ fn print_as_rows(
 ) -> Result<()> {
     let headings = ["id", "verdict", "message", "input", "expected"];
     let mut rows = Vec::new();
+    // `smallest` is the smallest input that was found on which the submission fails.
     for CaughtSubmission { owner_id, smallest } in caught_submissions {
         rows.push([
             owner_id.clone(),

@@ -1,5 +1,8 @@
 //! Parses the arithmetic and the conditions in a description of an input, by recursive descent.
 //!
+//! A description is a template of an input. Each value in it is a *field* in braces, such as
+//! `{n: int 1..9}`, and later expressions can use the field's name, as in `{int 1..2*n}`.
+//!
 //! The functions go from the operators that bind most loosely to those that bind most tightly.
 
 use super::error::{ParseResult, fail_at};
@@ -11,7 +14,7 @@ use crate::described::expression::{Expression, Operator};
 /// Expressions are parsed and evaluated by recursion, so their size must be limited.
 const MAX_TERMS: usize = 100;
 
-/// The symbols of one level of precedence, with their operators.
+/// The symbols of one level of precedence, each with the operator that it stands for.
 type Symbols = &'static [(&'static str, Operator)];
 
 /// The longer symbols come first, so that `<=` is not read as `<`.
@@ -77,7 +80,7 @@ impl Parser<'_> {
     /// Parses a sum, or a chain of comparisons. `a < b < c` means `a < b and b < c`.
     fn parse_comparison(&mut self) -> ParseResult<Expression> {
         let mut left = self.parse_sum()?;
-        let mut chain = None;
+        let mut chain: Option<Expression> = None;
         while let Some(operator) = self.take_operator(COMPARISONS) {
             self.current_field.has_comparison = true;
             let right = self.parse_sum()?;
@@ -105,7 +108,8 @@ impl Parser<'_> {
 
     fn parse_product(&mut self) -> ParseResult<Expression> {
         let mut left = self.parse_factor()?;
-        // A slash may also open a regular expression, which then ends the arithmetic.
+        // A slash is not always a division. In `{chars n /[a-z]/}` it opens a pattern, and the
+        // arithmetic ends before it.
         while !self.scanner.is_pattern_next()
             && let Some(operator) = self.take_operator(PRODUCT_SYMBOLS)
         {
@@ -151,18 +155,19 @@ impl Parser<'_> {
         if word.is_empty() {
             return fail_at(start, "expected a number or an earlier name here");
         }
-        if !self.scanner.remaining().starts_with('(') {
+        let looks_like_call = self.scanner.remaining().starts_with('(');
+        if !looks_like_call {
             return self.resolve_name(word, start, NameUse::Value);
         }
 
-        let is_a_name = self.names.iter().any(|name| name.text == word);
+        let is_field_name = self.names.iter().any(|name| name.text == word);
         match word.to_lowercase().as_str() {
             "len" => self.parse_len_argument(),
             "min" => self.parse_arguments(Operator::Min),
             "max" => self.parse_arguments(Operator::Max),
-            // `n(` is no call here. In `{grid n(n+1) /./}`, the bracket starts the count of
-            // columns.
-            _ if is_a_name => self.resolve_name(word, start, NameUse::Value),
+            // A field's name before a bracket is not a call. For example, `{grid n(n+1) /./}` has
+            // two separate counts: `n` rows and `(n+1)` columns.
+            _ if is_field_name => self.resolve_name(word, start, NameUse::Value),
             _ => fail_at(
                 start,
                 &format!("there is no function `{word}`; use min, max or len"),
@@ -172,6 +177,7 @@ impl Parser<'_> {
 
     /// Parses what follows an opening bracket, up to and including the closing one.
     fn parse_inside_brackets(&mut self) -> ParseResult<Expression> {
+        // Comparisons, `and` and `or` are allowed only in a condition.
         let inner = if self.current_field.is_condition {
             self.parse_or()?
         } else {
@@ -226,7 +232,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Looks up the name that starts at the byte `start`, and checks that it may be used that way.
+    /// Looks up the name `word`, and checks that its field allows `name_use`. An error points at
+    /// the byte `start`.
     fn resolve_name(
         &mut self,
         word: &str,
@@ -241,6 +248,7 @@ impl Parser<'_> {
             );
         };
 
+        // The name of a number stands alone. The name of a text or a list must stand in `len(...)`.
         match (self.names[name_index].meaning, name_use) {
             (Meaning::Number { decimals, .. }, NameUse::Value) => self.note_decimals(decimals),
             (Meaning::Length, NameUse::Length) => {}
@@ -250,6 +258,8 @@ impl Parser<'_> {
             (Meaning::Number { .. }, NameUse::Length) => {
                 return fail_at(start, &format!("`{word}` is a number; leave out `len`"));
             }
+            // The name of a grid or a graph only labels cases. To use a grid's size, the teacher
+            // must first give its counts of rows and columns their own named fields.
             (Meaning::Label, _) => {
                 return fail_at(start, &format!("`{word}` has no value; name its counts"));
             }
@@ -265,13 +275,15 @@ impl Parser<'_> {
             .find(|name| name.text.eq_ignore_ascii_case(word));
         match similar_name {
             Some(name) if name.is_in_scope => format!("did you mean `{}`?", name.text),
+            // The name is out of scope. For example, it was defined inside a `@repeat` block, and
+            // is used after the end of that block.
             Some(_) => "a name ends with its repeat or branch, so use it there".to_owned(),
             None => format!("give it to an earlier field, as in {{{word}: int 1..9}}"),
         }
     }
 
-    /// Keeps track of the most decimals in the bounds of a field. That is how a `real` field gets
-    /// its decimals: `0.00..1` has two.
+    /// Records how many decimal places a number in the field's bounds has. A `real` field takes
+    /// the highest such count, so `{real 0.00..1}` has two decimal places.
     fn note_decimals(&mut self, decimals: u32) {
         self.current_field.most_decimals = self.current_field.most_decimals.max(decimals);
     }

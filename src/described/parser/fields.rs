@@ -3,6 +3,9 @@
 //! A site is a place where the description leaves a choice open, such as the `1..9` of
 //! `{int 1..9}`. Each site has a label, which is made from the field's name. The label appears in
 //! the names of cases, as in `n-at-most` or `word-length-at-least`.
+//!
+//! A quote is a field's text as the teacher wrote it, for use in messages. It also lists the names
+//! that the field mentions, such as the `n` in `{int 1..n}`.
 
 use super::error::{ParseResult, fail_at};
 use super::pattern::TextPattern;
@@ -19,7 +22,7 @@ use crate::described::tree::{
 const LIST_ITEM_KINDS: [&str; 4] = ["int", "real", "text", "chars"];
 /// The item of a list has no name of its own.
 const NO_NAME: Option<NameIndex> = None;
-/// No case is named after a site without a label.
+/// A site is given no label if no case should be named after it.
 const NO_LABEL: Option<String> = None;
 /// Bounds that mention no names can be calculated without any values.
 const NO_NAME_VALUES: &[Decimal] = &[];
@@ -50,7 +53,8 @@ impl<'a> Parser<'a> {
         self.start_field(field_length(self.scanner.remaining()));
         self.scanner.take("{");
         let name = self.parse_field_name()?;
-        // The name is only added once the field is complete, but its index is already known.
+        // The name is added to `self.names` only once the field is complete. It will go at the end
+        // of that list, so its index is already known.
         let next_name_index = self.names.len();
         let name_index = name.is_some().then_some(next_name_index);
         let first_site = self.sites.len();
@@ -59,6 +63,7 @@ impl<'a> Parser<'a> {
         let remedy = "close the field, and write numbers with no commas or spaces inside";
         self.scanner.expect("}", remedy)?;
 
+        // More digits can follow a number with no space between, as in `{int 0..99}{int 0..9}`.
         if let Node::Number(number) = &mut node {
             let after_field = self.scanner.remaining();
             number.may_touch_digits =
@@ -90,6 +95,8 @@ impl<'a> Parser<'a> {
 
     /// Brings the name of the field that was just parsed into scope.
     fn add_name(&mut self, name: &str, field: &Node, first_site_of_field: SiteIndex) {
+        // The name of a number stands for its value, and the name of a text or a list is used in
+        // `len(name)`. The name of a grid or a graph serves only as a label.
         let meaning = match field {
             Node::Number(number) => Meaning::Number {
                 site: number.site,
@@ -98,7 +105,8 @@ impl<'a> Parser<'a> {
             Node::Grid(_) | Node::Graph(_) => Meaning::Label,
             _ => Meaning::Length,
         };
-        // The value depends on the names that the field mentions, and on the field's own choices.
+        // The deciding sites are all the sites that affect the field's value: the sites behind the
+        // names that the field mentions, and the field's own sites.
         let mut deciding_sites = self.current_quote().deciding_sites;
         deciding_sites.extend(first_site_of_field..self.sites.len());
 
@@ -134,7 +142,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Parses how many there are of something. A range gets a site with this label.
+    /// Parses a count, such as the length of a list. A count that is a range, such as `1..9`,
+    /// leaves a choice open, and so gets a site with this label.
     pub(super) fn parse_count(&mut self, label: String) -> ParseResult<Count> {
         let start = self.scanner.skip_spaces();
         let first_mention_in_count = self.current_field.mentioned_names.len();
@@ -207,7 +216,7 @@ impl<'a> Parser<'a> {
     ) -> ParseResult<Node> {
         let start = self.scanner.skip_spaces();
         let parsed_bounds = self.parse_bounds()?;
-        // A number field needs a range. No `..` comes next, so this reports the error.
+        // A number field must be a range. Otherwise `expect` fails and reports the missing `..`.
         if !parsed_bounds.is_range {
             self.scanner
                 .expect("..", "a range is written as in 1..100")?;
@@ -241,12 +250,14 @@ impl<'a> Parser<'a> {
             );
         }
 
+        // A number is stored without its decimal point. `unit` is how 1 is stored: 1.00 is 100.
         let unit = 10_i128.pow(decimals);
         Ok(Node::Number(Number {
             site: self.add_site(Some(label.to_owned()), SiteKind::Number { unit }),
             name: name_index,
             bounds: parsed_bounds.bounds,
             decimals,
+            // `parse_field` sets this once it sees what follows the field.
             may_touch_digits: false,
         }))
     }
@@ -297,7 +308,8 @@ impl<'a> Parser<'a> {
         let is_distinct = self.scanner.take_keyword("distinct");
         let is_sorted_last = self.scanner.take_keyword("sorted");
         let is_sorted = is_sorted_first || is_sorted_last;
-        if (is_sorted || is_distinct) && self.may_hold_a_space(&body.nodes) {
+        // Spaces separate the items, so an item with a space inside would be read as two items.
+        if (is_sorted || is_distinct) && self.can_contain_space(&body.nodes) {
             let message = "items that may hold a space cannot be told apart; \
                            take it out of the pattern";
             return fail_at(item_start, message);
@@ -312,6 +324,7 @@ impl<'a> Parser<'a> {
         if let [Node::Number(number)] = &body.nodes[..] {
             self.sites[number.site].list = list;
         }
+        // The syntax tree has no node for a list. A list is a repetition of its item.
         Ok(Node::Repeat(Repeat { count, body, list }))
     }
 
@@ -323,6 +336,7 @@ impl<'a> Parser<'a> {
         }
 
         let first_site = self.sites.len();
+        // While `open_repeats` is above zero, each new site is marked as repeated.
         self.open_repeats += 1;
         let node = self.parse_field_body(&format!("{list_label}-item"), NO_NAME)?;
         self.open_repeats -= 1;
@@ -332,19 +346,19 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn may_hold_a_space(&self, nodes: &[Node]) -> bool {
+    fn can_contain_space(&self, nodes: &[Node]) -> bool {
         nodes.iter().any(|node| match node {
             Node::Literal(literal) => literal.contains(&b' '),
             Node::Characters(characters) => match &self.sites[characters.site].kind {
                 SiteKind::Character { class } => class.contains(&b' '),
                 _ => false,
             },
-            Node::Text(text) => self.may_hold_a_space(&text.nodes),
-            Node::Repeat(repeat) => self.may_hold_a_space(&repeat.body.nodes),
+            Node::Text(text) => self.can_contain_space(&text.nodes),
+            Node::Repeat(repeat) => self.can_contain_space(&repeat.body.nodes),
             Node::Either(either) => either
                 .branches
                 .iter()
-                .any(|branch| self.may_hold_a_space(&branch.nodes)),
+                .any(|branch| self.can_contain_space(&branch.nodes)),
             _ => false,
         })
     }
@@ -358,6 +372,7 @@ impl<'a> Parser<'a> {
         } else {
             Vec::new()
         };
+        // This site chooses the cells in which the markers stand.
         let marker_site = self.add_site(NO_LABEL, SiteKind::Cell);
         Ok(Node::Grid(Grid {
             rows,
@@ -409,6 +424,8 @@ impl<'a> Parser<'a> {
         let node_count = self.parse_count(format!("{label}-nodes"))?;
         // Only a count that is a range, such as `1..9`, has a site.
         let is_range = node_count.site.is_some();
+        // The input lists only the edges, so a program could not know a count of nodes that is
+        // chosen here. The teacher must write `{n: int 1..9}` first, and then `{tree n}`.
         if is_range {
             let message = "the edges do not show how many nodes there are; name that number first";
             return fail_at(start, message);
@@ -432,7 +449,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The length of the field at the start of a text, up to its closing brace or else the text's end.
-/// An escaped brace inside a pattern can mislead this. That does no harm, since the result is only
+/// An escaped brace in a pattern can make the length wrong. That does no harm, since it is only
 /// used for messages and labels.
 pub fn field_length(text: &str) -> usize {
     let mut open_braces = 0;

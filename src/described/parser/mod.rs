@@ -1,7 +1,8 @@
-//! Parses a teacher's description of an input into a syntax tree.
+//! Parses a teacher's description of an input into a syntax tree. A description is a template of
+//! the input, in which each value is a field in braces, such as `{n: int 1..9}`.
 //!
 //! One `Parser`, defined in `state`, does the work. Start reading at `lines`, which handles lines
-//! and directives such as `@repeat`. It leaves what stands in braces to `fields`, which in turn
+//! and directives such as `@repeat`. Each field is parsed by `fields`, which in turn
 //! uses `expressions` for arithmetic and `pattern` for regular expressions.
 
 mod error;

@@ -18,13 +18,14 @@ const MAX_CHOSEN_CASES: usize = 4;
 /// Only this many findings are kept, since a longer list would hide the likeliest cause.
 const MAX_FINDINGS: usize = 3;
 
-/// Investigates one case for each kind of failure. `smallest` is the result of shrinking a failing
-/// input. If there is one, it is investigated first.
+/// Investigates one case for each kind of failure. `smallest` is a failing input that has been
+/// shrunk, which means made as small as possible. If it is given, it is investigated first.
 pub fn find_faulty_lines(
     tester: &Tester,
     runs: &Runs,
     smallest: Option<&Counterexample>,
 ) -> Result<Findings> {
+    // `Tle` means that the time limit was exceeded, and `Skip` means that the case was not run.
     let finishes_some_case = runs
         .outcomes
         .iter()
@@ -53,6 +54,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// The key covers everything that affects the findings. That includes whether each case may be
+    /// shown to the student, and whether Valgrind is installed.
     fn cache_key(&self) -> Key {
         let mut cases = Vec::new();
         for &case_index in &self.case_indices {
@@ -101,6 +104,8 @@ impl Search<'_> {
             return Ok(Findings::default());
         }
 
+        // C and C++ need tools that find memory errors. The other languages are "managed": their
+        // runtimes report such errors themselves.
         let graded_build = &self.tester.executable;
         let mut findings = if graded_build.program.manages_own_memory() {
             native::investigate(graded_build, &probes, self.finishes_some_case)?
@@ -116,8 +121,9 @@ impl Search<'_> {
 fn choose_cases(runs: &Runs) -> Vec<usize> {
     let outcomes = &runs.outcomes;
 
-    // Public cases are preferred, since their values can be shown to the student. Timeouts (TLE)
-    // get no such preference, since the smallest input shows best whether a loop is endless.
+    // The cases are taken from the smallest to the largest, but public cases go first, since their
+    // values can be shown to the student. A public case that timed out does not go first, since the
+    // smallest input shows best whether a loop is endless.
     let mut preferred_cases = Vec::new();
     let mut other_cases = Vec::new();
     for &case_index in &runs.suite.indices_by_size {
@@ -142,7 +148,8 @@ fn choose_cases(runs: &Runs) -> Vec<usize> {
         }
     }
 
-    // Wrong answers are moved to the end, since a crash or an endless loop is a likelier cause.
+    // Wrong answers are moved to the end, since `false` sorts before `true`. A crash or an endless
+    // loop is likelier to lead to the faulty line.
     chosen_cases.sort_by_key(|&case_index| outcomes[case_index].verdict == Verdict::Wa);
     chosen_cases
 }

@@ -17,7 +17,7 @@ const MAX_VARIABLES_TRIED: usize = 60;
 const MAX_VARIABLES_REPORTED: usize = 2;
 
 pub struct UnsetMemorySearch<'a> {
-    /// The build in which unset memory can be filled.
+    /// A special build of the program, in which unset memory can be filled with a chosen byte.
     pub checked_build: &'a CheckedBuild,
     /// The build for Valgrind, which has no sanitizers.
     pub unoptimised_build: &'a Executable,
@@ -41,7 +41,7 @@ impl UnsetMemorySearch<'_> {
             .iter()
             .take(MAX_VARIABLES_TRIED);
         for (index, variable) in variables.enumerate() {
-            if self.changes_result(Filling::OneVariable { index, byte })? {
+            if self.rerun_gives_other_result(Filling::OneVariable { index, byte })? {
                 findings.push(unset_variable_finding(variable));
             }
             if findings.len() == MAX_VARIABLES_REPORTED {
@@ -51,7 +51,7 @@ impl UnsetMemorySearch<'_> {
 
         // Only Valgrind can tell which line reads unset memory on the heap.
         if findings.is_empty()
-            && self.changes_result(Filling::Heap(byte))?
+            && self.rerun_gives_other_result(Filling::Heap(byte))?
             && let Some(error) = valgrind::first_error(self.unoptimised_build, self.probe)?
         {
             findings.push(error);
@@ -59,7 +59,8 @@ impl UnsetMemorySearch<'_> {
         Ok(findings)
     }
 
-    fn changes_result(&self, filling: Filling) -> Result<bool> {
+    /// Runs the program with this filling of its unset memory, and compares with the run on zeros.
+    fn rerun_gives_other_result(&self, filling: Filling) -> Result<bool> {
         let run = self.checked_build.run(self.probe, filling)?;
         Ok(!run.behaves_like(self.zeros_run))
     }

@@ -15,7 +15,8 @@ const BARE_MAIN_RELEASE: u32 = 25;
 /// The plan for the program that starts in `main`.
 ///
 /// A submission may hold several copies of a project, each with its own source tree such as `src/`.
-/// So the first attempt builds `main` with the files that it needs from its own tree. The second
+/// So the plan has three attempts to build the program, which are tried in order.
+/// The first attempt builds `main` with the files that it needs from its own tree. The second
 /// attempt takes such files from anywhere in the submission. The last builds `main` alone.
 pub fn plan_for_sources(
     java: &dyn LanguageSupport,
@@ -27,14 +28,15 @@ pub fn plan_for_sources(
         .iter()
         .copied()
         .filter(|file| file.is_in_language(java));
+    // These are the Java files other than `main`, with those in the nearest folders first.
     let other_files = nearest_first(main, java_files);
 
     let main_root = source_root(main);
     let mut files_in_same_tree = other_files.clone();
     files_in_same_tree.retain(|file| source_root(file) == main_root);
 
-    let needed_in_same_tree = reachable_files(main, &files_in_same_tree, needs);
-    let needed_anywhere = reachable_files(main, &other_files, needs);
+    let needed_in_same_tree = reachable_files(main, &files_in_same_tree, depends_on);
+    let needed_anywhere = reachable_files(main, &other_files, depends_on);
     let mut plan = Plan::from_source_lists(&[&needed_in_same_tree, &needed_anywhere, &[main]]);
 
     let parsed_main = ParsedFile::new(&main.text);
@@ -57,7 +59,8 @@ pub fn placeholders(
     files: &[&Source],
     commands: &Commands,
 ) -> BTreeMap<&'static str, TextOrPaths> {
-    let mut class_path = vec![BUILT_NAME.to_owned()];
+    let built_classes_folder = BUILT_NAME.to_owned();
+    let mut class_path = vec![built_classes_folder];
     for file in files {
         if file.name.ends_with(".jar") {
             class_path.push(file.name.clone());
@@ -75,10 +78,12 @@ pub fn placeholders(
 
 /// The full name of the class that the program starts in.
 fn choose_main_class(main: &ParsedFile, commands: &Commands) -> Result<String, Obstacle> {
+    // Recent Java allows a `main` with no class around it, and makes up a class for that file.
     if main.has_main_outside_any_class() {
         return Ok("Main".to_owned());
     }
 
+    // These are the full names of the file's classes that have a `main` method.
     let main_classes = main.main_classes();
     let mut preferred_names = Vec::new();
     if let Some(name_in_settings) = &commands.main_class {
@@ -92,7 +97,8 @@ fn choose_main_class(main: &ParsedFile, commands: &Commands) -> Result<String, O
     let preferred_class = preferred_names
         .into_iter()
         .find_map(|name| find_class(&main_classes, name));
-    // A class name is empty where a stray brace has left `main` outside its class.
+    // A stray brace can leave `main` outside its class. That `main` is listed with an empty class
+    // name, which cannot be run.
     if let Some(class) = preferred_class
         && !class.is_empty()
     {
@@ -122,7 +128,7 @@ pub fn find_class<'a>(full_names: &'a [String], name: &str) -> Option<&'a String
 }
 
 /// Whether `using_file` can see the package of `file`, and mentions one of the classes in `file`.
-fn needs(using_file: &Source, file: &Source) -> bool {
+fn depends_on(using_file: &Source, file: &Source) -> bool {
     let mentions = &using_file.outline().mentioned_names;
 
     let package = package_prefix(file);
@@ -156,7 +162,7 @@ fn package_prefix(file: &Source) -> &str {
     let Some(class) = file.outline().defined_symbols.first() else {
         return "";
     };
-    // A class's signature is its package followed by its name.
+    // A class's signature is its full name, such as `app.util.Stack`.
     class
         .signature
         .strip_suffix(&class.name)

@@ -19,7 +19,7 @@ const BOOT_SCRIPT: &str = "exec(__import__('sys').argv.pop(1), {})";
 /// The modules that are safe to load before the first case. Loading such a module prints nothing,
 /// starts nothing and reads no input.
 #[rustfmt::skip]
-const QUIET_MODULES: &[&str] = &[
+const PRELOADABLE_MODULES: &[&str] = &[
     "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv",
     "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq", "io",
     "itertools", "json", "math", "operator", "os", "random", "re", "statistics", "string", "sys",
@@ -32,14 +32,15 @@ const MEMORY_NAMES: &[&str] = &["__del__", "gc", "weakref", "RecursionError", "M
 /// The built-in functions that give away an object's address.
 const ADDRESS_FUNCTIONS: &[&str] = &["id", "hash"];
 
-/// How to start a program warm, if that is safe. `texts` are its files, with the main one first.
+/// Returns the interpreter's options for a warm start, or `None` if the program must run cold.
+/// `texts` holds the source of each of the program's files, with the main file first.
 pub fn start(texts: &[String]) -> Option<WarmStart> {
     let files: Vec<Syntax> = texts
         .iter()
         .map(|text| Syntax::parse(tree_sitter_python::LANGUAGE, text))
         .collect();
     let main_file = files.first()?;
-    if may_notice_the_fork(&files) {
+    if could_behave_differently_in_fork(&files) {
         return None;
     }
 
@@ -53,13 +54,14 @@ pub fn start(texts: &[String]) -> Option<WarmStart> {
     ];
     Some(WarmStart {
         options: options.map(str::to_owned).into(),
+        // Python runs the server from its source, so no helper program has to be compiled.
         helper: None,
     })
 }
 
-/// Whether a program may behave differently in a fork. Its objects have other addresses there than
-/// in a cold run, and are collected at other times.
-fn may_notice_the_fork(files: &[Syntax]) -> bool {
+/// Whether a program could behave differently in a fork. Its objects have other addresses there
+/// than in a cold run, and are collected at other times.
+fn could_behave_differently_in_fork(files: &[Syntax]) -> bool {
     if any_node(files, inspects_memory) {
         return true;
     }
@@ -74,7 +76,8 @@ fn any_node(files: &[Syntax], predicate: fn(&Syntax, Node) -> bool) -> bool {
         .any(|file| file.nodes().any(|node| predicate(file, node)))
 }
 
-/// Whether a node is like `gc`, `id(row)` or the argument `key=id`.
+/// Whether a node depends on addresses or on garbage collection, as do the name `gc`, the call
+/// `id(row)` and the argument `key=id`.
 fn inspects_memory(file: &Syntax, node: Node) -> bool {
     match node.kind() {
         "identifier" => MEMORY_NAMES.contains(&file.text(node)),
@@ -112,7 +115,8 @@ fn makes_an_object(file: &Syntax, node: Node) -> bool {
     }
 }
 
-/// The quiet modules that a file imports before it does anything else.
+/// The modules that a file imports before it does anything else. The list stops at the first
+/// statement that imports a module which is not safe to load ahead.
 fn leading_imports<'a>(file: &Syntax<'a>) -> Vec<&'a str> {
     let mut leading_modules = Vec::new();
     for statement in file.top_level_nodes() {
@@ -127,7 +131,10 @@ fn leading_imports<'a>(file: &Syntax<'a>) -> Vec<&'a str> {
                 .collect(),
             _ => break,
         };
-        if !modules.iter().all(|module| QUIET_MODULES.contains(module)) {
+        if !modules
+            .iter()
+            .all(|module| PRELOADABLE_MODULES.contains(module))
+        {
             break;
         }
         leading_modules.extend(modules);
@@ -180,7 +187,9 @@ mod tests {
 
     #[test]
     fn a_variable_named_id_in_a_set_can_run_warm() {
-        assert_eq!(modules_loaded_ahead("id = 3\nprint({id})\n").unwrap(), "");
+        let source = "id = 3\nprint({id})\n";
+        let no_modules = "";
+        assert_eq!(modules_loaded_ahead(source).unwrap(), no_modules);
     }
 
     #[test]

@@ -35,7 +35,7 @@ type Constants = BTreeMap<String, Value>;
 
 /// Copies the package's programs and statements with the constants filled in, and returns the
 /// folder of the copy. A package that has no constants is not copied, and its own folder is
-/// returned.
+/// returned. `machine` provides the temporary folder for the copy.
 pub fn substitute_constants(
     package: &Path,
     constants: &Constants,
@@ -56,7 +56,7 @@ pub fn substitute_constants(
         let max_files = usize::MAX;
         let tree = Tree::read(&folder, max_files)?;
         for file in tree.files.iter().chain(&tree.links) {
-            // A link is copied only if it leads to a file.
+            // A symbolic link is copied only if it leads to a file.
             if !file.path.is_file() {
                 continue;
             }
@@ -79,13 +79,16 @@ fn replacement_for(reference: &Captures, constants: &Constants) -> Vec<u8> {
         None => DEFAULT_VARIANT.into(),
     };
 
-    match look_up(&name, &variant, constants) {
-        Some(value) => as_text(value).into_bytes(),
+    let Some(value) = look_up(&name, &variant, constants) else {
         // The braces may be ordinary code, such as the C array `{{1}}`, so they stay as they are.
-        None => reference[0].to_vec(),
-    }
+        let whole_match = &reference[0];
+        return whole_match.to_vec();
+    };
+    as_text(value).into_bytes()
 }
 
+/// The value of one variant of a constant. A constant is either a map of variants, or a single
+/// value, which serves as its default variant.
 fn look_up<'a>(name: &str, variant: &str, constants: &'a Constants) -> Option<&'a Value> {
     match constants.get(name)? {
         Value::Object(variants) => variants.get(variant),

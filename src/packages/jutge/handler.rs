@@ -22,9 +22,9 @@ use crate::verdict::Verdict;
 const IGNORED_KEYS: &[&str] = &[
     "func_name",
     "invisible_main",
-    // This lists the Python libraries that Jutge.org installs for the problem. If a program imports
-    // one that is missing here, fleetgrade notices that by itself, and gives no mark instead of a
-    // wrong mark. So it has no need of the list.
+    // This key lists the Python libraries that Jutge.org installs for the problem. Fleetgrade does
+    // not need the list, since it notices by itself when a program imports a library that this
+    // machine lacks.
     "pylibs",
     "continue_on_ee",
     "visibility",
@@ -66,7 +66,8 @@ pub struct Handler {
     presentation_error: Value,
 
     // The checkers `elastic` and `elastic2` allow the items of an output to come in any order.
-    // These keys say what stands between the items, and around each inner list.
+    // `elastic` reads one list, whose items are divided by `separator`. `elastic2` reads a list of
+    // lists with two separators, and each inner list stands between `starting` and `ending`.
     separator: Option<String>,
     separator1: Option<String>,
     separator2: Option<String>,
@@ -75,6 +76,7 @@ pub struct Handler {
 
     // These keys are for the checker `epsilon`, which compares numbers with a tolerance.
     epsilon: Value,
+    /// Whether the tolerance is relative to the size of the number.
     relative: Value,
 
     // These keys are for the checker `external`, which is a program of the teacher's.
@@ -124,10 +126,11 @@ impl Handler {
         }
 
         // A compiler whose name starts with `Run`, such as `RunHaskell`, runs each input as code.
-        // Of those, only `RunPython` is supported. `compilers` may be one name or a list, so its
-        // JSON text is searched. In that text, each name starts after a quote.
+        // `compilers` is one name or a list. In its JSON text, every name follows a double quote.
         let compilers_json = self.compilers.to_string();
-        if compilers_json.contains("\"Run") && !self.runs_input_as_python() {
+        let runs_input_as_code = compilers_json.contains("\"Run");
+        // Python is the only language in which fleetgrade can do that.
+        if runs_input_as_code && !self.runs_input_as_python() {
             return Some(format!("`compilers: {compilers_json}`"));
         }
 
@@ -171,7 +174,7 @@ impl Handler {
         let spacing_verdict = self.verdict_for_wrong_spacing();
         let rule = match self.checker.as_deref().unwrap_or("std") {
             "std" => JutgeRule::Standard { spacing_verdict },
-            // This checker is like `std`, but it accepts wrong spacing.
+            // This checker is like `std`, but wrong spacing gets the verdict `Ac` (accepted).
             "loosy" => JutgeRule::Standard {
                 spacing_verdict: Verdict::Ac,
             },
@@ -223,6 +226,7 @@ impl BySpeed {
 
     /// Reads a single number such as `2`, or a list such as `[2, 10, 20]`.
     fn parse(value: &Value) -> Option<Self> {
+        // Indexing gives null, and so no number, if the value is not a list or is too short.
         let fast = as_number(value).or_else(|| as_number(&value[0]))?;
         if !VALID_TIME_VALUES.contains(&fast) {
             return None;

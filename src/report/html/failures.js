@@ -44,6 +44,7 @@ export function failedCasesView(student, program, openCaseName) {
 
 /** Collects what the page knows of each case that a program failed. */
 function failedCasesOf(program) {
+  // `program.verdicts` and `program.failures` each have one entry for each case of the program's problem.
   // If the assignment has several problems, a case's name starts with its problem, as in "ex1/sample".
   const prefix = program.problem ? `${program.problem}/` : "";
   const casesOfProblem = data.cases.filter((testCase) => testCase.name.startsWith(prefix));
@@ -80,7 +81,7 @@ function failedCaseSection(student, failedCase, isOpen) {
 
   const section = collapsible({ className: "case", open: isOpen }, title, failedCaseContent(student, failedCase));
   section.dataset.case = name;
-  // The address remembers the open case. This handler runs just before the click toggles the section.
+  // The page's URL records which case is open. This handler runs just before the click toggles the section.
   section.querySelector("summary").onclick = () => {
     const willOpen = !section.open;
     history.replaceState(null, "", addressWith({ case: willOpen ? name : "" }));
@@ -103,6 +104,7 @@ function failedCaseContent(student, failedCase) {
     content.push(element("div", { className: "beside" }, singleLineDifferenceTable(briefRecord.difference)));
   }
   if (isIncomplete(failedCase, excerpt)) {
+    // The hint introduces a command that prints the whole case.
     const hint = "Some of this case is cut for size. This shows it whole, in the folder where you graded:";
     content.push(element("p", {}, faintText(hint)), codeBlock(diffCommand(student, name)));
   }
@@ -142,7 +144,8 @@ function isCutShort(text) {
 
 /** The shell command that runs one student's program on one case again, and prints everything. */
 function diffCommand(student, caseName) {
-  // These are the arguments with which the class was graded. A student who was graded separately has their own.
+  // `data.gradedFrom` holds the command-line arguments with which the class was graded. A student who was graded
+  // by a separate command has that command's arguments in `graded_from`.
   const gradingArguments = student.graded_from ?? data.gradedFrom;
   let quotedArguments = gradingArguments.map(shellQuote).join(" ");
   if (quotedArguments === "") {
@@ -180,6 +183,7 @@ function filePanes(fullRecord) {
   return files.map((file) => textPane(`The file ${file.name}`, file.text));
 }
 
+/** Shows the table of differing lines, and beside it any pictures of the case, such as a game's boards. */
 function differenceAndPictures(fullRecord) {
   const table = fullRecord.difference ? differenceTable(fullRecord.difference.rows) : null;
   const pictures = fullRecord.pictures ?? [];

@@ -12,8 +12,8 @@ export function formatCount(amount, noun) {
 }
 
 /** Says how often a game-playing program beat each opponent, as in "random 90%, greedy 40%". */
-export function formatWinRates(row) {
-  const records = row.wins ?? [];
+export function formatWinRates(result) {
+  const records = result.wins ?? [];
   return records.map((record) => `${record.opponent} ${Math.round(100 * record.rate)}%`).join(", ");
 }
 

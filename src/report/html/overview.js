@@ -25,6 +25,7 @@ export function drawOverview() {
 function drawHeader() {
   const { settings } = data;
   const conditions = [formatCount(data.cases.length, "case")];
+  // `data.problems` is empty if the assignment is a single problem. The header then shows that problem's limits.
   if (data.problems.length > 0) {
     conditions.push(formatCount(data.problems.length, "problem"));
   } else {
@@ -56,6 +57,7 @@ function drawConcerns() {
   if (unmarkedFilter.students.length > 0) {
     concerns.push(concernAboutStudents(unmarkedFilter, "no mark", "got no mark."));
   }
+  // A doubt is a reason for the teacher to check a mark. Each of these filters has the students with one doubt.
   for (const filter of doubtFilters) {
     concerns.push(concernAboutStudents(filter, filter.kind, filter.message));
   }
@@ -67,7 +69,10 @@ function drawConcerns() {
   byId("concerns").hidden = concerns.length === 0;
 }
 
-/** Makes a line such as "[no mark] 2 submissions got no mark. s01 s07". */
+/**
+ * Makes a line such as "[no mark] 2 submissions got no mark. s01 s07". Each name is a link that opens the student,
+ * applies the filter and clears the search box.
+ */
 function concernAboutStudents(filter, badgeText, message) {
   const submissionsLink = filterLink(filter, formatCount(filter.students.length, "submission"));
   const content = [warningBadge(badgeText), submissionsLink, ` ${message} `];
@@ -109,6 +114,7 @@ function median(sortedNumbers) {
 }
 
 function drawHistogram() {
+  // Each of these filters has the students whose marks lie in one range, and becomes one bar.
   const largestCount = largestStudentCount(markFilters);
   for (const filter of markFilters) {
     const studentCount = filter.students.length;
@@ -135,7 +141,9 @@ function drawCauses() {
   if (foldedRows.length > 0) {
     content.push(collapsible({}, `${foldedRows.length} more`, meterList(foldedRows)));
   }
-  if (causeFilters.some((filter) => filter.key.startsWith("identical:"))) {
+  // Students who submitted identical programs also form a group, which must not be read as a charge of copying.
+  const hasGroupOfIdenticalPrograms = causeFilters.some((filter) => filter.key.startsWith("identical:"));
+  if (hasGroupOfIdenticalPrograms) {
     const caveat = "“Identical” compares the graded programs alone, and is no test of copying.";
     content.push(element("p", {}, faintText(caveat)));
   }

@@ -2,15 +2,19 @@
 //!
 //! In such a class, an *author* is whoever hands in one submission: a team if the class works in
 //! teams, and otherwise a student. Students and authors are both numbered from 0.
+//!
+//! The course platform gives two things that must be matched: a *sheet*, which lists the students,
+//! and a *download*, which holds the submissions.
 
 use proptest::prelude::*;
 
 use super::{Ownership, match_people};
 use crate::submission::{Layout, Numbering, Origin, Owner, Person, names};
 
-/// Gives names such as "é'a b.a". With few letters and much punctuation, they often collide.
+/// This pattern gives names such as "é'a b.a". With few letters and much punctuation, two names
+/// often become equal once a platform has simplified them.
 const STUDENT_NAME: &str = "[aé][ab'/_-]{0,2}[ab] [ab][&:.]?[ab]";
-/// Gives names such as "T1" and "Team 2/1".
+/// This pattern gives names such as "T1" and "Team 2/1".
 const TEAM_NAME: &str = "(T|Team )[12][/_ '-]?[12]?";
 
 struct RandomClass {
@@ -70,11 +74,13 @@ impl RandomClass {
             Numbering::Canvas => (Layout::Canvas, as_canvas_writes(real_name)),
         };
 
-        // Moodle numbers teams separately, so a team may have the number of an unrelated student.
+        // Moodle numbers teams separately, so a team can have the number of an unrelated student.
+        // Adding 1 imitates that: team 0 gets the number of student 1, who can be in another team.
         let is_moodle_team = self.works_in_teams && layout == Layout::Moodle;
         let number = if is_moodle_team { author + 1 } else { author };
         Owner {
             id: number.to_string(),
+            // The real name is unknown so far. The origin has the name as the platform wrote it.
             name: None,
             origin: Origin {
                 layout,
@@ -126,6 +132,7 @@ proptest! {
             let author = class.author_of(student);
             match ownership {
                 Ownership::Submission(submission) => {
+                    // `submission` indexes `owners`, and so also `authors_who_handed_in`.
                     let real_author = authors_who_handed_in[submission];
                     prop_assert!(real_author == author, "{student} got {submission}");
                 }

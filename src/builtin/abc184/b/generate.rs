@@ -1,5 +1,6 @@
-//! Generates quizzes. A quiz has starting points and a run of right and wrong answers, and its
-//! score never goes below zero.
+//! Generates quizzes, which are the inputs of problem B of AtCoder Beginner Contest 184. A player
+//! starts with some points, gains one for each right answer, and loses one for each wrong answer.
+//! The score never goes below zero.
 
 use super::quiz::{MAX_ANSWERS, MAX_STARTING_POINTS, Quiz, RIGHT_ANSWER, WRONG_ANSWER};
 use crate::builtin::common::case_maker::CaseMaker;
@@ -40,7 +41,7 @@ pub fn random_quiz(size: u32, rng: &mut Rng) -> Quiz {
     }
 }
 
-/// A description of a random run of answers.
+/// Says how to draw a random sequence of answers.
 #[derive(Clone, Copy)]
 struct AnswerPlan {
     count: usize,
@@ -59,7 +60,7 @@ impl AnswerPlan {
     }
 }
 
-/// A case that has a fixed start, and whose answers are drawn from a plan.
+/// A case that has fixed starting points, and whose answers are drawn from a plan.
 struct PlannedCase {
     name: &'static str,
     starting_points: usize,

@@ -46,7 +46,7 @@ const SHORT_TASKS: Plan = Plan {
 /// The named cases of generator version 1, each of which tests one thing on purpose.
 pub fn version_1_cases() -> Vec<CaseMaker<Tasks>> {
     vec![
-        planned(
+        maker_from_plan(
             "smallest",
             Plan {
                 count: 1,
@@ -54,7 +54,7 @@ pub fn version_1_cases() -> Vec<CaseMaker<Tasks>> {
                 limit: 1,
             },
         ),
-        planned(
+        maker_from_plan(
             "nothing-fits",
             Plan {
                 count: 7,
@@ -62,16 +62,17 @@ pub fn version_1_cases() -> Vec<CaseMaker<Tasks>> {
                 limit: 50,
             },
         ),
+        // Some cases share a plan or a function. They still differ, by their random numbers.
         CaseMaker::new("most-subsets-fit", random_without_exact_subset),
-        planned("large-times", LONG_TASKS),
-        planned(
+        maker_from_plan("large-times", LONG_TASKS),
+        maker_from_plan(
             "everything-fits",
             Plan {
                 count: MAX_TASKS - 1,
                 ..SHORT_TASKS
             },
         ),
-        planned(
+        maker_from_plan(
             "largest-values",
             Plan {
                 count: MAX_TASKS,
@@ -79,7 +80,7 @@ pub fn version_1_cases() -> Vec<CaseMaker<Tasks>> {
                 limit: MAX_TIME,
             },
         ),
-        planned(
+        maker_from_plan(
             "largest-and-none-fits",
             Plan {
                 count: MAX_TASKS,
@@ -88,13 +89,14 @@ pub fn version_1_cases() -> Vec<CaseMaker<Tasks>> {
             },
         ),
         CaseMaker::new("no-exact-sum", random_without_exact_subset),
-        planned("sums-past-32-bits", LONG_TASKS),
-        planned("all-forty-are-needed", SHORT_TASKS),
+        maker_from_plan("sums-past-32-bits", LONG_TASKS),
+        maker_from_plan("all-forty-are-needed", SHORT_TASKS),
     ]
 }
 
-/// The named cases of generator version 2. It adds cases for programs that split the tasks into two
-/// halves: here the best choice lies wholly in one half.
+/// The named cases of generator version 2. The usual method splits the tasks into two halves, and
+/// pairs a sum from each half. The added cases catch a program that overlooks a best choice which
+/// lies wholly in one half.
 pub fn version_2_cases() -> Vec<CaseMaker<Tasks>> {
     let mut makers = version_1_cases();
     makers.extend([
@@ -110,7 +112,7 @@ pub fn version_2_cases() -> Vec<CaseMaker<Tasks>> {
     makers
 }
 
-fn planned(name: &'static str, plan: Plan) -> CaseMaker<Tasks> {
+fn maker_from_plan(name: &'static str, plan: Plan) -> CaseMaker<Tasks> {
     CaseMaker::new(name, move |rng| plan.make_tasks(rng))
 }
 
@@ -148,6 +150,7 @@ fn only_one_task_fits(index: usize, rng: &mut Rng) -> Tasks {
     tasks
 }
 
+/// Makes the largest number of tasks, such that no choice of them fills the limit exactly.
 fn random_without_exact_subset(rng: &mut Rng) -> Tasks {
     let mut even_times = Vec::new();
     for _ in 0..MAX_TASKS {
@@ -159,8 +162,8 @@ fn random_without_exact_subset(rng: &mut Rng) -> Tasks {
 /// Makes an input that shows why a program was too slow on 40 tasks.
 ///
 /// This input has 34 tasks. A program that tries every subset still runs out of time. A program
-/// with the right method, which pairs the sums of two halves, has an eighth of its usual work. So
-/// that program passes, even if it is slow.
+/// with the right method lists the sums of each half of the tasks, which is now 2^17 sums instead
+/// of 2^20. So that program passes, even if it is slow.
 pub fn input_that_defeats_only_brute_force() -> Tasks {
     const TASK_COUNT: i64 = 34;
     // The times grow with the square of the index, times this prime. That spreads them out, so that

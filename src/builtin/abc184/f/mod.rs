@@ -69,6 +69,7 @@ impl Rules for TaskRules {
         Some(generate::random_tasks(size, rng))
     }
 
+    /// Names each extreme that a case set should cover, and says whether this input reaches it.
     fn extremes_reached(&self, tasks: &Tasks) -> Vec<(&'static str, bool)> {
         let no_task_fits = tasks.times.iter().all(|&time| time > tasks.limit);
         vec![
@@ -81,7 +82,8 @@ impl Rules for TaskRules {
         ]
     }
 
-    /// Gives an input that tells a program with this mistake from a program that is merely slow.
+    /// Gives an extra input on which to check a suspected mistake. A program that tries every
+    /// subset times out on this input, while a slow program with the right method passes.
     fn input_to_confirm(&self, mistake_name: &str) -> Option<Tasks> {
         if mistake_name == mistakes::TRIES_EVERY_SUBSET {
             Some(generate::input_that_defeats_only_brute_force())
@@ -90,6 +92,7 @@ impl Rules for TaskRules {
         }
     }
 
+    /// Predicts what a program with these faults would do on the input.
     fn imitate(&self, faults: &[Fault], tasks: &Tasks) -> Imitation {
         // Each fault stands for a whole program, so faults cannot be combined.
         match faults {
@@ -98,6 +101,7 @@ impl Rules for TaskRules {
         }
     }
 
+    /// Lists smaller versions of an input, for the search for the smallest input that fails.
     fn simpler_inputs(&self, tasks: Tasks) -> impl Iterator<Item = Tasks> {
         let mut simpler_inputs = Vec::new();
         for removed in ranges_to_remove(tasks.times.len()) {
@@ -124,8 +128,8 @@ impl Rules for TaskRules {
     }
 }
 
-/// Lists copies of the input in which one task is shorter. Each change is tried first with the
-/// limit lowered by as much, and then with the limit as it was.
+/// Lists copies of the input in which one task is shorter. Each shorter time gives two copies: in
+/// the first the limit drops by the time saved, and in the second the limit is unchanged.
 fn with_one_task_shortened(tasks: &Tasks) -> Vec<Tasks> {
     const TRIES_PER_TASK: usize = 4;
 
