@@ -30,7 +30,8 @@ pub struct Assessor {
 /// The results of running a program under a memory checker.
 #[derive(Default)]
 pub struct MemoryChecks {
-    /// There is an entry for `@leak` and for `@memory-error` if a rule forbids that construct.
+    /// A construct is something that a rule can forbid. The two constructs about memory are called
+    /// `@leak` and `@memory-error`. Each has an entry here only if some rule forbids it.
     by_construct: BTreeMap<&'static str, MemoryCheck>,
 }
 
@@ -50,8 +51,8 @@ pub struct Assessment {
     /// The errors and leaks that the memory checker found.
     pub findings: Vec<Finding>,
     pub unchecked_rules: Vec<UncheckedRule>,
-    /// The forbidden imports that cost nothing. They are in a file that several problems share, so
-    /// another problem may need them.
+    /// The imports that a rule forbids, but that are not penalised. Each is in a file that several
+    /// problems share, and might be there for another problem, which allows it.
     pub forgiven_imports: Vec<String>,
 }
 
@@ -61,7 +62,7 @@ pub struct UncheckedRule {
     /// The rule's position in the settings, counted from 1.
     pub number: usize,
     pub cause: String,
-    /// Whether the rule's penalty could change the mark. If so, no mark is given.
+    /// Whether the student gets no mark for now, because the unknown penalty could change the mark.
     pub withholds_the_mark: bool,
 }
 
@@ -100,6 +101,7 @@ impl Assessor {
         if called_names.is_empty() {
             return BTreeSet::new();
         }
+        // A file's usage lists what the file defines and uses. The main file is listed first.
         let main_file = program.usage_by_file().into_iter().next();
         let Some(usage) = main_file.and_then(|file| file.usage) else {
             return BTreeSet::new();
@@ -136,10 +138,13 @@ impl Assessor {
         MemoryChecks { by_construct }
     }
 
+    /// Checks the program against every rule. `runs` has its outcomes on the cases, and `checks` is
+    /// the result of `run_memory_checks`.
     pub fn assess(&self, program: &Program, runs: &Runs, checks: &MemoryChecks) -> Assessment {
         // The program is parsed only once, and only if a rule is about its source code.
         let parsed = LazyCell::new(|| ParsedProgram::parse(program, self.called_names(program)));
-        // A case earns something if its output is right, or if a checker gave it partial credit.
+        // A penalty matters only if some case earns marks. A case does so if its output is right,
+        // or if the teacher's checker gave it partial credit, which is its `score`.
         let has_marks_to_lose = runs
             .outcomes
             .iter()
@@ -167,12 +172,16 @@ impl Assessor {
 
     /// The names that the teacher's code may call. There are none for a program that runs alone.
     fn called_names<'a>(&'a self, program: &'a Program) -> &'a BTreeSet<String> {
-        match &program.driver {
-            // The teacher wrote the driver, and it may call any name that it mentions.
-            Some(driver) if !driver.evaluates_calls => &driver.mentions,
-            // Either fleetgrade's own driver makes the calls in the inputs, or there are no calls.
-            _ => &self.words_in_calls,
+        // There are two kinds of driver. A driver that the teacher wrote might call any name that
+        // its source mentions.
+        if let Some(driver) = &program.driver
+            && !driver.evaluates_calls
+        {
+            return &driver.mentions;
         }
+        // fleetgrade's own driver evaluates the calls that the inputs list. If there is no driver
+        // at all, this set is empty.
+        &self.words_in_calls
     }
 }
 
@@ -199,6 +208,7 @@ impl Assessment {
             }
             Err(error) => self.add_unchecked(applied_rule, describe_syntax_error(&error)),
         }
+        // A forgiven import is worth recording only if it would otherwise have cost marks.
         if applied_rule.can_cost_marks
             && let Some(import_name) = source.forgiven_import(applied_rule.rule)
         {

@@ -1,4 +1,4 @@
-//! Looks at what bears on a mark besides the cases.
+//! Checks two things that affect a mark besides the test cases: rules and doubts.
 //!
 //! The teacher's rules forbid or require things in the source code, such as loops. Start reading
 //! with `rules.rs`, and then `assessor.rs`, which checks one program against the rules.

@@ -12,6 +12,8 @@ use crate::results::{Doubt, DoubtKind, MarkedProblem, MarkedResults, ProblemResu
 use crate::text;
 use crate::verdict::Verdict;
 
+// A doubt's message is addressed to the teacher, and has no subject. The students whom it is about
+// are the subject, as in "[these students] lost marks to spacing".
 const SPACING_MESSAGE: &str = "\
     lost marks to spacing or letter case alone (PE). \
     --pe-credit 1 forgives that, and a fraction forgives part.";
@@ -30,8 +32,9 @@ pub fn mark_with_doubts(results: &Results) -> MarkedResults<'_> {
         for problem in &mut row.problems {
             problem.doubts = doubts_about_problem(problem, &evidence);
 
-            // The student's row repeats these doubts. With several problems, a prefix such as
-            // `(on ex1) ` says which problem is meant.
+            // The student's row repeats the open doubts, which are those that the teacher has not
+            // settled by giving a score. The prefix is like `(on ex1) `, and is empty if the
+            // assignment has only one problem.
             let prefix = problem.terms.label.name_between("(on ", ") ");
             for doubt in problem.open_doubts() {
                 row.doubts.push(Doubt {
@@ -68,6 +71,8 @@ fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
     let message = if let Some(teacher_override) = &mark.teacher_override
         && let Some(earlier_max_score) = teacher_override.earlier_max_score
     {
+        // For example, the teacher wrote 8 when marks were out of 10, and that same 8 now counts
+        // out of 100. The teacher might have forgotten to convert it.
         format!(
             "got your own numbers out of {}, and they were first given out of {}. \
              `report --overrides` confirms or replaces them.",
@@ -87,7 +92,8 @@ fn doubt_about_override(mark: &Mark) -> Option<Doubt> {
 
 /// What the results of the whole class show.
 struct ClassEvidence<'a> {
-    /// How many programs agree with each case's stored answer, and with each other output.
+    /// For each case, how many programs printed each output. If many agree on an output that is not
+    /// the teacher's answer, that answer is *disputed*, since it might be wrong.
     votes: Votes<'a>,
     /// For each missing header, module or file, the ids of the students who failed for lack of it.
     students_by_missing_dependency: HashMap<&'a str, BTreeSet<&'a str>>,
@@ -131,6 +137,7 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
+        // If several students lack the same module, the fault might lie with the grading machine.
         if let Some(dependency) = result.missing_dependency.as_deref()
             && self.students_by_missing_dependency[dependency].len() > 1
         {
@@ -159,11 +166,13 @@ fn fails_only_on_spacing(result: &ProblemResult) -> bool {
 #[cfg(test)]
 mod tests {
     //! `graded` makes results from rows such as `"s01 PE AC"`: an id and the verdicts of two cases.
+    //! AC is accepted, PE a presentation error, WA a wrong answer, and RE a runtime error.
+    //! `pe_credit` is the share of its marks that a case with a presentation error earns.
 
     use super::*;
     use crate::results::examples::graded;
 
-    /// The kinds of the doubts in each row, as one string for each row.
+    /// The kinds of each student's doubts, joined into one string. `""` means that there are none.
     fn doubt_kinds(results: &Results) -> Vec<String> {
         let mut kinds_by_row = Vec::new();
         for row in mark_with_doubts(results).rows {

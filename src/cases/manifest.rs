@@ -27,8 +27,8 @@ pub struct Manifest {
     /// The path of the problem's folder, relative to the set's folder. A built-in problem has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem_folder: Option<PathBuf>,
-    /// How the problem in that folder judges outputs. This is recorded in case the set is moved
-    /// away from the problem.
+    /// How the problem in that folder judges outputs. If the set is later moved away from the
+    /// problem, this shows whether the outputs would now be judged differently.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judged_by: Option<String>,
     pub seed: u64,
@@ -46,8 +46,8 @@ pub struct Manifest {
     /// The files that `hunt` added. No seed can generate them again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hunted: FileHashes,
-    /// The files of the earlier set that `gen` is replacing. This is only present while `gen` moves
-    /// the new files into place, so it marks the set as half written.
+    /// The files of the earlier set that `gen` is replacing. `gen` sets this field before it moves
+    /// the new files into place, and clears it afterwards. So `Some` means a half written set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replacing: Option<FileHashes>,
 }
@@ -123,9 +123,11 @@ impl Manifest {
     }
 }
 
-/// Whether a document is valid JSON without either of the keys that mark a manifest as ours.
+/// Whether another tool wrote this `manifest.json`. Our manifests have the keys `format` and
+/// `hashes`, so a document that has neither is not ours.
 fn is_from_another_tool(document: &str) -> bool {
     let Ok(json) = serde_json::from_str::<serde_json::Value>(document) else {
+        // This might be a damaged manifest of ours, and the caller should report the damage.
         return false;
     };
     json.get("format").is_none() && json.get("hashes").is_none()

@@ -17,9 +17,11 @@ use crate::problem::{Problem, Sample, add_file_to_error, is_public};
 pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for case_files in find_cases(folder)?.case_files {
-        // Only the first part of the name is looked at, so `sample1` and `samples/1` are samples.
-        // `cases/sample1` is skipped, since it belongs to a set that was generated earlier.
+        // A case's name says whether it is public. Only the part before any `/` is looked at, so
+        // `sample1` and `samples/1` are samples. `cases/sample1` is skipped, since it belongs to a
+        // set that was generated earlier.
         let first_part = case_files.name.split('/').next().unwrap_or_default();
+        // The cases of a generated set have only standard input, so other samples cannot join it.
         if is_public(first_part) && !has_arguments_or_files(&case_files) {
             samples.push(read_sample(&case_files)?);
         }
@@ -30,6 +32,7 @@ pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
 /// Reads and validates the inputs in the folder that the setting `extra-cases` names.
 pub fn read_extra_cases(folder: &Path, problem: &Problem) -> Result<Vec<Sample>> {
     let mut files_of_cases = find_cases(folder)?.case_files;
+    // A teacher might also save an input as `tricky.txt`, which `find_cases` does not pick up.
     for path in files::entries(folder)? {
         if is_input_saved_as_txt(&path) {
             files_of_cases.push(find_case_of_input(&path));
@@ -53,8 +56,10 @@ fn is_input_saved_as_txt(path: &Path) -> bool {
     path.is_file() && extension.eq_ignore_ascii_case("txt") && !is_readme
 }
 
+/// Whether the case gives the program command-line arguments or input files.
 fn has_arguments_or_files(case_files: &CaseFiles) -> bool {
-    case_files.extras.input_path().is_some()
+    let path_of_arguments_or_files = case_files.extras.input_path();
+    path_of_arguments_or_files.is_some()
 }
 
 fn read_extra_case(case_files: &CaseFiles, problem: &Problem) -> Result<Sample> {
@@ -80,7 +85,8 @@ fn read_sample(case_files: &CaseFiles) -> Result<Sample> {
     let case = case_files.read()?;
     let mut stored_answer = None;
     if let Some(answer_path) = &case_files.answer {
-        stored_answer = Some((answer_path.display().to_string(), case.expected.stdout));
+        let path_for_messages = answer_path.display().to_string();
+        stored_answer = Some((path_for_messages, case.expected.stdout));
     }
     Ok(Sample {
         name: case.name.replace('/', "-"),

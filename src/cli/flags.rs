@@ -1,4 +1,10 @@
 //! The groups of flags that several commands share. The comment on each field is its help text.
+//!
+//! The help uses a few words of the project:
+//! - A *manifest* is the file that records which problem a folder of cases was generated for.
+//! - `ships` and `battlesalvo` are built-in problems. In `battlesalvo`, programs play a game.
+//! - An *edition* of a problem poses the same task with another format of input or output.
+//! - A *guard* is one of the sandbox's protections, such as keeping programs off the network.
 
 use std::path::PathBuf;
 
@@ -16,6 +22,7 @@ use crate::sandbox::SandboxMode;
 /// A high display order, which puts the global flags last in each command's help.
 const LAST_IN_HELP: usize = 900;
 
+/// The values of `--compare`. The mode `jutge` compares as the online judge Jutge.org does.
 const COMPARE_MODES: &[&str] = &["lines", "exact", "tokens", "jutge", "ending", "numbers"];
 pub const SANDBOX_MODES: &[&str] = &["auto", "require", "off"];
 
@@ -84,6 +91,7 @@ pub struct JudgingArgs {
     /// The mark for passing everything [default: 100]
     #[arg(long, value_name = "X")]
     max_score: Option<MaxScore>,
+    // "PE" stands for presentation error.
     /// What a case earns that is right but for spacing or letter case [default: 0]
     #[arg(long, value_name = "FRACTION")]
     pe_credit: Option<Fraction>,
@@ -93,6 +101,7 @@ pub struct JudgingArgs {
     /// How a battlesalvo player reaches the referee [default: tcp]
     #[arg(long, value_name = "HOW", value_parser = enum_parser::<Transport>(&["tcp", "stdio"]))]
     transport: Option<Transport>,
+    // Normally, a program that times out on the five smallest cases is not run on the others.
     /// Run every case, even after timeouts on the five smallest
     #[arg(long)]
     run_all: bool,
@@ -123,6 +132,7 @@ pub struct LatenessArgs {
 }
 
 impl LatenessArgs {
+    /// The deadline and the penalties that these flags set.
     pub fn late_terms(&self) -> LateTerms {
         late_terms(self.due, self.late_penalty, self.late_per_day)
     }

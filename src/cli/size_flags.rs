@@ -1,7 +1,7 @@
 //! The flags that set the sizes of generated inputs, such as `--rows 3..8`.
 //!
 //! Each built-in problem declares the parameters of its generator, and each parameter becomes a
-//! flag. The list is known only at run time, so clap's traits are implemented here by hand.
+//! flag. clap's derive macros need a fixed list of flags, so its traits are implemented by hand.
 
 use std::collections::BTreeMap;
 
@@ -63,7 +63,9 @@ struct SizeFlag {
 /// A flag for each parameter name that any built-in problem has.
 fn all_size_flags() -> Vec<SizeFlag> {
     let mut flags: Vec<SizeFlag> = Vec::new();
-    for problem in builtin::all_problems(Transport::default()) {
+    // The transport says how a game's players reach the referee, and has no bearing on sizes.
+    let any_transport = Transport::default();
+    for problem in builtin::all_problems(any_transport) {
         for parameter in generator_parameters(&problem) {
             let is_listed = flags
                 .iter()

@@ -19,7 +19,8 @@ const PROMPT_ENDS: &[u8] = b":=>?";
 /// Punctuation is mostly ignored, but these signs can tell answers apart, as in `A+` and `3 < 5`.
 const SIGNS: &[u8] = b"+-*/<>#%^&|~";
 
-/// Returns `None` if the output ends with the expected answer, and with no rival answer.
+/// Compares the end of a program's output, `actual`, with the answer, `expected`. Returns `None` if
+/// the output is accepted. `tolerance` is the error that a decimal number is allowed to have.
 pub fn compare_ending(
     input: &[u8],
     expected: &[u8],
@@ -39,8 +40,9 @@ pub fn compare_ending(
         if actual_lexeme.is_some_and(|&lexeme| lexemes_match(expected_lexeme, lexeme, tolerance)) {
             continue;
         }
-        let differs_only_in_case = lower_case(&answer) == lower_case(ending);
-        let verdict = if differs_only_in_case {
+        // `Pe` is a presentation error, and `Wa` is a wrong answer.
+        let differs_only_in_letter_case = lower_case(&answer) == lower_case(ending);
+        let verdict = if differs_only_in_letter_case {
             Verdict::Pe
         } else {
             Verdict::Wa
@@ -56,7 +58,8 @@ pub fn compare_ending(
     // if the answer to some case has that sign, as `+` does if one answer is `A+`.
     let mut actual_signs = signs_after_lexemes(actual, ending);
     actual_signs.retain(|sign| known_answers.signs.contains(sign));
-    if !known_answers.signs.is_empty() && actual_signs != signs_after_lexemes(expected, &answer) {
+    let do_answers_use_signs = !known_answers.signs.is_empty();
+    if do_answers_use_signs && actual_signs != signs_after_lexemes(expected, &answer) {
         let offsets = Offsets {
             expected: answer[0].start(),
             actual: ending[0].start(),
@@ -74,9 +77,11 @@ fn check_for_rival_answer(
     output: &Output,
     known_answers: &KnownAnswers,
 ) -> Option<Mismatch> {
-    if output.ending_start == 0 {
+    let is_only_the_answer = output.ending_start == 0;
+    if is_only_the_answer {
         return None;
     }
+    // In `Prime or not? prime`, the `not` belongs to a prompt, and so does not change the answer.
     let gap_before_ending = output.gap_before(output.ending_start);
     let follows_a_prompt = gap_before_ending
         .iter()
@@ -98,6 +103,7 @@ fn check_for_rival_answer(
         expected: 0,
         actual: output.lexemes[rival_start].start(),
     };
+    // For example, the `not` before `prime` makes the answer `not prime`.
     let remark = "the text before the answer makes another answer of it".to_owned();
     Some(Mismatch::wrong_answer_with_remark(offsets, remark))
 }
@@ -159,6 +165,7 @@ impl KnownAnswers {
             }
         }
 
+        // A `HashSet` has no fixed order, so the answers are sorted before they are hashed.
         let mut texts_to_hash: Vec<String> = known_answers
             .answers
             .iter()
@@ -172,8 +179,12 @@ impl KnownAnswers {
 
     /// Returns the index of the lexeme at which a rival answer starts, if there is one.
     ///
-    /// A rival either stands just before the ending, as `yes` in `yes no`, or includes the ending,
-    /// as `not prime` does. Numbers that the program only repeats from its input are no rival.
+    /// A rival can occur in two ways:
+    /// - It stands just before the ending. The output `yes no` gives two answers at once.
+    /// - It includes the ending. The output `not prime` includes the expected `prime`.
+    ///
+    /// Numbers that the program only repeats from its input are no rival. For the input `3`, the
+    /// output `3 9` passes as `9`, even if `3` is the answer to another case.
     fn find_rival(&self, output: &Output, input: &[u8]) -> Option<usize> {
         let ending = lower_case(output.ending());
         let input_numbers = set_of_numbers(input);

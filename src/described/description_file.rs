@@ -25,8 +25,8 @@ impl DescriptionFile {
     pub(super) fn locate(&self, description: &str, error: DescriptionError) -> anyhow::Error {
         let file_text = self.text.replace("\r\n", "\n");
         let Some(description_start) = find_description(description, &file_text) else {
-            // Escapes such as `\n` make the file's text differ from the description. The line and
-            // column are then counted within the description.
+            // The description is not in the file word for word, as when the file writes a line
+            // break as `\n`. The line and column are then counted from the description's start.
             let flaw = flaw_at(description, error.offset, error.message);
             return anyhow!(flaw.describe_in_file(format!("{}: `input`", self.name)));
         };
@@ -36,7 +36,8 @@ impl DescriptionFile {
     }
 }
 
-/// The byte of the file at which the description starts. It is searched for after its key.
+/// The byte of the file at which the description starts. The search begins after `input =`, since
+/// the same text might also occur earlier in the file.
 fn find_description(description: &str, file_text: &str) -> Option<usize> {
     let search_start = match text::regex(INPUT_KEY).find(file_text) {
         Some(key) => key.end(),
@@ -46,7 +47,8 @@ fn find_description(description: &str, file_text: &str) -> Option<usize> {
     Some(search_start + distance)
 }
 
-/// Makes a flaw, which is an error that knows its line and column and quotes that line.
+/// Makes a flaw, which is an error that knows its line and column and shows that line. A flaw can
+/// also show an earlier line for context, which is not wanted here.
 fn flaw_at(text: &str, offset: usize, message: String) -> Flaw {
     let earlier_line_to_quote = None;
     Flaw::at_offset(text.as_bytes(), offset, earlier_line_to_quote, message)

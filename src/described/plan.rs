@@ -19,8 +19,8 @@ pub struct DrawPlan {
     pub shape: Option<Shape>,
     pub graph_shape: Option<GraphShape>,
     pub focus: Option<Focus>,
-    /// Whether values may leave their style in order to meet a constraint. A plan that is not
-    /// flexible gives no input when its style and a constraint conflict.
+    /// Whether a value is allowed to ignore its style, where a constraint such as `@require a != b`
+    /// demands that. A plan that is not flexible gives no input at all in such a conflict.
     pub is_flexible: bool,
 }
 
@@ -31,8 +31,8 @@ pub enum CountPlan {
     AtEnd(Style),
     /// Every count is small, about 4 to 9, as far as its range allows.
     Short,
-    /// Every count is small, even if its range does not allow that. The input may then be invalid,
-    /// and only serves to find out quickly whether the rest of the plan can be followed.
+    /// Every count is small, even if its range does not allow that. Such an input is never used as
+    /// a case. It is only a quick test of whether the rest of the plan can be followed.
     Trial,
     /// Every count is at least half of its maximum.
     Long,
@@ -45,7 +45,7 @@ pub enum CountPlan {
 pub enum Focus {
     /// One of the site's values is at an end of its range. The style says which end.
     AtEnd { site: SiteIndex, end: Style },
-    /// The site nearly always takes this branch.
+    /// The site is an `@either`, which has several branches. It nearly always takes this branch.
     Branch { site: SiteIndex, branch: usize },
 }
 
@@ -72,13 +72,20 @@ impl DrawPlan {
     /// Whether the plan exists to test one style, as `all-negative` does. An input in which no
     /// choice has that style is then thrown away.
     pub fn requires_style(&self) -> bool {
-        let has_exactly_one_style = match (self.number_style, self.character_style) {
+        // Such a plan exists to test its shape or its focus. Any style is only a preference.
+        if self.shape.is_some() || self.focus.is_some() {
+            return false;
+        }
+        // Such a plan exists to test extreme counts, and lets its values ignore their style.
+        if matches!(self.counts, CountPlan::AtEnd(_)) && self.is_flexible {
+            return false;
+        }
+
+        match (self.number_style, self.character_style) {
             (Some(_), None) | (None, Some(_)) => true,
-            // A plan with both styles, such as `all-at-most`, suits any input.
-            (Some(_), Some(_)) | (None, None) => false,
-        };
-        let tests_shape_or_focus = self.shape.is_some() || self.focus.is_some();
-        let tests_extreme_counts = matches!(self.counts, CountPlan::AtEnd(_)) && self.is_flexible;
-        has_exactly_one_style && !tests_shape_or_focus && !tests_extreme_counts
+            // A plan with both styles, such as `all-at-most`, is about the input as a whole.
+            (Some(_), Some(_)) => false,
+            (None, None) => false,
+        }
     }
 }

@@ -49,8 +49,11 @@ impl Shape {
         ])
     }
 
-    /// Whether values still have this shape after the list has been sorted or its equal values have
-    /// been moved apart. Only a list that is declared `sorted` or `distinct` is treated so.
+    /// Whether this shape can be seen in the finished list.
+    ///
+    /// The teacher can declare a list `sorted` or `distinct`. After its values are arranged, such a
+    /// list is sorted, or its equal values are nudged until they differ. Both steps ruin some
+    /// shapes.
     pub fn survives_in(self, list: List) -> bool {
         let survives_sorting = matches!(
             self,
@@ -60,11 +63,14 @@ impl Shape {
             return false;
         }
 
-        let survives_moving_apart = matches!(
+        let survives_making_distinct = matches!(
             self,
             Self::Ascending | Self::Descending | Self::AlternatingSigns
         );
-        !list.is_distinct || survives_moving_apart
+        if list.is_distinct {
+            return survives_making_distinct;
+        }
+        true
     }
 
     /// Puts two or more values into this shape. Returns false if the allowed range is too narrow
@@ -80,6 +86,7 @@ impl Shape {
             Self::Mirrored => mirror(values),
             Self::NearlyMirrored => make_nearly_mirrored(values, allowed),
             Self::GreatestLast => move_best_to_end(values, |value| value),
+            // The least value is the value whose negation is greatest.
             Self::LeastLast => move_best_to_end(values, |value| -value),
             Self::AlternatingSigns => {
                 let allows_both_signs = allowed.low < 0 && allowed.high > 0;
@@ -108,7 +115,7 @@ fn make_ties(values: &mut [i128], rng: &mut Rng) {
     let second = different_value.unwrap_or(first);
     values.fill_with(|| rng.pick(&[first, second]));
 
-    // The last value repeats an earlier one, so that even a list of two has a tie.
+    // The last value copies an earlier value, so that even a list of two has two equal values.
     let last_index = values.len() - 1;
     values[last_index] = values[rng.below(last_index)];
 }
@@ -125,7 +132,8 @@ fn make_mostly_equal(values: &mut [i128], rng: &mut Rng) {
 fn make_nearly_mirrored(values: &mut [i128], allowed: Interval) {
     mirror(values);
 
-    // The innermost pair is made to differ, since that is the pair that a loop most often misses.
+    // The innermost pair is made to differ, since a student's loop most often misses that pair. For
+    // example, `1 2 2 1` becomes `1 3 2 1`.
     let innermost = values.len() / 2 - 1;
     if values[innermost] < allowed.high {
         values[innermost] += 1;

@@ -1,5 +1,9 @@
 //! Tests descriptions of inputs as a whole: what is generated is valid and reads back, errors say
 //! what is wrong and where, named cases are what their names say, and shrinking keeps inputs valid.
+//!
+//! A *description* states the form of a problem's input, as `EXAMPLE` below does. It has fields in
+//! braces, and directives that start with `@`. A *named case*, such as `all-negative`, is an input
+//! that is generated to test one thing. *Shrinking* makes a failing input simpler step by step.
 
 use proptest::prelude::{
     Strategy, TestCaseError, any, prop, prop_assert, prop_assert_eq, proptest,
@@ -14,7 +18,8 @@ use super::shrinking::replay;
 use super::{DescribedInput, DescriptionFile};
 use crate::problem::{CaseKind, Generator, Rng, Shrinker, SizeBounds, Validator};
 
-/// A line with two counts, a line with a list, and then a line for each command.
+/// Describes an input that has a line with the counts `n` and `q`, a line with `n` numbers, and
+/// then `q` lines that each hold an `add` or a `find` command.
 const EXAMPLE: &str = "
 {n: int 1..100} {q: int 1..50}
 {list n int -10^9..10^9}
@@ -28,7 +33,8 @@ const EXAMPLE: &str = "
 const PERMUTATION: &str = "{n: int 5..5}\n{list n int 1..n distinct}";
 const UNEQUAL_PAIR: &str = "{a: int 1..99} {b: int 1..99}\n@require a != b";
 
-/// Lines that use every field and directive, and that can follow one another in any order.
+/// Pieces from which random descriptions are put together, in any order. Between them, they use
+/// every kind of field and directive. Their meaning does not matter. They can all use the name `n`.
 const PIECES: &[&str] = &[
     "{list n int -5..5 sorted}",
     "{list 0..n int 1..2*n distinct} end",
@@ -65,7 +71,8 @@ fn open(text: &str) -> anyhow::Result<DescribedInput> {
         name: "f".into(),
         text: format!("input = '''\n{text}'''"),
     };
-    DescribedInput::new(text, file, None)
+    let extra_validator = None;
+    DescribedInput::new(text, file, extra_validator)
 }
 
 fn any_description() -> impl Strategy<Value = String> {
@@ -123,7 +130,7 @@ fn named_input(text: &str, case_name: &str) -> String {
     let Some(case_index) = names.iter().position(|name| *name == case_name) else {
         panic!("{case_name} is not among {names:?}");
     };
-    // One seed may give no input that follows the case's plan, so several seeds are tried.
+    // The generator can give up on one seed, so up to 60 seeds are tried.
     let input =
         (0..60).find_map(|seed| generate(&described_input, CaseKind::Named(case_index), seed));
     String::from_utf8(input.unwrap()).unwrap()
@@ -167,9 +174,13 @@ fn assert_input_accepted(text: &str, input: &str) {
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
+    /// A choice is one random decision of the generator, such as a number's value or a list's
+    /// length. Reading an input recovers its choices, and replaying those must write the same input
+    /// again.
     #[test]
     fn a_generated_input_is_valid_and_reads_back_into_its_choices(
         text in any_description(),
+        // An index past the last named case gives a random input.
         case_index in 0..90usize,
         seed: u64,
     ) {
@@ -190,7 +201,8 @@ proptest! {
         let input = random_input(&described_input, seed);
 
         for simpler_input in described_input.simpler_inputs(&input).take(60) {
-            prop_assert!(simpler_input.input.len() <= input.len() && simpler_input.input != input);
+            prop_assert!(simpler_input.input.len() <= input.len());
+            prop_assert!(simpler_input.input != input);
             let is_valid = described_input.validate(&simpler_input.input).is_ok();
             prop_assert!(is_valid, "{}", String::from_utf8_lossy(&simpler_input.input));
         }
@@ -200,7 +212,8 @@ proptest! {
     fn a_damaged_description_is_parsed_or_refused_at_a_real_offset(text in damaged_description()) {
         match parse(&text) {
             Ok(description) => {
-                // A field that has no wording would leave a gap at the end of its sentence.
+                // `in_words` puts a description into English, and joins the parts with "; then". If
+                // the last part had no words, the sentence would end in "; then .".
                 let has_empty_phrase = in_words(&description).contains("; then .");
                 prop_assert!(!has_empty_phrase);
             }
@@ -244,6 +257,7 @@ fn a_name_that_is_not_in_scope_is_refused() {
         "{n: int 1..9}\n{list m int 1..9}",
         "f:3:7: the name `m` is not known here; give it",
     );
+    // The name `a` is defined inside the repeat, and so goes out of scope at the `@end`.
     assert_description_refused(
         "@repeat 2\n{a: int 1..2}\n@end\n{int 1..a}",
         "a name ends with its repeat",
@@ -257,6 +271,7 @@ fn badly_written_bounds_are_refused_with_a_remedy() {
         "f:2:10: a letter follows this number; write 10^9",
     );
     assert_description_refused("{int 9..1}", "f:2:6: no number lies in this range");
+    // The bounds of a `real` must show its number of decimals. The message gives this example.
     assert_description_refused("{real 0..1}", "0.00..9.99");
 }
 
@@ -283,7 +298,7 @@ fn a_description_that_no_input_meets_is_refused() {
 }
 
 #[test]
-fn a_description_that_passes_a_limit_is_refused() {
+fn a_description_that_exceeds_a_limit_is_refused() {
     assert_description_refused("{list 10^12 int 1..5}", "could pass 64 MiB");
     let deep_brackets = format!("{{int 1..{}", "(".repeat(9000));
     assert_description_refused(&deep_brackets, "more than 100 terms");
@@ -334,6 +349,7 @@ fn a_sorted_list_is_compared_by_value() {
 
 #[test]
 fn a_tree_must_be_connected() {
+    // Each line is an edge, and no edge reaches node 4.
     assert_input_refused("{tree 4}", "1 2\n2 3\n3 1\n", "do not join all the nodes");
 }
 
@@ -348,6 +364,7 @@ fn a_graph_may_not_have_an_edge_twice() {
 
 #[test]
 fn a_grid_may_not_have_a_marker_twice() {
+    // `once "S"` makes `S` a marker, which must occur exactly once.
     assert_input_refused(
         "{grid 2 2 /./ once \"S\"}",
         "S.\n.S\n",
@@ -357,6 +374,8 @@ fn a_grid_may_not_have_a_marker_twice() {
 
 #[test]
 fn endless_backtracking_is_given_up() {
+    // The pattern can split the 99 letters into groups in a vast number of ways, and every way then
+    // fails for lack of a `b`.
     assert_input_refused("{text /(a{1,9}){1,40}b/}", &"a".repeat(99), "was given up");
 }
 
@@ -368,14 +387,17 @@ fn white_space_at_the_end_of_a_line_may_be_added_or_left_out() {
 
 #[test]
 fn division_rounds_down_and_a_power_binds_tighter_than_a_minus() {
-    // -7/2 is -4. The upper bound is (-100 % 97) - 98, which is 94 - 98, and so -4 too.
+    // The lower bound is -7/2, which is -3.5 and rounds down to -4.
+    // In the upper bound, -10^2 is -100. Then -100 % 97 is 94, and 94 - 98 is -4 too.
     assert_input_accepted("{int -7/2..-10^2%97-98}", "-4");
 }
 
 #[test]
 fn the_cases_named_for_ends_are_at_those_ends() {
+    // In `EXAMPLE`, the list's length `n` is from 1 to 100, and its values are from -10^9 to 10^9.
     assert_eq!(example_list("all-at-most"), [1_000_000_000; 100]);
     assert_eq!(example_list("least-sum"), [-1_000_000_000; 100]);
+    // This case puts everything one above its minimum, including the length, which becomes 2.
     assert_eq!(example_list("all-next-to-least"), [-999_999_999; 2]);
     assert_eq!(example_list("n-at-most").len(), 100);
     assert_eq!(example_list("n-at-least").len(), 1);
@@ -404,14 +426,18 @@ fn nearly_mirrored_differs_from_a_mirrored_list_in_one_pair() {
     }
 
     assert_eq!(count_unmirrored(&example_list("mirrored")), 0);
+    // The one pair that differs is counted twice, once from each end.
     assert_eq!(count_unmirrored(&example_list("nearly-mirrored")), 2);
 }
 
 #[test]
 fn a_run_of_one_branch_starts_with_only_that_branch() {
-    // Line 4 of the example is its `@either`, and the second branch is the command `find`.
-    let input = named_input(EXAMPLE, "line-4-branch-2-run");
-    for command in input.lines().skip(2).take(20) {
+    // `EXAMPLE` chooses between the commands `add` (branch 1) and `find` (branch 2). A case's name
+    // identifies such a choice by the line of its `@either`.
+    let case_with_many_finds = "line-4-branch-2-run";
+    let input = named_input(EXAMPLE, case_with_many_finds);
+    let lines_before_commands = 2;
+    for command in input.lines().skip(lines_before_commands).take(20) {
         assert!(command.starts_with("find"));
     }
 }
@@ -421,6 +447,7 @@ fn a_path_and_a_star_have_their_shapes() {
     fn greatest_degree(case_name: &str) -> usize {
         let input = named_input("{n: int 20..20}\n{tree n}", case_name);
         let mut degrees = [0; 20];
+        // The first word is `n`. Each later word is one end of an edge: a node from 1 to 20.
         for node in input.split_whitespace().skip(1) {
             degrees[node.parse::<usize>().unwrap() - 1] += 1;
         }
@@ -433,6 +460,7 @@ fn a_path_and_a_star_have_their_shapes() {
 
 #[test]
 fn class_edges_has_only_the_first_and_last_letters() {
+    // The edges of a character class are the ends of its ranges, such as `a` and `z` for `a-z`.
     let input = named_input("{chars 9 /[a-zA-Z]/}", "class-edges");
     assert!(input.trim().chars().all(|letter| "azAZ".contains(letter)));
 }
@@ -460,6 +488,7 @@ fn a_list_keeps_its_shape_when_it_is_made_distinct() {
 
 #[test]
 fn a_constraint_moves_values_only_a_little_from_their_ends() {
+    // This case wants both numbers at their minimum, 1, but the two must differ.
     let pair = named_input(UNEQUAL_PAIR, "all-at-least");
     assert!(pair == "1 2\n" || pair == "2 1\n");
 }
@@ -467,7 +496,7 @@ fn a_constraint_moves_values_only_a_little_from_their_ends() {
 #[test]
 fn the_least_grid_grows_only_as_far_as_its_markers_need() {
     let grid = named_input("{grid 1..9 1..9 /[.]/ once \"SG\"}", "all-at-least");
-    // The least grid has one cell, but the two markers need two.
+    // The smallest grid has one cell, but the markers `S` and `G` need a cell each.
     assert_eq!(grid.replace('\n', "").len(), 2);
 }
 

@@ -1,4 +1,7 @@
-//! Works out why a program fails. This runs the program again, so its build must still exist.
+//! Works out why a student's program fails. There are three steps: shrink a failing input, match
+//! the failures with known mistakes, and look for the faulty source lines with debugging tools.
+//!
+//! These steps run the program again, so its build must still exist.
 
 use anyhow::Result;
 
@@ -25,6 +28,7 @@ pub struct Diagnosis {
 /// Says which of the slow steps of a diagnosis are taken.
 #[derive(Clone, Copy)]
 pub struct DiagnosisOptions {
+    /// Says for which failures to search for a smaller input on which the program still fails.
     pub shrinking: Shrinking,
     /// Whether to look for the source lines at which the program goes wrong.
     pub seeks_findings: bool,
@@ -65,7 +69,8 @@ impl Explainer {
             // If a debugging tool fails, its error is ignored, and there are simply no findings.
             diagnosis.findings = search_result.unwrap_or_default();
         }
-        // Ctrl-C makes a debugging tool fail too, but that must still stop the grading.
+        // The error that was ignored above might have come from Ctrl-C, which must stop the
+        // grading.
         interrupt::check()?;
         Ok(diagnosis)
     }

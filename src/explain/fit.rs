@@ -1,7 +1,8 @@
 //! Measures how well known mistakes fit what a program did on each case.
 //!
-//! A form is one way of making a known mistake. For each case, fleetgrade predicts what a program
-//! with some forms would do, and compares that with what the student's program really did.
+//! A known mistake, such as "overflow", can be made in several exact ways, which are called its
+//! *forms*. For each case, fleetgrade predicts what a program with some forms would do, and
+//! compares that with what the student's program really did.
 
 use anyhow::Result;
 
@@ -17,8 +18,8 @@ const MIN_PREDICTED_FAILURES: usize = 3;
 /// A program that fails nearly every case would seem to fit any mistake. So failures without an
 /// exact output count only if the program passes at least one case in every eight.
 const MAX_CASES_PER_PASS: usize = 8;
-/// A failure is unexplained if nothing could be predicted for its case. A fit may have this many
-/// unexplained failures for each predicted failure.
+/// A failure is unexplained if nothing could be predicted for its case. At most this many
+/// unexplained failures are tolerated for each predicted failure.
 const MAX_UNEXPLAINED_PER_PREDICTED: usize = 6;
 
 /// Says how well forms fit. The variants are ordered from the worst fit to the best.
@@ -51,6 +52,8 @@ enum CaseFit {
     InexactFailure,
     PassWithoutPrediction,
     FailureWithoutPrediction,
+    /// The program passes where it should fail, fails where it should pass, or fails in another
+    /// way.
     Contradiction,
 }
 
@@ -106,6 +109,10 @@ impl FitMeter<'_> {
             .iter()
             .any(|form| !problem.mistakes[form.mistake_index].is_modelled());
 
+        // The verdicts are accepted (`Ac`), wrong answer (`Wa`), presentation error (`Pe`), runtime
+        // error (`Re`), and over the limit of time (`Tle`), memory (`Mle`) or output (`Ole`).
+        // A fingerprint is a hash of an output. `Breaks` predicts a crash or an unknown wrong
+        // output.
         let case_fit = match (prediction, outcome.verdict) {
             (Prediction::Passes, Verdict::Ac) => CaseFit::PredictedPass,
             (Prediction::WrongOutput { fingerprint }, Verdict::Wa | Verdict::Pe)
@@ -140,7 +147,8 @@ impl FitMeter<'_> {
             .iter()
             .filter(|outcome| outcome.verdict == Verdict::Ac)
             .count();
-        let passes_enough = self.outcomes.len() <= MAX_CASES_PER_PASS * pass_count;
+        let case_count = self.outcomes.len();
+        let passes_enough = pass_count * MAX_CASES_PER_PASS >= case_count;
         predicted_count >= MIN_PREDICTED_FAILURES && passes_enough
     }
 }

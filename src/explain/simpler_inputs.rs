@@ -1,4 +1,5 @@
-//! Proposes simpler versions of a failing input, for the search that shrinks it.
+//! Proposes simpler versions of an input on which a student's program fails. A search tries the
+//! proposals, in order to shrink the input to a small example that the student can understand.
 //!
 //! An invocation is all that a program is given: standard input, arguments and files. A proposal
 //! may be invalid. Proposals are made lazily, since the search stops at the first that still fails.
@@ -10,7 +11,9 @@ use crate::text;
 
 pub struct SimplerInput {
     pub input: Invocation,
-    /// Whether the input is made up afresh, so that it quotes nothing of the failing input.
+    /// Whether the input was made up from scratch, and not cut out of the failing input. The
+    /// failing input might be a hidden case, and a made-up input can be shown without giving that
+    /// case away.
     pub is_written_afresh: bool,
 }
 
@@ -26,7 +29,8 @@ pub fn simpler_inputs<'a>(
         let stdin_proposals = shrinker.simpler_inputs(&original.stdin);
         proposals = Box::new(stdin_proposals.map(|proposal| SimplerInput {
             input: with_stdin(original, proposal.input),
-            // The original's arguments and files are kept. If it has any, the input quotes them.
+            // Only standard input is replaced. If the original also has arguments or files, the
+            // proposal keeps them, and so is not wholly made up.
             is_written_afresh: proposal.is_written_afresh && original.is_stdin_only(),
         }));
     }
@@ -67,7 +71,8 @@ fn with_fewer_lines_in_file(
     })
 }
 
-/// Lists the text with half of its lines removed, then a quarter, and so on down to single lines.
+/// Lists copies of the text that each lack a run of lines. The first copies lack half of the lines,
+/// the next a quarter, and the last a single line.
 /// Binary data has no lines, and gives an empty list.
 fn shortened_texts(content: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let lines: Vec<&[u8]> = if text::is_text(content) {

@@ -1,8 +1,11 @@
 //! Finds the edition of a problem that a program was written for.
 //!
 //! The editions of a problem pose the same task with different formats of input or output. A
-//! program for one edition can do anything on the inputs of another, so the only way to tell is to
-//! run it on the cases of each. A suite is one edition's problem with its cases.
+//! program's failures on one edition do not show which edition it was written for. So the program
+//! is run on the cases of each edition.
+//!
+//! A suite is one edition's problem with its cases. The suites of all editions have the same cases
+//! in the same order, each in its own format.
 
 use super::runs::Runs;
 use super::suite::Suite;
@@ -13,7 +16,8 @@ use crate::verdict::Verdict;
 /// Before another edition's whole suite is run, this many of the smallest failed cases are tried in
 /// that edition. If none of them passes there, the edition is skipped.
 const FAILURES_TO_TRY: usize = 5;
-/// How many more cases a program must pass in another edition. Fewer could be chance.
+/// A program that passes this many more cases in another edition was written for that edition. A
+/// smaller gain could be chance.
 const CONVINCING_GAIN: usize = 3;
 
 /// Which edition's runs count for the mark.
@@ -23,7 +27,7 @@ pub enum EditionChoice {
     Assigned,
     /// The edition in which the program passes the most cases counts.
     Best {
-        /// The share of a pass that a case earns if only its spacing is wrong.
+        /// How much a case counts if only its spacing is wrong: from 0 (a failure) to 1 (a pass).
         misspaced_share: f64,
     },
 }
@@ -36,7 +40,7 @@ pub fn run_in_fitting_edition<'a>(
     choice: EditionChoice,
 ) -> Result<Runs<'a>, Interrupted> {
     let runs = tester.run_suite(suite)?;
-    if is_all_right(&runs) {
+    if is_every_case_right(&runs) {
         return Ok(runs);
     }
 
@@ -55,7 +59,7 @@ fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs
         if best_right_count >= case_count {
             break;
         }
-        if !mends_a_failure(&edition.suite, &runs, tester)? {
+        if !passes_a_failed_case(&edition.suite, &runs, tester)? {
             continue;
         }
 
@@ -69,8 +73,10 @@ fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs
     Ok(runs)
 }
 
-/// Runs the program in every published edition, and returns its best runs. An edition that is not
-/// published is a mixture of others, and never earns a mark.
+/// Runs the program in every published edition, and returns its best runs.
+///
+/// A published edition is one that students could really have been given. The other editions mix
+/// the formats of published editions. They can explain a failure, but never earn a mark.
 fn pick_best_edition<'a>(
     tester: &Tester,
     runs: Runs<'a>,
@@ -90,7 +96,9 @@ fn pick_best_edition<'a>(
 /// How well a program did in one edition. The first field decides, and the second breaks a tie.
 #[derive(PartialEq, PartialOrd)]
 struct Merit {
+    /// The number of passed cases, plus partial credit for the cases in `misspaced_count`.
     weighted_passes: f64,
+    /// The number of cases that are right apart from their spacing.
     misspaced_count: usize,
 }
 
@@ -110,12 +118,17 @@ fn count_right(runs: &Runs) -> usize {
     runs.count_verdict(Verdict::Ac) + runs.count_verdict(Verdict::Pe)
 }
 
-fn is_all_right(runs: &Runs) -> bool {
+fn is_every_case_right(runs: &Runs) -> bool {
     count_right(runs) == runs.outcomes.len()
 }
 
 /// Whether one of the smallest cases that failed in `runs` comes out right in another edition.
-fn mends_a_failure(edition: &Suite, runs: &Runs, tester: &Tester) -> Result<bool, Interrupted> {
+fn passes_a_failed_case(
+    edition: &Suite,
+    runs: &Runs,
+    tester: &Tester,
+) -> Result<bool, Interrupted> {
+    // Only wrong answers (`Wa`) and crashes (`Re`) are tried, since a wrong format causes those.
     let failed_indices = runs
         .suite
         .indices_by_size
@@ -140,5 +153,6 @@ fn is_plainly_better(other_runs: &Runs, runs: &Runs) -> bool {
             return false;
         }
     }
-    is_all_right(other_runs) || count_right(other_runs) >= count_right(runs) + CONVINCING_GAIN
+    let has_convincing_gain = count_right(other_runs) >= count_right(runs) + CONVINCING_GAIN;
+    is_every_case_right(other_runs) || has_convincing_gain
 }

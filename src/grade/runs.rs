@@ -22,10 +22,12 @@ pub struct Runs<'a> {
     pub suite: &'a Suite,
     /// One outcome for each case, in the suite's order.
     pub outcomes: Vec<Outcome>,
-    /// The departure from the usual build command that the program needed, if any.
+    /// How the usual build command was relaxed, if the program would not build otherwise. For
+    /// example, the option `-std=` might have been left out.
     pub concession: Option<Concession>,
-    /// Some problems have other editions, with another format of input or output. If the program
-    /// was written for such an edition, this holds the program's runs there, and the edition.
+    /// Some problems exist in several editions, which differ in the format of input or output. This
+    /// is set if the student wrote the program for the wrong edition. It holds what the program did
+    /// on the cases of that edition, and the edition itself.
     pub intended_edition: Option<(Box<Runs<'a>>, &'a OtherEdition)>,
 }
 
@@ -35,6 +37,7 @@ impl ProgramStatus<'_> {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::NoProgramSelected(SelectionFailure::NoProgram(_)) => Verdict::Ns,
+            // The teacher must step in here, for example to choose among several programs.
             Self::NoProgramSelected(_) | Self::Fault(_) => Verdict::Je,
             Self::CompileError(_) => Verdict::Ce,
             Self::Ran(runs) => match runs.deciding_case_index() {

@@ -1,7 +1,8 @@
 //! Recognises the files that must never get into a kit, the folder that students are given.
 //!
 //! The secrets are the hidden cases, the teacher's solutions and generator, and the settings. They
-//! are refused even where a setting such as `provide` would bring them in.
+//! are refused even if the teacher lists them in `provide`, the setting that names the files which
+//! are given to every student.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,8 @@ impl Secrets {
             secrets.add_hidden_case_files(&folder)?;
         }
         for path in problem.settings().files() {
-            // A problem package's own settings, which are not in TOML, belong in a kit.
+            // Only fleetgrade's own settings are secret, and they are in TOML. A problem from
+            // another judge has settings in another format, which a kit needs.
             if path.extension().unwrap_or_default() == "toml" {
                 secrets.add_path(path, "your settings");
             }
@@ -65,7 +67,8 @@ impl Secrets {
 
     /// Fails if the file at `path`, which holds `bytes`, is a secret.
     pub fn refuse_if_secret(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        if let Some(description) = self.identify(path, bytes)? {
+        if let Some(description) = self.describe_if_secret(path, bytes)? {
+            // A kit can include the teacher's checker, and with it the files that the checker uses.
             bail!(
                 "a kit would hold {}, which is {description}; keep it out of `provide` and \
                  `statement`, and out of your checker's reach",
@@ -75,7 +78,8 @@ impl Secrets {
         Ok(())
     }
 
-    fn identify(&self, path: &Path, bytes: &[u8]) -> Result<Option<Description>> {
+    /// Says which secret the file is, or returns `None` if the file is no secret.
+    fn describe_if_secret(&self, path: &Path, bytes: &[u8]) -> Result<Option<Description>> {
         let canonical_path = path.canonicalize()?;
         if is_manifest(path) || files::name_of(path) == SETTINGS_FILE {
             return Ok(Some("a record of your seed or settings"));
@@ -127,6 +131,7 @@ impl Secrets {
 
 fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
     let mut programs = Vec::new();
+    // These solutions come with a problem from another judge.
     for solution in &problem.definition().declared_solutions {
         programs.push(SecretProgram {
             files: solution.files.clone(),
@@ -157,7 +162,7 @@ fn secret_programs(problem: &LoadedProblem) -> Result<Vec<SecretProgram>> {
 /// helper module that the setting `provide` gives to students is not secret either.
 fn secret_files<'a>(program_files: &'a [NamedFile], setup: &ProblemSetup) -> Vec<&'a NamedFile> {
     let mut source_files: Vec<&NamedFile> = program_files.iter().collect();
-    // A program of one file is secret whatever kind of file it is, such as a compiled binary.
+    // A program of one file is not filtered. That file is the program, even if it is a binary.
     if source_files.len() > 1 {
         source_files.retain(|file| is_source_code(file, setup));
     }

@@ -10,7 +10,7 @@ use crate::files::MIB;
 /// macOS caps a program's stack near 64 MiB, unless the program is linked with a larger stack.
 /// This is the largest size that the linker allows.
 const MACOS_STACK_BYTES: u64 = 512 * MIB;
-/// The option that asks for that size, which it gives in hexadecimal.
+/// The linker option that asks for `MACOS_STACK_BYTES`, written in hexadecimal.
 const MACOS_STACK_OPTION: &str = "-Wl,-stack_size,0x20000000";
 
 /// How a language's programs are built and run. The teacher's settings may change these.
@@ -23,20 +23,21 @@ pub struct Commands {
     pub build: Vec<String>,
     /// The words of the run command, which may hold placeholders too.
     pub run: Vec<String>,
-    /// Whether the teacher's `flags` are added to `run`, for the interpreter, and not to `build`.
+    /// The teacher can give extra options in the setting `flags`. If this is true, they go to the
+    /// interpreter in `run`. Otherwise they go to the compiler in `build`.
     pub flags_are_for_run: bool,
     /// The factor by which a problem's time limit grows for this language.
     pub time_multiplier: f64,
     /// The bytes that the runtime needs on top of a problem's memory limit.
     pub memory_overhead: u64,
-    /// More paths that programs may read.
+    /// The paths that the sandbox lets programs read, in addition to its usual paths.
     pub readable_paths: Vec<PathBuf>,
     /// The teacher's Java libraries.
     pub class_path: Vec<PathBuf>,
     /// The Java class to start in, if the teacher names one.
     pub main_class: Option<String>,
-    /// The languages whose compilers the build may start. This is filled only for a submission
-    /// that has its own build: a makefile for C files needs the tools of `c`, for example.
+    /// The languages whose compilers the build command starts indirectly. For example, `make`
+    /// starts the compiler of `c`. The set is empty unless the submission has its own build.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub indirect_languages: BTreeSet<String>,
 }
@@ -59,7 +60,8 @@ impl Default for Commands {
 }
 
 impl Commands {
-    /// Each argument is split into words as a shell would split it.
+    /// Makes commands from three texts, such as `"c h"`, `"cc {sources}"` and `"{binary}"`. Each
+    /// text is split into words as a shell would split it.
     pub fn new(extensions: &str, build: &str, run: &str) -> Self {
         Self {
             extensions: shlex::split(extensions).unwrap_or_default(),

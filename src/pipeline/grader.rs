@@ -4,6 +4,8 @@
 //! A portion is the part of a submission that is for this problem. Its files may make several
 //! programs, which are its candidates. `grade_group` has the steps for one portion: run the
 //! candidates, check each against the teacher's rules, choose the one that counts, and examine it.
+//!
+//! The executor builds and runs programs. A tester runs one program on cases.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -109,9 +111,10 @@ impl<'a> Grader<'a> {
                 }
             }
         }
+        // The portions that have no program are finished already.
         progress(graded_portions.len());
 
-        let mut groups: Vec<_> = groups_by_key.into_values().collect();
+        let mut groups: Vec<Group> = groups_by_key.into_values().collect();
         let work_queue = self.plan_work(&mut groups);
         // Unlike `par_iter`, `par_bridge` starts the pieces of work in the order of the queue.
         let graded_in_groups = work_queue
@@ -137,10 +140,11 @@ impl<'a> Grader<'a> {
             .iter()
             .map(|group| group[0].likeliest_program())
             .collect();
+        // The executor chooses which headers are worth precompiling for these programs.
         let header_count = self.executor.plan_headers(&programs);
 
-        // The executor numbers the headers from the slowest to the quickest. So the groups are
-        // sorted in this order: `None` (no header), ..., header 2, header 1, header 0.
+        // Header 0 is the slowest to build, so a higher index must sort earlier. `None`, which
+        // means that the group needs no header, sorts before everything else.
         groups.sort_by_cached_key(|group| {
             let header_index = self.executor.header_index_for(group[0].likeliest_program());
             let slowest_header_last = header_index.map(Reverse);
@@ -194,13 +198,14 @@ impl<'a> Grader<'a> {
             }
         }
         if group.len() > 1 {
-            // The tests look for this trace to see that one run served several students.
+            // This logs an event for the tests, which check that one run served several students.
             trace("sharing");
         }
 
         let (winner_index, choice) = match contest.decide() {
             Ok(decision) => decision,
             Err(reason) => {
+                // After Ctrl-C the runs cannot be trusted, so no result is recorded.
                 interrupt::check()?;
                 let portions_without_program = group.iter().map(|member| {
                     let status = ProgramStatus::NoProgramSelected(reason.clone());
@@ -263,14 +268,16 @@ impl<'a> Grader<'a> {
         let hints = SelectionHints {
             problem_names: &self.problem.definition().about.file_names,
             entry_file: portion.entry_file.as_deref(),
+            // The recipe says what students hand in, what the teacher adds, and how both are built.
             recipe: Some(self.problem.recipe()),
             import_only_files: &portion.import_only_files,
             common_files: &portion.common_files,
         };
-        // An error here is fleetgrade's, such as a file that cannot be read.
+        // The search gives a `Result` within a `Result`. The outer error is a fault of fleetgrade
+        // or of the machine, such as a file that cannot be read.
         let selection = find_candidates(&portion.files, &self.executor.languages, hints)
             .map_err(|error| Box::new(ProgramStatus::Fault(format!("{error:#}"))))?;
-        // An error here is the student's, such as handing in no source file.
+        // The inner error is about the student's files, which might hold no source file at all.
         selection.map_err(|reason| Box::new(ProgramStatus::NoProgramSelected(reason)))
     }
 
@@ -325,13 +332,14 @@ impl PortionCandidates {
 
     /// A key that is equal for portions which can be graded as one.
     ///
-    /// A portion with several candidates always has a group to itself, since the record of the
-    /// choice among them names that student's files.
+    /// A portion with several candidates always has a group to itself. Its result says which file
+    /// was chosen over which others, and those file names would be wrong for another student.
     fn group_key(&self) -> Key {
-        // A file that cannot be run here, as for want of a compiler, is a possible choice too.
+        // A file that cannot be run here, say because its compiler is missing, is no candidate. But
+        // it might be the student's real program, so there is still a choice to make.
         let has_unrunnable_file = self.candidates.obstructed_file.is_some();
         let has_nothing_to_choose = self.candidates.ranked.len() == 1 && !has_unrunnable_file;
-        // Tests turn sharing off, to check that it changes no result.
+        // Tests disable "sharing", which is this grouping, to check that it changes no result.
         let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
         // The portion's index makes the key unique, and so keeps the portion out of other groups.
         let unique_tag = if may_join_others {

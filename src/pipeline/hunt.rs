@@ -1,4 +1,5 @@
-//! Hunts for fresh random cases that fail the submissions which pass a whole case set.
+//! Hunts for bugs that a case set misses. Each submission that passes the whole set is run on fresh
+//! random cases, and is *caught* if it fails any of them.
 //!
 //! A counterexample is a fresh case that one submission fails, shrunk to be as small as possible.
 
@@ -56,7 +57,10 @@ impl Pipeline {
     }
 }
 
-/// `portions` holds, for each submission, the files that are for the grader's problem.
+/// Grades every submission on the existing cases of one problem, and hunts among those that pass.
+///
+/// A portion is the files of one submission that are for this problem. `portions` and `submissions`
+/// have the same order.
 fn hunt_in_problem(
     grader: &Grader,
     fresh_cases_spec: &SetSpec,
@@ -66,6 +70,8 @@ fn hunt_in_problem(
 ) -> Result<HuntResult> {
     let suite = &grader.problem.suite;
     let hunter = Hunter::new(suite, fresh_cases_spec)?;
+    // The grader calls this after it has run a program on the existing cases. `runs` has the
+    // outcomes, and `tester` can run the same program on further cases.
     let search_if_passing = |tester: &Tester, runs: &Runs| {
         let passes_every_case = runs.count_verdict(Verdict::Ac) == runs.outcomes.len();
         if passes_every_case {
@@ -80,6 +86,7 @@ fn hunt_in_problem(
     let mut counterexamples = Vec::new();
     for graded_portion in &graded_portions {
         let owner_id = &submissions[graded_portion.portion_index].owner.id;
+        // `Ac` means "accepted", and `Je` means "judge error".
         match graded_portion.status.verdict() {
             Verdict::Ac => result.passing_count += 1,
             Verdict::Je => {
@@ -104,9 +111,10 @@ fn hunt_in_problem(
             && let Some(program) = &graded_portion.program
         {
             let problem = &runs.suite.problem;
+            let rounds_shown_of_a_game = Replay::LastRound;
             result.caught.push(CaughtSubmission {
                 owner_id: owner_id.clone(),
-                smallest: describe_counterexample(counterexample, problem, Replay::LastRound),
+                smallest: describe_counterexample(counterexample, problem, rounds_shown_of_a_game),
             });
             counterexamples.push((program, counterexample));
         }

@@ -2,7 +2,8 @@
 //! `audit` all come through here.
 //!
 //! Start with `grading.rs`, which is one whole `grade` command from the download to the results
-//! folder. Then `steps.rs` has the steps for a class, and `grader.rs` those for one problem.
+//! folder. Then read `steps.rs`, which grades a class on all the problems of an assignment, and
+//! `grader.rs`, which grades the class on one problem.
 
 mod audit;
 mod confinement;
@@ -24,7 +25,8 @@ mod split;
 mod steps;
 mod strays;
 mod suite;
-// These tests check the project's "third law": no sequence of commands loses a mark or a comment.
+// These tests check that no sequence of commands loses a mark or a comment. The project's
+// documentation calls that promise its "third law".
 #[cfg(test)]
 mod third_law;
 mod timing;

@@ -1,4 +1,5 @@
-//! A portion: the part of a submission that is graded for one problem.
+//! A portion is the part of a submission that is graded for one problem. An assignment can have
+//! several problems, and a submission's files are then split among them.
 
 use crate::problem::DeclaredSolution;
 use crate::submission::Note;
@@ -9,8 +10,8 @@ pub struct Portion {
     pub files: Vec<NamedFile>,
     /// The name of the file that the program starts in, if that is already known.
     pub entry_file: Option<String>,
-    /// The names of the files that belong to other problems. This problem's program may import
-    /// them, but cannot start in one.
+    /// The names of the files that belong to other problems. This problem's program can import
+    /// them, but none of them can be its `entry_file`.
     pub import_only_files: Vec<String>,
     /// The names of the files that both this problem and other problems may use, such as a helper
     /// module.
@@ -26,10 +27,15 @@ impl Portion {
     pub fn from_solution(solution: &DeclaredSolution) -> Self {
         // A package's entry point may be a file, such as `main.py`, or a class, such as `Main`. A
         // class is ignored here, and the starting file is then detected from the sources.
-        let is_file_name = |name: &String| solution.files.iter().any(|file| file.name == *name);
+        let mut entry_file = None;
+        if let Some(entry_point) = &solution.entry_point
+            && solution.files.iter().any(|file| file.name == *entry_point)
+        {
+            entry_file = Some(entry_point.clone());
+        }
         Self {
             files: solution.files.clone(),
-            entry_file: solution.entry_point.clone().filter(is_file_name),
+            entry_file,
             ..Self::default()
         }
     }

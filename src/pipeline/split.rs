@@ -1,9 +1,13 @@
 //! Splits each submission's files among the problems of an assignment.
 //!
-//! A problem first claims the files whose names match it, and is "unfilled" if they make no
-//! program. A file that no problem claims is a "stray". Strays are run on the unfilled problems,
-//! and a "fit" records how well one file did on one problem. The files that a problem finally gets
-//! are its "portion". A portion's "entry file" is the file in which its program starts.
+//! For example, the problems are `ex1` and `ex2`, and a student hands in `ex1.py` and `final.py`.
+//!
+//! - A problem first *claims* the files whose names match it. So `ex1` claims `ex1.py`.
+//! - A problem is *unfilled* if its claimed files make no program, as `ex2` is.
+//! - A file that no problem claims is a *stray*, as `final.py` is.
+//! - Strays are run on the unfilled problems. A *fit* records how well one file did on one problem.
+//! - The files that a problem finally gets are its *portion*. The portion's *entry file* is the
+//!   file in which its program starts.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -78,13 +82,16 @@ impl<'a> Splitter<'a> {
         // asks only for functions, the files of the filled problems are tried too. For example,
         // `ex1.py` may also hold the function that `ex2` asks for.
         if self.any_has_driver(&unfilled_after_numbers) {
+            // Listing those files as accepted is what makes `try_remaining_files` try them.
             accepted_fits.extend(self.fits_of_named_files(&unfilled_after_names));
         }
         let tried_fits = self.try_remaining_files(&unfilled_after_numbers, &accepted_fits);
 
         // Step 4: choose the best file for each problem that had no program after step 1.
         let mut chosen_fits = strays::choose_best_fits(&tried_fits, accepted_fits);
+        // The fits that step 3 added for the filled problems have served their purpose.
         chosen_fits.retain(|fit| unfilled_after_names.contains(&fit.problem_index));
+        // The problems that were filled in step 2 have claimed their files already.
         self.claim_files(&chosen_fits, &unfilled_after_numbers);
         let unfilled_at_end = problems_without_fit(&unfilled_after_numbers, &chosen_fits);
 
@@ -141,11 +148,11 @@ impl<'a> Splitter<'a> {
             .any(|&index| self.graders[index].problem.recipe().has_driver())
     }
 
-    /// Tries each stray on the unfilled problems whose number is in its name. Returns the fits in
-    /// which every case passes.
+    /// Runs each stray on the unfilled problems with the same number, such as `q3.py` on `ex3`.
+    /// Returns the fits in which every case passes.
     fn perfect_fits_by_number(&self, unfilled_problems: &[usize]) -> Vec<FileFit> {
-        // A trial treats the stray as if its problem had claimed it. These claims are only
-        // tentative, so they are made in a copy of the splitter.
+        // While a stray is tried on a problem, it must count as claimed by that problem. The stray
+        // might fail, so these claims are made in a copy of the splitter, which is thrown away.
         let mut tentative_splitter = self.clone();
         let mut attempts = Vec::new();
         for (file_index, file) in self.submission.files.iter().enumerate() {
@@ -254,11 +261,13 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// The portion of a problem that needs no stray.
+    /// The portion of a problem whose program was found by its file's name, or named by the
+    /// teacher.
     fn portion_by_name(&self, problem_index: usize) -> Portion {
         if let Some(entry_file) = self.entry_named_by_teacher(problem_index) {
             return self.portion_with_entry(entry_file, problem_index);
         }
+        // The recipe says how the problem's programs are built.
         let recipe = self.graders[problem_index].problem.recipe();
         // A project is built by the teacher's command, such as `make`, which could pick up another
         // problem's files. Any other program gets every file, since it may import any of them.
@@ -279,8 +288,9 @@ impl<'a> Splitter<'a> {
         self.new_portion(files)
     }
 
-    /// A portion with every file. A file that only other problems claim is marked as import-only. A
-    /// stray, or a file that several problems claim, is marked as common to the problems.
+    /// A portion with every file of the submission. Two kinds of file are marked:
+    /// - A file that only other problems claim is *import-only*. The program cannot start in it.
+    /// - A stray, or a file that several problems claim, is *common* to the problems.
     fn portion_of_all_files(&self, problem_index: usize) -> Portion {
         let mut portion = self.new_portion(self.submission.files.clone());
         for (file, claimants) in self.submission.files.iter().zip(&self.claims) {
@@ -299,13 +309,14 @@ impl<'a> Splitter<'a> {
         let mut portion = self.portion_of_all_files(problem_index);
         portion.entry_file = Some(entry_file.to_owned());
 
+        // The teacher might write `./main.py` or `main.py` for the file `src/main.py`.
         let entry_path = entry_file.trim_start_matches("./");
         let can_start_there = portion.files.iter().any(|file| {
             Path::new(&file.name).ends_with(entry_path)
                 && !portion.import_only_files.contains(&file.name)
         });
-        // A program cannot start in an import-only file. So if the entry file belongs to another
-        // problem, the import-only files are all treated as common to the problems instead.
+        // If the entry file belongs to another problem, it is import-only, and no program could
+        // start in it. To allow that start, all the import-only files become common files instead.
         if !can_start_there {
             portion.common_files.append(&mut portion.import_only_files);
         }

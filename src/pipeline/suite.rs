@@ -1,7 +1,8 @@
 //! Reads or generates a problem's cases, and checks that they belong to the problem.
 //!
 //! The result is a suite: the problem with its cases, in memory. A manifest is the file that
-//! records what problem a stored case set was made for.
+//! records what problem a stored case set was made for. A `ProblemSetup` holds what the teacher's
+//! flags and settings say about the problem.
 
 use std::path::Path;
 
@@ -18,7 +19,7 @@ use crate::results::ProblemTerms;
 /// Generates the problem's default cases with the newest version of its generator.
 ///
 /// If an earlier grading used the cases of an older version, those are generated instead, so that
-/// a regrade does not change the cases.
+/// a regrade does not change the cases. `earlier_terms` is what that grading recorded.
 pub fn generate_suite(
     setup: &ProblemSetup,
     earlier_terms: Option<&ProblemTerms>,
@@ -55,10 +56,17 @@ pub fn generate_suite(
 
 fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
     let cases = cases::compose_set(&problem, &SetSpec::default())?;
-    if let Some(warning) = cases::vet_comparison(&problem, &cases)? {
+    check_comparison(&problem, &cases, log)?;
+    Suite::new(problem, cases)
+}
+
+/// Checks that the problem's way of comparing outputs suits these cases. Fails if the comparison
+/// ignores a whole answer, and warns if it cannot tell two different answers apart.
+fn check_comparison(problem: &Problem, cases: &[Case], log: &dyn Log) -> Result<()> {
+    if let Some(warning) = cases::vet_comparison(problem, cases)? {
         log.warn(&warning);
     }
-    Suite::new(problem, cases)
+    Ok(())
 }
 
 /// Reads the case set that is stored in a folder.
@@ -86,6 +94,7 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
     let cases = cases::read_cases(folder, case_files, needs_answers)?;
 
     let problem = problem_for_cases(setup, &cases)?;
+    // An answer is stale if its generated input has been edited since, and the answer has not.
     if let Some(manifest) = &manifest
         && manifest.problem == problem.display_name()
     {
@@ -100,6 +109,7 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
     let mut case = files_of_case.read()?;
     if files_of_case.answer.is_none() {
         let problem = setup.problem()?;
+        // An interactive problem has a referee, which needs no answer.
         if problem.referee().is_none() {
             case.expected = problem
                 .answer(&case.input)
@@ -115,7 +125,8 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
 }
 
 /// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
-/// the teacher's driver, provided files and build commands work.
+/// the parts that the teacher adds to every program work. Those parts are a driver that calls the
+/// student's functions, a project's build commands, and any provided files.
 pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Result<()> {
     let recipe = &setup.recipe;
     let has_something_to_try =
@@ -126,8 +137,8 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
 
     let smallest_case_index = suite.indices_by_size[0];
     let JudgedCase { case, judging, .. } = &suite.judged_cases[smallest_case_index];
-    // This runs the solution, and makes a copy of the case with the solution's output as its
-    // answer.
+    // This call runs the solution. It returns a copy of the case, in which `expected` holds what
+    // the solution printed.
     let solved_case = suite
         .problem
         .make_case_in_shape_of(case, case.input.clone())
@@ -158,6 +169,8 @@ fn problem_for_cases(setup: &ProblemSetup, cases: &[Case]) -> Result<Problem> {
         return Ok(problem);
     }
 
+    // Only the name in the teacher's settings describes the bare problem. If there is such a name,
+    // students' files are expected to be called after it.
     let mut bare_problem = setup.named_problem.clone().unwrap_or_default();
     bare_problem.name.clone_from(&setup.settings.name);
     bare_problem.about = About::default();
@@ -195,14 +208,14 @@ fn checked_suite(
     {
         cases = rewrite_from_edition(&manifest.problem, &problem, cases, case_files, log)?;
     } else {
+        // This refuses an invalid input, and tidies an input whose spacing is loose.
         for warning in cases::vet_stored_cases(&problem, &mut cases, case_files)? {
             log.warn(&warning);
         }
     }
 
-    if let Some(warning) = cases::vet_comparison(&problem, &cases)? {
-        log.warn(&warning);
-    }
+    check_comparison(&problem, &cases, log)?;
+    // The problem is "lost" if the set was made for a problem that is no longer beside the set.
     if let Some(manifest) = manifest
         && setup.is_problem_lost
     {
@@ -241,7 +254,7 @@ fn rewrite_from_edition(
         "these cases were made for {other_name}, and not for {name}; check --problem and --cases"
     );
 
-    // The warnings are ignored, since they are about inputs that are about to be rewritten.
+    // An invalid input is still refused. Mere warnings are dropped, since the cases are rewritten.
     cases::vet_stored_cases(problem, &mut cases, case_files)?;
     log.note(&format!(
         "the cases of {other_name} are rewritten for {name}"
@@ -255,7 +268,8 @@ fn rewrite_from_edition(
 /// Warns about a case set that was moved away from its problem's folder.
 ///
 /// Without that problem, the cases might be judged differently: for example by a plain comparison
-/// in place of the problem's checker. That is an error, unless the teacher gave `compare`.
+/// in place of the problem's checker. That is an error, unless the teacher chose the comparison on
+/// purpose with the setting `compare`. `substitute_problem` is used in place of the lost problem.
 fn check_set_of_lost_problem(
     setup: &ProblemSetup,
     manifest: &Manifest,

@@ -1,6 +1,7 @@
 //! Random choices that are the same on every machine.
 //!
-//! A seed must always give the same cases, so no method may change which numbers it draws.
+//! A seed must give the same test cases in every release. So an edit to this file must never change
+//! which numbers a method draws.
 
 use std::ops::RangeInclusive;
 
@@ -17,8 +18,8 @@ const FRESH_SEED_BOUND: u64 = 1_000_000_000_000;
 pub struct Rng(ChaCha8Rng);
 
 impl Rng {
-    /// Starts one stream of a seed. Streams are independent of each other, so cases that each have
-    /// a stream can be made in any order.
+    /// Starts a sequence of random numbers. One seed gives many independent sequences, and `stream`
+    /// picks one of them. Each case has its own stream, so cases can be made in any order.
     pub fn new(seed: u64, stream: u64) -> Self {
         // The generator's key is the seed, then the stream, and then zeros.
         let mut key = [0; 32];
@@ -73,17 +74,18 @@ impl Rng {
         // This limit keeps the shift below from overflowing.
         const MAX_BITS: u32 = 62;
 
-        // The number of bits is the logarithm. A width of 1,000,000 has 20 bits, and size 50 keeps
-        // 10.
+        // A number's length in bits serves as its logarithm. In the example, the range's width of
+        // 1,000,000 has 20 bits, and 50 percent of that is 10 bits.
         let width = (range.end() - range.start()) as u64;
         let width_bits = u64::BITS - width.leading_zeros();
         let percent = size.min(100);
         let scaled_bits = (width_bits * percent).div_ceil(100).min(MAX_BITS);
 
-        // Ten bits hold the numbers up to 1023. The draw is from the upper two thirds of those
-        // numbers.
+        // In the example, 10 bits hold the numbers up to 1023. The lowest third of those numbers is
+        // skipped, which leaves 341 to 1023.
         let scaled_width: u64 = (1 << scaled_bits) - 1;
         let max_offset = scaled_width.min(width) as usize;
-        range.start() + self.between(max_offset / 3..=max_offset)
+        let min_offset = max_offset / 3;
+        range.start() + self.between(min_offset..=max_offset)
     }
 }

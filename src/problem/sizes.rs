@@ -1,4 +1,5 @@
-//! The size flags of the `gen` command, such as `--rows 3..10`, which bound the generated inputs.
+//! The flags, such as `--rows 3..10`, with which a teacher bounds the size of the inputs that the
+//! `gen` command generates.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -43,8 +44,8 @@ impl SizeBounds {
         }
     }
 
-    /// Narrows the flag's range to its overlap with `preferred`. If the two do not overlap, the
-    /// flag wins and its whole range is returned.
+    /// Narrows the flag's range to its overlap with `preferred`, which is the range that the
+    /// generator would like for one case. If the two do not overlap, the flag's range is returned.
     pub fn narrowed_range(
         &self,
         parameter: &SizeParameter,

@@ -2,6 +2,9 @@
 //!
 //! A *lab* is an assignment of several problems. Its feedback gives the total mark, and then has a
 //! section for each problem. `problem_feedback.rs` explains what went wrong in one problem.
+//!
+//! A `MarkedRow` is one submission with its marks. Its `facts` say whose submission it is, and what
+//! its programs did.
 
 use super::breaches::breach_text;
 use super::findings::HiddenCases;
@@ -47,6 +50,7 @@ pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
             output += &problem_feedback(problem, hidden_cases);
         }
     }
+    // Some of the parts are shared with the terminal's output, and so hold colour codes.
     style::strip_styles(&output)
 }
 
@@ -92,6 +96,7 @@ pub fn short_feedback(row: &MarkedRow) -> String {
 fn what_went_wrong(row: &Row) -> Vec<String> {
     let mut sentences = Vec::new();
 
+    // `Ac` means accepted, and a judge error (`Je`) is not the student's failure.
     let has_failed = !matches!(row.verdict(), Verdict::Ac | Verdict::Je);
     if has_failed {
         let mistakes = all_mistake_names(row);
@@ -132,7 +137,8 @@ mod tests {
         results.terms.scheme.late_penalty = 10.0;
         results.rows[0].arrival.is_flagged_late = true;
 
-        // s02 has the teacher's score. The comment holds the code that clears a terminal.
+        // s02 has the teacher's score. The comment ends in an escape code that clears a terminal,
+        // which must not reach the feedback as it is.
         let teachers_override = Override {
             score: Some(75.0),
             comment: "One slip.\u{1b}[2J".into(),

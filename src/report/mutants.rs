@@ -17,6 +17,7 @@ const MAX_INPUT_BYTES: usize = 600;
 pub fn describe_mutants(mutants: &MutantResults) -> MutantAudit {
     let mut survivors = Vec::new();
     for survivor in &mutants.survivors {
+        // A counterexample is a newly generated case, outside the set, that the survivor fails.
         let failing_input = survivor.counterexample.as_ref().map(|counterexample| {
             String::from_utf8_lossy(&counterexample.case.input.stdin).into_owned()
         });
@@ -39,14 +40,18 @@ pub fn describe_mutants(mutants: &MutantResults) -> MutantAudit {
 fn change_text(change: &Change) -> String {
     match change {
         Change::Replaced { before, after } if after.is_empty() => format!("without `{before}`"),
+        // "For" means "in place of", as in "`<` for `<=`".
         Change::Replaced { before, after } => format!("`{after}` for `{before}`"),
         Change::Dropped => "without this statement".to_owned(),
+        // Every 64-bit type was replaced with a 32-bit type, to see whether any case overflows.
         Change::Narrowed => "32 bits for every 64-bit integer".to_owned(),
     }
 }
 
 /// Lists the surviving mutants, and says whether they are really wrong.
 pub fn mutants_text(audit: &MutantAudit) -> String {
+    // An example is "2 of 50 mutants survive the set (130 changes are possible)". The last number
+    // is how many mutants could be made, of which only some were tried.
     let mut output = heading(&format!(
         "{} of {} survive the set ({} changes are possible)",
         audit.survivors.len(),
@@ -81,6 +86,8 @@ fn survivor_text(survivor: &SurvivingMutant) -> String {
 
 /// Says whether the survivors are really wrong. If the problem has a generator, each survivor has
 /// been compared with the solution on fresh inputs, and `audit.searched` is the number of inputs.
+///
+/// The sentence follows the list of survivors, so "them" and "they" in it are the survivors.
 fn search_conclusion(audit: &MutantAudit) -> String {
     let Some(input_count) = audit.searched else {
         return "With no generator, nothing could look for inputs that tell them from the solution."

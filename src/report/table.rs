@@ -28,8 +28,8 @@ pub fn marks_table(marked: &MarkedResults) -> String {
         .map(|row| cells(row, &problem_names))
         .collect();
 
-    // `align_columns` leaves out a column only if all its cells are empty, including the heading.
-    // So the heading is cleared wherever the cells below it are empty.
+    // A column with nothing in it should not be shown. `align_columns` leaves such a column out
+    // only if its heading is empty too, so that heading is cleared.
     let mut header = headings(&problem_names);
     for (column, heading) in header.iter_mut().enumerate() {
         if body.iter().all(|row| row[column].is_empty()) {
@@ -60,18 +60,17 @@ fn headings(problem_names: &[&str]) -> Vec<String> {
     headings
 }
 
-/// The cells of one submission, in the order of `headings`.
+/// The cells of one submission, in the order of `headings`. `row.facts` says whose the submission
+/// is, and how it did on the cases.
 fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
     let owner_name = row.facts.owner.display_name().unwrap_or_default();
+    let passed_count = row.facts.count_verdict(Verdict::Ac);
+    let case_count = row.facts.case_count();
     let mut cells = vec![
         short_id(row.id()),
         text::one_line(owner_name, MAX_OWNER_NAME_CHARS),
         style::paint_verdict(row.facts.verdict()),
-        format!(
-            "{}/{}",
-            row.facts.count_verdict(Verdict::Ac),
-            row.facts.case_count()
-        ),
+        format!("{passed_count}/{case_count}"),
     ];
     for name in problem_names {
         let score = row
@@ -80,6 +79,7 @@ fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
         cells.push(score_or(score, NO_SCORE));
     }
     cells.push(score_or(row.mark.score, NO_SCORE));
+    // Only a problem in which the program plays a game has wins.
     cells.push(win_rates(row.wins()));
     cells.push(remarks_text(row));
     cells

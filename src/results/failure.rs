@@ -15,11 +15,12 @@ pub struct Failure {
     /// Whether students may see the case.
     pub public: bool,
     pub verdict: Verdict,
+    /// One line that says what went wrong.
     pub message: String,
     /// What the student is told instead, if `message` is for the teacher only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub for_student: Option<String>,
-    /// The start of the input.
+    /// The case's standard input, cut short if it is long.
     pub input: String,
     /// The command-line arguments, quoted as in a shell.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -54,11 +55,13 @@ pub struct SmallestFailure {
     pub input: String,
     pub expected: String,
     pub actual: String,
-    /// Whether a student can be shown the input without learning a hidden case from it.
+    /// Whether a student can be shown the input. An input that was cut down from a hidden case
+    /// might give that case away.
     pub shareable: bool,
-    /// How many runs of the program the search took.
+    /// How many times the program was run in the search for this input.
     #[serde(rename = "runs")]
     pub run_count: usize,
+    /// The details of how the program fails on this input.
     pub failure: Failure,
 }
 

@@ -18,8 +18,8 @@ pub struct Terms {
     pub has_roster: bool,
     /// Whether everybody's feedback may quote hidden cases.
     pub reveals_hidden_cases: bool,
-    /// The arguments with which `fleetgrade diff` can run a submission again. They say where the
-    /// submissions and the cases were, and how they were judged.
+    /// The command-line arguments that say where the submissions and the cases were, and how
+    /// outputs were judged. The command `fleetgrade diff` needs them to run a submission again.
     pub grading_arguments: Vec<String>,
     /// The problems of the assignment. There is always at least one.
     pub problems: Vec<ProblemTerms>,
@@ -49,6 +49,7 @@ pub struct ProblemTerms {
     /// A hash of the path of the folder that holds the cases. It is `None` if the cases were not on
     /// disk, and in results from earlier releases.
     pub cases_folder_hash: Option<String>,
+    /// The cases and the settings that the programs were run with.
     pub basis: Basis,
     /// What each case is worth.
     pub weighting: Weighting,
@@ -76,7 +77,8 @@ impl Terms {
             .find(|problem| problem.label.as_str().eq_ignore_ascii_case(name))
     }
 
-    /// The headings of the columns that a table of marks has for the individual problems.
+    /// A table of marks has a column for each problem, and these are their headings. The list is
+    /// empty if the assignment is just one problem.
     pub fn column_names(&self) -> Vec<&str> {
         ProblemLabel::column_headings(self.problems.iter().map(|problem| &problem.label))
     }
@@ -90,8 +92,8 @@ impl Terms {
 }
 
 impl ProblemTerms {
-    /// Whether fleetgrade's first release wrote these terms. Only that release left out how a mark
-    /// is divided among the cases.
+    /// Whether fleetgrade's first release wrote these terms. Every later release records the
+    /// `division`, which says how a mark is divided among the cases.
     pub fn is_from_first_release(&self) -> bool {
         self.weighting.division.is_none()
     }
@@ -112,6 +114,7 @@ pub struct Conditions {
     #[serde(skip_serializing_if = "is_default")]
     #[serde(rename = "flat_time")]
     pub has_same_time_for_all_languages: bool,
+    /// The limit on a program's output in MiB, if the default limit was replaced.
     #[serde(skip_serializing_if = "is_default")]
     pub output_limit: Option<f64>,
     /// Which exit codes count as a normal end.
@@ -120,15 +123,16 @@ pub struct Conditions {
     /// Whether every case was run, even after repeated timeouts.
     #[serde(skip_serializing_if = "is_default")]
     pub run_all: bool,
-    /// Whether a program could solve any edition (variant) of the problem.
+    /// Whether students were free to solve any edition of the problem. Editions pose the same task
+    /// with different formats of input or output.
     #[serde(skip_serializing_if = "is_default")]
     pub any_edition: bool,
-    /// A hash of the rules about the source code, and of the files and commands that the teacher
-    /// provides. It is kept for comparing with results from earlier releases.
+    /// A hash of the teacher's rules about the source code, and of the files and commands that the
+    /// teacher provides. Results from earlier releases have only this hash, and no `recipe_hash`.
     #[serde(skip_serializing_if = "is_default")]
     pub coursework_hash: Option<String>,
-    /// A newer and wider hash than `coursework_hash`. It covers the rules about the source code,
-    /// and every setting for what is handed in and built.
+    /// The successor of `coursework_hash`. It covers the same rules, and the whole recipe, which is
+    /// every setting for what students hand in and how that is built.
     #[serde(skip_serializing_if = "is_default")]
     pub recipe_hash: Option<String>,
     /// A hash of the teacher's checker or referee.

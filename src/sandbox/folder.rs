@@ -38,7 +38,8 @@ impl Drop for TemporaryFolder {
 pub(super) fn remove_folder(path: &Path) {
     let first_attempt = fs::remove_dir_all(path);
     if first_attempt.is_err() {
-        // A program can leave folders that have no permissions, or that are nested too deeply.
+        // A program can leave folders that have no permissions, or that are nested too deeply to
+        // remove. Moving the subfolders cures both, and the removal is then tried again.
         move_subfolders_to_top(path);
         let _ = fs::remove_dir_all(path);
     }
@@ -46,7 +47,8 @@ pub(super) fn remove_folder(path: &Path) {
 
 /// The entries of a folder. Whatever cannot be read is left out, even if that is the whole folder.
 pub(super) fn readable_entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
-    // `flatten` turns a folder that cannot be opened into an empty list.
+    // `read_dir` gives a `Result` that holds a listing. `into_iter` and `flatten` unwrap the
+    // listing, and give no entries for an `Err`.
     let entries = fs::read_dir(folder).into_iter().flatten();
     entries.filter_map(Result::ok)
 }

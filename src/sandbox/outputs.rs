@@ -21,7 +21,8 @@ const STDERR_KEPT_BYTES: u64 = 4096;
 pub struct OutputFiles {
     pub stdout: File,
     pub stderr: File,
-    /// If the grader wants files that the job writes, they are packed into this file.
+    /// Some cases check files that the job writes. When the job ends, the sandbox serialises those
+    /// files into this one. It is `None` if the job's files are not wanted.
     pub archive: Option<File>,
 }
 
@@ -44,7 +45,8 @@ impl OutputFiles {
         Ok(())
     }
 
-    /// Reads the output of a job that has ended, and joins it to the report about that job.
+    /// Reads the output of a job that has ended. The result also takes in the `report`, which says
+    /// how the job ended, and how much time and memory it used.
     pub fn read_results(&self, report: &Report, limits: Limits) -> Result<FinishedRun> {
         let files = self.read_written_files()?;
         let stdout = self.read_stdout(limits.output)?;
@@ -56,7 +58,8 @@ impl OutputFiles {
             stdout,
             stderr,
             files,
-            // These two facts are not known here. A caller that knows them replaces the defaults.
+            // The files do not show whether the job read its input, nor whether the linker fixed
+            // its stack size. So these two values are placeholders, which a caller can overwrite.
             has_read_input: true,
             linked_stack: None,
         })

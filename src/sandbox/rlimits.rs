@@ -12,7 +12,8 @@ use super::limits::{BUILT_FILE_LIMIT, OPEN_FILE_LIMIT, PROCESS_LIMIT, SCRATCH_LI
 use super::messages::Setup;
 use crate::files::DATA_LIMIT;
 
-/// The kernel ends a job this many seconds after its CPU limit, in case no measurement did.
+/// If the sandbox fails to stop a job at its CPU limit, the kernel stops it this many seconds
+/// later.
 const CPU_MARGIN_SECONDS: u64 = 2;
 /// Linux takes a size limit of 1 to mean "never dump core". The obvious limit of 0 is ignored on
 /// machines that send their dumps to a crash reporter.
@@ -25,15 +26,18 @@ const KERNEL_PROCESS_LIMIT: u64 = 2 * PROCESS_LIMIT as u64;
 pub fn for_job(job: &Job, setup: &Setup, facilities: Facilities) -> Vec<(Resource, Rlimit)> {
     let mut wanted_limits = vec![
         (Resource::Cpu, job.limits.cpu.as_secs() + CPU_MARGIN_SECONDS),
+        // The stack is allowed to take up all of the job's memory, so that deep recursion works.
         (Resource::Stack, job.limits.memory),
         (Resource::Fsize, file_size_limit(job, setup)),
         (Resource::Core, NO_CORE_DUMPS),
     ];
-    // `process_cap` says that the kernel counts the job's processes apart from the user's others.
+    // `Nproc` normally counts all of the teacher's processes, and would then be useless here.
+    // `process_cap` says that this kernel can count the job's processes alone.
     if facilities.process_cap {
         wanted_limits.push((Resource::Nproc, KERNEL_PROCESS_LIMIT));
     }
-    if setup.confined {
+    let is_sandbox_on = setup.confined;
+    if is_sandbox_on {
         wanted_limits.push((Resource::Nofile, OPEN_FILE_LIMIT));
     }
 
@@ -42,8 +46,9 @@ pub fn for_job(job: &Job, setup: &Setup, facilities: Facilities) -> Vec<(Resourc
         rlimits.push((resource, within_inherited_limit(resource, wanted_limit)));
     }
 
-    // A job may reserve any amount of memory, because it is judged only by what it really uses.
-    // The teacher's shell may limit reserved memory, so those limits are raised as far as possible.
+    // `As` (address space) and `Data` limit the memory that a process reserves. A job is judged
+    // only by the memory that it really uses. So if the teacher's shell has set these two limits,
+    // they are raised as far as possible.
     for resource in [Resource::As, Resource::Data] {
         let mut rlimit = getrlimit(resource);
         if rlimit.current != rlimit.maximum {
@@ -56,11 +61,14 @@ pub fn for_job(job: &Job, setup: &Setup, facilities: Facilities) -> Vec<(Resourc
 
 /// The largest file that the job can write. This covers stdout and stderr too, which are files.
 fn file_size_limit(job: &Job, setup: &Setup) -> u64 {
-    let ordinary_file_limit = if !setup.confined {
+    let is_sandbox_off = !setup.confined;
+    let ordinary_file_limit = if is_sandbox_off {
+        // This is the size of the largest file that fleetgrade itself reads.
         DATA_LIMIT
     } else if job.is_build() {
         BUILT_FILE_LIMIT
     } else {
+        // This is how much a student's program can write in its temporary folder.
         SCRATCH_LIMIT
     };
     let largest_allowed_size = ordinary_file_limit.max(job.limits.output);
@@ -73,8 +81,9 @@ fn within_inherited_limit(resource: Resource, wanted_limit: u64) -> Rlimit {
     let inherited_maximum = getrlimit(resource).maximum;
     let limit = wanted_limit.min(inherited_maximum.unwrap_or(u64::MAX));
 
-    // A process can raise `current` up to `maximum`. Only the stack is left room for that, because
-    // programs that recurse deeply often ask for more stack. The memory limit still applies.
+    // A process can raise its own `current` limit up to `maximum`, so the two are normally equal.
+    // The stack is an exception, because programs that recurse deeply often ask for more stack. The
+    // memory limit still applies to them.
     let maximum = if resource == Resource::Stack {
         inherited_maximum
     } else {

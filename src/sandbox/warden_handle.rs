@@ -26,14 +26,15 @@ pub const LOST_WARDEN: &str =
 pub struct WardenHandle {
     pub channel: Channel,
     process: Child,
-    /// The means of confinement that the warden managed to set up.
+    /// Which of the kernel's sandbox features, such as namespaces, the warden managed to turn on.
     pub facilities: Facilities,
     /// The warden's temporary folder, which is removed after the warden has ended.
     _scratch: TemporaryFolder,
 }
 
 impl WardenHandle {
-    /// Starts a warden, and waits until it has confined itself.
+    /// Starts a warden, and waits until it has entered the sandbox. `shared_setup` has the settings
+    /// for all wardens. This warden also gets a temporary folder of its own inside `workspace`.
     pub fn start(workspace: &Workspace, shared_setup: &Setup) -> Result<Self> {
         let scratch = workspace.create_folder()?;
         let setup = Setup {
@@ -53,6 +54,7 @@ impl WardenHandle {
             _scratch: scratch,
         };
         warden.channel.send(&setup).context(LOST_WARDEN)?;
+        // The warden's first reply says which features it turned on.
         warden.facilities = warden.receive_reply()?;
         Ok(warden)
     }
@@ -62,9 +64,11 @@ impl WardenHandle {
         Ok(self.receive_reply_with_files()?.message)
     }
 
+    /// Like `receive_reply`, but also returns any open files that the warden sent with its reply.
     pub fn receive_reply_with_files<T: DeserializeOwned>(&self) -> Result<Received<T>> {
         wait_until_readable(self.channel.as_fd())?;
         let reply: Received<Reply<T>> = self.channel.receive().context(LOST_WARDEN)?;
+        // A `Reply` is itself a `Result`, in which the warden can report a failure of its own.
         match reply.message {
             Ok(message) => Ok(Received {
                 message,
@@ -94,6 +98,7 @@ fn spawn_warden(socket: UnixStream, setup: &Setup) -> Result<Child> {
         .stdin(OwnedFd::from(socket))
         .stdout(Stdio::null())
         .stderr(Stdio::null());
+    // With the sandbox on, jobs must not be able to see the teacher's environment variables.
     if setup.confined {
         command.env_clear();
     }

@@ -7,9 +7,9 @@ use crate::text;
 /// The separators that are tried. If two fit equally well, the later one in this list wins.
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
-/// This line is added to the end of the text, to detect a quote that is never closed. Such a quote
-/// makes all the later text part of one cell. So this line is parsed as a row of its own only if
-/// every quote was closed.
+/// This line is added to the end of the text, to detect a `"` that is never closed. An unclosed `"`
+/// swallows all the later text into one cell, including this line. So if this line comes out as a
+/// row of its own, every `"` was closed.
 const END_MARKER: &str = "end of the sheet";
 
 pub struct SheetRow {
@@ -19,7 +19,8 @@ pub struct SheetRow {
 }
 
 impl SheetRow {
-    /// The cell in a column, trimmed. It is empty if the column is `None` or the row is too short.
+    /// The trimmed text of the cell in a column, or `""` if the row is too short. A caller can pass
+    /// `None` for an optional column that the sheet lacks, and gets `""` then too.
     pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
         let Some(column) = column.into() else {
             return "";
@@ -38,8 +39,8 @@ impl SheetRow {
             .count()
     }
 
-    /// Finds the column that has one of these headings. The headings are tried in order, and letter
-    /// case, accents and punctuation are ignored.
+    /// Treats this row as the header, and finds the column that has one of these headings. The
+    /// headings are tried in order, and letter case, accents and punctuation are ignored.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|heading| {
             self.cells
@@ -57,7 +58,7 @@ pub(super) struct Table {
 }
 
 /// Tries each separator, and keeps the one that gives the most regular rows.
-/// `first_line` is the line of the file on which `body` starts.
+/// `first_line` is the number of the file's line on which `body` starts.
 pub(super) fn split(body: &str, first_line: usize) -> Table {
     let marked_text = format!("{body}\n{END_MARKER}");
     let mut table = SEPARATORS
@@ -66,7 +67,8 @@ pub(super) fn split(body: &str, first_line: usize) -> Table {
         .max_by_key(|attempt| regularity(&attempt.rows))
         .unwrap_or_default();
 
-    // The last row is the marker, which is removed again, or else the row of an unclosed quote.
+    // The last row is always removed. Normally it is just the marker. Otherwise it is a row with an
+    // unclosed quote, which has swallowed the marker.
     let removed_row = table.rows.pop();
     if let Some(last_row) = removed_row
         && last_row.cells != [END_MARKER]
@@ -83,7 +85,7 @@ fn parse(text: &str, separator: u8, first_line: usize) -> Table {
         .flexible(true)
         .from_reader(text.as_bytes());
 
-    // The reader miscounts lines around blank lines and CRLF, so they are counted here.
+    // The reader's line numbers are wrong around blank lines and CRLF, so lines are counted here.
     let mut line = first_line;
     let mut previous_start = 0;
     let mut rows = Vec::new();

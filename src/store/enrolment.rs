@@ -25,9 +25,10 @@ const MAX_LISTED_ID_LENGTH: usize = 60;
 pub struct Enrolment {
     /// How many of the class's submissions are from the download. The no-shows come after them.
     downloaded_count: usize,
-    /// The ids of the missing students whose earlier work has a row in the results.
+    /// The ids of the missing students whose earlier submission still has its row in the results.
     missing_with_row: Vec<String>,
-    /// The ids of the missing students whose earlier work has no row.
+    /// The ids of the other missing students. They are known to have handed in, but the results
+    /// hold no marks for that submission.
     missing_without_row: Vec<String>,
 }
 
@@ -49,6 +50,7 @@ pub fn enrol(
     if let Some(roster) = roster {
         // The attendance says who on the roster has a submission, and who has none.
         let mut attendance = roster.take_attendance(&mut class.submissions)?;
+        // A predecessor who is left with no successor here is not in the download.
         set_successors(predecessors, class);
         enrolment.find_missing_students(&mut attendance, predecessors);
 
@@ -62,7 +64,8 @@ pub fn enrol(
         warn_about_attendance(&attendance, log);
     }
 
-    // With a roster this is a second pass, which can also match the no-shows that were just added.
+    // If there was a roster, the successors were set above. They are set again, because the
+    // no-shows that have just been added can be successors too.
     set_successors(predecessors, class);
     for predecessor in predecessors {
         let Some(class_index) = predecessor.successor else {
@@ -70,7 +73,7 @@ pub fn enrol(
         };
         let owner = &mut class.submissions[class_index].owner;
         owner.remember_ids_of(&predecessor.owner);
-        // Without a roster, only the last grading may know who the members are.
+        // With no roster to say who the members are, they are taken over from the last grading.
         if roster.is_none() && owner.members().is_empty() {
             owner.set_members(predecessor.owner.members().to_vec());
         }
@@ -108,6 +111,8 @@ impl Enrolment {
             ));
         }
         if !self.missing_without_row.is_empty() {
+            // "No row and no zero" means that they are left out of the results, and not marked as
+            // no-shows. "That one" is the earlier download.
             log.warn(&format!(
                 "these students get no row and no zero, since an earlier download had their work; \
                  grade that one again into this folder: {}",
@@ -131,8 +136,8 @@ impl Enrolment {
             .iter()
             .map(|predecessor| &predecessor.owner)
             .collect();
-        // Each listing has what the roster says about one of the owners: members and time of
-        // arrival.
+        // A listing is what the roster says about one owner: its members, and when it handed in.
+        // There is a listing for each of `owners`, or none at all if none of them is on the roster.
         let roster_listings = attendance
             .find_among_earlier_owners(&owners)
             .unwrap_or_default();

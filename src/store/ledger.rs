@@ -23,9 +23,10 @@ pub struct Ledger {
 pub enum EditPolicy {
     /// Stop with an error, and write nothing.
     Refuse,
-    /// Leave that file as it is. This suits a command whose main job is not to write the reports.
+    /// Leave that file as it is, and write the other files. This suits a command that updates the
+    /// reports only in passing.
     Leave,
-    /// Keep a copy of the file in the folder's history, and then overwrite it.
+    /// Keep a backup copy of the edited file, and then overwrite the file.
     Overwrite,
 }
 
@@ -54,10 +55,12 @@ impl Ledger {
         if !path.exists() {
             return false;
         }
-        match hash_on_disk(&path) {
-            Some(hash) => self.hashes.get(name) != Some(&hash),
-            None => true,
-        }
+        let Some(present_hash) = hash_on_disk(&path) else {
+            return true;
+        };
+        // A file that fleetgrade never wrote has no recorded hash, and so counts as edited too.
+        let recorded_hash = self.hashes.get(name);
+        recorded_hash != Some(&present_hash)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps results on disk from one command to the next, without losing a mark or a teacher's edit.
 //! No other module writes or removes anything in a results folder.
 //!
-//! - `folder.rs` reads and writes the folder, and keeps a copy of whatever it would overwrite.
+//! - `folder.rs` reads and writes the results folder, and backs up files before overwriting them.
 //! - `regrade.rs` decides what a new grading takes over from the last one.
 //! - `format/` is the format of `results.json`.
 //!

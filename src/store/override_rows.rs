@@ -26,7 +26,8 @@ pub struct OverrideRow {
     pub teacher_override: Override,
 }
 
-/// Returns each owner's override, by the owner's index in `owners`.
+/// Returns each owner's override, by the owner's index in `owners`. `terms` gives the assignment's
+/// problems and their highest marks.
 ///
 /// Fails on a row that matches nobody, a score that is out of range, or rows that contradict.
 pub fn match_overrides(
@@ -92,8 +93,8 @@ fn match_file<'a>(
     Ok(by_owner)
 }
 
-/// Whom and what a row is about. A file may have only one row for each subject. The id is part of
-/// the subject, since each member of a team may have a row.
+/// Whom and what a row is about. Two rows of one file must not have the same subject. The id is
+/// part of the subject, so that each member of a team can have a row under their own id.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct RowSubject {
     owner_index: usize,
@@ -108,6 +109,7 @@ struct MergedRows<'a> {
 }
 
 impl MergedRows<'_> {
+    /// Merges in one more row. `row_override` is what `row.to_override` made of that row.
     fn add(&mut self, row: &OverrideRow, row_override: &Override) -> Result<()> {
         let first_id = &self.first_row.id;
         if text::same_id(first_id, &row.id) {
@@ -116,7 +118,7 @@ impl MergedRows<'_> {
                 .merge(row_override)
                 .with_context(|| row.error_context());
         }
-        // If another id leads to the same owner, the row is for a teammate.
+        // The two ids differ but have the same owner, so the rows are for two members of one team.
         self.merged.merge_teammate(row_override).with_context(|| {
             format!(
                 "{}: {first_id} and {} have one submission",
@@ -138,11 +140,11 @@ impl OverrideRow {
         })
     }
 
-    /// Turns the row into an override for a whole submission. A row about one problem gives an
-    /// override that holds that problem's override.
+    /// Turns the row into an override for a whole submission. If the row is about one problem, its
+    /// score and comment are nested under that problem's name, in the field `problems`.
     fn to_override(&self, terms: &Terms) -> Result<Override> {
         if self.problem.is_empty() {
-            return self.override_out_of(terms.scheme.max_score);
+            return self.override_with_max_score(terms.scheme.max_score);
         }
 
         let problem = terms.problem_named(&self.problem).with_context(|| {
@@ -152,7 +154,7 @@ impl OverrideRow {
             )
         })?;
         let label = problem.label.as_str().to_owned();
-        let problem_override = self.override_out_of(terms.max_score_for(problem))?;
+        let problem_override = self.override_with_max_score(terms.max_score_for(problem))?;
         Ok(Override {
             max_score: Some(terms.scheme.max_score),
             problems: BTreeMap::from([(label, problem_override)]),
@@ -164,9 +166,9 @@ impl OverrideRow {
         })
     }
 
-    /// The row's override, with its numbers marked as being out of `max_score`. Fails if the score
-    /// is out of range.
-    fn override_out_of(&self, max_score: f64) -> Result<Override> {
+    /// Copies the row's override, and records the scale of its score: the 10 of "7 out of 10".
+    /// Fails if the score is not on that scale.
+    fn override_with_max_score(&self, max_score: f64) -> Result<Override> {
         if let Some(score) = self.teacher_override.score {
             ensure!(
                 (0.0..=max_score).contains(&score),
@@ -187,13 +189,13 @@ impl OverrideRow {
     }
 }
 
-/// A warning if the row with this id, which was matched with `owner`, may change more or other
-/// students than the teacher expects.
+/// Returns a warning if a row's `id`, which was matched with `owner`, might reach students whom the
+/// teacher did not mean. That happens if the owner is a whole team, or if the id is ambiguous.
 fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<String> {
     let is_team = owner.members().len() > 1;
     // The id of a submission can by chance equal a different student's number in the roster.
-    let is_ambiguous =
-        !owner.has_member(id) && all_owners.iter().any(|candidate| candidate.has_member(id));
+    let is_any_students_id = all_owners.iter().any(|any_owner| any_owner.has_member(id));
+    let is_ambiguous = is_any_students_id && !owner.has_member(id);
     if !is_team && !is_ambiguous {
         return None;
     }

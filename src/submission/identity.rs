@@ -3,6 +3,9 @@
 //! An `Owner` is the student or team behind a submission. A new download or a new roster may give
 //! an owner another id. An *old* owner is from the earlier grading, and a *new* owner is from the
 //! later grading. An old owner's *successor* is the new owner who is the same student or team.
+//!
+//! A *download* is the bundle of submissions from a course platform, such as Canvas or Moodle. An
+//! owner's `layout` says which platform that was.
 
 use std::collections::HashMap;
 
@@ -27,9 +30,10 @@ pub fn successors(old_owners: &[&Owner], new_owners: &[&Owner]) -> Vec<Option<us
 
     // The surest evidence comes first. Each step looks only at owners with no successor yet.
     search.pair_equal_ids_if(have_same_name_in_download);
+    // Teams come before bare ids, since a team's old id may now be that of a member who left it.
     search.pair_one_to_one(is_same_team);
     search.pair_equal_ids_if(no_further_condition);
-    search.pair_many_to_one(has_become_a_former_id);
+    search.pair_many_to_one(new_owner_once_had_old_id);
     search.pair_many_to_one(is_now_a_member);
     search.pair_one_to_one(have_same_id_in_any_spelling);
     search.successors
@@ -65,7 +69,8 @@ impl SuccessorSearch<'_> {
         }
     }
 
-    /// Pairs two owners who are alike, unless either of them is like another unpaired owner too.
+    /// Pairs an old owner with a new owner if they are alike, and the match is unique on both
+    /// sides. That is, no other unpaired owner is like either of the two.
     fn pair_one_to_one(&mut self, are_alike: Relation) {
         let old_indices = self.unpaired_old_indices();
         let new_indices = self.unpaired_new_indices();
@@ -131,7 +136,7 @@ fn have_same_id_in_any_spelling(old: &Owner, new: &Owner) -> bool {
 }
 
 /// Whether `new` lists the id of `old` among the ids that it had before.
-fn has_become_a_former_id(old: &Owner, new: &Owner) -> bool {
+fn new_owner_once_had_old_id(old: &Owner, new: &Owner) -> bool {
     new.had_id(&old.id)
 }
 
@@ -172,7 +177,7 @@ fn have_same_members(old: &Owner, new: &Owner) -> bool {
 }
 
 /// Whether two owners with the same id are nevertheless different people. For example, a team's
-/// number on Moodle may equal a student's id on the roster.
+/// number on Moodle might happen to equal a student's id on the roster.
 fn share_id_by_chance(old: &Owner, new: &Owner) -> bool {
     // On one platform, an id always means the same owner.
     if old.origin.layout == new.origin.layout {
@@ -188,8 +193,8 @@ fn share_id_by_chance(old: &Owner, new: &Owner) -> bool {
     !have_a_person_in_common
 }
 
-/// Whether the rules that match a roster with submissions give this owner's submission to any of
-/// the people.
+/// Whether any of the people could be this owner. The test treats the people as a roster, and asks
+/// whether the owner's submission would be matched with somebody on that roster.
 fn anybody_matches(people: &[Person], owner: &Owner) -> bool {
     match_people(people, &[owner])
         .iter()
@@ -253,11 +258,13 @@ mod tests {
     #[test]
     fn a_team_is_not_succeeded_by_the_uploader_who_left_it() {
         let old_team = reds_uploaded_by("107");
+        // Student 107 now hands in alone. Canvas spells "Student N107" as `n107student`.
+        let no_team = "";
         let leaver = owner_in_download(
             Layout::Canvas,
             "107",
             "n107student",
-            vec![person("107", "")],
+            vec![person("107", no_team)],
         );
         let new_team =
             owner_in_download(Layout::Canvas, "108", "reds", vec![person("108", "Reds")]);
@@ -305,6 +312,7 @@ mod tests {
     fn an_id_is_not_followed_into_a_spelling_that_somebody_else_had() {
         let upper = Owner::with_id("S01");
         let lower = Owner::with_id("s01");
+        // The old class had both owners, and only `s01` is left. So `S01` has no successor.
         assert_eq!(successors(&[&upper, &lower], &[&lower]), [None, Some(0)]);
     }
 }

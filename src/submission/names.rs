@@ -41,12 +41,13 @@ pub fn is_same(listed: &str, downloaded: &str) -> bool {
 fn is_rotation(words: &[String], joined: &str) -> bool {
     (0..words.len()).any(|start| {
         let (before, from_start) = words.split_at(start);
-        from_start.concat() + &before.concat() == joined
+        let rotated = from_start.concat() + &before.concat();
+        rotated == joined
     })
 }
 
-/// Like `is_same`, but either name may leave out a middle name or a second surname. This looser
-/// test serves to confirm a match whose ids are equal.
+/// Like `is_same`, but either name is allowed to lack a middle name or a second surname. This
+/// looser test serves to confirm that a student and a submission with the same id belong together.
 pub fn is_same_or_shortened(listed: &str, downloaded: &str) -> bool {
     if is_same(listed, downloaded) {
         return true;
@@ -70,6 +71,7 @@ fn is_short_form(short_name: &[String], full_name: &[String]) -> bool {
 /// Whether two names share enough words that they could be one person's, as "First Last" and
 /// `lastfirstjr` do. A word of one letter is only an initial, and does not count.
 pub fn resembles(listed: &str, downloaded: &str) -> bool {
+    // The shared words must have at least this many letters in total.
     const MIN_SHARED_LETTERS: usize = 3;
 
     let downloaded_letters = letters_and_digits(downloaded);
@@ -90,13 +92,14 @@ pub fn resembles(listed: &str, downloaded: &str) -> bool {
 pub fn is_longer_or_shorter_form(listed: &str, downloaded: &str) -> bool {
     let listed_words = words(listed);
     let downloaded_letters = letters_and_digits(downloaded);
-    if listed_words
+    let is_longer_form = listed_words
         .iter()
-        .all(|word| downloaded_letters.contains(word))
-    {
+        .all(|word| downloaded_letters.contains(word));
+    if is_longer_form {
         return true;
     }
 
+    // Nothing is left of a shorter form once each of the listed words has been struck out of it.
     let mut leftover = downloaded_letters;
     for word in &listed_words {
         leftover = leftover.replacen(word, "", 1);
@@ -130,8 +133,8 @@ pub fn letters_and_digits(name: &str) -> String {
     words(name).concat()
 }
 
-/// The letters and digits of a name in sorted order. Names that are the same have the same letters,
-/// so this serves as a key to look a name up by.
+/// The letters and digits of a name in sorted order. "First Last" and `lastfirst` give the same
+/// result, so it serves as a key for looking a name up whatever the order of its words.
 pub fn sorted_letters(name: &str) -> Vec<char> {
     let mut letters: Vec<char> = letters_and_digits(name).chars().collect();
     letters.sort_unstable();
@@ -140,6 +143,8 @@ pub fn sorted_letters(name: &str) -> Vec<char> {
 
 /// The words of a name, in lower case and without accents or punctuation.
 fn words(name: &str) -> Vec<String> {
+    // Apostrophes are removed first, so that "O'Last" stays one word. `as_moodle_writes` removes
+    // only the straight kind.
     let without_curly_apostrophes = name.replace('’', "");
     text::plain_words(&as_moodle_writes(&without_curly_apostrophes))
         .split_whitespace()

@@ -25,11 +25,13 @@ pub struct Owner {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origin {
+    /// The platform that the download came from, such as Canvas, or else a plain folder.
     pub layout: Layout,
     /// The owner's name as the download spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// One of the files that the owner uploaded to Canvas. Feedback is sent back under its name.
+    /// One of the files that the owner uploaded to Canvas. The file of feedback that goes back to
+    /// Canvas is named after this file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upload: Option<CanvasUpload>,
     /// A second number that may be the owner's id, if a Canvas file name can be read in two ways.
@@ -110,11 +112,16 @@ impl Owner {
         }
     }
 
-    /// Whether this person is a member. The person may come from another sheet than the members.
+    /// Whether this person is a member.
     pub fn includes(&self, person: &Person) -> bool {
-        self.members().iter().any(|member| {
-            member == person || (member.shares_an_id_with(person) && member.is_same_person(person))
-        })
+        if self.members().contains(person) {
+            return true;
+        }
+        // Another sheet might describe the same student differently. Two students can also share an
+        // id by chance, so `is_same_person` looks for more evidence, such as the name.
+        self.members()
+            .iter()
+            .any(|member| member.shares_an_id_with(person) && member.is_same_person(person))
     }
 
     /// Whether a member has this id.
@@ -197,7 +204,8 @@ impl Owner {
             .collect()
     }
 
-    /// Whether this is the name of the owner, or a member's name or id, in any usual spelling.
+    /// Whether `name` is the owner's name, the team's name, or a member's name or id. Punctuation,
+    /// accents and the order of the words do not matter.
     fn is_named(&self, name: &str) -> bool {
         let mut known_names: Vec<&str> = Vec::new();
         if let Some(owner_name) = &self.name {

@@ -1,4 +1,5 @@
-//! The referee of BattleSalvo. It starts a student's program, connects to it, and plays one game.
+//! The referee of BattleSalvo, a game like Battleship. It starts a student's program, connects to
+//! it, and plays one game against it. The referee's verdict on the game is called a *ruling*.
 
 use std::time::{Duration, Instant};
 
@@ -45,11 +46,14 @@ impl Referee for SalvoReferee {
         Strategy::NAMES
     }
 
+    /// Plays the game that the case's input describes. `job` is the command of the student's
+    /// program, and `runner` starts that command in the sandbox.
     fn play(&self, case: &Case, runner: &Runner, job: &Job) -> Result<PlayedGame> {
         let setup = Setup::parse(&mut Reader::new(&case.input.stdin))?;
         // The program must connect and answer the first request, `join`, by this time.
         let join_deadline = Instant::now() + JOIN_TIME;
 
+        // The connection is `None` if the program never connects, which can only happen with TCP.
         let (process, connection) = match self.transport {
             Transport::Tcp => Connection::start_with_tcp(runner, job, join_deadline)?,
             Transport::Stdio => {
@@ -70,6 +74,7 @@ impl Referee for SalvoReferee {
 
         let mut player = RemotePlayer::new(connection, join_deadline);
         let ruling = play_game(&setup, &mut player, Replay::Record);
+        // This is true if the program closed its connection before the game was over.
         let has_left_early = player.has_left_early;
         player.end_game(&ruling);
 
@@ -90,6 +95,8 @@ impl Referee for SalvoReferee {
 
 /// Rules on a program that never connected to the referee. The game counts as lost.
 fn ruling_for_no_connection(setup: &Setup, run: &FinishedRun) -> Ruling {
+    // `Stopped` means that the referee had to stop the program. In the messages, HOST and PORT are
+    // the two command-line arguments that tell the program where to connect.
     let was_still_running = matches!(run.ending, Ending::Stopped);
     let mut ruling = if was_still_running {
         let seconds = JOIN_TIME.as_secs();

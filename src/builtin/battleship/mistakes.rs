@@ -1,4 +1,5 @@
-//! The ways in which students get the referee of Battleship wrong.
+//! The mistakes that students make in the Battleship problem. Their task is to write a referee,
+//! which reads two players' fleets and shots, and prints the result of each shot and the winner.
 //!
 //! A repeat is a shot at a cell that the same player has fired at before. A correct referee says
 //! `repeat` for such a shot, whatever the cell holds.
@@ -31,7 +32,8 @@ pub enum Fault {
     DirectionsSwapped,
     /// A ship does not sink while it touches an intact cell of another ship.
     TouchingShipsJoin,
-    /// A ship's name is looked up by its length, so the submarine is called a destroyer.
+    /// A ship's name is looked up by its length. The submarine is as long as the destroyer, and so
+    /// is called a destroyer.
     NamesShipsByLength,
     NeverSinks,
     /// The word `sunk` is printed without the ship's name.
@@ -52,6 +54,7 @@ pub enum RepeatAtShip {
     Miss,
 }
 
+/// Each mistake has advice for the student, and lists the faults that count as that mistake.
 pub const MISTAKES: &[KnownMistake<Fault>] = &[
     KnownMistake {
         name: "repeat-not-noticed",

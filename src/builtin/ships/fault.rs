@@ -1,5 +1,8 @@
 //! The bugs that can be injected into a beginner's solution to the ships problem.
 //!
+//! The program reads a grid of horizontal ships, and shots such as `b3` (row b, column 3). For each
+//! shot it prints a line such as `b3: hit`, and at the end it prints the grid.
+//!
 //! A correct program marks a cell that it hits with `T`. It then checks the ship for intact cells.
 //! If there are none, the ship sinks, and the program clears its cells to water.
 //!
@@ -23,8 +26,9 @@ pub struct Spacing {
 /// One exact way in which a program is wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
-    /// The program has the inner fault, and also checks whether the ship sinks after a rehit. In a
-    /// correct program that extra check changes nothing, but a faulty check may sink the ship.
+    /// This wraps another fault, such as `ChecksOneSide`. The program has that fault, and also
+    /// checks for sinking after each rehit. A correct check would change nothing then, but the
+    /// faulty check might sink the ship.
     AlsoChecksAfterRehit(&'static Fault),
 
     // Faults in handling a rehit.
@@ -69,7 +73,9 @@ pub enum Fault {
     ClearsOneSide(Side),
     /// The clearing goes only this many cells to each side of the shot.
     ClearsWithin(usize),
+    /// The clearing misses the wreck's last cell on this side.
     LeavesEndCell(Side),
+    /// The clearing misses the cell that was just shot.
     LeavesShotCell,
     ClearsRow,
     ClearsHitsInRow,
@@ -119,8 +125,9 @@ pub enum Fault {
     /// Each line follows this template. For the line `b3: hit`, `{letter}` is `b`, `{LETTER}` is
     /// `B`, `{row}` is `1`, `{column}` is `3` and `{word}` is `hit`.
     LineFormat(&'static str),
+    /// The program prints these words for water, a hit and a sinking, instead of the right words.
     UsesWords(Words),
-    /// The words are English where they should be Catalan, or Catalan where they should be English.
+    /// The problem exists in English and in Catalan. The program prints the other language's words.
     UsesOtherLanguage,
     /// Each word is printed as `Hit` instead of `hit`.
     FirstLetterCapital,

@@ -1,4 +1,5 @@
-//! The `kit` command, which writes a folder with which students can check their programs.
+//! The `kit` command. A kit is a folder that the teacher gives to students, so that they can try
+//! their programs on the public cases.
 
 use std::path::{Path, PathBuf};
 
@@ -50,12 +51,14 @@ impl KitArgs {
             "{folder} is not empty; choose another folder, or remove it"
         );
 
+        // The request says which problem to load, and which of its settings the flags replace.
         let request = session
             .request(&self.problem_args)
             .with_flags(&self.judging)?;
         let cases = CaseSelection::folder_or_default(self.cases.as_deref());
         let mut assignment = LoadedAssignment::load(&request, cases, console)?;
-        // Cases are found in all of a problem's subfolders, so a kit's copies would count again.
+        // A kit holds copies of the public cases. fleetgrade searches all of a problem's subfolders
+        // for cases, so a kit inside the problem's folder would make each public case count twice.
         ensure!(
             !is_inside_assignment(&self.out, &assignment)?,
             "{folder} lies inside the problem, whose cases it would double; choose a folder beside it"

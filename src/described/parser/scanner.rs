@@ -1,4 +1,8 @@
-//! Reads words, symbols and regular expressions from one line of a description of an input.
+//! Reads words, symbols and regular expressions from one line of a description.
+//!
+//! A *description* is how a teacher states the form of a problem's input. It has *fields* in
+//! braces, such as `{int 1..9}` or `{text /[a-z]{1,5}/}`. A regular expression is also called a
+//! *pattern*.
 
 use super::error::{ParseResult, fail_at};
 
@@ -65,6 +69,7 @@ impl<'a> Scanner<'a> {
     /// Returns the next word without moving past it. It is empty if no word comes next.
     pub fn peek_word(&self) -> &'a str {
         let remaining = self.remaining().trim_start();
+        // A word can hold digits, but whatever starts with a digit is a number.
         if starts_with_digit(remaining) {
             return "";
         }
@@ -110,19 +115,20 @@ impl<'a> Scanner<'a> {
         let Some(after_slash) = self.remaining().trim_start().strip_prefix('/') else {
             return false;
         };
-        // A number or a name never starts with one of these characters, so this is no division.
+        // A divisor never starts with one of these characters, so the slash must open a pattern.
         if after_slash.starts_with(['[', '\\', '.']) {
             return true;
         }
 
-        // Otherwise a closing slash must come before the field ends. Only the closing brace or a
-        // word such as `sorted` may follow that slash.
+        // Otherwise it is a pattern only if it looks like one. First, it needs a closing slash.
         let Some(pattern) = text_before_closing_slash(after_slash) else {
             return false;
         };
+        // In `{int 1..n/2} {int 1..m/2}`, the second slash belongs to another field.
         if pattern.contains('}') {
             return false;
         }
+        // Last, the field's closing brace or a word such as `sorted` must follow the closing slash.
         let after_pattern = after_slash[pattern.len() + "/".len()..]
             .trim_start()
             .to_lowercase();

@@ -1,8 +1,12 @@
 //! The state of an input that is being written, and the basic steps of writing it.
 //!
 //! The input follows a teacher's description of its form. A site is a place where the description
-//! leaves a choice open, such as the `1..9` of `{int 1..9}`. When a constraint fails, the sites
-//! that it depends on are blamed, and their choices are made again.
+//! leaves a choice open, such as the `1..9` of `{int 1..9}`. A chooser makes each such choice, for
+//! example at random. When a constraint such as `@require a < b` fails, the sites that it depends
+//! on are blamed, and their choices are made again.
+//!
+//! A `Quote` is a piece of the description as the teacher wrote it, which an error message can
+//! show.
 
 use crate::described::chooser::{Chooser, Question, SeriesPosition};
 use crate::described::decimal::Decimal;
@@ -10,7 +14,7 @@ use crate::described::expression::NameIndex;
 use crate::described::interval::Interval;
 use crate::described::tree::{Count, Description, Number, Quote, SiteIndex};
 
-/// A generated input may have 64 MiB.
+/// A generated input has at most 64 MiB.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// Steps are limited as well as bytes, since repeating an empty block takes time and writes
 /// nothing.
@@ -27,7 +31,7 @@ pub enum WriteError<'a> {
         /// The sites at which other choices might help.
         blamed_sites: Vec<SiteIndex>,
     },
-    /// The quoted field or directive would make the input too large.
+    /// This piece of the description would make the input too large.
     TooLarge(&'a Quote),
 }
 
@@ -40,8 +44,9 @@ impl<'a> WriteError<'a> {
         }
     }
 
-    /// Blames one more site, whose choice led the writer to the constraint that failed. `site` is
-    /// `None` for a count that was not chosen, and nothing changes then.
+    /// Blames one more site, whose choice led the writer to the constraint that failed. A fixed
+    /// count, such as the 3 of `@repeat 3`, has no site. `site` is then `None`, and nothing
+    /// changes.
     pub fn also_blaming(mut self, site: Option<SiteIndex>) -> Self {
         if let Self::Unmet { blamed_sites, .. } = &mut self
             && let Some(site) = site
@@ -56,9 +61,10 @@ pub struct Writer<'a, 'c, C> {
     pub description: &'a Description,
     pub chooser: &'c mut C,
     pub output: Vec<u8>,
-    /// The latest value of each name in the description.
+    /// The latest value of each name in the description, such as the `n` of `{n: int 1..9}`.
     pub name_values: Vec<Decimal>,
-    /// For each site, how many of the blocks that are being tried again blame it.
+    /// For each site, how many failed constraints blame it at the moment. This is a count and not a
+    /// flag, because a block that is being tried again can lie inside another such block.
     pub blame_counts: Vec<usize>,
     /// Where the writer is in the innermost list, text or repeat.
     pub position: Option<SeriesPosition>,
@@ -79,7 +85,7 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
         }
     }
 
-    /// Asks the chooser for a number, and moves its answer into the allowed range.
+    /// Asks the chooser for a number, and clamps that number to the allowed range.
     pub fn choose(&mut self, site: SiteIndex, allowed: Interval) -> i128 {
         self.steps += 1;
         let question = Question {
@@ -111,7 +117,8 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
         let Some(mut described_range) = count.interval(&self.name_values) else {
             return Err(WriteError::unmet(count.quote()));
         };
-        // A chooser that makes a quick trial limits all lengths, even below the described range.
+        // The length limit is normally infinite. In a trial, which only tests quickly whether an
+        // input can be written, the limit is small. The range is then extended down to the limit.
         let length_limit = self.chooser.length_limit();
         described_range.low = described_range.low.min(length_limit);
         let Some(allowed) = described_range.overlap(possible) else {
@@ -120,12 +127,14 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
 
         let chosen_count = match count.site {
             Some(site) => self.choose(site, allowed),
-            // A count with no site is no range, so there is nothing to choose.
+            // A count such as `3` or `n` has no site, since there is nothing to choose.
             None => allowed.low,
         };
-        // Even a trial cannot go below what is possible, such as the edges that connect a graph.
+        // The count is cut to the length limit, but never below the least possible count. For
+        // example, a connected graph of 10 nodes needs 9 edges, even in a trial.
         let max_count = length_limit.max(possible.low);
         let final_count = chosen_count.min(max_count);
+        // Each item is expected to take at least one byte, so a huge count is refused at once.
         self.ensure_room_for(final_count, count.quote())?;
         Ok(final_count as usize)
     }
@@ -154,6 +163,7 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
 
     /// Fails if the input has grown too large.
     pub fn ensure_within_limits(&self, quote: &'a Quote) -> WriteResult<'a> {
-        self.ensure_room_for(0, quote)
+        let no_more_bytes = 0;
+        self.ensure_room_for(no_more_bytes, quote)
     }
 }

@@ -12,12 +12,15 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
     out_of_memory: &["std::bad_alloc"],
     exceptions: &[(Exception::BadIndex, "std::out_of_range")],
     missing: &[(Missing::Header, &MISSING_HEADER)],
+    // A student might hand in a binary that was built on another machine. The loader prints these
+    // phrases if such a binary cannot start here.
     foreign_builds: &[
         ForeignBuild {
             phrase: "error while loading shared libraries",
             remedy: "the program needs a library that this machine lacks; ask for the source",
         },
         ForeignBuild {
+            // This is the middle of "version `GLIBC_2.38' not found (required by ./main)".
             phrase: "' not found (required by",
             remedy: "the program needs newer system libraries; ask for the source",
         },
@@ -46,11 +49,13 @@ const HEADERS_BY_TYPE: [(&str, &str); 5] = [
 
 /// The standard header that the source lacks, going by the compiler's message.
 fn find_forgotten_header(message: &str) -> Option<String> {
+    // GCC prints curly quotes in some locales, and the patterns expect straight quotes.
     let message = message.replace(['‘', '’'], "'");
     if let Some(captures) = HEADER_HINT.captures(&message) {
         return Some(captures[1].to_owned());
     }
     for (type_name, header) in HEADERS_BY_TYPE {
+        // The sentence goes on with either "type" or "template type".
         if message.contains(&format!("'{type_name}' does not name a")) {
             return Some(header.to_owned());
         }

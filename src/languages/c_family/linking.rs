@@ -1,8 +1,8 @@
 //! Works out which files are compiled and linked into a C or C++ program.
 //!
-//! A submission has no build script that we read, and may hold spare copies and other exercises. So
-//! the plan lists several guesses, and the first that builds is taken. A *helper* is a source file
-//! with no `main`.
+//! No makefile is read, and a submission might hold spare copies of files, or other exercises. So
+//! the files must be guessed. A *plan* lists several guesses, which it calls attempts, and the
+//! first attempt that builds is taken. A *helper* is a source file with no `main`.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -19,13 +19,15 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
         .iter()
         .copied()
         .filter(|file| file.name != main.name && is_linkable(file) && is_helper(file));
+    // The helpers whose folders are nearest to the folder of `main` come first.
     let mut helpers = nearest_first(main, possible_helpers);
     let graph = IncludeGraph::new(main, &helpers, files);
 
     // A helper that `main` pulls in with `#include "stack.c"` must not be linked as well.
     helpers.retain(|helper| !graph.includes(main, helper));
-    // If two helpers define the same thing, only the earlier helper is linked. So a helper goes
-    // first if `main` includes its header.
+    // If two helpers define the same function, `files_to_link` keeps only the earlier helper. The
+    // helpers whose headers `main` includes are the likeliest to be meant, so they move to the
+    // front.
     helpers.sort_by_key(|helper| Reverse(graph.includes_header_of(main, helper)));
 
     // The guesses differ in their rule for whether a file needs a helper.
@@ -43,7 +45,8 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
         &main_alone,
     ]);
 
-    // Only the needed files decide which folders are searched for headers.
+    // Following the `#include` lines makes the resolver collect the `-I` flags that they need. The
+    // flags for the first guess serve for every attempt.
     let mut resolver = IncludeResolver::new(files);
     for file in &needed_files {
         resolver.follow_includes(file);
@@ -51,6 +54,7 @@ pub fn plan(main: &Source, files: &[&Source], is_linkable: impl Fn(&Source) -> b
     for attempt in &mut plan.attempts {
         attempt.flags = resolver.search_flags.iter().cloned().collect();
     }
+    // An alias is a second name for a file, as `#include "Util.h"` needs for the file `util.h`.
     plan.aliases = resolver.aliases;
     plan.external_imports = resolver.external_headers;
     plan
@@ -60,7 +64,8 @@ fn is_helper(file: &Source) -> bool {
     !file.outline().has_main && !file.outline().is_test
 }
 
-/// Which of the submission's files the main file and each helper include, directly or indirectly.
+/// For the main file and for each helper, lists the submission's files that it pulls in with
+/// `#include`, directly or indirectly.
 struct IncludeGraph<'a> {
     included_files_by_includer: HashMap<&'a str, Vec<&'a Source>>,
 }
@@ -108,7 +113,8 @@ impl<'a> IncludeGraph<'a> {
                 .any(|included| mentions_symbol_of(included, helper))
     }
 
-    /// Returns `main` and the helpers that it reaches by the rule `needs(file, helper)`.
+    /// Returns `main`, the helpers that `main` needs, the helpers that those need, and so on. The
+    /// function `needs(file, helper)` decides each step.
     ///
     /// A helper is left out if another of these files includes it, since its functions would then
     /// be defined twice.

@@ -40,6 +40,7 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
     ],
     find_trace,
     find_undefined_name,
+    // Python has no phrases of the remaining kinds.
     ..ErrorPhrases::NONE
 };
 
@@ -51,6 +52,8 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
 ///     print(numbers[3])
 /// IndexError: list index out of range
 /// ```
+///
+/// The second argument serves other languages, and Python does not need it.
 fn find_trace<'a>(
     stderr: &'a str,
     _names_student_file: &dyn Fn(&str) -> bool,
@@ -58,6 +61,7 @@ fn find_trace<'a>(
     const FRAME_START: &str = "  File \"";
 
     let traceback = tail_from_last(stderr, "Traceback (most recent call last)")?;
+    // Python prints the deepest call last, and a `Trace` lists it first.
     let frames = traceback
         .lines()
         .rev()
@@ -66,7 +70,8 @@ fn find_trace<'a>(
 
     // The line that names the error follows the last frame. Before it may come indented lines of
     // code, and a note such as `[Previous line repeated 996 more times]`.
-    let headline = tail_from_last(traceback, FRAME_START)?
+    let from_last_frame = tail_from_last(traceback, FRAME_START)?;
+    let headline = from_last_frame
         .lines()
         .find(|line| !line.starts_with([' ', '[']))?;
     Some(Trace { frames, headline })
@@ -84,7 +89,9 @@ fn find_undefined_name(stderr: &str) -> Option<String> {
     static UNDEFINED_NAME: LazyLock<Regex> = LazyLock::new(|| {
         text::regex(concat!(
             r"(?m)^\w+Error: ",
+            // The words before the name are those of one of the four messages above.
             r"(?:cannot import name|(?:module '\w+'|'\w+' object) has no attribute|name)",
+            // The name itself is captured without its quotes.
             r" '([A-Za-z_]\w*)'",
         ))
     });

@@ -1,4 +1,5 @@
-//! Rust. A program is one crate with no dependencies, which `rustc` builds without Cargo.
+//! Supports students' programs in Rust. A program must be one crate with no dependencies, which
+//! `rustc` builds without Cargo.
 
 mod error_phrases;
 
@@ -23,7 +24,7 @@ const BUILD_COMMAND: &str =
     "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
 const RUN_COMMAND: &str = "{binary}";
 
-/// The edition of a program that is not a Cargo project.
+/// The Rust edition for a program that is not a Cargo project.
 const USUAL_EDITION: &str = "2021";
 /// The edition that Cargo takes if a manifest names none.
 const CARGO_DEFAULT_EDITION: &str = "2015";
@@ -61,9 +62,11 @@ pub const DIALECT: Dialect = Dialect {
     ],
     loops: &["for_expression", "while_expression", "loop_expression"],
     is_global_variable: |_, node| is_mutable_static(node),
-    // A student's own `main` is cut out before a teacher's code calls the file, so no code is left
-    // that merely tries out the student's functions.
-    is_self_test: |_, _| false,
+    // A self-test is code with which a student tries out their own functions, and which does not
+    // run when the teacher's code calls those functions. In Rust that would be the student's
+    // `main`. But `adapt_to_driver` below has removed that `main` already, so no node is a
+    // self-test.
+    is_self_test: |_syntax, _node| false,
     has_overloads: false,
 };
 
@@ -74,6 +77,7 @@ impl LanguageSupport for Rust {
         "rust"
     }
 
+    /// Collects the facts about one source file that help to tell which file is the program.
     fn outline(&self, text: &str) -> Outline {
         let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
         let has_main = syntax.nodes().any(|node| is_main_function(&syntax, node));
@@ -84,7 +88,7 @@ impl LanguageSupport for Rust {
         }
     }
 
-    /// Only the main file is passed to `rustc`, which finds the modules by itself.
+    /// Plans the build. Only the main file is passed to `rustc`, which finds the modules by itself.
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let edition = match cargo_manifest(main, files) {
             Some(manifest) => {
@@ -108,6 +112,8 @@ impl LanguageSupport for Rust {
         Some("fn main() { println!(\"ok\"); }\n")
     }
 
+    /// Finds the real compiler, and the tools that it needs. `ask_tool` runs a tool with the given
+    /// arguments, and returns what the tool printed.
     fn locate(&self, tool_on_path: &Path, _command: &[String]) -> Result<Installation> {
         // The `rustc` on `PATH` is usually rustup's launcher. The real compiler is in the sysroot,
         // which is the toolchain's folder.
@@ -122,6 +128,7 @@ impl LanguageSupport for Rust {
             which::which("cc").map_err(|_| anyhow!("rustc links with cc; install a C compiler"))?;
         Ok(Installation {
             version: ask_tool(&compiler, &["--version"])?,
+            // The compiler will start the linker, so the sandbox must let it reach the linker too.
             started_tools: vec![linker],
             ..Installation::new(compiler)
         })
@@ -195,6 +202,7 @@ fn check_is_one_crate(
 
     let has_library = files.iter().any(|file| file.name.ends_with("src/lib.rs"));
     if has_library && let Some(package_name) = package_setting(manifest, "name") {
+        // The program uses the library of the package `my-game` by writing `my_game::`.
         let library_name = package_name.replace('-', "_");
         if main.text.contains(&format!("{library_name}::")) {
             return Err(Obstacle::OwnLibraryCrate);

@@ -33,11 +33,12 @@ pub fn largest_memory_limit(paths: &[PathBuf]) -> Result<f64> {
     Ok(largest_megabytes)
 }
 
-/// Reads the first number of a value such as `512` or `512:64`.
+/// Reads the limit in a value such as `512` or `512:64`. Whatever follows a colon is ignored.
 fn parse_megabytes(value: &str, path: &Path) -> Result<f64> {
     let first_number = value.split(':').next().unwrap_or_default();
     match first_number.parse() {
         Ok(megabytes) if VALID_MEGABYTES.contains(&megabytes) => Ok(megabytes),
+        // The `:1` is a line number, as in `big.ops:1: expected...`.
         _ => bail!("{}:1: expected megabytes after --maxmem=", path.display()),
     }
 }

@@ -22,13 +22,15 @@ export function element(tagName, properties, ...children) {
   return node;
 }
 
-/** A short label in a rounded box. `colourClass` is the verdict whose colour it takes, if any. */
+/** A short label in a rounded box. Each verdict, such as "WA", is also a CSS class that gives a colour. */
 export function badge(text, colourClass = "") {
   return element("span", { className: `tag ${colourClass}` }, text);
 }
 
+/** A badge that shows a verdict in that verdict's colour. */
 export function verdictBadge(verdict) {
-  return badge(verdict, verdict);
+  const colourClass = verdict;
+  return badge(verdict, colourClass);
 }
 
 /** A badge in the amber of a judge error (JE). */
@@ -61,10 +63,11 @@ export function collapsible(properties, title, content) {
   return element("details", properties, element("summary", {}, title), content);
 }
 
-/** The small coloured cell that stands for one case. Its letter keeps it readable without colour. */
+/** The small coloured cell for one test case. It also shows a letter, for a reader who cannot see colour. */
 export function caseCell(verdict, caseName) {
   const tooltip = `${caseName}: ${verdict || "not run"}`;
-  const cell = element("span", { className: `cell ${verdict}`, title: tooltip }, VERDICTS[verdict]?.letter);
+  const letter = VERDICTS[verdict]?.letter;
+  const cell = element("span", { className: `cell ${verdict}`, title: tooltip }, letter);
   cell.dataset.case = caseName;
   return cell;
 }

@@ -15,7 +15,8 @@ export function studentBadges(student) {
   // A doubt is a reason for the teacher to look at the mark.
   if (student.doubts) badges.push(warningBadge("doubt"));
 
-  // The teacher may override the student's total, or the mark for any of their problems.
+  // An override is a mark or a note that the teacher gave by hand. The student's total can have an override,
+  // and so can each of their problems.
   const rows = [student, ...student.problems];
   const overrides = rows.map((row) => row.override).filter(Boolean);
   if (overrides.length > 0) badges.push(badge(describeOverrides(overrides)));
@@ -27,12 +28,15 @@ export function studentBadges(student) {
   if (studentsIdenticalTo(student).length > 0) badges.push(badge("identical"));
   if (student.verdicts.includes("SKIP")) badges.push(badge("cases skipped"));
   if (student.nondeterministic) badges.push(badge("not deterministic"));
-  // An edition is a variant of the problem. This badge names the edition that the student was graded on.
+  // A problem can have several editions, such as translations. This badge names the edition that gave the mark.
   if (student.edition) badges.push(badge(student.edition));
   return badges;
 }
 
-/** Names the strongest thing that the teacher did: set a score, adjust the score, or only leave a note. */
+/**
+ * Names the strongest thing that the teacher did: set a score, adjust the score, or only leave a note.
+ * The teacher reads the report, so "your" means the teacher's.
+ */
 function describeOverrides(overrides) {
   if (overrides.some((override) => override.score !== null)) return "your mark";
   if (overrides.some((override) => override.adjust)) return "adjusted";

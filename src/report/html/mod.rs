@@ -59,8 +59,8 @@ pub fn render_page(marked: &MarkedResults) -> Result<String> {
     // The JSON stands inside a script element. With `<` escaped, no text can close that element.
     let escaped_json = json.replace('<', "\\u003c");
 
-    // The data goes in last. Otherwise a `/* script */` in a student's source would be replaced
-    // too.
+    // `page.html` has three comments that are placeholders. The data is filled in last, because it
+    // holds students' source code, which might itself contain the text `/* script */`.
     let template = include_str!("page.html")
         .replace("/* style */", &STYLES.concat())
         .replace("/* script */", &JOINED_SCRIPT);

@@ -38,7 +38,9 @@ pub fn cause_text(cause: &Cause) -> String {
             format!("in {}, {}", short_file_name(name), difference.headline())
         }
         Cause::NotWritten(name) => format!("did not write the file {}", short_file_name(name)),
+        // The teacher's code needs a function or class of this name, which the student left out.
         Cause::Undefined(name) => format!("has no `{name}`; check its spelling"),
+        // This case asks for one particular exit code.
         Cause::OtherExitCode { actual, expected } => {
             format!("ended with exit code {actual}, and not with {expected}")
         }
@@ -57,6 +59,7 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::OverOutput { ending, bytes } => {
             format!("{}: over {} MiB", ending.describe(), in_mebibytes(*bytes))
         }
+        // The program crashed or was stopped. The `ending` says how, for example by which signal.
         Cause::Ended { ending, exception } => match exception {
             Some(exception) => format!("{}: {}", ending.describe(), exception_text(*exception)),
             None => ending.describe(),
@@ -86,6 +89,7 @@ pub fn exception_text(exception: Exception) -> &'static str {
             "it opened a file that is not there; the input comes on standard input"
         }
         Exception::NullReference => "it used a reference that was null or None",
+        // A Java `Scanner` reads ahead, and so can leave no input for a second `Scanner`.
         Exception::SecondReader => {
             "it has two Scanners or readers on System.in, and the first took the input of the \
              second"
@@ -122,8 +126,8 @@ fn compiler_headline(message: &str) -> String {
 }
 
 fn reports_an_error(line: &str) -> bool {
-    // The last two phrases are a linker's. The linker uses the word "error" only in its final line,
-    // "error: ld returned 1 exit status", which does not say what is wrong.
+    // The last two phrases are how a linker says what is wrong. The word "error" alone would find
+    // only the linker's unhelpful final line, "error: ld returned 1 exit status".
     const ERROR_PHRASES: [&str; 3] = ["error", "undefined reference", "multiple definition"];
 
     let lowercase_line = line.to_lowercase();

@@ -22,6 +22,7 @@ pub fn selection_failure_text(reason: &SelectionFailure) -> String {
             "the settings name `{entry}` as the entry, which is no program among: {}",
             list_names(files)
         ),
+        // The file seems to be the program, but an obstacle keeps it from being run here.
         SelectionFailure::Obstructed { file, obstacle } => {
             format!("{} {}", short_file_name(file), obstacle_text(obstacle))
         }
@@ -49,15 +50,20 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
              fleetgrade.toml",
             text::one_line(interpreter, MAX_INTERPRETER_CHARS)
         ),
+        // The file is a script whose `#!` line names fleetgrade as its interpreter.
         Obstacle::RunsTheGrader => "asks to be run by fleetgrade itself".to_owned(),
         Obstacle::SeveralMainClasses(classes) => format!(
             "has several classes with main: {}; set main-class in [languages.java]",
             list_names(classes)
         ),
+        // A driver is the teacher's code that calls the student's functions. Each language needs
+        // its own. An example of the message is "Main.java is java, for which there is no
+        // `driver`".
         Obstacle::NoDriver(language) => format!(
             "is {language}, for which there is no `driver`; add one, or give this mark with \
              --overrides"
         ),
+        // The message means that Python 2 was not found at that path.
         Obstacle::NeedsPython2 => {
             "is for Python 2, which is not /usr/bin/python2; install it, or give this mark with \
              --overrides"

@@ -1,5 +1,6 @@
 //! Moves a warden (the helper process that starts the sandbox's jobs) into new Linux namespaces.
 //! There the warden and its jobs see no other processes, no network, and a read-only file system.
+//! A job is one command, such as a compiler or a student's program.
 
 use std::ffi::{CString, c_char};
 use std::os::fd::AsRawFd;
@@ -20,7 +21,8 @@ use crate::sandbox::messages::Setup;
 const LINUX_WITH_PRIVATE_NPROC: &[u32] = &[5, 14];
 /// From Linux 6.14, each process namespace has its own `pid_max`. Before, it was the machine's.
 const LINUX_WITH_PRIVATE_PID_MAX: &[u32] = &[6, 14];
-/// The kernel hands out the process ids below this number only once, so jobs cannot count on them.
+/// The kernel never reuses the process ids below this number. They are soon used up, so only the
+/// ids from here to `pid_max` are available to jobs.
 const RESERVED_PROCESS_IDS: usize = 300;
 
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ pub fn enter(setup: &Setup) -> Result<bool> {
     mount("proc", "/proc", "proc", proc_flags, no_options)?;
 
     // This step writes to `/proc`, so it must come before the file system is made read-only.
-    let has_process_cap = cap_processes(user);
+    let has_process_cap = try_to_cap_processes(user);
 
     // The workspace is the grader's temporary folder. Mounting it onto itself makes it a separate
     // mount, which can stay writable while all the others become read-only.
@@ -94,8 +96,8 @@ fn continue_in_child() -> io::Result<()> {
         return Ok(());
     }
 
-    // Stdin is the channel to the grader. The parent closes its copy, so that the grader notices
-    // when the child ends.
+    // Stdin is a socket to the grader, which sees the socket close only once every copy is closed.
+    // So the parent closes its copy now, and the grader will notice as soon as the child ends.
     let ignored_status = std::ptr::null_mut();
     let no_options = 0;
     // SAFETY: the parent never returns, so the value that owns stdin is never used again.
@@ -107,10 +109,11 @@ fn continue_in_child() -> io::Result<()> {
 }
 
 /// Gets the kernel to limit the number of a job's processes, and returns whether that is possible.
-fn cap_processes(user: Uid) -> bool {
+fn try_to_cap_processes(user: Uid) -> bool {
     let version = kernel_version();
     if !user.is_root() {
-        // There is nothing to do yet. Each job sets `RLIMIT_NPROC` when it starts.
+        // Each job sets `RLIMIT_NPROC` for itself when it starts. The only question here is whether
+        // the kernel is new enough to count just the job's processes against that limit.
         return version.as_slice() >= LINUX_WITH_PRIVATE_NPROC;
     }
 

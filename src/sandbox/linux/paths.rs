@@ -17,7 +17,7 @@ use crate::sandbox::messages::Setup;
 /// The version of Landlock that these rules were written for. An older kernel enforces the rules
 /// that it knows.
 const TARGET_ABI: ABI = ABI::V9;
-/// From this version of Landlock, a job can reach only the Unix sockets in its own folders.
+/// The first version of Landlock that can restrict a job to the Unix sockets in its own folders.
 pub const LANDLOCK_FOR_UNIX_SOCKETS: u32 = 9;
 
 /// Every job may read the system's programs, libraries and basic settings. The folders in which
@@ -83,6 +83,7 @@ pub struct Grants {
 }
 
 impl Grants {
+    /// `setup` has the sandbox's settings, such as whether jobs run in their own namespaces.
     pub fn for_job(job: &Job, setup: &Setup) -> Self {
         let mut writable = vec![setup.working_folder_for(job)];
         if setup.namespaces {
@@ -102,9 +103,11 @@ impl Grants {
         let read_access = AccessFs::from_read(TARGET_ABI);
         let device_access = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::IoctlDev;
         let write_access = AccessFs::from_all(TARGET_ABI) & !device_access;
+        // `/dev/null` is no folder, so it gets only the rights that apply to a single file.
         let single_file_access = AccessFs::from_file(TARGET_ABI);
 
-        // `handle_access` forbids all files and ports, and the rules then allow some of them again.
+        // Landlock forbids whatever a ruleset "handles". So `handle_access` forbids all files and
+        // ports, and `add_rules` then allows some of them again.
         // `scope` keeps the job's signals and sockets from reaching processes outside the job.
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(TARGET_ABI))?
@@ -154,8 +157,9 @@ fn grant_except_secrets(path: PathBuf, secrets: &[PathBuf], granted_paths: &mut 
 
     for entry in readable_entries(&path) {
         // Links are skipped, because granting a link would grant its target, which may be a secret.
-        let is_real_entry = entry.file_type().is_ok_and(|kind| !kind.is_symlink());
-        if is_real_entry && !secrets.contains(&entry.path()) {
+        let is_surely_no_link = entry.file_type().is_ok_and(|kind| !kind.is_symlink());
+        let is_secret = secrets.contains(&entry.path());
+        if is_surely_no_link && !is_secret {
             grant_except_secrets(entry.path(), secrets, granted_paths);
         }
     }

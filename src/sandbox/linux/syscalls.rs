@@ -82,8 +82,8 @@ const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 const SYS_FILE_SETATTR: c_long = 469;
 
-/// These calls report success and do nothing. They must be blocked, because Landlock does not
-/// restrict them. They must not fail, because linkers and file copies would then stop.
+/// These calls pretend to succeed, and do nothing. They cannot be allowed, because Landlock does
+/// not restrict them. But an error would make linkers and file copies give up.
 const IGNORED: &[c_long] = &[
     // These calls change a file's attributes.
     libc::SYS_fchmod,
@@ -189,16 +189,14 @@ fn refused_calls(allowed_sockets: AllowedSockets) -> Result<BlockedCalls> {
     let another_process = argument_is_not(PRLIMIT_PROCESS_ARGUMENT, THIS_PROCESS)?;
     calls.insert(libc::SYS_prlimit64, vec![rule(another_process)?]);
 
-    let attribute_changes = vec![
-        rule(argument_is(
-            IOCTL_REQUEST_ARGUMENT,
-            libc::FS_IOC_SETFLAGS as c_int,
-        )?)?,
-        rule(argument_is(IOCTL_REQUEST_ARGUMENT, FS_IOC_FSSETXATTR)?)?,
-    ];
+    // Landlock does not stop these two requests, which change a file's attributes.
+    let sets_flags = argument_is(IOCTL_REQUEST_ARGUMENT, libc::FS_IOC_SETFLAGS as c_int)?;
+    let sets_extended_flags = argument_is(IOCTL_REQUEST_ARGUMENT, FS_IOC_FSSETXATTR)?;
+    let attribute_changes = vec![rule(sets_flags)?, rule(sets_extended_flags)?];
     calls.insert(libc::SYS_ioctl, attribute_changes);
 
-    // `socketpair` is harmless, except for datagram sockets, which can send to any address.
+    // `socketpair` is harmless, except for datagram sockets, which can send to any address. For a
+    // pair of Unix sockets, the kernel treats `SOCK_RAW` as a datagram socket too.
     let datagram_pairs = vec![
         socket_of_kind(libc::SOCK_DGRAM)?,
         socket_of_kind(libc::SOCK_RAW)?,
@@ -231,6 +229,8 @@ fn refused_sockets(allowed: AllowedSockets) -> Result<Vec<SeccompRule>> {
         return Ok(Vec::new());
     }
 
+    // A socket is refused if its family is not allowed, if its protocol is neither the default nor
+    // TCP, or if it is of one of the kinds that are not streams.
     const DEFAULT_PROTOCOL: c_int = 0;
     Ok(vec![
         argument_is_none_of(SOCKET_FAMILY_ARGUMENT, &allowed_families)?,
@@ -245,11 +245,8 @@ fn refused_sockets(allowed: AllowedSockets) -> Result<Vec<SeccompRule>> {
 }
 
 fn socket_of_kind(kind: c_int) -> Result<SeccompRule> {
-    rule(masked_bits_are(
-        SOCKET_TYPE_ARGUMENT,
-        SOCKET_KIND_MASK,
-        kind,
-    )?)
+    let has_kind = masked_bits_are(SOCKET_TYPE_ARGUMENT, SOCKET_KIND_MASK, kind)?;
+    rule(has_kind)
 }
 
 fn argument_is_none_of(argument: u8, values: &[c_int]) -> Result<SeccompRule> {
@@ -274,7 +271,8 @@ fn argument_is_not(argument: u8, value: c_int) -> Result<SeccompCondition> {
 }
 
 fn has_flag(argument: u8, flag: c_int) -> Result<SeccompCondition> {
-    masked_bits_are(argument, flag, flag)
+    let mask = flag;
+    masked_bits_are(argument, mask, flag)
 }
 
 /// The condition `argument & mask == value`.
@@ -293,8 +291,8 @@ fn compare(argument: u8, operator: SeccompCmpOp, value: c_int) -> Result<Seccomp
     )?)
 }
 
-/// Blocks the x32 interface. It offers the same calls under higher numbers, which the lists above
-/// would miss.
+/// Blocks x32, which is a second set of system calls on x86-64. It offers the same calls under
+/// higher numbers, which the lists above would miss.
 ///
 /// `seccompiler` cannot match a range of numbers, so this filter is written in BPF, the kernel's
 /// own filter language. It means `if number >= FIRST_X32_NUMBER { fail } else { allow }`.
@@ -305,8 +303,8 @@ fn block_x32_calls() -> Result<()> {
     const CALL_NUMBER_OFFSET: u32 = 0;
     const FIRST_X32_NUMBER: u32 = 0x4000_0000;
 
-    /// In an instruction, `k` is the operand. `jt` and `jf` say how many instructions a jump skips
-    /// if its test is true or false.
+    /// Makes one BPF instruction. The kernel's field `k` is the operand. For a jump, `jt` is how
+    /// many instructions to skip if the test is true, and `jf` is how many to skip if it is false.
     fn instruction(opcode: u32, operand: u32) -> sock_filter {
         sock_filter {
             code: opcode as u16,

@@ -1,5 +1,5 @@
-//! Measures a running job with the `ps` command, on a system that has no `/proc`. Only the
-//! processes in the job's process group are seen.
+//! Measures a running job (a command in the sandbox) with `ps`, on a system that has no `/proc`.
+//! Only the processes in the job's process group are seen.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -21,8 +21,10 @@ const BYTES_PER_KIB: u64 = 1024;
 
 /// Measures the processes of a group.
 ///
-/// If `ps` gives no answer, the job counts as busy. Counting it as asleep could fail a student for
-/// a sleep that never happened. Only the Linux version of this function needs `_memory_limit`.
+/// If `ps` fails, the job counts as busy. The sandbox stops a job that sleeps for too long, so
+/// counting the job as asleep could fail a student for a sleep that never happened.
+///
+/// Only the Linux version of this function needs `_memory_limit`.
 pub fn sample(group: Pid, _memory_limit: u64) -> Sample {
     let listing = list_processes();
     parse_listing(&listing, group.as_raw_pid()).unwrap_or(Sample {
@@ -65,7 +67,10 @@ fn parse_listing(listing: &str, group_id: i32) -> Option<Sample> {
         }
         sample.process_count += 1;
     }
-    (sample.process_count > 0).then_some(sample)
+    if sample.process_count == 0 {
+        return None;
+    }
+    Some(sample)
 }
 
 /// Parses a time such as `00:01:02` from Linux, or `1:02.25` from BSD.
@@ -87,6 +92,7 @@ mod tests {
 
     #[test]
     fn the_processes_of_one_group_are_summed_up_in_the_formats_of_bsd_and_linux() {
+        // The columns are group, state, CPU time and KiB. The last process is in another group.
         let listing = concat!(
             "  7 Ss  0:00.25  100\n",
             "  7 R+ 00:01:02 300\n",

@@ -36,15 +36,14 @@ pub struct StoredRow {
     pub case_count: usize,
     /// The mark before the late penalty and overrides.
     pub computed_score: Option<f64>,
-    /// The sum of the weights that the cases earned, out of `max_points`.
+    /// Each case has a weight. This is the weight that the program earned, out of `max_points`.
     pub points: f64,
     pub max_points: f64,
-    /// Whether the work counts as late. The time of handing in decides this, where that time is
-    /// known.
+    /// Whether the submission counts as late. If `handed_in` is known, that time decides.
     #[serde(rename = "late")]
     pub is_late: bool,
-    /// Whether the learning platform flagged the work as late. The flag is stored only if it
-    /// differs from `is_late`.
+    /// Whether the course platform flagged the submission as late. `None` means that the platform
+    /// agrees with `is_late`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "flagged_late")]
     pub platform_late_flag: Option<bool>,
@@ -64,7 +63,7 @@ pub struct StoredRow {
     pub origin: Option<Origin>,
     #[serde(default, rename = "override", skip_serializing_if = "is_default")]
     pub teacher_override: Option<StoredOverride>,
-    /// Whether the feedback may quote hidden cases to this student, though not to the whole class.
+    /// Whether the teacher has allowed this one student's feedback to show hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "reveal")]
     pub is_revealed: bool,
@@ -79,7 +78,8 @@ pub struct StoredRow {
     /// Sets of mistakes that explain the output equally well, if the cases cannot tell them apart.
     #[serde(default, skip_serializing_if = "is_default")]
     pub alternatives: Vec<Vec<String>>,
-    /// The edition (variant) of the problem that the program solves, if it is not the assigned one.
+    /// A problem can have several editions, which differ in the format of input or output. If the
+    /// student wrote the program for the wrong edition, this names that edition.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "written_for")]
     pub other_edition: Option<String>,
@@ -115,8 +115,9 @@ pub struct StoredRow {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "graded_from")]
     pub grading_arguments: Vec<String>,
-    /// The cases and limits that this row was run with. They are stored only if the row was kept
-    /// from an earlier grading, and the cases or limits have changed since.
+    /// A basis is the cases and limits that a program was run with. The row's basis is stored only
+    /// if it is out of date: the row was kept from an earlier grading, and the cases or limits have
+    /// changed since.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "ran_under")]
     pub stale_basis: Option<Basis>,
@@ -125,7 +126,7 @@ pub struct StoredRow {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "entry")]
     pub main_file: Option<String>,
-    /// The edition of the problem that the program was graded against, under `--any-edition`.
+    /// With `--any-edition`, no edition is wrong. This then names the edition that gave the mark.
     #[serde(default, skip_serializing_if = "is_default")]
     pub edition: Option<String>,
     /// A hash that is equal for identical programs.
@@ -170,18 +171,20 @@ pub struct StoredOverride {
     pub due: Option<Moment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub handed_in: Option<Moment>,
-    /// The computed mark that `score` replaced, if the computed mark has changed since.
+    /// The mark that fleetgrade had computed when the teacher gave `score`. It is stored only if a
+    /// later grading has computed a different mark.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "replaced")]
     pub replaced_mark: Option<StoredReplaced>,
-    /// The numbers as the teacher gave them, if the maximum has changed since. For example, `score`
-    /// is 70 out of 100, and the teacher gave 7 out of 10. Converting from these numbers each time
-    /// keeps rounding errors from adding up.
+    /// The teacher's original numbers, if they have been converted to a new maximum. For example,
+    /// the teacher gave 7 out of 10, and `score` is now 70 out of 100. Each later conversion starts
+    /// from the original numbers, so that rounding errors do not add up.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "as_given")]
     pub given_points: Option<GivenPoints>,
-    /// The maximum that applied when the teacher first gave these same numbers, if it has changed
-    /// since. A score of 8 may then still be meant out of 10, and not out of 100.
+    /// The old maximum, if the teacher gave the same numbers again after the maximum changed. For
+    /// example, their file said 8 when marks were out of 10, and still says 8 now that marks are
+    /// out of 100. Such numbers are not converted, but the teacher is asked to check them.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "first_out_of")]
     pub earlier_max_score: Option<f64>,

@@ -33,7 +33,8 @@ impl Budget {
         self.spend(0)
     }
 
-    /// Counts one file of this size, or fails if that would pass a limit.
+    /// Counts one file of this size, or fails if that would exceed a limit. The "it" of the error
+    /// messages is the submission or the download.
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
         ensure!(
             self.files_left > 0,

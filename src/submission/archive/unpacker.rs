@@ -1,7 +1,8 @@
 //! Writes the entries of a zip or tar file to disk.
 //!
-//! Only plain files and folders are written, only below the target folder, and only within a
-//! budget. Clutter, such as `.DS_Store` or what a build tool has generated, is skipped.
+//! Only plain files and folders are written, and only below the target folder. A budget limits
+//! their number and total size. Clutter, such as `.DS_Store` or what a build tool has generated, is
+//! skipped.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -42,8 +43,9 @@ pub struct Unpacker<'a> {
     pub notes: Vec<Note>,
     /// The symbolic links of a zip file. They are not created here, but the caller may do so.
     pub links: Vec<Link>,
-    /// The path of every entry, collected before anything is written. A build tool's folder is
-    /// recognised by the files beside it, which may come later in the archive.
+    /// The path of every entry. A folder such as `target` is skipped only if a `Cargo.toml` lies
+    /// beside it, and that file might come later in the archive. So all the paths are collected
+    /// before anything is written.
     entry_paths: HashSet<String>,
 }
 
@@ -140,7 +142,8 @@ impl<'a> Unpacker<'a> {
             }
         }
 
-        // A stream that is cut off at its limit can look like a complete archive.
+        // `take` ends the stream silently at the limit, which can look like the archive's real end.
+        // So an archive that used up the whole limit is refused.
         let bytes_left_in_limit = second_pass.into_inner().limit();
         ensure!(
             bytes_left_in_limit > 0,
@@ -158,6 +161,8 @@ impl<'a> Unpacker<'a> {
         }
     }
 
+    /// Creates a folder that the archive lists, if it is near the top. A deeper folder is created
+    /// only when a file is written into it.
     fn create_folder(&mut self, name: &str) -> Result<()> {
         if let Some(parts) = split_safe_path(name)
             && parts.len() <= MAX_EMPTY_FOLDER_DEPTH
@@ -228,6 +233,7 @@ impl<'a> Unpacker<'a> {
         Ok(())
     }
 
+    /// The place for an entry whose path has these parts, such as `["src", "main.c"]`.
     fn path_on_disk(&self, parts: &[&str]) -> PathBuf {
         let relative_path: PathBuf = parts.iter().map(|part| shorten_if_needed(part)).collect();
         self.target.join(relative_path)
@@ -241,6 +247,7 @@ impl<'a> Unpacker<'a> {
     /// Whether a file lies in a folder that a build tool has generated. Such a folder is known by
     /// its name and by its siblings, as `target` is by the `Cargo.toml` beside it.
     fn is_in_build_folder(&self, parts: &[&str]) -> bool {
+        // The last part is the file's own name.
         let folders = &parts[..parts.len() - 1];
         for (depth, folder) in folders.iter().enumerate() {
             let parent = &folders[..depth];
@@ -284,8 +291,8 @@ fn split_safe_path(name: &str) -> Option<Vec<&str>> {
     Some(parts)
 }
 
-/// Replaces the middle of a name that is too long for a disk with a hash. The start is kept because
-/// it says whose the file is, and the end because it says what kind of file it is.
+/// If a name is too long for a disk, replaces its middle with a hash. The start is kept because it
+/// often names the student, and the end because it has the extension.
 fn shorten_if_needed(name: &str) -> String {
     const START_BYTES: usize = 160;
     const HASH_DIGITS: usize = 8;

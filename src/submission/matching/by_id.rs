@@ -4,7 +4,8 @@
 //! number may equal the id that the university's registrar gave to somebody else.
 //!
 //! A submission is represented by its `Owner`, which has the id and the name from the download. A
-//! *candidate* is the index of a person who may be that owner.
+//! *candidate* is the index of a person in the sheet who might be that owner. An *id key* is an id
+//! in the normalised form in which ids are compared.
 
 use std::collections::BTreeSet;
 
@@ -74,6 +75,8 @@ pub fn pair_by_part_of_id(pairing: &mut Pairing) {
             .into_iter()
             .flat_map(|part| people_by_id.get(&text::id_key(part)))
             .collect();
+        // One person can be paired with several submissions here, such as `s01.c` and `s01.py`. So
+        // the pair is added at once, and not through `add_unambiguous` as in the rules above.
         if let [person_index] = candidates[..] {
             pairing.add(Pair {
                 person_index,
@@ -86,9 +89,10 @@ pub fn pair_by_part_of_id(pairing: &mut Pairing) {
 /// The parts of a submission's id that may be a student's id.
 fn parts_of_id(owner: &Owner) -> Vec<&str> {
     match owner.origin.layout {
-        // A repository is named `assignment-login`.
+        // A repository's name ends with the student's login, as in `lab1-s01`.
         Layout::Repositories => owner.id_endings_after_hyphens(),
-        // If a student handed in both `s01.c` and `s01.py`, those whole names are the ids.
+        // In a plain folder, an id usually has no extension. But if a student handed in both
+        // `s01.c` and `s01.py`, each id keeps its extension, which is removed here.
         Layout::Plain => match owner.id.rsplit_once('.') {
             Some((stem, _extension)) => vec![stem],
             None => Vec::new(),
@@ -139,7 +143,8 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// The people who have the owner's id, without those who seem to have it only by chance.
+    /// The people who have the owner's id, without those who seem to have it only by chance. The
+    /// test for that depends on the `layout`, which is the platform that the download came from.
     fn candidates_for(&self, owner: &Owner) -> Vec<usize> {
         let mut candidates = self.people_with_id_of(owner);
         match owner.origin.layout {
@@ -187,12 +192,13 @@ impl<'a> Directory<'a> {
             return;
         }
 
-        // No candidate has the name. If somebody else in the sheet has it, the submission is
-        // probably that person's. A candidate then stays only if their number comes from the
-        // platform itself, since a registrar's id can equal a Canvas number by chance.
+        // No candidate has the name. If somebody else in the sheet has the name, the submission is
+        // probably that person's.
         let people_with_same_letters = self.by_letters_of_name.get(&names::sorted_letters(name));
         let somebody_else_has_the_name = people_with_same_letters.iter().any(has_the_name);
         if somebody_else_has_the_name {
+            // A registrar's id can equal a Canvas number by chance, so such candidates are dropped.
+            // A candidate whose number came from the platform itself is still trusted.
             candidates.retain(|&index| self.people[index].has_platform_number());
         }
     }
@@ -200,8 +206,8 @@ impl<'a> Directory<'a> {
 
 /// Whether a Moodle submission that has this person's number may be theirs.
 ///
-/// The number may also be a team's, so the names must agree. Where there are no names to compare,
-/// it is enough that nothing suggests a team.
+/// Moodle numbers teams too, so an equal number might be a team's. The names must therefore agree.
+/// Where there are no names to compare, it is enough that nothing suggests a team.
 fn may_own_moodle_number(person: &Person, owner: &Owner) -> bool {
     let name = owner.downloaded_name();
     if names::is_same_or_shortened(&person.name, name) {
@@ -222,8 +228,8 @@ fn is_moodle_placeholder(name: &str) -> bool {
 
 /// Whether the submission is known to belong to somebody else, although it has this person's id.
 ///
-/// For example, the folder `107` lists s02 as its member, because 107 is s02's id at the registrar.
-/// If s01's number in a Canvas gradebook is 107 too, the folder still does not belong to s01.
+/// For example, Ann's id at the registrar is 107, and the submission `107` lists her as its member.
+/// Bob's number in a Canvas gradebook happens to be 107 too, but the submission is not his.
 fn belongs_to_somebody_else(person: &Person, owner: &Owner) -> bool {
     // Only a platform's number can clash in this way, and only a name can reveal the clash.
     if !person.has_platform_number() || person.name.is_empty() {

@@ -1,8 +1,8 @@
 //! Concludes, for each student in a sheet, whether they have a submission.
 //!
 //! An absent student gets a zero, so a student counts as absent only if no submission could be
-//! theirs. A submission is represented by its `Owner`. A *stranger* is an owner in a platform's
-//! download who has not been paired with any student.
+//! theirs. A submission is represented by its `Owner`. A *stranger* is an owner in a download from
+//! a course platform, such as Canvas or Moodle, who has not been paired with any student.
 
 use std::collections::BTreeSet;
 
@@ -76,6 +76,7 @@ fn uncertainty_for_everybody(pairing: &Pairing, strangers: &[&Owner]) -> Option<
 
     // The remaining reasons all need a stranger.
     let first_stranger = strangers.first()?;
+    // The strangers are all from one download, so any of them shows its platform.
     let is_moodle_download = first_stranger.origin.layout == Layout::Moodle;
     let is_nobody_paired = pairing.unpaired_people().count() == pairing.people.len();
     let sheet_has_teams = pairing.people.iter().any(|person| !person.team.is_empty());
@@ -125,11 +126,13 @@ fn is_named_after_unlisted_team(owner: &Owner, person: &Person) -> bool {
         return true;
     }
 
-    // Any other name is taken for a team's, unless it may be a longer or shorter form of the
-    // person's name.
-    let may_be_the_persons_name =
-        person.name.is_empty() || names::is_longer_or_shorter_form(&person.name, name);
-    !may_be_the_persons_name
+    // If the sheet gives no name, the name in the download might well be the person's.
+    if person.name.is_empty() {
+        return false;
+    }
+    // A name that has nothing to do with the person's, such as "reds", is taken for a team's.
+    let is_form_of_persons_name = names::is_longer_or_shorter_form(&person.name, name);
+    !is_form_of_persons_name
 }
 
 /// Every id that these owners may have, in the form in which ids are compared.

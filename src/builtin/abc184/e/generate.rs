@@ -64,7 +64,7 @@ impl Plan {
     }
 
     fn random_symbol(self, rng: &mut Rng) -> u8 {
-        // The lowest percents give a wall, the next give a teleporter, and the rest open ground.
+        // With 10% walls and 5% teleporters, a roll of 0 to 9 is a wall, and 10 to 14 a teleporter.
         let roll = rng.below(100);
         if roll < self.wall_percent {
             WALL
@@ -80,6 +80,7 @@ impl Plan {
 pub fn random_town(size: u32, rng: &mut Rng) -> Town {
     let rows = rng.scaled_to_size(2..=500, size);
     let columns = rng.scaled_to_size(3..=500, size);
+    // The letters always include `z`, which a program with an off-by-one error would ignore.
     let letter_count = rng.pick(&[1, 3, 26]);
     let last_letters_of_alphabet = &ALPHABET[ALPHABET.len() - letter_count..];
     let plan = Plan {
@@ -102,34 +103,36 @@ pub fn random_town(size: u32, rng: &mut Rng) -> Town {
     town
 }
 
-/// The named cases of generator version 1, each of which tests one thing on purpose. The two
-/// numbers in `Plan::empty` are the rows and the columns.
+/// The named cases, each of which tests one thing on purpose. This list is version 1, and is kept
+/// unchanged so that old case sets can be made again.
+///
+/// The two numbers in `Plan::empty` are the rows and the columns.
 #[rustfmt::skip]
 pub fn version_1_cases() -> Vec<CaseMaker<Town>> {
     let largest = Plan::empty(MAX_SIDE, MAX_SIDE);
     vec![
-        planned("two-cells", Plan::empty(1, 2)),
-        planned_with_walled_in_goal(
+        case_from_plan("two-cells", Plan::empty(1, 2)),
+        case_with_walled_in_goal(
             "no-way",
             Plan { wall_percent: 10, teleporter_percent: 10, letters: b"ab", ..Plan::empty(6, 7) },
         ),
-        planned("walls-only", Plan { wall_percent: 15, ..Plan::empty(12, 15) }),
-        planned(
+        case_from_plan("walls-only", Plan { wall_percent: 15, ..Plan::empty(12, 15) }),
+        case_from_plan(
             "only-the-letter-z",
             Plan { wall_percent: 10, teleporter_percent: 10, letters: b"z", ..Plan::empty(9, 14) },
         ),
-        planned_with_walled_in_goal(
+        case_with_walled_in_goal(
             "largest-one-letter-no-way",
             Plan { teleporter_percent: 100, letters: b"a", ..largest },
         ),
         CaseMaker::new("longest-way", |rng| winding_corridor(MAX_SIDE, rng)),
-        planned(
+        case_from_plan(
             "one-row",
             Plan { wall_percent: 1, teleporter_percent: 2, ..Plan::empty(1, MAX_SIDE) },
         ),
-        planned("one-column", Plan { teleporter_percent: 1, ..Plan::empty(MAX_SIDE, 1) }),
+        case_from_plan("one-column", Plan { teleporter_percent: 1, ..Plan::empty(MAX_SIDE, 1) }),
         CaseMaker::new("goal-far-behind-one-letter", goal_far_behind_one_letter),
-        planned_with_walled_in_goal(
+        case_with_walled_in_goal(
             "largest-all-letters-no-way",
             Plan { wall_percent: 5, teleporter_percent: 90, ..largest },
         ),
@@ -154,11 +157,11 @@ pub fn version_2_cases() -> Vec<CaseMaker<Town>> {
     makers
 }
 
-fn planned(name: &'static str, plan: Plan) -> CaseMaker<Town> {
+fn case_from_plan(name: &'static str, plan: Plan) -> CaseMaker<Town> {
     CaseMaker::new(name, move |rng| plan.make_town(rng))
 }
 
-fn planned_with_walled_in_goal(name: &'static str, plan: Plan) -> CaseMaker<Town> {
+fn case_with_walled_in_goal(name: &'static str, plan: Plan) -> CaseMaker<Town> {
     CaseMaker::new(name, move |rng| plan.make_town_with_walled_in_goal(rng))
 }
 
@@ -209,13 +212,16 @@ fn start_walled_in(rng: &mut Rng) -> Town {
 }
 
 /// Makes a town that a wall splits into a left and a right half. The only way across is a pair of
-/// teleporters in the first and the last cell. One half gets the start, and the other the goal.
+/// teleporters in the first and the last cell.
+///
+/// The two symbols are `START` and `GOAL`, in either order. Each is placed in its half.
 fn halves_joined_by_teleporters(left_symbol: u8, right_symbol: u8, rng: &mut Rng) -> Town {
     let rows = rng.between(3..=6);
     let half_width = rng.between(2..=5);
     let wall_column = half_width;
     let columns = 2 * half_width + 1;
 
+    // This puts a start and a goal into the corners, where the teleporters will overwrite them.
     let mut town = Plan::empty(rows, columns).make_town(rng);
     for row in 0..rows {
         town.grid[Cell::new(row, wall_column)] = WALL;

@@ -1,5 +1,6 @@
 //! Problem E of AtCoder Beginner Contest 184: find the shortest way through a town, which is a grid
-//! with walls and teleporters.
+//! with walls and teleporters. A teleporter is a lower-case letter, and leads in one step to any
+//! other cell with that letter.
 //!
 //! Start with `town.rs`, which is the input, and `search.rs`, which is the solution.
 
@@ -44,6 +45,8 @@ pub fn problem() -> Problem {
 struct TownRules;
 
 impl TownRules {
+    /// Draws the town for a report about a failed case. The drawing is the same wherever the
+    /// student's output went wrong, so the last argument is unused.
     fn draw(&self, town: &Town, _answer_position: Option<(usize, usize)>) -> Picture {
         let title = "";
         let highlight = None;
@@ -113,6 +116,8 @@ impl Rules for TownRules {
         writeln!(answer, "{}", search(&town.grid, no_faults).answer)
     }
 
+    /// Lists the named cases, each of which tests one thing on purpose. The generator has versions
+    /// so that old case sets can be made again, and these are the cases of version 1.
     fn case_makers(&self) -> Vec<CaseMaker<Town>> {
         generate::version_1_cases()
     }
@@ -126,6 +131,7 @@ impl Rules for TownRules {
         Some(generate::random_town(size, rng))
     }
 
+    /// Says which extremes the town reaches. The statement calls the height H and the width W.
     fn extremes_reached(&self, town: &Town) -> Vec<(&'static str, bool)> {
         let grid = &town.grid;
         let has_every_letter = (b'a'..=b'z').all(|letter| grid.cells.contains(&letter));
@@ -137,10 +143,11 @@ impl Rules for TownRules {
         ]
     }
 
+    /// Predicts what a student's program with these faults would do on the town.
     fn imitate(&self, faults: &[Fault], town: &Town) -> Imitation {
         let result = search(&town.grid, faults);
-        // A program with this fault goes through all the cells of a letter again at each of them.
-        // It gets the right answer, but may be too slow.
+        // Each time that a program with this fault reaches a teleporter, it goes through all the
+        // cells with that letter again. The program gets the right answer, but might be too slow.
         if faults.contains(&Fault::RescansTeleporters) {
             if result.rescanned_cells >= SURELY_SLOW_CELL_COUNT {
                 return Imitation::TooSlow;

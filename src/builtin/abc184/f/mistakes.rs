@@ -1,5 +1,9 @@
-//! The ways in which students go wrong when they choose tasks to fill a time limit, and what their
-//! programs then do.
+//! The mistakes that students make in problem F, and what their programs then do.
+//!
+//! The problem gives the times of N tasks (at most 40), and a limit T. It asks for the greatest
+//! total time of a subset that stays within T. The intended solution splits the tasks into two
+//! halves, lists the sums of each half's subsets, and pairs a sum of one half with a sum of the
+//! other.
 
 use super::tasks::{MAX_TASKS, Tasks, best_total};
 use crate::builtin::abc184::contest::prints_line;
@@ -15,11 +19,11 @@ pub enum Fault {
     GreedyLongestFirst,
     GreedyShortestFirst,
     GreedyInInputOrder,
-    /// A total that equals the limit is not allowed.
+    /// The program wrongly rejects a total that equals the limit.
     ExcludesLimit,
     /// The tasks are split into two equal halves, which loses the last task of an odd number.
     LosesOddTask,
-    /// The program prints -1 if no task fits.
+    /// The program prints -1 if no task fits, where the answer is 0.
     ForgetsEmptyChoice,
     ThirtyTwoBitSums,
     TriesEverySubset,
@@ -109,8 +113,8 @@ fn greedy_total(times: &[i64], limit: i64) -> i64 {
 fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
     // If a half's total is above this, many of the half's sums wrap round.
     const HUGE_TOTAL: i64 = 1 << 33;
-    // If the right answer is at least this far below the limit, some wrapped sum is almost sure to
-    // land between the two, and so to look like a better answer.
+    // A wrapped sum looks like a better answer if it lands between the right answer and the limit.
+    // If that gap is wider than this, some wrapped sum almost surely lands in it.
     const WIDE_GAP: i64 = 1000;
 
     let (first_half, second_half) = times.split_at(times.len() / 2);
@@ -134,10 +138,10 @@ fn imitate_overflow(times: &[i64], limit: i64) -> Imitation {
 /// are over the limit, and may stop once a subset meets the limit exactly.
 fn imitate_exhaustive_search(times: &[i64], limit: i64) -> Imitation {
     // With this many tasks or fewer, trying every subset is fast enough.
-    const MAX_TASKS_IN_TIME: usize = 20;
+    const SURELY_FAST_TASK_COUNT: usize = 20;
 
     let answer = best_total(times, limit);
-    if times.len() <= MAX_TASKS_IN_TIME {
+    if times.len() <= SURELY_FAST_TASK_COUNT {
         return prints_line(answer);
     }
 
@@ -145,7 +149,8 @@ fn imitate_exhaustive_search(times: &[i64], limit: i64) -> Imitation {
     let has_exact_subset = answer == limit;
     let all_tasks_fit = total < limit;
     let can_stop_early = has_exact_subset || all_tasks_fit;
-    // If the total is at most twice the limit, then each subset fits, or else its complement does.
+    // A subset and its complement add up to `total`. If that is at most twice the limit, one of the
+    // two fits. So at least half of all subsets fit, and skipping the others saves too little.
     let half_of_subsets_fit = total <= 2 * limit;
     if times.len() == MAX_TASKS && half_of_subsets_fit && !can_stop_early {
         Imitation::TooSlow

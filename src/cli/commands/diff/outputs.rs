@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use crate::cli::console::Console;
 use crate::cli::flags::Format;
@@ -19,7 +19,8 @@ use crate::verdict::Verdict;
 
 const JSON_FORMAT_VERSION: u32 = 1;
 
-/// Compares two outputs in the way that the requested problem does, and prints the verdict.
+/// Compares two outputs, and prints the verdict. `request` holds the flags that name a problem, and
+/// that problem says how to compare, for example line by line or word by word.
 pub fn compare_outputs(
     console: &Console,
     format: Format,
@@ -27,11 +28,11 @@ pub fn compare_outputs(
     expected_path: &Path,
     actual_path: &Path,
 ) -> Result<Status> {
-    ensure!(
-        !(is_standard_input(expected_path) && is_standard_input(actual_path)),
-        "only one side can be standard input"
-    );
-    // There is no folder of cases, so only the flags can name the problem.
+    // The path `-` stands for standard input, which can be read only once.
+    if is_standard_input(expected_path) && is_standard_input(actual_path) {
+        bail!("only one side can be standard input");
+    }
+    // Other commands can learn the problem from a folder of cases, but this command has no folder.
     let cases_folder = None;
     let problem = ProblemSetup::open(request, cases_folder)?.problem()?;
     let Judging::Compare(comparison) = problem.judging else {
@@ -51,11 +52,13 @@ pub fn compare_outputs(
     };
 
     print_verdict(console, format, verdict, difference.as_ref())?;
-    Ok(Status::from_answer(verdict == Verdict::Ac))
+    // The exit status says whether the outputs match, as that of the Unix `diff` does.
+    let outputs_match = verdict == Verdict::Ac;
+    Ok(Status::from_answer(outputs_match))
 }
 
 /// Reads an output, and converts it to UTF-8, since PowerShell saves redirected output as UTF-16.
-/// The two comparisons that look at exact bytes get the file unconverted.
+/// The exact comparison, and that of the judge Jutge.org, look at bytes, so they get no conversion.
 fn read_output(path: &Path, comparison: &Comparison) -> Result<Vec<u8>> {
     let bytes = read_input(path)?;
     match comparison {
@@ -85,6 +88,7 @@ fn print_verdict(
                 "message": message,
                 "difference": difference,
             });
+            // JSON is data for another program, so it is printed byte for byte.
             console.print_raw(to_printable_json(&document)?)
         }
         Format::Csv => {
