@@ -23,9 +23,9 @@ const DEFAULT_LIMIT_MIB: u64 = 1024;
 /// A larger value is not kept, so that one huge value cannot evict the entries of a whole class.
 const MAX_VALUE_BYTES: u64 = 64 * MIB;
 
-/// Identifies this build of fleetgrade. It is part of each entry's file name, so a build never uses
-/// the results of another build. The version number is not enough, since the source may change
-/// without it.
+/// Identifies the fleetgrade executable that is running. It goes into each entry's file name, so
+/// one version of fleetgrade never uses the results of another. The version number alone is not
+/// enough, since the source may change while the number stays the same.
 const BUILD_ID: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     "+",
@@ -50,6 +50,7 @@ impl Key {
 
     /// A random key, under which nothing is ever found.
     pub fn unique() -> Self {
+        // Each `RandomState` has a random seed, so the hash of any value is a random number.
         let random_number = RandomState::new().hash_one(0);
         Self::new("unique", &random_number)
     }
@@ -67,7 +68,7 @@ impl From<Key> for String {
 }
 
 pub struct Cache {
-    /// It is `None` when the cache is turned off, and then nothing is found or kept.
+    /// The folder is `None` when the cache is turned off. Nothing is then found or kept.
     folder: Option<PathBuf>,
     /// Whether this command has added an entry.
     has_grown: AtomicBool,
@@ -104,8 +105,8 @@ impl Cache {
         mark_as_used(&path);
 
         let (stored_checksum, content) = entry.split_at_checked(HASH_LENGTH)?;
-        let is_whole = stored_checksum == checksum(key, content).as_bytes();
-        is_whole.then(|| content.to_vec())
+        let is_intact = stored_checksum == checksum(key, content).as_bytes();
+        is_intact.then(|| content.to_vec())
     }
 
     pub fn put(&self, key: &Key, content: &[u8]) {
@@ -195,10 +196,12 @@ impl Cache {
 impl Drop for Cache {
     /// Removes the entries that were used longest ago, until the cache is within its limit.
     fn drop(&mut self) {
+        // Only a new entry can have taken the cache over its limit.
         if !*self.has_grown.get_mut() {
             return;
         }
         let mut entries = self.entries();
+        // The newest entries come first, and are kept for as long as they fit.
         entries.sort_by_key(|entry| Reverse(entry.last_used));
 
         let limit = Self::limit();

@@ -10,8 +10,8 @@ use crate::results::{Doubt, DoubtKind, ProblemResult, Results};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// If the teacher's solution is wrong, many answers are disputed. The first few are enough to show
-/// it.
+/// If the teacher's solution is wrong, many answers are disputed. A few for each student are enough
+/// to show that.
 const MAX_DISPUTES_PER_RESULT: usize = 3;
 /// A single program cannot dispute an answer.
 const MIN_AGREEING_PROGRAMS: usize = 2;
@@ -27,7 +27,8 @@ struct CaseId<'a> {
     name: &'a str,
 }
 
-/// Programs are identified by the hash of their code, so that copies get only one vote together.
+/// A set of programs, each given as the hash of its code. Copies of one program therefore share a
+/// single vote.
 type Programs<'a> = HashSet<&'a str>;
 
 /// The votes on one case.
@@ -61,6 +62,7 @@ impl<'a> Votes<'a> {
                 name: &case.name,
             };
             let tally = self.by_case.entry(case_id).or_default();
+            // An output that differs only in its spacing or letter case still supports the answer.
             if case.verdict.has_right_content() {
                 tally.for_stored_answer.insert(code_hash);
             } else if let Some(output_hash) = &case.output_hash {
@@ -96,6 +98,8 @@ impl<'a> Votes<'a> {
         }
 
         let case_name = text::one_line(&case.name, MAX_PRINTED_NAME_LENGTH);
+        // The message follows a student's id, as in "s01 lost case-7 with an output on which ...".
+        // `case.message` says how that output differs from the stored answer.
         let message = format!(
             "lost {case_name} with an output on which {agreeing_count} different programs agree, \
              while {accepting_count} accept the stored answer ({}). Check that answer, and the \
@@ -109,8 +113,9 @@ impl<'a> Votes<'a> {
     }
 }
 
-/// A program may vote if it passes most cases and makes no known mistake. Programs with the same
-/// mistake would otherwise outvote a right answer.
+/// A program is allowed to vote if it passes most cases, and makes none of the mistakes that the
+/// problem knows to be common. Programs that share such a mistake would otherwise outvote a right
+/// answer.
 fn may_vote(result: &ProblemResult) -> bool {
     let passes_most_cases = result.count_verdict(Verdict::Ac) > result.case_count / 2;
     passes_most_cases && result.explanation.mistakes.is_empty()

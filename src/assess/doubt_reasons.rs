@@ -75,8 +75,8 @@ fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {
     outcomes.iter().any(|outcome| outcome.hint == Some(hint))
 }
 
-/// Says which ways of comparing would accept the program's outputs, if it seems to print prompts.
-/// Returns `None` if it does not seem to print any.
+/// If the program seems to print prompts, returns the ways of comparing that would accept its
+/// outputs. Otherwise returns `None`.
 fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<AcceptingComparisons> {
     let outcomes = status.outcomes();
     // Prompts are printed on every case, so a program that passes a case prints none.
@@ -84,6 +84,7 @@ fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<AcceptingC
         return None;
     }
 
+    // The hint `AnswerInside` marks an output that has the right answer among other text.
     let mut count_with_answer_inside = 0;
     // `ending` compares only the end of the output, and `numbers` compares only its numbers. Each
     // stays true for as long as it accepts every output.
@@ -112,6 +113,7 @@ fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
     let ProgramStatus::Ran(runs) = status else {
         return false;
     };
+    // A fingerprint is a hash of an output. Each outcome has the fingerprint of what was printed.
     let answer_fingerprints: HashSet<u64> = runs
         .suite
         .cases()
@@ -124,8 +126,9 @@ fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
     doubtful_failures.any(|outcome| answer_fingerprints.contains(&outcome.fingerprint))
 }
 
-/// Whether an accepted output has a number before the answer that is neither from the input nor
-/// part of a prompt. A number counts as part of a prompt if every accepted output has it.
+/// Whether an accepted output has a stray number before its answer. A number is not stray if it
+/// comes from the input. Nor is it stray if every accepted output has it, since it is then part of
+/// a prompt, as in `Enter 2 numbers:`.
 fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
     let accepted_outcomes: Vec<&Outcome> = outcomes
         .iter()

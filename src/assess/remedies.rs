@@ -13,15 +13,20 @@ use crate::text;
 
 const MAX_PRINTED_NAME_LENGTH: usize = 80;
 
+/// This is for a program that passed because only the end of its output is compared. It may have
+/// printed several guesses, of which the last was right.
 const STRAY_NUMBERS_MESSAGE: &str = "\
     passed with numbers before the answer that are neither the input's nor a prompt's. \
     `compare = \"numbers\"` or `extract` is stricter.";
 const EXIT_CODE_MESSAGE: &str = "\
     printed the right output, and lost the case to the exit code alone. \
     `exit-code = \"any\"` forgives that.";
+/// "Half as much time again" means 1.5 times the limit.
 const NEAR_LIMIT_MESSAGE: &str = "\
     lost a case to the time limit, where half as much time again would have done. \
     --time-limit gives more.";
+/// The confinement is the sandbox. The teacher can let programs read another folder, or can grade
+/// this one student (`--only`) without the sandbox.
 const CONFINEMENT_MESSAGE: &str = "\
     failed after the confinement refused something. `read` under [languages] opens a folder of \
     yours; if the source is harmless, --only with --sandbox off allows anything.";
@@ -30,6 +35,7 @@ const CONFINEMENT_MESSAGE: &str = "\
 pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
     let (kind, message) = match reason {
         DoubtReason::Prompts(comparisons) => (DoubtKind::Prompts, prompts_message(*comparisons)),
+        // Stray numbers are also text around the answer, so they share the kind `Prompts`.
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
         DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
         DoubtReason::NearLimit => (DoubtKind::NearLimit, NEAR_LIMIT_MESSAGE.to_owned()),
@@ -49,7 +55,8 @@ pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
     Doubt { kind, message }
 }
 
-/// Suggests a setting under which the program's outputs would have been accepted.
+/// Suggests a setting under which the program's outputs would have been accepted. The comparison
+/// `ending` looks only at the end of an output, and `numbers` looks only at its numbers.
 fn prompts_message(accepting_comparisons: AcceptingComparisons) -> String {
     let setting = if accepting_comparisons.ending {
         "`compare = \"ending\"`"
@@ -68,6 +75,8 @@ fn missing_include_message(header: &str) -> String {
     )
 }
 
+/// Suggests a compiler flag that makes the program behave predictably. The program has already been
+/// tried in that way on one case that it failed, and the message says if that did not help.
 fn undefined_behaviour_message(dependence: Dependence) -> String {
     let (cause, compiler_flag, passes_with_flag) = match dependence {
         Dependence::UnsetMemory { passes_with_zeros } => (

@@ -11,8 +11,10 @@ use crate::text;
 pub fn all_problems(transport: Transport) -> Vec<Problem> {
     vec![
         ships::SHIPS.problem(),
+        // These two are the same exercise with other formats of input and output.
         ships::SHIPS_CA.problem(),
         ships::SHIPS_EN.problem(),
+        // These six are the problems of AtCoder Beginner Contest 184.
         abc184::a::problem(),
         abc184::b::problem(),
         abc184::c::problem(),
@@ -38,6 +40,7 @@ pub fn problem_named(name: &str, transport: Transport) -> Result<Problem> {
         }
     }
 
+    // The teacher could also have named a problem's folder, so the message mentions both.
     let names = text::list(problems.iter().map(Problem::display_name));
     bail!("`{name}` is neither a built-in problem nor a folder; the built-in problems are {names}")
 }
@@ -99,18 +102,21 @@ mod tests {
         let plausible_text = "[ \n.SVTGa-z0-9#+-]{0,4}|[0-9]{5,25}|\u{A0}";
         let insertion = prop_oneof![arbitrary_bytes, plausible_text.prop_map(String::into_bytes)];
 
-        let edit = (any::<Index>(), 0..6usize, insertion).prop_map(
+        let removed_lengths = 0..6usize;
+        let edit = (any::<Index>(), removed_lengths, insertion).prop_map(
             |(position, removed_length, inserted)| Edit {
                 position,
                 removed_length,
                 inserted,
             },
         );
-        prop::collection::vec(edit, 1..4)
+        let edit_counts = 1..4;
+        prop::collection::vec(edit, edit_counts)
     }
 
     /// Checks that a valid input can be solved, drawn and shrunk. `tidy_input` is the same input
-    /// with standard spacing. The picture is drawn as if an output went wrong at `answer_line`.
+    /// with standard spacing. `answer_line` is any line of the answer, and chooses the moment that
+    /// the picture shows.
     fn assert_usable(problem: &Problem, input: &[u8], tidy_input: &[u8], answer_line: usize) {
         let answer = problem.answer(&Invocation::from(input.to_vec())).unwrap();
         let tidy_answer = problem
@@ -119,13 +125,15 @@ mod tests {
         assert_eq!(answer, tidy_answer);
 
         if let Some(illustrator) = &problem.illustrator {
-            let answer_column = 2;
-            let picture = illustrator.draw(input, Some((answer_line, answer_column)));
+            let arbitrary_column = 2;
+            let picture = illustrator.draw(input, Some((answer_line, arbitrary_column)));
             assert!(picture.is_some());
         }
 
         let shrinker = problem.shrinker.as_ref().unwrap();
-        for simpler in shrinker.simpler_inputs(input).take(20) {
+        // A shrinker that offered the same input again would make no progress.
+        let inputs_to_check = 20;
+        for simpler in shrinker.simpler_inputs(input).take(inputs_to_check) {
             assert_ne!(simpler.input, tidy_input);
         }
     }
@@ -140,6 +148,7 @@ mod tests {
             let valid = problem.validate(&small_input(problem, seed)).unwrap();
 
             prop_assert!(valid.warnings.is_empty());
+            // A tidied copy is made only of an input whose spacing is not standard.
             prop_assert!(valid.tidied_input.is_none());
         }
 

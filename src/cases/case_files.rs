@@ -15,8 +15,8 @@ use crate::problem::{Case, is_public};
 pub struct CaseFiles {
     /// The name of the case, such as `1` or `secret/big`.
     pub name: String,
-    /// The file of standard input, such as `1.in`. A case with no standard input has the path of
-    /// its arguments or input files here instead, such as `1.args`.
+    /// The file of standard input, such as `1.in`. If the case has no such file, this is the path
+    /// of the extra that gives the program its arguments or input files, such as `1.args`.
     pub input: PathBuf,
     pub extras: Extras,
     /// The file of expected output, if it exists.
@@ -51,7 +51,8 @@ impl CaseFiles {
         !is_arguments_file && !is_input_folder
     }
 
-    /// Reads the case from disk. A missing input or answer is read as empty.
+    /// Reads the case from disk. A missing input or answer is read as empty. The files are
+    /// normalised as they are read, so that Windows line ends become `\n`.
     pub fn read(&self) -> Result<Case> {
         let expected_stdout = match &self.answer {
             Some(path) => files::read_normalised(path)?,

@@ -29,8 +29,8 @@ pub fn is_input_folder_name(name: &str) -> bool {
         .any(|(input_folder, _)| name.eq_ignore_ascii_case(input_folder))
 }
 
-/// Classifies a file by its folders, or else by its extension. `answer_extension` is what this set
-/// uses for the answer to a `.in` file.
+/// Classifies a file by its folders, or else by its extension. `answer_extension` is the extension
+/// that this set gives to its answers, such as `out` or `ans`.
 pub fn classify(path: &str, set_folder: &Path, answer_extension: &str) -> Option<ClassifiedFile> {
     classify_by_folder(path, set_folder).or_else(|| classify_by_extension(path, answer_extension))
 }
@@ -90,10 +90,12 @@ fn role_from_folder_at(depth: usize, path: &str, set_folder: &Path) -> Option<Ro
         let existing_answer_folder = find_ignoring_case(&parent, answer_folder);
         let (_, extension) = text::split_extension(path);
         if existing_answer_folder.is_none() && extension == "out" {
-            // This is an answer that lies among the inputs, such as `input/1.out`. The caller will
-            // classify it by its extension.
+            // With no folder of answers beside the inputs, a file such as `input/1.out` is an
+            // answer that lies among the inputs. `classify` will recognise it by its extension.
             return None;
         }
+        // The answer's path is the input's path, with the folder of answers in place of this
+        // folder.
         let mut answer_parts = parts.clone();
         answer_parts[depth] = existing_answer_folder.as_deref().unwrap_or(answer_folder);
         let default_answer_path = answer_parts.join("/");

@@ -1,7 +1,7 @@
 //! Finds the cases in a folder by pairing each input file with its answer file.
 //!
-//! A case may also have extras, such as `1.args` or `1.exit`. Files are paired without regard to
-//! letter case, so the maps here are keyed by the name of the case in lower case.
+//! A case may also have extras, such as `1.args` for its arguments or `1.exit` for its exit code.
+//! Files are paired without regard to letter case, so the maps here are keyed by lower-case names.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};
@@ -18,7 +18,8 @@ use crate::tree::{NamedFile, Tree};
 
 /// The most files that a folder of cases may hold.
 pub const MAX_FILES: usize = 200_000;
-/// An ICPC problem package keeps the tests of its validators in folders with these names.
+/// An ICPC problem package has validators, which are programs that check inputs and outputs.
+/// Folders with these names hold tests of those programs, and not cases for students.
 const FOLDERS_WITHOUT_CASES: &[&str] = &[
     "invalid_input",
     "invalid_answer",
@@ -28,8 +29,8 @@ const FOLDERS_WITHOUT_CASES: &[&str] = &[
 ];
 
 pub struct FoundCases {
-    /// The public cases come first, and then the hidden cases. Numbers in names are sorted by
-    /// value, so `2` comes before `10`.
+    /// The public cases, which students may see, come before the hidden cases. Numbers in names are
+    /// sorted by value, so `2` comes before `10`.
     pub case_files: Vec<CaseFiles>,
     pub warnings: Vec<String>,
 }
@@ -201,11 +202,13 @@ impl UnpairedFiles {
         }
     }
 
-    /// Removes and returns the input's answer file. If there are several, a file whose name also
-    /// matches in letter case wins. Next, `.cor` is preferred for a `.inp` input, as Jutge.org
-    /// names them, and `.ans` for any other input.
+    /// Removes and returns the input's answer file.
+    ///
+    /// There may be several, such as `a.out`, `a.ans` and `A.out`. A file whose name matches the
+    /// input's in letter case wins. Among those, the file with the preferred ending wins.
     fn take_answer(&mut self, input: &InputFile) -> Option<PathBuf> {
         let answers = self.answers.get_mut(&input.case_name.to_lowercase())?;
+        // Jutge.org pairs `1.inp` with `1.cor`. For any other input, ICPC's `.ans` is preferred.
         let preferred_ending = if input.default_answer_path.ends_with(".cor") {
             ".cor"
         } else {
@@ -238,8 +241,12 @@ impl UnpairedFiles {
             }
         }
         for CaseExtras { extras, .. } in self.extras.into_values() {
-            paths.extend(extras.exit_code_file);
-            paths.extend(extras.expected_folder);
+            if let Some(exit_code_file) = extras.exit_code_file {
+                paths.push(exit_code_file);
+            }
+            if let Some(expected_folder) = extras.expected_folder {
+                paths.push(expected_folder);
+            }
         }
         paths
     }

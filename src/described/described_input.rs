@@ -27,11 +27,13 @@ use crate::problem::{
 use crate::sandbox::interrupt;
 
 const MIB: usize = 1 << 20;
-/// A longer input is not shrunk, since the record of its choices would take too much memory.
+/// Shrinking keeps a record of every number and character in the input. An input of more bytes than
+/// this is not shrunk, since that record would take too much memory.
 const MAX_BYTES_TO_SHRINK: usize = 2 * MIB;
 /// How many trial draws decide whether a description, or a plan, can give any input.
 const TRIAL_DRAWS: u64 = 12;
-/// Each trial asks for a larger input than the last, on the scale of sizes from 1 to 100.
+/// The size of a random input is a number from 1 (tiny) to 100 (large). Each trial asks for a size
+/// that is this much more than the size of the trial before.
 const SIZE_STEP_PER_TRIAL: u32 = 3;
 /// Trial draws use a fixed seed, so that a description is always accepted or always refused.
 const TRIAL_SEED: u64 = 0;
@@ -96,10 +98,11 @@ impl DescribedInput {
                 Err(WriteError::Unmet { constraint, .. }) => {
                     unmet_constraint_offset = constraint.offset;
                 }
-                Err(WriteError::TooLarge(quote)) => return Err(self.too_large_error(quote)),
+                Err(WriteError::TooLarge(culprit)) => return Err(self.too_large_error(culprit)),
             }
         }
 
+        // The error points at the constraint that the last trial could not meet.
         let message = "no input was found that meets this; loosen it, or say it in a field's \
                        bounds, as in {b: int a..9}";
         Err(self.error_at(unmet_constraint_offset, message))
@@ -110,10 +113,11 @@ impl DescribedInput {
             .locate(&self.text, DescriptionError::new(offset, message))
     }
 
-    fn too_large_error(&self, quote: &Quote) -> anyhow::Error {
+    /// `culprit` quotes the part of the description that would make the input too large.
+    fn too_large_error(&self, culprit: &Quote) -> anyhow::Error {
         let limit = MAX_INPUT_BYTES / MIB;
         let message = format!("an input could pass {limit} MiB here; lower a count");
-        self.error_at(quote.offset, &message)
+        self.error_at(culprit.offset, &message)
     }
 
     /// Generates one input. Returns `None` if this draw breaks a constraint or misses the plan.
@@ -123,7 +127,7 @@ impl DescribedInput {
         match write_input(&self.description, &mut chooser) {
             Ok(input) => Ok(chooser.has_followed_plan().then_some(input)),
             Err(WriteError::Unmet { .. }) => Ok(None),
-            Err(WriteError::TooLarge(quote)) => Err(self.too_large_error(quote)),
+            Err(WriteError::TooLarge(culprit)) => Err(self.too_large_error(culprit)),
         }
     }
 
@@ -137,11 +141,13 @@ impl DescribedInput {
 
     /// Whether a plan can give an input for this description, as a few short trial inputs show.
     fn can_follow(&self, plan: DrawPlan) -> bool {
-        // A flexible plan gives way to the constraints, so it can always be followed.
+        // A flexible plan lets a value depart from the plan wherever a constraint demands that.
+        // Such a plan can therefore always be followed.
         if plan.is_flexible {
             return true;
         }
 
+        // `CountPlan::Trial` keeps every list short, so that the trials are quick.
         let trial_plan = DrawPlan {
             counts: CountPlan::Trial,
             ..plan
@@ -150,20 +156,23 @@ impl DescribedInput {
             match self.draw_input(trial_plan, &mut Rng::new(TRIAL_SEED, trial)) {
                 Ok(Some(_input)) => return true,
                 Ok(None) => {}
-                // The plan is kept, so that the error is reported when its case is generated.
+                // An error does not rule the plan out. The same error will then reach the teacher
+                // when the plan's case is generated.
                 Err(_) => return true,
             }
         }
         false
     }
 
-    /// The choices of numbers, counts and branches in an input. An invalid input has none.
+    /// Reads an input, and returns an event for each number, count and branch that was chosen in
+    /// it. The list is empty if the input is invalid.
     fn number_events(&self, input: &[u8]) -> Vec<Event> {
         read_input(&self.description, input, Recording::Numbers).unwrap_or_default()
     }
 }
 
-/// Names the ends of every count and number that has a label.
+/// Names the two ends of the range of each count and number. A site's label is what messages call
+/// the site, such as `n`. A site without a label is left out.
 fn boundary_names(description: &Description) -> Vec<BoundaryNames> {
     let mut names = Vec::new();
     for (site_index, site) in description.sites.iter().enumerate() {
@@ -212,8 +221,9 @@ impl Generator for DescribedInput {
 
     /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &SizeBounds) -> Result<()> {
-        let first_trial = 0;
-        self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, first_trial))?;
+        // The input is thrown away. It is drawn only to see whether that gives an error.
+        let trial = 0;
+        self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, trial))?;
         Ok(())
     }
 
@@ -277,6 +287,8 @@ impl Shrinker for DescribedInput {
             })
             .map(|simpler_input| SimplerInput {
                 input: simpler_input,
+                // The input is generated from the description, and is not cut out of the original's
+                // text.
                 is_written_afresh: true,
             });
         Box::new(smaller_inputs)

@@ -1,4 +1,5 @@
-//! The record that is made while an input is read: a list of the choices that would generate it.
+//! The events that are recorded while an input is read. They are the choices that a generator would
+//! have to make in order to write that same input.
 //!
 //! The input is read against a teacher's description of its form. A site is a place where the
 //! description leaves a choice open, such as the `1..9` of `{int 1..9}`. A series is anything with

@@ -23,7 +23,7 @@ pub const BUILD_LIMITS: Limits = Limits {
 /// A compiler gets nothing on its stdin.
 const NO_INPUT: &[u8] = b"";
 
-/// The compiler's answer.
+/// The result of compiling a program.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Compiled {
     Built(Remarks),
@@ -70,6 +70,7 @@ fn ensure_language_is_new_enough(copy: &ScratchCopy) -> Result<()> {
     if let Some(needed) = copy.program.plan.min_major_version
         && let Some(installed) = copy.toolchain.major_version
     {
+        // The message reads like "it needs java 21, and this machine has 17; ...".
         let name = &copy.program.language.name;
         ensure!(
             needed <= installed,
@@ -79,8 +80,9 @@ fn ensure_language_is_new_enough(copy: &ScratchCopy) -> Result<()> {
     Ok(())
 }
 
-/// Tries each of the program's ways of building in turn. If all fail, the first failure is
-/// reported, since the first way is the one that the student meant.
+/// Compiles without shortcuts. The program's plan lists several attempts, each with its own files
+/// or flags, and they are tried in turn. If all fail, the first failure is reported, since the
+/// first attempt is the build that the student most likely meant.
 fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     let mut first_failure = None;
     for attempt in &copy.program.plan.attempts {
@@ -90,6 +92,9 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
         }
 
         finished.rule_out_machine_faults()?;
+        // The idle limit stops a build that spends too long without using the processor. Telling a
+        // sleeping build from a build that waits for a busy processor takes sampling, which is
+        // looking at its processes while they run.
         let can_detect_sleep = runner.confinement().facilities.sampling;
         if finished.ending == Ending::Over(Limit::Idle) && !can_detect_sleep {
             bail!(
@@ -109,9 +114,8 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     }
 
     let failure = first_failure.context("there is nothing to build")?;
-    Ok(Compiled::Rejected(rejection::message_for_student(
-        &failure, copy,
-    )?))
+    let message = rejection::message_for_student(&failure, copy)?;
+    Ok(Compiled::Rejected(message))
 }
 
 /// Compiles faster, with a precompiled header or the gold linker. Returns `None` if neither
@@ -158,5 +162,6 @@ fn compile_with_shortcuts(
 }
 
 fn has_gold_linker() -> bool {
+    // The environment variable `FLEETGRADE_DISABLE` can turn this shortcut off.
     cfg!(target_os = "linux") && !is_disabled("linker") && Path::new("/usr/bin/ld.gold").exists()
 }

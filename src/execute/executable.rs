@@ -49,8 +49,9 @@ impl Executable {
         }
     }
 
-    /// The same build, started in another way. The result has the same cache key as `self`, so a
-    /// caller that caches its runs must add the launch to that key.
+    /// Returns an executable that shares this build, but is started in another way. The launch is
+    /// not part of the cache key, so a caller that caches such runs must add the launch to the key
+    /// itself.
     pub fn with_launch(&self, launch: Launch) -> Self {
         Self {
             build: self.build.clone(),
@@ -59,13 +60,13 @@ impl Executable {
         }
     }
 
-    /// A cache key that changes with the program, its tools and the confinement.
+    /// A cache key that changes with the program, its compiler or interpreter, and the sandbox.
     pub fn key(&self) -> Result<&Key> {
         self.key.get_or_init(|| self.executor.key(&self.program))
     }
 
-    /// Runs the program to its end, and brings back the `wanted` files. An error is never the
-    /// program's fault.
+    /// Runs the program to its end, and brings back the `wanted` files that it wrote. An invocation
+    /// is a case's stdin, arguments and input files. An error is never the program's fault.
     pub fn run(
         &self,
         invocation: &Invocation,
@@ -76,6 +77,7 @@ impl Executable {
         let finished = self.run_with(limits, |runner, job| {
             runner.run(&input.add_to(job), input.stdin)
         })?;
+        // If the problem has the answer written to a file, that file now takes the place of stdout.
         Ok(input.adjust_result(finished))
     }
 
@@ -88,9 +90,10 @@ impl Executable {
         limits: Limits,
         run: impl Fn(&Runner, Job) -> Result<T>,
     ) -> Result<T> {
-        let copy = self.scratch_copy()?;
+        let built_program = self.scratch_copy()?;
+        // The lenient limits allow a little more time, to show whether a timeout was a near miss.
         self.executor.machine.run_fairly(limits, |lenient_limits| {
-            let job = self.launch.apply_to(copy.run_job(lenient_limits));
+            let job = self.launch.apply_to(built_program.run_job(lenient_limits));
             run(&self.executor.runner, job)
         })
     }
@@ -128,7 +131,8 @@ impl Executable {
         }
     }
 
-    /// Fails if even a correct program in this language does not work on this machine.
+    /// Builds and runs a small correct program in the same language. Fails if even that program
+    /// does not work on this machine.
     pub fn ensure_language_works(&self) -> Result<()> {
         let executor = &self.executor;
         executor
@@ -136,8 +140,9 @@ impl Executable {
             .with_shared_cores(|| executor.ensure_language_works(&self.program.language))
     }
 
-    /// Fails if the program's error message is about a library that courses usually provide, and
-    /// that this machine lacks.
+    /// Fails if `message`, an error from the program, is about a library that courses usually
+    /// provide and that this machine lacks. The failure is then the machine's fault and not the
+    /// student's.
     pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
         self.scratch_copy()?.rule_out_missing_libraries(message)
     }
@@ -163,8 +168,11 @@ impl Executable {
         }
     }
 
+    /// Builds the program on the first call, and returns the same build on later calls.
     fn build(&self) -> Result<&Build> {
         let executor = &self.executor;
+        // A build shares the processor with other builds and runs. It waits only while some run is
+        // being timed alone.
         let build = self.build.get_or_init(|| {
             executor
                 .machine

@@ -66,7 +66,9 @@ fn fill(argument: &str, values: &Values, kind: ArgumentKind) -> String {
             continue;
         }
 
-        // Inside single quotes, a backslash escapes nothing.
+        // The character is not part of a placeholder. If it is a quotation mark, it opens or closes
+        // a quote, unless a backslash escapes it. Inside single quotes, a backslash escapes
+        // nothing.
         let is_escaped = filled.ends_with('\\') && open_quote != Some('\'');
         if matches!(character, '"' | '\'') && !is_escaped {
             if open_quote.is_none() {
@@ -81,8 +83,11 @@ fn fill(argument: &str, values: &Values, kind: ArgumentKind) -> String {
     filled
 }
 
-/// Puts each word in single quotes. If the script has a quote open at this point, that quote is
-/// closed before the words and opened again after them. So `"{main}"` becomes `""'a b.c'""`.
+/// Puts each word in single quotes.
+///
+/// If the script has a quote open at this point, that quote is closed before the words and opened
+/// again after them. So for the file `a b.c`, the script's `"{main}"` becomes `""'a b.c'""`. The
+/// shell reads that as three parts of one word: an empty `""`, the name, and another empty `""`.
 fn quote_for_shell(words: &[String], open_quote: Option<char>) -> String {
     let quoted_words: Vec<String> = words.iter().map(|word| in_single_quotes(word)).collect();
     let joined = quoted_words.join(" ");
@@ -105,7 +110,8 @@ mod tests {
 
     use super::*;
 
-    /// Generates file names from characters that a shell treats specially, and from a placeholder.
+    /// Proptest generates strings from this pattern, such as `a'$ {binary}`. They mix letters,
+    /// characters that a shell treats specially, and the placeholder `{binary}`.
     const AWKWARD_NAME: &str = r#"(\{binary\}|[a-z '"$`;\\*é]){1,8}"#;
     /// Generates a single quote, a double quote or nothing.
     const OPTIONAL_QUOTE: &str = "['\"]?";
@@ -124,7 +130,8 @@ mod tests {
 
             let expanded = expand(&command, &values);
 
-            let script_words = shlex::split(&expanded[2]).unwrap();
+            let expanded_script = &expanded[2];
+            let script_words = shlex::split(expanded_script).unwrap();
             prop_assert_eq!(script_words, ["cc", &name, "-o", "out"]);
         }
     }

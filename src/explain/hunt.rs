@@ -1,4 +1,7 @@
 //! Hunts for bugs that the case set misses, by trying programs on freshly generated cases.
+//!
+//! A suite is a problem with its case set, and a `JudgedCase` is a case with its way of being
+//! judged. A counterexample is a fresh case that a program fails.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +24,8 @@ pub struct Hunter {
 }
 
 impl Hunter {
-    /// Generates the fresh cases. An input that the suite already has is left out.
+    /// Generates the fresh cases, with the count and the seed in `spec`. An input that the suite
+    /// already has is left out.
     pub fn new(suite: &Suite, spec: &SetSpec) -> Result<Self> {
         let generator = cases::require_generator(&suite.problem)?;
         let mut generated_cases: Vec<JudgedCase> = (1..=spec.count)
@@ -52,8 +56,8 @@ impl Hunter {
     }
 
     /// Finds a fresh case that the program fails, and shrinks it to a smaller input if possible.
-    /// The search ends at the first failure, so a program that never ends costs only one time
-    /// limit.
+    /// The search stops at the first failure, so a program with an endless loop is waited for only
+    /// once.
     pub fn find_counterexample(
         &self,
         tester: &Tester,
@@ -93,8 +97,9 @@ impl Hunter {
     }
 }
 
-/// Makes a case for a new input. Cases may differ in how they are judged, so the new case takes its
-/// way of judging from the suite's last case.
+/// Makes a case for a new input, by running the teacher's solution to get the answer. Cases may
+/// differ in how they are judged, so the new case takes its way of judging from the suite's last
+/// case.
 pub fn case_for_input(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
     let last_case = &suite.judged_cases[suite.judged_cases.len() - 1];
     suite.make_case_judged_like(last_case, input)
@@ -121,7 +126,9 @@ fn unshrunk_counterexample(
         case: judged_case.case.clone(),
         outcome,
         output,
+        // A fresh case is treated like a hidden case, and is not shown to students.
         is_shareable: false,
+        // This counts the runs that were spent on shrinking.
         run_count: 0,
     }
 }

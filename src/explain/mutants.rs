@@ -1,8 +1,9 @@
 //! Tests a case set with mutants. A mutant is the teacher's solution with one small change, such as
 //! `<` in place of `<=`.
 //!
-//! A mutant that passes every case is a survivor. Each survivor is then tried on fresh inputs. If
-//! it fails one of those, the case set has a gap.
+//! The case set and its problem are together called the suite. A mutant that passes every case of
+//! the suite is a survivor. Each survivor is then tried on freshly generated inputs. If it fails
+//! one of those, the case set has a gap.
 
 use std::sync::Arc;
 
@@ -81,6 +82,7 @@ impl MutantResults {
             make_mutations(dialect, &solution_source, MAX_MUTANTS);
         let programs = mutated_programs(solution, &chosen_mutations, executor);
 
+        // A hunter generates the fresh inputs, and looks among them for one that a program fails.
         let hunter = hunter_if_possible(suite, seed)?;
         let mutant_tester = MutantTester {
             executor,
@@ -99,9 +101,11 @@ impl MutantResults {
 
         let mut mutants = Self {
             possible_count,
-            fresh_input_count: hunter.is_some().then_some(FRESH_INPUTS_PER_SURVIVOR),
             ..Self::default()
         };
+        if hunter.is_some() {
+            mutants.fresh_input_count = Some(FRESH_INPUTS_PER_SURVIVOR);
+        }
         for result in results {
             match result {
                 MutantResult::DoesNotCompile => {}
@@ -168,7 +172,8 @@ fn ensure_solution_passes(
     Ok(())
 }
 
-/// Makes a program for each mutation, and has the executor precompile the headers that they share.
+/// Makes a program for each mutation. It also shows the programs to the executor, which chooses the
+/// C++ headers that are worth precompiling for them.
 fn mutated_programs(
     solution: &Program,
     mutations: &[Mutation],
@@ -197,8 +202,9 @@ fn hunter_if_possible(suite: &Suite, seed: u64) -> Result<Option<Hunter>> {
 
 fn tester_for(program: &Arc<Program>, executor: &Arc<Executor>, suite: &Suite) -> Result<Tester> {
     let executable = Executable::new(program.clone(), executor);
-    let runs_all_cases = false;
-    Tester::new(executable, suite.problem.limits, runs_all_cases)
+    // This flag matters only when a whole suite is run at once, and here cases are run one by one.
+    let runs_every_case = false;
+    Tester::new(executable, suite.problem.limits, runs_every_case)
 }
 
 /// The name of the smallest case that the program fails. Larger cases are not run.

@@ -1,5 +1,5 @@
-//! Finds out what a program does on each case, and which of a student's programs counts. Marks are
-//! not worked out here.
+//! Finds out what a program does on each case. If a submission has several programs, this folder
+//! also decides which of them is graded. Marks are not worked out here.
 //!
 //! Start with `tester.rs`, which runs a program on a `Suite` (a problem with its cases), and
 //! `judge.rs`, which decides the verdict of one case. `contest.rs` picks among several programs,

@@ -1,5 +1,6 @@
 //! Runs one program on cases, and caches the outcomes. The program is built only if some case has
-//! no outcome in the cache.
+//! no outcome in the cache. An outcome is what the program did on one case, with its verdict. A
+//! suite is a problem with its cases, and a `JudgedCase` is a case with its way of being judged.
 //!
 //! A cold run starts a new process for its case. A warm run reuses an interpreter that is already
 //! running, which is quicker but must be checked against some cold runs.
@@ -40,16 +41,17 @@ pub struct Tester {
     runs_every_case: bool,
     cached: Mutex<CachedOutcomes>,
     has_unsaved_outcomes: AtomicBool,
-    /// Whether warm runs have been tried. They are tried only on the first suite (set of cases).
-    /// If a later try showed them to be unreliable, it would be too late to take back the first
-    /// suite's passes.
+    /// Whether warm runs have been tried. A tester may be given several suites, and tries warm runs
+    /// only on the first. If a later suite showed warm runs to be unreliable, it would be too late
+    /// to take back the passes that the first suite had reported.
     has_tried_warm: AtomicBool,
 }
 
 /// What the cache keeps about one program.
 #[derive(Default, Serialize, Deserialize)]
 struct CachedOutcomes {
-    /// The departure from the usual build command that the program needed, if any.
+    /// A concession is a departure from the usual build command, such as another C++ standard. This
+    /// is the concession that the program needed in order to compile, if any.
     concession: Option<Concession>,
     /// Each outcome, under the key of its case.
     outcomes: BTreeMap<Key, Outcome>,
@@ -99,6 +101,8 @@ impl Tester {
             suite,
             outcomes,
             concession: self.cached().concession,
+            // A later step checks whether the program was written for another edition of the
+            // problem, which is the same task with another format of input or output.
             intended_edition: None,
         })
     }
@@ -129,10 +133,11 @@ impl Tester {
         }
 
         let result = self.run_uncached(judged_case);
+        // A run that Ctrl-C cut short says nothing about the program.
         interrupt::check()?;
         Ok(match result {
-            // The sandbox seems to have denied the program something. That depends on how the
-            // machine is set up, so the outcome is not cached.
+            // The hint `Refused` means that the sandbox seems to have denied the program something.
+            // That depends on how the machine is set up, so the outcome is not cached.
             Ok((outcome, _stdout)) if outcome.hint == Some(Hint::Refused) => outcome,
             Ok((outcome, _stdout)) => self.remember(judged_case, outcome),
             Err(error) => judge_error(&error),
@@ -156,8 +161,9 @@ impl Tester {
             return Ok(None);
         }
 
-        // The program is built now. How it was built is cached too, because a later grading that
-        // finds all its outcomes in the cache will not build it.
+        // Asking for the concession builds the program. The concession is cached with the outcomes,
+        // because a later grading that finds all its outcomes in the cache will not build the
+        // program.
         let concession = self.executable.concession()?;
         self.cached().concession = concession;
         self.executable.compile_error()
@@ -176,7 +182,8 @@ impl Tester {
 
     /// Runs the uncached cases warm, and caches the passes if cold runs of some cases agree.
     fn collect_warm_passes(&self, suite: &Suite) -> Result<(), Interrupted> {
-        // In this mode the runs are being timed to set a time limit, and warm runs are too quick.
+        // `FromSolutions` means that these runs are being timed in order to set a time limit. Warm
+        // runs are quicker than real ones, and would make that limit too short.
         if matches!(self.limits.time, TimeLimit::FromSolutions { .. }) {
             return Ok(());
         }
@@ -191,17 +198,20 @@ impl Tester {
             .map(|judged_case| (judged_case, self.limits_for(judged_case)))
             .collect();
         let warm_runs = warm::run_cases(&self.executable, &uncached_cases);
-        // Every failure needs a cold check, so the runs that need none are all passes.
-        let (runs_to_check, passes): (Vec<_>, Vec<_>) =
+        // Every warm failure, and a sample of the warm passes, must be checked by a cold run. The
+        // runs that are left over are therefore all passes.
+        let (runs_to_check, unchecked_passes): (Vec<WarmRun>, Vec<WarmRun>) =
             warm_runs.into_iter().partition(|run| run.needs_cold_check);
 
         if !self.cold_runs_agree_with(&runs_to_check)? {
+            // Tests read the trace to see what became of the warm runs.
             trace("warm-refuted");
+            // The warm passes that an earlier grading cached cannot be trusted either.
             self.cached().forget_warm_outcomes();
             return Ok(());
         }
 
-        for pass in passes {
+        for pass in unchecked_passes {
             trace("warm");
             self.remember(pass.judged_case, pass.outcome);
             self.cached()
@@ -211,6 +221,7 @@ impl Tester {
         Ok(())
     }
 
+    /// Runs the same cases cold, which also caches their outcomes, and compares each pair of runs.
     fn cold_runs_agree_with(&self, warm_runs: &[WarmRun]) -> Result<bool, Interrupted> {
         let cold_outcomes: Vec<Outcome> = warm_runs
             .par_iter()

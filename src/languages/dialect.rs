@@ -21,11 +21,13 @@ pub struct Dialect {
     pub imports: &'static [&'static str],
     /// Tells whether a node declares a global variable that can be changed.
     pub is_global_variable: fn(&Syntax, Node) -> bool,
-    /// Tells whether a node is code with which the student tries out their own functions, such as
-    /// a Java `main`. Such code does not run when other code calls those functions.
+    /// Tells whether a node is a self-test, which is code with which the student tries out their
+    /// own functions, such as a Java `main`. A self-test does not run when the teacher's code calls
+    /// those functions.
     pub is_self_test: fn(&Syntax, Node) -> bool,
-    /// Whether the language is like C++ and Java: a bare name can mean a method, and functions of
-    /// one name are told apart by their number of arguments.
+    /// Whether calls work as in C++ and Java. There, functions of one name are told apart by their
+    /// number of arguments. Also, `size()` inside a class can call a method, with no `self.` before
+    /// it.
     pub has_overloads: bool,
 }
 
@@ -51,7 +53,8 @@ impl Declaration {
         }
     }
 
-    /// Whether this describes nodes of `kind`, and says that their `field` holds new names.
+    /// Whether a child of a node introduces new names, according to this declaration. `kind` is the
+    /// node's kind, and `field` is the field that holds the child, if any.
     pub fn has_names_in(&self, kind: &str, field: Option<&str>) -> bool {
         let is_names_field = self.names_field.is_none() || self.names_field == field;
         self.kind == kind && is_names_field

@@ -6,7 +6,7 @@ pub enum Obstacle {
     ForeignBinary(&'static str),
     /// The file is an archive in a format that we cannot open.
     UnopenedArchive,
-    /// The file is source code, and no language is set up for its extension, which is given.
+    /// The file is source code with this extension, such as `go`, and no language is set up for it.
     UnknownLanguage(String),
     /// The file looks like source code, but its extension does not name a language.
     UnnamedLanguage,
@@ -17,10 +17,12 @@ pub enum Obstacle {
     /// Each of these Java classes has a `main`, and nothing says which to start.
     SeveralMainClasses(Vec<String>),
     NeedsPython2,
-    /// The teacher supplies a driver (code that calls the student's), but none in this language.
+    /// The teacher supplies drivers, which are code that calls the student's functions. But no
+    /// driver is written in the named language, which the student used.
     NoDriver(String),
-    /// The Cargo project depends on these crates.
+    /// The Cargo project depends on these crates, which the grader cannot download.
     NeedsCrates(Vec<String>),
-    /// The Cargo project's `main.rs` uses the project's `lib.rs`, which is a second crate.
+    /// The Cargo project's `main.rs` uses the project's `lib.rs`. That is a second crate, and the
+    /// grader builds only one.
     OwnLibraryCrate,
 }

@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::support::{LanguageSupport, Source};
 use crate::text::split_extension;
 
+/// Every language without support of its own is handled by this type.
 pub struct Plain;
 
 impl LanguageSupport for Plain {
@@ -15,7 +16,8 @@ impl LanguageSupport for Plain {
         "plain"
     }
 
-    /// Since we cannot read the file, we assume that a program can start in it.
+    /// An outline sums up what a file defines and imports. Since we cannot parse this file, we only
+    /// assume that a program can start in it.
     fn outline(&self, _text: &str) -> Outline {
         Outline {
             has_main: true,
@@ -23,13 +25,14 @@ impl LanguageSupport for Plain {
         }
     }
 
-    /// Builds the main file together with every other file that has the same extension.
+    /// Plans a build of the main file together with every other file that has the same extension.
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let (_, main_extension) = split_extension(&main.name);
 
         let mut sources = vec![main];
         for &file in files {
             let (_, extension) = split_extension(&file.name);
+            // Several languages may all be "plain", so only the extension tells them apart.
             if file.is_in_language(self) && file.name != main.name && extension == main_extension {
                 sources.push(file);
             }

@@ -24,10 +24,12 @@ impl<'a> Syntax<'a> {
         let mut parser = Parser::new();
         parser
             .set_language(&grammar.into())
+            // This fails only for a grammar that was made for another version of tree-sitter.
             .expect("the grammars are built with the parser");
 
-        let kilobytes_started = 1 + text.len() / 1024;
-        let mut reports_left = MAX_REPORTS_PER_KILOBYTE * kilobytes_started;
+        // The 1 is added so that a text of less than a kilobyte gets some reports too.
+        let kilobytes = 1 + text.len() / 1024;
+        let mut reports_left = MAX_REPORTS_PER_KILOBYTE * kilobytes;
         let mut on_progress = |_: &ParseState| {
             if reports_left == 0 {
                 return ControlFlow::Break(());
@@ -169,6 +171,7 @@ fn advance(cursor: &mut tree_sitter::TreeCursor) -> bool {
     if cursor.goto_first_child() {
         return true;
     }
+    // The node has no children, so climb until some node has a next sibling.
     while !cursor.goto_next_sibling() {
         if !cursor.goto_parent() {
             return false;

@@ -1,4 +1,5 @@
-//! Refuses a feature of another judge that would change marks, and that fleetgrade does not have.
+//! Refuses a problem that was written for another judge, if it needs a feature that fleetgrade
+//! lacks. Ignoring such a feature would change the marks.
 
 use std::path::Path;
 

@@ -43,11 +43,13 @@ pub fn confined_executor(
 /// The paths that no program may read, whatever the assignment. Every copy of fleetgrade is among
 /// them, since a student's program could run `fleetgrade solve` to get a built-in problem's answer.
 fn always_hidden_paths() -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    paths.extend(Cache::location());
-    paths.extend(std::env::home_dir());
-    paths.extend(std::env::current_dir().ok());
-    paths.extend(std::env::current_exe().ok());
+    let paths_if_known = [
+        Cache::location(),
+        std::env::home_dir(),
+        std::env::current_dir().ok(),
+        std::env::current_exe().ok(),
+    ];
+    let mut paths: Vec<PathBuf> = paths_if_known.into_iter().flatten().collect();
     if let Ok(installed_copies) = which::which_all("fleetgrade") {
         paths.extend(installed_copies);
     }

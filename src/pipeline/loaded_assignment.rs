@@ -28,8 +28,8 @@ impl LoadedAssignment {
         Self::load_for_regrade(request, cases, &no_earlier_terms, log)
     }
 
-    /// Loads an assignment that may have been graded before. If the cases are generated, they are
-    /// the same cases as in the earlier grading, even if the generator has a newer version now.
+    /// Loads an assignment that may have been graded before. Any generated cases are made as the
+    /// earlier terms record, so they stay the same even if the generator has a newer version now.
     pub(super) fn load_for_regrade(
         request: &ProblemRequest,
         cases: CaseSelection,
@@ -77,7 +77,9 @@ impl LoadedAssignment {
     /// The teacher's files and folders. They are not submissions, and no program may read them.
     pub fn teacher_paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        paths.extend(self.details.lab_folder.clone());
+        if let Some(lab_folder) = &self.details.lab_folder {
+            paths.push(lab_folder.clone());
+        }
         for problem in &self.problems {
             paths.extend(problem.assigned.teacher_paths());
         }
@@ -88,6 +90,8 @@ impl LoadedAssignment {
     pub fn measure_time_limits(&mut self, log: &dyn Log) -> Result<()> {
         for problem in &mut self.problems {
             if problem.needs_time_limit_measured() {
+                // Preparing the problem runs its accepted solutions, and sets the limit from their
+                // times. No student's program runs here, so no further paths need to be hidden.
                 timing::prepare_to_run(problem, &self.machine, timing::NO_EXTRA_SECRETS, log)?;
             }
         }

@@ -1,7 +1,7 @@
 //! The steps that take a class's submissions to their rows in the results.
 //!
-//! Each submission is split into portions, one for each problem. Then each problem's grader grades
-//! its portions, and the outcomes are recorded and joined into rows.
+//! Each submission is split into portions. A portion is the files that are meant for one problem.
+//! Each problem's grader grades its portions, and a student's results are then joined into one row.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -62,7 +62,8 @@ impl Pipeline {
     /// Grades the submissions, and returns a row of facts for each. The marks are worked out later.
     /// A submission that an interrupt left half graded gets no row.
     ///
-    /// `diagnosis_options` says how hard to look for the cause of each failure.
+    /// `diagnosis_options` says how hard to look for the cause of each failure. If the programs
+    /// play a game, `replay` says how much of a failed game to show.
     pub fn grade(
         &self,
         submissions: &[Submission],
@@ -100,13 +101,15 @@ impl Pipeline {
 
         let grader = &graders[location.problem_index];
         let portions = &portions_by_problem[location.problem_index];
+        // The grader calls `rerun` once the program has been run on all its cases.
         let rerun = |tester: &Tester, runs: &Runs| rerun_case(tester, runs, location.case_index);
         let graded_portion = grader
             .grade(portions, &rerun, &ignore_progress)
             .pop()
             .context("nothing was run")?;
 
-        // The examination is what `rerun` returned. A program that never ran has none.
+        // The grader stores what `rerun` returned in `examination`. That is `None` if the program
+        // never ran.
         match graded_portion.examination.as_deref() {
             Some(Ok(whole_case)) => Ok(whole_case.clone()),
             Some(Err(error)) => bail!("{error:#}"),
@@ -141,6 +144,8 @@ impl Pipeline {
                 all_names.push(qualified_name);
             }
         }
+        // The name comes from `--case`, which also accepts an input file unless `--cases` is given.
+        // The message mentions that, since the teacher may have meant a file.
         bail!(
             "no case is named `{name}`, and a file is taken only without --cases; the cases are {}",
             text::list(all_names)
@@ -166,14 +171,18 @@ fn grade_problem(
     records
 }
 
+/// Runs the program on one case again, and keeps all of its output this time.
 fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCase> {
     let judged_case = &runs.suite.judged_cases[case_index];
     let limits = tester.limits_for(judged_case);
     let (outcome, run) = judge(&tester.executable, judged_case, limits)?;
 
     let case = &judged_case.case;
-    let has_failed = outcome.verdict != Verdict::Ac;
-    let failure =
-        has_failed.then(|| describe_failure(&runs.suite.problem, case, &outcome, Replay::Whole));
+    let failure = if outcome.verdict == Verdict::Ac {
+        None
+    } else {
+        let problem = &runs.suite.problem;
+        Some(describe_failure(problem, case, &outcome, Replay::Whole))
+    };
     Ok(WholeCase::new(case, failure, [&run.stdout, &run.stderr]))
 }

@@ -23,7 +23,9 @@ use crate::verdict::Verdict;
 pub const NO_EXTRA_SECRETS: &[PathBuf] = &[];
 
 /// Makes the executor that runs programs for this problem. Those programs can read neither the
-/// problem's files nor the paths in `secrets`. Then gives the problem a time limit, if it has none.
+/// problem's files nor the paths in `secrets`.
+///
+/// If the problem has no fixed time limit, this also runs its accepted solutions and sets a limit.
 pub fn prepare_to_run(
     problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
@@ -59,6 +61,8 @@ pub fn prepare_to_run(
 
 /// The longest time that any accepted solution takes on any case.
 fn slowest_solution_seconds(grader: &Grader) -> Result<f64> {
+    // A package declares its solutions, both right and wrong. A `Portion` is the files to grade for
+    // one problem, so each accepted solution is graded as a student's files would be.
     let solutions = &grader.problem.definition().declared_solutions;
     let accepted_solutions: Vec<Portion> = solutions
         .iter()

@@ -13,7 +13,7 @@ const LEFTOVER_EXTENSIONS: &[&str] = &[
     "o", "obj", "gch", "pch", "pyc", "so", "a", "dll", "rlib", "rmeta", "pdb",
 ];
 
-/// The extensions of programming languages that are not built in.
+/// The extensions of programming languages that fleetgrade recognises, but has no support for.
 const OTHER_LANGUAGE_EXTENSIONS: &[&str] = &[
     "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go",
     "groovy", "hs", "ipynb", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas",
@@ -53,7 +53,7 @@ pub enum FileKind {
     },
     /// The file is an executable for this machine.
     Binary,
-    /// The file is source code, a binary or an archive that we cannot run.
+    /// The file is source code, a binary or an archive that we cannot run. The obstacle says why.
     Unsupported {
         obstacle: Obstacle,
         is_source: bool,
@@ -77,7 +77,8 @@ pub enum Rank {
 }
 
 impl FileKind {
-    /// How likely a file of this kind is to be the program. It is `None` if it never is.
+    /// How likely a file of this kind is to be the program. Returns `None` for a kind of file that
+    /// is never the program.
     pub fn rank(&self) -> Option<Rank> {
         match self {
             Self::Source(_) => Some(Rank::Source),
@@ -138,7 +139,8 @@ pub fn binary_kind(bytes: &[u8], extension: &str, languages: &Languages) -> Opti
         return Some(jar_kind(bytes, languages));
     }
     if extension == "class" {
-        // We do not run loose class files. They are reported as built for another system.
+        // We do not run class files outside a jar. The teacher is told that the file was built for
+        // "an unknown Java version", in the place where another binary has "Windows".
         return Some(FileKind::foreign_binary("an unknown Java version"));
     }
     if let Some(kind) = executable_kind(bytes) {
@@ -228,13 +230,15 @@ fn jar_main_class(jar: &[u8]) -> Option<String> {
 
 /// The kind of a file that is not in a binary format that we know.
 pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind {
+    // The language "python" is Python 3, so a Python 2 file can only be run as a script.
     if asks_for_python_2(text) && Path::new("/usr/bin/python2").is_file() {
         return FileKind::script_without_arguments("python2");
     }
     if let Some(language) = languages.for_extension(extension) {
         // The extension may mislead, as when a `.c` file holds C++.
-        let true_name = language.support.true_language(text);
-        return FileKind::source_in(true_name.unwrap_or(&language.name), languages);
+        let corrected_language_name = language.support.true_language(text);
+        let language_name = corrected_language_name.unwrap_or(&language.name);
+        return FileKind::source_in(language_name, languages);
     }
     if let Some((interpreter, arguments)) = parse_shebang(text) {
         if interpreter.starts_with("python") {
@@ -253,7 +257,8 @@ pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind
     } else if OTHER_LANGUAGE_EXTENSIONS.contains(&extension) {
         FileKind::unsupported_source(Obstacle::UnknownLanguage(extension.to_owned()))
     } else if extension != "md" && looks_like_code(text) {
-        // Markdown is excepted, since a README often quotes code.
+        // The text is code, but its extension names no language. Markdown never counts as code,
+        // since a README often quotes some.
         FileKind::unsupported_source(Obstacle::UnnamedLanguage)
     } else {
         FileKind::Data
@@ -287,6 +292,7 @@ fn looks_like_code(text: &str) -> bool {
     if reads_input && text.contains("print(") {
         return true;
     }
-    // `Header` parses the text as C++. That is slow, so the word is searched for first.
+    // `Header`, the support for C and C++ headers, can parse any text as C++ and look for a `main`
+    // function. Parsing is slow, so the word is searched for first.
     text.contains("main") && Header.outline(text).has_main
 }

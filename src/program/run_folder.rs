@@ -33,7 +33,8 @@ pub struct RunFolder {
     pub working_subfolder: String,
     /// Whether the folder holds all the program's code, so that an interpreter can run it there.
     pub has_all_code: bool,
-    /// Whether the folder holds what the student's own build leaves behind, and not `files`.
+    /// Whether the submission has its own build, such as `make`. The run folder then holds whatever
+    /// that build leaves behind, and the field `files` is not used.
     pub is_build_output: bool,
 }
 
@@ -47,13 +48,15 @@ pub struct CopiedFile<'a> {
 impl RunFolder {
     /// The run folder of the program that starts in `main` and is made of `files`.
     pub(super) fn new(main: &SurveyedFile, files: &[CopiedFile], is_interpreted: bool) -> Self {
-        // A trial input, such as the student's `input.txt`, is normally withheld. A program that
-        // finds it might read it in place of the case's input.
+        // A trial input is a file that the student tried the program on, such as `input.txt`. It is
+        // withheld unless it is marked as needed, because a program that finds it might read it in
+        // place of the case's input.
         let mut allowed_files = files.to_vec();
         allowed_files
             .retain(|file| file.original.is_needed_as_data || !is_trial_input(file.original));
 
-        // A compiled program has no use for its source code, so it needs a copy only for its data.
+        // An interpreted program always needs the submission copied. A compiled program has no use
+        // for its source code, so it needs the copy only if the submission has data files.
         let has_data = allowed_files.iter().any(|file| file.original.is_data());
         let mut folder = Self::default();
         let needs_whole_copy = is_interpreted || has_data;
@@ -64,8 +67,8 @@ impl RunFolder {
                 let name = file.scratch_name;
                 folder.files.insert(name.to_owned(), name.to_owned());
             }
-            // The program starts in the folder of its main file. A program's only file is moved to
-            // the top of the scratch copy, so such a program starts there.
+            // The program starts in the folder of its main file. The exception is a program of just
+            // one file: the scratch copy has that file at its top, so the program starts there.
             let is_lone_file = files.len() == 1;
             if !is_lone_file {
                 folder.working_subfolder = main.source.folder().to_owned();
@@ -73,13 +76,15 @@ impl RunFolder {
             folder.has_all_code = is_interpreted;
         }
 
-        let quoted_texts = quoted_texts(files.iter().map(|file| file.original));
-        folder.add_named_data(&allowed_files, &quoted_texts);
+        // Any text that the code has in quotes may be the name of a data file.
+        let string_literals = quoted_texts(files.iter().map(|file| file.original));
+        folder.add_named_data(&allowed_files, &string_literals);
         folder.add_teacher_data(files, main.source.folder());
         folder
     }
 
-    /// Puts each data file that the code names at the path by which the code names it.
+    /// Adds each data file that the code names in quotes. If the code says `"data/words.txt"`, the
+    /// file is put where that path leads from the folder in which the program starts.
     fn add_named_data(&mut self, files: &[CopiedFile], quoted_texts: &HashSet<&str>) {
         let mut total = Amount::default();
         for file in files.iter().filter(|file| file.original.is_data()) {

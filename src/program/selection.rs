@@ -18,13 +18,15 @@ pub const LOWEST_NAME_RANK: u8 = 0;
 /// What is known about a submission besides its files.
 #[derive(Clone, Copy, Default)]
 pub struct SelectionHints<'a> {
-    /// The names that mark a file as meant for this problem, such as `ships` for `ships.py`.
+    /// The names by which this problem is known. With the name `ships`, a file called `ships.py` is
+    /// taken to be meant for this problem.
     pub problem_names: &'a [String],
     /// The main file, if the teacher's settings name one for this student.
     pub entry_file: Option<&'a str>,
-    /// What the teacher adds to the submission. With `None`, nothing is added.
+    /// The files and commands that the teacher adds to the submission, if any.
     pub recipe: Option<&'a Recipe>,
-    /// The files that belong to other problems. A program may import them, but not start in them.
+    /// The files that the student wrote for other problems of the assignment. A program is allowed
+    /// to import these files, but not to start in them.
     pub import_only_files: &'a [String],
     /// The files of this problem that other problems may use too.
     pub common_files: &'a [String],
@@ -43,7 +45,8 @@ pub struct Candidates {
 pub struct Candidate {
     pub program: Arc<Program>,
     pub role: Role,
-    /// How strongly the main file's name suggests that it should be graded. Higher is stronger.
+    /// How strongly the main file's name suggests that this candidate is the program to grade.
+    /// Higher is stronger.
     pub name_rank: u8,
 }
 
@@ -62,11 +65,12 @@ pub enum Role {
     /// The main file's name is close to the name that the teacher asked for, as `sum (1).py` is to
     /// `sum.py`. The file with the exact name may be an untouched template.
     SimilarName,
-    /// The main file does not have the name that the teacher asked for. It counts only if it passes
-    /// every case, and the file with that name passes none.
+    /// The main file does not have the name that the teacher asked for. Such a candidate is graded
+    /// only if it passes every case, while the file with the right name passes none.
     OtherName,
-    /// The candidate repeats another candidate, but its runs can also read files such as the
-    /// student's `input.txt`. Such files are normally withheld.
+    /// The candidate has the same code as another candidate, but can also read the student's trial
+    /// inputs. Those are files that the student tried the program on, such as `input.txt`, and they
+    /// are normally withheld.
     WithTrialInputs,
 }
 
@@ -75,7 +79,7 @@ pub enum Role {
 pub enum SelectionFailure {
     /// None of the named files is a program.
     NoProgram(Vec<String>),
-    /// Each of the named files is a program, and nothing tells which is meant.
+    /// Each of the named files is a program, and nothing shows which of them is meant.
     SeveralPrograms(Vec<String>),
     /// The settings name `entry` as the main file, but no program among `files` has that name.
     NoSuchEntry { entry: String, files: Vec<String> },

@@ -19,8 +19,9 @@ use crate::languages::{Checks, Header, Language, Plan, Recoding, folder_part};
 use crate::sandbox::interrupt;
 use crate::{files, text};
 
-/// A program's only file is given this stem in the scratch copy. Equal programs then have equal
-/// cache keys, whatever their students called them, and are built and run only once.
+/// If a program has only one file, that file gets this stem in the scratch copy. Equal programs
+/// then have equal cache keys, whatever their students called them, and are built and run only
+/// once.
 pub(super) const LONE_FILE_STEM: &str = "handed_in";
 
 /// A file name is cut to this many characters when it is put into a message.
@@ -64,7 +65,8 @@ impl Program {
         self.files.iter().find(|file| file.name == scratch_name)
     }
 
-    /// The files that the first attempt at a build compiles.
+    /// The files that are compiled. The plan may list several attempts at a build, and this goes by
+    /// the first attempt.
     pub(super) fn compiled_files(&self) -> impl Iterator<Item = &ProgramFile> {
         let compiled_names: HashSet<&String> = self.plan.attempts[0].sources.iter().collect();
         self.files
@@ -92,6 +94,8 @@ impl Program {
             .map(|file| &file.hash)
             .collect();
 
+        // Two programs can have the same files but start in different ones. To tell them apart,
+        // the main file's hash is put first, although it is among the distinct hashes too.
         let mut hashes = Vec::new();
         if self.depends_on_choice_of_main() {
             for file in &self.files {
@@ -104,12 +108,13 @@ impl Program {
         files::hash(hashes)
     }
 
-    /// Whether the same files would make a different program if another were the student's main
-    /// file.
+    /// Whether it matters which of the student's files is called their main file.
     ///
-    /// They would not if the student's code is linked with a driver. The driver then starts the
-    /// program, whether we call `stack.c` or `stack.h` the student's main file.
+    /// It normally does, since the program starts there. It does not matter if the student's code
+    /// is linked with a driver. The driver then starts the program, whether we call `stack.c` or
+    /// `stack.h` the student's main file.
     fn depends_on_choice_of_main(&self) -> bool {
+        // Only an interpreter can start a program in any of its files.
         let is_interpreted = self.language.support.can_run_any_file();
         let compiles_student_code = self.compiled_files().any(|file| !file.is_teachers);
         let is_linked_with_driver =
@@ -183,6 +188,7 @@ impl Program {
     /// goes wrong.
     pub fn with_checks(&self, checks: &Checks) -> Self {
         let mut program = self.with_flags(&checks.flags);
+        // The checks may need a source file of their own to be compiled into the program.
         let Some((extra_name, extra_text)) = checks.extra_source_file else {
             return program;
         };
@@ -193,6 +199,7 @@ impl Program {
         program.files.push(ProgramFile {
             name: extra_name.to_owned(),
             edited_text: Some(extra_text.to_owned()),
+            // This keeps the file from being taken for the student's code.
             is_teachers: true,
             // The other fields describe an original on disk. That is never read for a file whose
             // text is in `edited_text`, so it does not matter which file they are copied from.
@@ -209,7 +216,8 @@ impl Program {
                 .flags
                 .extend(flags.iter().map(|&flag| flag.to_owned()));
         }
-        // The leading includes are normally precompiled, but the result suits only the usual flags.
+        // The leading includes are the `#include` lines at the top of the main file. Their headers
+        // are normally precompiled, but a precompiled header works only with the usual flags.
         program.plan.leading_includes.clear();
         program
     }

@@ -1,7 +1,7 @@
 //! Makes *variants* of a program: programs with the same main file, but other files beside it.
 //!
-//! Where we cannot tell which files the student meant, each variant becomes one more candidate, and
-//! running them shows which is right.
+//! A *candidate* is a program that the submission could mean. Where we cannot tell which files the
+//! student meant, each variant becomes one more candidate, and running them shows which is right.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -17,6 +17,9 @@ use super::value::Program;
 ///
 /// A *helper* is a source file that is built into the program, other than `main`. Its *rivals* are
 /// the unused files that define the same things, as `stack_v2.c` may for `stack.c`.
+///
+/// `borrowed_names` lists the files that the student wrote for other problems, and that this
+/// program merely imports. Those files are never swapped.
 pub fn variants_with_other_helpers(
     main: &SurveyedFile,
     program: &Program,
@@ -25,7 +28,6 @@ pub fn variants_with_other_helpers(
     assembler: &Assembler,
 ) -> Vec<Candidate> {
     let compiled_names: HashSet<&str> = program.compiled_submitted_names().collect();
-    // A file that is borrowed from another problem is never swapped.
     let (helpers, unused_files): (Vec<&SurveyedFile>, Vec<&SurveyedFile>) = files
         .iter()
         .copied()
@@ -50,6 +52,7 @@ pub fn variants_with_other_helpers(
                 variants.push(Candidate {
                     program: Arc::new(variant),
                     role: Role::WithHelper(chosen_rival.submitted_name.clone()),
+                    // The rank says how strongly a file's name speaks for a candidate.
                     name_rank: LOWEST_NAME_RANK,
                 });
             }
@@ -72,8 +75,9 @@ fn is_among(file: &SurveyedFile, files: &[&SurveyedFile]) -> bool {
     files.iter().any(|&listed| is_same_file(listed, file))
 }
 
-/// The variants of `candidates` that also get the student's trial inputs, such as `input.txt`.
-/// Such files are normally withheld, but a program may really need them as data.
+/// The variants of `candidates` that also get the student's trial inputs, which are files such as
+/// `input.txt` that the student tried the program on. Such files are normally withheld, but a
+/// program may really need them as data.
 pub fn variants_with_trial_inputs(
     candidates: &[Candidate],
     files: &[&SurveyedFile],
@@ -102,6 +106,7 @@ fn reassemble(
     files: &[&SurveyedFile],
     assembler: &Assembler,
 ) -> Option<Program> {
+    // `SimilarName` is the role of `sum (1).py` when the teacher asked for `sum.py`.
     if !matches!(candidate.role, Role::Ordinary | Role::SimilarName) {
         return None;
     }

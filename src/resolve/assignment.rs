@@ -1,6 +1,7 @@
 //! What a submission is graded on: a list of problems, and the details that apply to them all.
 //!
-//! A single problem is a list of one. A lab is a list of several, and `lab.rs` opens both kinds.
+//! An assignment of several problems is called a lab. A single problem is treated as a list of one.
+//! `lab.rs` opens both kinds of assignment.
 
 use std::path::{Path, PathBuf};
 
@@ -26,14 +27,15 @@ pub struct Assignment {
 pub struct AssignmentDetails {
     /// `None` means that the assignment takes the title of its first problem.
     pub title: Option<Title>,
+    /// The full mark, the deadline and the penalties for lateness, with defaults filled in.
     pub scheme: Scheme,
-    /// The deadline and the penalties for lateness, each `None` unless the teacher gave it. A
-    /// regrade needs to know which were given, and `scheme` cannot tell, since it fills in
-    /// defaults.
+    /// The deadline and the penalties once more, but each is `None` unless the teacher gave it. A
+    /// regrade needs to know which of them were given.
     pub late_terms: LateTerms,
     /// The lab's folder, or `None` for a single problem. Students' programs may not read it.
     pub lab_folder: Option<PathBuf>,
-    /// The lab-wide settings that `fleetgrade kit` gives to students, such as the list of problems.
+    /// The lab's settings that students get in their self-test kit (`fleetgrade kit`), such as the
+    /// list of problems.
     pub settings_for_students: toml::Table,
 }
 
@@ -88,10 +90,12 @@ impl AssignedProblem {
     pub(super) fn open(request: &ProblemRequest, cases: CaseSelection) -> Result<Self> {
         let mut single_input = None;
         let setup = match cases {
+            // With no folder given, the problem's own case set is used.
             CaseSelection::Default => ProblemSetup::open_with_set(request, None)?,
             CaseSelection::Folder(folder) => ProblemSetup::open_with_set(request, Some(folder))?,
             CaseSelection::SingleInput(input) => {
                 single_input = Some(input.to_owned());
+                // No case set is looked for. The input's folder may still have settings that apply.
                 let mut setup = ProblemSetup::open(request, Some(files::folder_of(input)))?;
                 // Weights and groups name cases of the whole set, which is not being used.
                 setup.settings.weights.clear();
@@ -117,16 +121,20 @@ impl AssignedProblem {
         let settings_files = self.setup.settings.files();
 
         let mut paths = Vec::new();
-        paths.extend(self.setup.set_folder.clone());
-        paths.extend(self.setup.problem_folder.clone());
+        if let Some(case_set_folder) = &self.setup.set_folder {
+            paths.push(case_set_folder.clone());
+        }
+        if let Some(problem_folder) = &self.setup.problem_folder {
+            paths.push(problem_folder.clone());
+        }
         paths.extend(settings_files.cloned());
         paths
     }
 
     /// The title under which results are stored.
     ///
-    /// `problem` is the final definition, which `self.setup` may lack: if nothing names a problem,
-    /// it is recognised only when the cases are read.
+    /// The caller passes `problem` in because `self.setup` may not know it yet. If the teacher
+    /// names no problem, fleetgrade works out which problem is meant only when it reads the cases.
     pub fn title(&self, problem: &Problem) -> Title {
         let mut title = Title {
             name: problem.name.clone(),
@@ -150,7 +158,8 @@ impl AssignedProblem {
     }
 }
 
-/// Whether the problem has the folder's name, apart from a suffix such as that of `gcd.pbm`.
+/// Whether the problem has the folder's name. The folder's name may have a suffix, so the problem
+/// `gcd` is named after the folder `gcd.pbm`.
 fn is_named_after(problem: &Problem, folder: &Path) -> bool {
     files::name_of(folder).starts_with(problem.display_name())
 }

@@ -33,7 +33,8 @@ fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
 
     for subject in forbidden_subjects.iter().chain(required_subjects) {
         let is_construct = SOURCE_CONSTRUCTS.contains(&subject.as_str());
-        // A memory fault, such as a leak, may stand under `forbid`, but not under `require`.
+        // The memory constructs are faults such as `@leak`. A rule can forbid such a fault, but
+        // cannot require it.
         let is_forbidden_memory_fault =
             MEMORY_CONSTRUCTS.contains(&subject.as_str()) && !required_subjects.contains(subject);
         ensure!(
@@ -53,7 +54,9 @@ fn checked_rule(rule: &RuleSettings, origin: &str) -> Result<Rule> {
 }
 
 fn is_name(subject: &str) -> bool {
-    let is_allowed =
-        |character: char| character.is_alphanumeric() || NAME_PUNCTUATION.contains(character);
-    !subject.is_empty() && subject.chars().all(is_allowed)
+    !subject.is_empty() && subject.chars().all(is_allowed_in_name)
+}
+
+fn is_allowed_in_name(character: char) -> bool {
+    character.is_alphanumeric() || NAME_PUNCTUATION.contains(character)
 }

@@ -48,15 +48,16 @@ pub fn weighting(
     );
 
     Ok(Weighting {
-        // "PE" is a presentation error: an output that is right but for spacing or letter case.
+        // This is the share of a case's points that a presentation error ("PE") earns. Such an
+        // output is right except for its spacing or letter case.
         pe_credit: settings.pe_credit.map_or(0.0, Fraction::value),
         division: Some(division),
         wins: win_shares(problem, settings)?,
     })
 }
 
-/// The division that a downloaded problem brings with it: an ICPC package and a Jutge.org problem
-/// may both have files that give points to groups of cases.
+/// The division that a downloaded problem brings with it. ICPC packages and Jutge.org problems can
+/// have files that give points to groups of cases.
 ///
 /// Returns `None` if there are no such files, or if the teacher's weights or groups replace them.
 fn division_from_problem_files(
@@ -72,6 +73,7 @@ fn division_from_problem_files(
     }
 
     let parts = match &problem.scoring {
+        // Only an ICPC package has a `scoring`, which was read along with the package.
         Some(scoring) => Some(scoring.parts(case_names)?),
         None => read_jutge_scores(set_folder, case_names)?,
     };
@@ -81,7 +83,8 @@ fn division_from_problem_files(
     }))
 }
 
-/// How `[weights]` and `[[groups]]` divide the mark. Their patterns are checked against the cases.
+/// How the settings `[weights]` and `[[groups]]` divide the mark. Both choose cases by patterns
+/// such as `big-*`, and the patterns are checked against the names of the cases.
 fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Division> {
     let weights = settings
         .weights
@@ -99,6 +102,7 @@ fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Di
         .collect();
     let division = Division::Patterns { weights, groups };
 
+    // An error names the settings file that the faulty key came from.
     let key_to_blame = if settings.weights.is_empty() {
         "groups"
     } else {
@@ -118,6 +122,7 @@ fn win_shares(problem: &Problem, settings: &Settings) -> Result<Vec<WinShare>> {
         None => &[],
     };
 
+    // The origin names the settings file that has `[wins]`, for the messages.
     let origin = settings.describe_origin("wins");
     for name in settings.wins.keys() {
         if !opponents.contains(&name.as_str()) {

@@ -32,7 +32,8 @@ pub struct Facilities {
     pub landlock: u32,
     /// Whether dangerous system calls are blocked.
     pub seccomp: bool,
-    /// Whether a program's processes can be listed and measured while it runs.
+    /// Whether a program's processes can be listed and measured while it runs. Measuring them at
+    /// intervals is called sampling.
     pub sampling: bool,
     /// Whether the kernel itself refuses to start processes beyond a limit.
     pub process_cap: bool,
@@ -78,7 +79,8 @@ impl Confinement {
         }
     }
 
-    /// Whether programs cannot write in the machine's `/tmp`, and get no private `/tmp` instead.
+    /// Whether programs have no `/tmp` to write in. That is so if the machine's `/tmp` is closed to
+    /// them, and they get no private `/tmp` in its place.
     pub fn denies_access_to_tmp(&self) -> bool {
         let has_landlock = self.facilities.landlock >= LANDLOCK_FOR_FILES;
         let restricts_writing = has_landlock || self.facilities.namespaces;
@@ -105,7 +107,9 @@ enum GuardKind {
     /// This guard ends the processes that a program leaves running.
     Leftovers,
     Memory,
+    /// This guard limits how much a program can write to files.
     Disk,
+    /// This guard hides the teacher's environment variables.
     Environment,
 }
 
@@ -147,7 +151,8 @@ impl GuardKind {
         } = facilities;
         match self {
             Self::Reading => landlock >= LANDLOCK_FOR_FILES,
-            // Landlock protects a file's content. Its permissions need one of the other mechanisms.
+            // Landlock stops changes to a file's content, but not `chmod`. Stopping that takes
+            // seccomp or read-only mounts.
             Self::Writing => landlock >= LANDLOCK_FOR_FILES && (seccomp || namespaces),
             // A program that may open TCP sockets must also be shut into a network namespace.
             Self::Network if allows_tcp => seccomp && namespaces,
@@ -156,6 +161,7 @@ impl GuardKind {
             Self::Processes => sampling || process_cap,
             Self::Leftovers => namespaces || sampling,
             Self::Memory => sampling,
+            // These two guards work on every machine.
             Self::Disk | Self::Environment => true,
         }
     }

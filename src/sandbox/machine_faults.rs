@@ -29,8 +29,8 @@ const FILE_TOO_LARGE: &[&str] = &["File too large", "size limit exceeded"];
 const NO_MORE_FILES: &[&str] = &["Too many open files"];
 const NO_MORE_PROCESSES: &[&str] = &["temporarily unavailable", "new thread", "native thread"];
 
-/// A shell's limit on processes is harmless if it is at least this high. That limit counts all the
-/// user's processes, so it must be well above what one run may start.
+/// A shell's limit on processes is harmless if it is at least this high. The shell's limit counts
+/// all of the user's processes, so it must be well above `PROCESS_LIMIT`, the limit for one run.
 const AMPLE_PROCESS_LIMIT: u64 = 8 * PROCESS_LIMIT as u64;
 
 /// A disk with less free space than this counts as full.
@@ -69,6 +69,7 @@ impl FinishedRun {
         }
 
         let inherited = inherited_limits();
+        // In the next two messages, "it" is the student's program.
         if cfg!(target_os = "macos") && self.may_have_lacked_stack(&inherited) {
             bail!(
                 "it may have needed more stack than macOS allows; grade it on Linux, or give this \
@@ -114,8 +115,9 @@ impl FinishedRun {
             return false;
         };
         if self.stderr_has_any(NO_DISK_SPACE) {
-            // A compiler deletes a file that it failed to write, which frees that space again. So
-            // the message is believed if the largest allowed file would not fit.
+            // The free space was measured after the run. By then a compiler has deleted the file
+            // that it failed to write, so the disk no longer looks full. The message is therefore
+            // believed if the largest file that a build is allowed to write would not fit.
             return free_space < BUILT_FILE_LIMIT;
         }
         free_space < MIN_FREE_SPACE
@@ -131,12 +133,15 @@ impl FinishedRun {
     }
 
     fn may_have_hit_file_size_limit(&self, inherited: &InheritedLimits) -> bool {
+        // A run writes files in its scratch (temporary) folder, and its stdout is a file too. The
+        // shell's limit is harmless unless it is lower than what the grader allows for those.
         let largest_allowed_file = SCRATCH_LIMIT.max(self.limits.output);
         if !is_below(inherited.file_size, largest_allowed_file) {
             return false;
         }
 
         let was_stdout_cut_at_limit = inherited.file_size == Some(self.stdout.len() as u64);
+        // A run also gets this ending when the kernel stops it for writing too large a file.
         let wrote_too_much = self.ending == Ending::Over(Limit::Scratch);
         was_stdout_cut_at_limit || wrote_too_much || self.stderr_has_any(FILE_TOO_LARGE)
     }

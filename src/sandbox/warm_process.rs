@@ -41,6 +41,7 @@ impl<'a> WarmProcess<'a> {
         // The input file has no name, so it is opened a second time through `/dev/fd`.
         let stdin = File::open(format!("/dev/fd/{}", input_writer.as_raw_fd()))?;
 
+        // `Serve` asks the warden to start the interpreter, with these three streams.
         let request = Request::Serve(Box::new(job.clone()));
         let streams = [
             stdin.as_fd(),
@@ -60,8 +61,8 @@ impl<'a> WarmProcess<'a> {
         })
     }
 
-    /// Runs one case. `job.arguments` must hold only the arguments for the student's program,
-    /// because the interpreter has already been started.
+    /// Runs one case. The interpreter is already running, so `job.arguments` must leave out its
+    /// command, and hold only the arguments for the student's program.
     ///
     /// An error ends the process, and does not mean that the student's program is wrong.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<FinishedRun> {
@@ -74,6 +75,7 @@ impl<'a> WarmProcess<'a> {
         self.outputs.reset_for(job)?;
 
         let request = Request::Run(Box::new(job.clone()));
+        // If the job asks for files that the program writes, the warden packs them into an archive.
         let mut attached_files = Vec::new();
         if let Some(archive) = &self.outputs.archive {
             attached_files.push(archive.as_fd());

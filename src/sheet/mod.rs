@@ -48,8 +48,8 @@ impl Sheet {
 
         let (content, encoding) = text::decode(&bytes);
         let (preamble, body) = content.split_at(preamble_length(&content));
-        let first_line = if preamble.is_empty() { 1 } else { 2 };
-        let table = rows::split(body, first_line);
+        let first_line_number = if preamble.is_empty() { 1 } else { 2 };
+        let table = rows::split(body, first_line_number);
         if let Some(line) = table.line_of_unclosed_quote {
             bail!(
                 "{}:{line}: a quote is opened and never closed; close it",
@@ -110,6 +110,7 @@ impl Sheet {
         } else {
             csv::QuoteStyle::Necessary
         };
+        // A flexible writer allows rows of different lengths. Its output starts with the preamble.
         let mut writer = csv::WriterBuilder::new()
             .delimiter(self.separator)
             .terminator(terminator)

@@ -37,7 +37,8 @@ impl Notation {
             return parse_number(&cell);
         };
         let leading_digits = parts.before.replace([',', '.'], "");
-        if parts.could_be_thousands() && !self.is_decimal_sign(parts.sign) {
+        let separates_thousands = parts.could_be_thousands() && !self.is_decimal_sign(parts.sign);
+        if separates_thousands {
             parse_number(&format!("{leading_digits}{}", parts.after))
         } else {
             parse_number(&format!("{leading_digits}.{}", parts.after))
@@ -54,13 +55,13 @@ impl Notation {
         }
     }
 
-    /// Whether the sign in an ambiguous number, such as `1,500` or `1.500`, is a decimal sign. A
-    /// comma is decimal only if another number in the sheet proves that. A point is decimal unless
-    /// the sheet seems to use a decimal comma.
+    /// Whether the sign in an ambiguous number, such as `1,500` or `1.500`, is a decimal sign.
     fn is_decimal_sign(self, sign: char) -> bool {
         if sign == ',' {
+            // A guess is not enough here: another number in the sheet must prove a decimal comma.
             self.has_decimal_comma && self.is_proven
         } else {
+            // A point is decimal unless the sheet uses a decimal comma, whether proven or guessed.
             !self.has_decimal_comma
         }
     }
@@ -91,6 +92,7 @@ struct NumberParts<'a> {
 }
 
 impl NumberParts<'_> {
+    /// Whether the last sign could stand between thousands, as it could in `1,500`.
     fn could_be_thousands(&self) -> bool {
         self.after.len() == 3
     }
@@ -110,6 +112,7 @@ fn split_at_last_sign(cell: &str) -> Option<NumberParts<'_>> {
 mod tests {
     use super::*;
 
+    /// The notation of a sheet with these cells. The separator `;` suggests a decimal comma.
     fn notation(cells: &[&str], separator: u8) -> Notation {
         Notation::detect(cells.iter().copied(), separator)
     }

@@ -2,8 +2,9 @@
 //! renamed, added or removed some in between. It then converts the students' earlier rows, and the
 //! overrides, which are the marks that the teacher gave by hand.
 //!
-//! A `Basis` is what a result depends on besides the program: the cases, limits and settings. A
-//! result is stale if it was run on another basis than the present one.
+//! A grading's `Terms` are its problems, cases and settings. A problem's `Basis` is what a result
+//! depends on besides the program: the cases, and the `Conditions` such as limits. A result is
+//! stale if it was run on another basis than the present one.
 
 use std::collections::BTreeMap;
 
@@ -92,7 +93,8 @@ impl<'a> ProblemMap<'a> {
                 Some(index) => {
                     convert_result(&row.problems[index], &self.earlier.problems[index], problem)
                 }
-                // A submission without files has the same result on every problem, even a new one.
+                // The problem is new. A submission without files has the same result on every
+                // problem, so the result on its first problem is copied.
                 None if row.is_empty => ProblemResult {
                     label: problem.label.clone(),
                     case_count: problem.cases.len(),
@@ -128,20 +130,24 @@ impl<'a> ProblemMap<'a> {
         }
     }
 
-    /// The name under which to keep the override for a problem that the two gradings do not share.
-    /// An override applies to the later problem of that name, if there is one.
+    /// The name under which to keep an override whose problem is not in both gradings.
+    ///
+    /// The name matters because an override applies to whichever later problem has that name.
     fn name_for_unmatched_override(&self, name: &str) -> String {
         let Some(problem_with_name) = self.later.problem_named(name) else {
             // The override waits under its name, in case the problem comes back.
             return name.to_owned();
         };
 
-        let replaces_earlier_problem = self.earlier.problem_named(name).is_some();
-        let had_another_name = self
+        // The later problem with this name is a different problem in two situations. Either the
+        // override's problem was in the earlier grading, and did not match it. Or the later problem
+        // matched some earlier problem of another name.
+        let was_name_in_earlier_grading = self.earlier.problem_named(name).is_some();
+        let is_renamed_problem = self
             .pairs()
             .iter()
             .any(|pair| pair.later.label == problem_with_name.label);
-        if replaces_earlier_problem || had_another_name {
+        if was_name_in_earlier_grading || is_renamed_problem {
             // A different problem has taken over the name, and must not get the override.
             format!("{name} (removed)")
         } else {
@@ -215,13 +221,15 @@ fn basis_of_run(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemT
             ..present.clone()
         };
     } else if basis.conditions.recipe_hash.is_none() {
-        // This hash of the build settings was added in a recent release.
+        // The recipe hash covers the settings for what is handed in and how it is built. Older
+        // releases did not record it.
         basis.conditions.recipe_hash = present.recipe_hash.clone();
     }
     basis
 }
 
-/// Compares the hashes that cover the languages' commands, the teacher's files and the rules.
+/// Whether programs are built in the same way. Between them, these three hashes cover the
+/// languages' commands, the files that the teacher adds, and the rules for the source.
 fn has_same_build_settings(earlier: &Conditions, later: &Conditions) -> bool {
     earlier.languages_hash == later.languages_hash
         && earlier.coursework_hash == later.coursework_hash
@@ -234,7 +242,9 @@ mod tests {
     use crate::problem::ProblemLabel;
     use crate::results::examples::terms_with_cases;
 
-    /// An assignment of several problems with one case each, which are written as `name:input`.
+    /// Makes an assignment from a description such as `ex1:a ex2:b`. That example has a problem
+    /// `ex1` whose only case has the input `a`, and a problem `ex2` whose only case has the input
+    /// `b`.
     fn assignment(description: &str) -> Terms {
         let mut terms = Terms::default();
         for word in description.split(' ') {
@@ -246,8 +256,9 @@ mod tests {
         terms
     }
 
-    /// The names under which an override for `ex2` is kept, when `ex1:a ex2:b ex3:c` becomes the
-    /// described assignment.
+    /// The earlier assignment is always `ex1:a ex2:b ex3:c`, with an override for `ex2`. Returns
+    /// the problem names that the override has after it is converted to the described later
+    /// assignment.
     fn names_of_override_for_ex2(later_description: &str) -> Vec<String> {
         let earlier = assignment("ex1:a ex2:b ex3:c");
         let later = assignment(later_description);
@@ -269,6 +280,7 @@ mod tests {
 
     #[test]
     fn an_override_follows_a_renumbered_problem() {
+        // The problem with the input `b` was `ex2`, and is now `ex3`.
         assert_eq!(
             names_of_override_for_ex2("ex1:a ex2:new ex3:b ex4:c"),
             ["ex3"]
@@ -282,6 +294,7 @@ mod tests {
 
     #[test]
     fn an_override_does_not_pass_to_a_problem_that_takes_over_the_name() {
+        // The old `ex2` is gone, and the old `ex3`, with the input `c`, is now called `ex2`.
         assert_eq!(names_of_override_for_ex2("ex1:a ex2:c"), ["ex2 (removed)"]);
     }
 }

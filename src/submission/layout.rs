@@ -46,7 +46,8 @@ impl Grouping {
 /// The name of each student on the roster, by their id.
 type RosterNames<'a> = HashMap<&'a str, &'a str>;
 
-/// Groups the `entries` of `folder`. The roster helps where a Canvas name can be read in two ways.
+/// Groups the `entries` of `folder`. The roster helps where a file name from Canvas can be parsed
+/// in two ways.
 pub fn recognise(folder: &Path, entries: &[PathBuf], roster: &[Person]) -> Result<Grouping> {
     if folder.join(gradescope::METADATA_FILE).is_file() {
         return Ok(Grouping {
@@ -92,10 +93,11 @@ fn claims_in_layout(
         return None;
     }
     if layout == Layout::Canvas {
-        // An ordinary name such as `s01_2026_01_lab.c` can look like Canvas's by chance. So a few
-        // such names are not enough.
+        // Canvas names a file like `name_id_number_file`, and an ordinary name such as
+        // `s01_2026_01_lab.c` can have that form by chance. So a few such names are not enough.
         let are_most_unlabelled = 2 * unlabelled_paths.len() > entries.len();
-        // If `s01_2026_01_lab.c` and `s02_2026_01_lab.c` both occur, then 2026 is no student's id.
+        // With `s01_2026_01_lab.c` and `s02_2026_01_lab.c`, the "id" 2026 would belong to both
+        // `s01` and `s02`. So it is no student's id, and the files are not from Canvas.
         let any_id_has_two_names = entries_by_id.values().any(|group| has_two_names(group));
         if are_most_unlabelled || any_id_has_two_names {
             return None;
@@ -129,12 +131,13 @@ fn read_label(layout: Layout, path: &Path, roster_names: &RosterNames) -> Option
     }
 }
 
+/// Whether the labels of these entries disagree about the owner's name.
 fn has_two_names(entries: &[LabelledEntry]) -> bool {
     let first_name = &entries[0].label.name;
     entries.iter().any(|entry| entry.label.name != *first_name)
 }
 
-/// How well the roster supports one reading of a Canvas name, from worst to best.
+/// How well the roster supports one way of parsing a file name from Canvas, from worst to best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum RosterSupport {
     UnknownId,
@@ -153,8 +156,9 @@ fn roster_support(label: &Label, roster_names: &RosterNames) -> RosterSupport {
     }
 }
 
-/// Chooses the reading of a Canvas name that the roster supports best. For example, the id in
-/// `a_2_123_45_b.c` may be 2 or 123.
+/// A reading is one way to parse a file name from Canvas. For example, `a_2_123_45_b.c` may be from
+/// `a` with the id 2, or from `a_2` with the id 123. This chooses the reading that the roster
+/// supports best.
 ///
 /// In a tie the first reading wins. The id of the second reading is then kept as an alternative.
 fn likeliest_reading(mut readings: Vec<Label>, roster_names: &RosterNames) -> Option<Label> {

@@ -1,10 +1,11 @@
 //! Turns a folder, or a download from a course platform, into a list of submissions.
 //!
 //! A `Submission` is the files that one `Owner` handed in. An owner is a student or a team. A
-//! `Person` is a student as a sheet lists them, where a sheet is a roster or a gradebook.
+//! `Person` is a student who is listed in a roster or a gradebook.
 //!
-//! For the files, start with `class.rs`. It has `layout.rs` group the download's entries by owner,
-//! and `gather.rs` open them. For the people, start with `owner.rs`, and then read `matching/`.
+//! To see how the files are read, start with `class.rs`. It calls `layout.rs` to group the
+//! download's files by owner, and `gather.rs` to open them. To see how submissions are matched with
+//! people, start with `owner.rs`, and then read `matching/`.
 
 mod archive;
 mod arrival;

@@ -18,14 +18,15 @@ use crate::moment::Moment;
 use crate::tree::NamedFile;
 use crate::{files, text};
 
-/// A file or folder in a download, with what its name says.
+/// A file or folder in a download. Its label is what its name says: the owner's id and name, the
+/// time of the upload, and the name that the student gave to the file.
 pub struct LabelledEntry<'a> {
     pub label: Label,
     pub path: &'a Path,
 }
 
-/// Makes the claim of one owner from their `entries`, of which there is at least one. `all_ids` has
-/// the id of every owner in the download.
+/// Makes the claim of one owner from their `entries`, of which there is at least one. `layout` says
+/// which platform the download is from. `all_ids` has the id of every owner in the download.
 pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[String]) -> Claim {
     // The latest attempt comes first.
     entries.sort_by_key(|entry| Reverse(entry.label.time.map(|time| time.local_datetime())));
@@ -59,6 +60,7 @@ pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[St
     }
 
     claim.arrival.is_flagged_late = entries.iter().any(|entry| entry.label.is_late);
+    // The entries are still sorted with the latest first.
     claim.arrival.handed_in = entries.first().and_then(|entry| entry.label.time);
     for entry in entries {
         claim.entries.push(NamedFile {
@@ -69,10 +71,11 @@ pub fn make_claim(layout: Layout, mut entries: Vec<LabelledEntry>, all_ids: &[St
     claim
 }
 
-/// The kinds of uploaded file, in order of preference for lending their name to the feedback.
+/// The kinds of uploaded file. An earlier kind is preferred when the feedback borrows a name.
 ///
-/// Canvas shows feedback under the name of one of the student's uploads. Feedback is text, so a
-/// text file's name suits it best. An archive's name will do, since the feedback can be zipped.
+/// Canvas accepts a feedback file only under the name of one of the student's uploads. Feedback is
+/// text, so a text file's name suits it best. An archive's name will do, since the feedback can be
+/// zipped.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum UploadKind {
     /// The file holds text, although its name ends in an extension such as `.zip`.
@@ -140,8 +143,8 @@ fn undo_canvas_renaming(entries: &mut [LabelledEntry]) {
     }
 }
 
-/// Whether an entry is a receipt. A receipt is the only entry whose name does not end in the name
-/// of a student's file.
+/// Whether an entry is a receipt. Blackboard ends every other entry's name with the name of the
+/// student's file, so only a receipt's label has no file name.
 fn is_blackboard_receipt(entry: &LabelledEntry) -> bool {
     entry.label.file_name.is_empty()
 }
@@ -155,6 +158,7 @@ fn identify_blackboard_student(claim: &mut Claim, entries: &[LabelledEntry], all
         .filter_map(|entry| files::read_document(entry.path).ok())
         .find_map(|receipt| platform::parse_blackboard_receipt(&receipt));
 
+    // A receipt gives the exact username. Without a receipt that fits the id, it must be guessed.
     if let Some(student) = &student
         && claim.id.ends_with(&format!("_{}", student.username))
     {

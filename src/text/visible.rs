@@ -12,7 +12,7 @@ pub fn draw_character(character: char) -> String {
         '\n' => "\\n".to_owned(),
         '\r' => "\\r".to_owned(),
         _ if character.is_ascii_control() => format!("\\x{:02X}", u32::from(character)),
-        // An example is `\u{202E}`.
+        // This writes the character's code in hexadecimal, as in `\u{202E}`.
         _ if is_unseen(character) => format!("\\u{{{:X}}}", u32::from(character)),
         _ => character.to_string(),
     }
@@ -24,8 +24,8 @@ fn is_unseen(character: char) -> bool {
     character.is_control() || is_odd_space || (takes_no_room && !may_be_an_accent(character))
 }
 
-/// Whether a character with no width may be an accent or a vowel sign. Those are visible, since
-/// they are drawn on the letter before them.
+/// Whether a character with no width could be an accent or a vowel sign. Such marks are visible,
+/// since they are drawn on the letter before them.
 fn may_be_an_accent(character: char) -> bool {
     /// This character is in the range below, but it is no accent. It is an invisible mark that
     /// changes the direction of the text.
@@ -49,7 +49,8 @@ pub fn one_line(bytes: impl AsRef<[u8]>, max_chars: usize) -> String {
     let enough_bytes = max_chars
         .saturating_add(1)
         .saturating_mul(MAX_BYTES_IN_A_CHARACTER);
-    let line = escape(&bytes[..bytes.len().min(enough_bytes)], &[]);
+    let no_exceptions = [];
+    let line = escape(&bytes[..bytes.len().min(enough_bytes)], &no_exceptions);
     if line.chars().count() <= max_chars {
         return line;
     }
@@ -109,7 +110,12 @@ mod tests {
 
     #[test]
     fn long_texts_are_cut_and_say_so() {
-        assert_eq!(excerpt("1\n2\n3\n", 2, 100), "1\n2\n[2 more bytes]\n");
+        let max_lines = 2;
+        let max_bytes = 100;
+        assert_eq!(
+            excerpt("1\n2\n3\n", max_lines, max_bytes),
+            "1\n2\n[2 more bytes]\n"
+        );
         assert_eq!(one_line("abcdef", 4), "abc…");
     }
 }

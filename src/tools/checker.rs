@@ -36,19 +36,21 @@ pub enum Convention {
     Jutge,
 }
 
+/// Judges outputs by running the teacher's checker. A `Tool` is any program of the teacher's.
 pub struct CheckerProgram {
     /// The teacher's checkers. An output is accepted only if all of them accept it.
     pub tools: Vec<Arc<Tool>>,
     pub convention: Convention,
     /// More arguments for each checker, which follow the paths of its files.
     pub arguments: Vec<String>,
-    /// Whether a checker may, or must, give a score to each case.
+    /// Whether a checker is forbidden, allowed or required to give each case a score.
     pub scores: ScorePolicy,
     /// The processor time that each checker may use on one case.
     pub time_limit: Duration,
 }
 
 impl Checker for CheckerProgram {
+    /// A cache key that changes whenever this way of judging does.
     fn key(&self) -> Result<Key> {
         let mut tool_keys = Vec::new();
         for tool in &self.tools {
@@ -59,6 +61,8 @@ impl Checker for CheckerProgram {
     }
 
     fn check(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
+        // Each checker's ruling is cached under these values, together with that checker's own key.
+        // `Bytes` serialises the output in one piece, and not as a list of numbers.
         let key_parts = (
             self.convention,
             self.scores,

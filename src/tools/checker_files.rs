@@ -1,8 +1,8 @@
 //! Makes the temporary folder through which a case is given to a checker. A checker is a teacher's
 //! program that decides whether a student's output is right.
 //!
-//! The folder holds files such as `input` and `answer`. It also has a subfolder, `feedback`, where
-//! a checker in the Kattis convention writes its messages and its score.
+//! The folder holds files such as `input` and `answer`. It also has a subfolder, `feedback`. A
+//! checker that was written for the online judge Kattis puts its messages and its score there.
 
 use std::path::Path;
 use std::{fs, io};

@@ -1,6 +1,9 @@
 //! Checks a BattleSalvo player's replies against the rules: its fleet, its salvos, and its reports
 //! of damage. A salvo is the shots that a player fires in one round.
-//! A `Breach` describes the rule that the player broke.
+//!
+//! A player gives each position as a `Point` and each ship as a `Placement`, and either may be off
+//! the board. The checks turn them into a `Cell` and a `Ship`, or else return a `Breach`, which
+//! describes the rule that the player broke.
 
 use super::player::{Breach, Placement, Point, to_points};
 use super::setup::Setup;
@@ -31,7 +34,7 @@ pub fn place_fleet(
 }
 
 fn check_ship_lengths(setup: &Setup, placements: &[Placement]) -> Result<(), Breach> {
-    // Both lists have the longest ship first.
+    // The setup lists the longest ship first, so the player's lengths are sorted in the same way.
     let required_lengths: Vec<i64> = setup
         .ship_lengths()
         .into_iter()

@@ -29,8 +29,9 @@ pub enum Knowledge {
     Hit,
 }
 
-/// Chooses the `salvo_size` candidates that are most likely to hold a ship. A tie goes to the
-/// earlier candidate. `ship_lengths` must be sorted.
+/// Chooses a salvo, which is all the shots of one round. `candidates` are the cells that can be
+/// fired at, and the `salvo_size` likeliest to hold a ship are taken. A tie goes to the earlier
+/// candidate. `ship_lengths` must be sorted.
 pub fn likeliest_cells(
     knowledge: &Grid<Knowledge>,
     ship_lengths: &[usize],
@@ -38,7 +39,7 @@ pub fn likeliest_cells(
     salvo_size: usize,
 ) -> Vec<Cell> {
     let mut groups = Vec::new();
-    for equal_lengths in ship_lengths.chunk_by(usize::eq) {
+    for equal_lengths in ship_lengths.chunk_by(|left, right| left == right) {
         let length = equal_lengths[0];
         groups.push(ShipGroup {
             ship_count: equal_lengths.len(),
@@ -60,9 +61,9 @@ pub fn likeliest_cells(
         let cell = candidates.remove(best_index);
         salvo.push(cell);
 
-        // A salvo is all the shots of one round, so the next shot must be chosen before this shot's
-        // result is known. Lowering the weight treats this shot as a likely miss, which sends the
-        // next shot to another part of the board.
+        // The next shot must be chosen before this shot's result is known. Multiplying this cell's
+        // weight by a factor of at most 1 makes the placements through the cell less likely. That
+        // sends the next shot to another part of the board.
         let factor = chances[cell].clamp(MIN_FACTOR_WHEN_CHOSEN, 1.0);
         weights[knowledge.index_of(cell)] *= factor;
     }
@@ -98,7 +99,9 @@ fn possible_placements(knowledge: &Grid<Knowledge>, length: usize) -> Vec<usize>
     cell_indices
 }
 
-/// Finds a weight for each cell, by moving the cell's expected coverage towards one ship.
+/// Finds a weight for each cell. Each round moves every cell's coverage towards 1, as far as the
+/// cell's maximum weight allows. In effect the hits gain weight, and a cell with a coverage above 1
+/// loses weight.
 fn fit_weights(knowledge: &Grid<Knowledge>, groups: &[ShipGroup]) -> Vec<f64> {
     let mut weights = vec![NEUTRAL_WEIGHT; knowledge.cells.len()];
     for _ in 0..ADJUSTMENT_ROUNDS {

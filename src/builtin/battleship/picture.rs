@@ -7,13 +7,16 @@ use crate::builtin::common::grid::Cell;
 use crate::problem::Picture;
 
 const NO_SHOT_TO_HIGHLIGHT: Option<Cell> = None;
+/// These functions give the headings of a board's rows and columns.
 const LABELS: Labels = Labels {
     row: number_from_one,
     column: column_name,
 };
 
-/// Draws the boards just before the shot that `answer_line` reports. Line 1 of the answer reports
-/// the first shot, and its last line says who won. With no line, draws the boards at the start.
+/// Draws the boards just before the shot that `answer_line` reports.
+///
+/// The right answer has one line for each shot, counted from 1, and then a line that says who won.
+/// If `answer_line` is `None`, the boards are drawn as they are at the start.
 pub fn draw_game(game: &Game, answer_line: Option<usize>) -> Picture {
     let mut state = GameState::new(&game.fleets);
     let Some(line) = answer_line else {

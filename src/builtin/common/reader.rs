@@ -120,8 +120,9 @@ impl<'a> Reader<'a> {
     ) -> Result<&'a [u8], Flaw> {
         let row = self.read_token(value_name)?;
 
-        // Counting the bad bytes is faster than searching for the first. A loop with no early exit
-        // lets the compiler check many bytes at once.
+        // Nearly every row is valid, so the bad bytes are first only counted. Counting is faster
+        // than searching, because a loop with no early exit lets the compiler check many bytes at
+        // once.
         let bad_byte_count = row.iter().filter(|&&byte| !is_allowed(byte)).count();
         if bad_byte_count > 0 {
             let bad_offset = row.iter().take_while(|&&byte| is_allowed(byte)).count();
@@ -160,6 +161,7 @@ impl<'a> Reader<'a> {
 
     /// Makes a flaw that points `offset` bytes into the whole input.
     pub fn flaw_at_offset(&self, offset: usize, message: impl Into<String>) -> Flaw {
+        // A flaw quotes the line that it points at. It could quote earlier lines too.
         let earlier_line_to_quote = None;
         Flaw::at_offset(self.input, offset, earlier_line_to_quote, message)
     }
@@ -202,7 +204,8 @@ pub fn token_for_message(token: &[u8]) -> String {
     text::one_line(token, MAX_WIDTH)
 }
 
-/// Makes the first character of `bytes` safe to print. It may come out as an escape sequence.
+/// Makes the first character of `bytes` safe to print. An invisible character comes out as an
+/// escape such as `\u{202E}`, so `MAX_WIDTH` leaves room for the longest escape.
 fn first_character_for_message(bytes: &[u8]) -> String {
     const MAX_WIDTH: usize = 12;
     let character: String = String::from_utf8_lossy(bytes).chars().take(1).collect();

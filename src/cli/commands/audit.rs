@@ -54,14 +54,16 @@ impl AuditArgs {
         if audit.solutions.iter().any(has_judge_error) {
             return Ok(Status::Failed);
         }
+        // An audit asks whether the case set is good enough, and the exit status gives the answer.
         Ok(Status::from_answer(audit.passes()))
     }
 }
 
-/// Whether a solution that comes with a problem package got a judge error that fails the audit.
+/// Whether one of a problem package's solutions got a judge error (`JE`), which means that the
+/// grader or the checker failed on it.
 ///
-/// A solution also gets a judge error if this machine lacks its compiler. The audit then lists that
-/// solution as `NotRun`, which is no failure.
+/// A solution whose compiler this machine lacks also has the verdict `JE`. But the audit lists such
+/// a solution as `NotRun`, and does not count it as an error.
 fn has_judge_error(solution: &SolutionAudit) -> bool {
     let was_run = solution.status != Agreement::NotRun;
     was_run && solution.verdict == Verdict::Je

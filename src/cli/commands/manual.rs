@@ -1,5 +1,5 @@
 //! The commands `completions` and `man`. Both turn clap's description of the command line into a
-//! file for another program: a shell script, or a manual page in roff.
+//! file for another program: a shell script, or a manual page in the markup language roff.
 
 use anyhow::Result;
 use clap::{Args, Command};

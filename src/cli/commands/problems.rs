@@ -45,6 +45,7 @@ impl ProblemsArgs {
 
 fn list_built_in_problems(console: &Console, format: Format) -> Result<()> {
     let mut rows = Vec::new();
+    // The transport is how a game's program talks to the grader. It has no effect on this list.
     for problem in builtin::all_problems(Transport::default()) {
         rows.push([problem.display_name().to_owned(), problem.about.title]);
     }
@@ -72,6 +73,7 @@ fn print_problem(console: &Console, format: Format, problem: &Problem) -> Result
 fn describe_limits(limits: &ProblemLimits) -> String {
     let time = match limits.time {
         TimeLimit::Seconds(seconds) => format!("{} s", text::format_number(seconds)),
+        // Such a limit is measured when grading starts, by timing the problem's right solutions.
         TimeLimit::FromSolutions { .. } => "a time that the accepted solutions set".to_owned(),
     };
     format!("{time} and {} MiB", limits.memory_mib)
@@ -82,10 +84,12 @@ fn describe_limits(limits: &ProblemLimits) -> String {
 /// The text is empty for an interactive problem, which has no fixed answer. It is also empty unless
 /// the solver is built in, since compiling the teacher's solution would be slow.
 fn render_sample(problem: &Problem) -> Result<String> {
+    // Only a solver that is built into fleetgrade is "instant".
     let has_built_in_solver = problem
         .solution
         .as_ref()
         .is_some_and(|solver| solver.is_instant());
+    // A referee is what a program talks to in an interactive problem.
     let is_interactive = problem.referee().is_some();
     if !has_built_in_solver || is_interactive {
         return Ok(String::new());

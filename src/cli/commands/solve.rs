@@ -21,7 +21,8 @@ use crate::resolve::ProblemSetup;
 use crate::sandbox::interrupt;
 use crate::text;
 
-/// If nothing names the problem, at most this many cases with answers are read to recognise it.
+/// If the teacher names no problem, the existing answers show which problem is meant. At most this
+/// many cases are read for that.
 const MAX_CASES_FOR_RECOGNITION: usize = 40;
 
 /// Print the reference answer to an input, or write a folder's missing answers
@@ -46,8 +47,11 @@ pub struct SolveArgs {
 impl SolveArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
+        // From best to worst, a status is `Done`, `AnswerIsNo` (some input or answer file is wrong)
+        // or `Failed` (the command could not do its job).
         let mut worst_status = Status::Done;
         for path in &self.paths {
+            // The settings in the path's folder may say which problem the inputs belong to.
             let setup = session.open_problem_setup(&self.problem_args, context_folder(path))?;
             let status = if path.is_dir() {
                 let all_case_files = cases::find_cases(path)?.case_files;
@@ -107,6 +111,7 @@ impl SolveArgs {
             }
         }
 
+        // If every case went wrong, the cause may be that the wrong problem was assumed.
         if right_count == 0 && written_count == 0 {
             note_if_problem_was_assumed(console, setup);
         }
@@ -129,8 +134,9 @@ impl SolveArgs {
     }
 }
 
-/// The problem to solve. If nothing names a problem, the default problem is assumed. That problem
-/// has several variants, and the variant that fits the existing answers is chosen.
+/// The problem to solve. If neither a flag nor a settings file names a problem, the default
+/// built-in problem is assumed. That problem has several variants, and the variant that fits the
+/// existing answers is chosen.
 fn problem_to_solve(setup: &ProblemSetup, all_case_files: &[CaseFiles]) -> Result<Problem> {
     if !setup.names_a_problem() {
         let answered_cases: Vec<Case> = all_case_files
@@ -156,6 +162,7 @@ fn describe_fault(fault: &AnswerFault, case_files: &CaseFiles) -> String {
         .display();
     match fault {
         AnswerFault::InvalidInput(flaw) => flaw.to_string(),
+        // The case expects an output file that the reference solution does not write.
         AnswerFault::FileNotWritten(path) => format!(
             "{} is not a file that the reference writes; remove it",
             path.display()

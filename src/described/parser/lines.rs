@@ -1,4 +1,5 @@
-//! Parses the lines of a description of an input, and its directives, such as `@repeat`.
+//! Parses a teacher's description of an input, line by line. A line is either a directive, such as
+//! `@repeat n`, or stands for a line of the input, with fields such as `{n: int 1..9}`.
 //!
 //! A site is a place where the description leaves a choice open, such as the `1..9` of
 //! `{int 1..9}`. Each site has a label, which appears in the names of cases, as `line-3` does in
@@ -38,6 +39,7 @@ pub fn parse(text: &str) -> ParseResult<Description> {
     if text.len() > MAX_DESCRIPTION_BYTES {
         return fail_at(
             START_OF_TEXT,
+            // The message states the largest size that is allowed.
             "a description may have 32 KiB; shorten it with @repeat",
         );
     }
@@ -111,6 +113,8 @@ impl Parser<'_> {
     /// other directive is added to `nodes`.
     fn parse_directive(&mut self, nodes: &mut Vec<Node>) -> ParseResult<Option<BlockEnd>> {
         let offset = self.scanner.offset;
+        // The parser remembers the text of its current field, so that messages can quote it. A
+        // directive counts as one field that takes up the whole line.
         self.start_field(self.scanner.remaining().len());
         self.scanner.take("@");
 
@@ -127,6 +131,7 @@ impl Parser<'_> {
                 return Ok(Some(BlockEnd::Or { offset }));
             }
             _ => {
+                // An input line that really starts with `@` must be described with `\@`.
                 let message = "expected @repeat, @either, @or, @end or @require; \
                                an @ that stands for itself is \\@";
                 return fail_at(offset, message);
@@ -153,7 +158,8 @@ impl Parser<'_> {
     }
 
     fn parse_repeat(&mut self, opening_offset: usize) -> ParseResult<Node> {
-        let count = self.parse_count(format!("line-{}-repeats", self.line_number))?;
+        let label_of_count = format!("line-{}-repeats", self.line_number);
+        let count = self.parse_count(label_of_count)?;
         self.scanner.expect_line_end()?;
 
         self.open_repeats += 1;
@@ -166,6 +172,7 @@ impl Parser<'_> {
         Ok(Node::Repeat(Repeat {
             count,
             body,
+            // A `list` field is also stored as a `Repeat`, but this is a `@repeat` block.
             list: None,
         }))
     }
@@ -179,6 +186,7 @@ impl Parser<'_> {
 
         let mut branches = Vec::new();
         loop {
+            // Each branch ends at an `@or`, except for the last, which ends at the `@end`.
             let (branch, block_end) = self.parse_inner_block(opening_offset)?;
             branches.push(branch);
             if let BlockEnd::End { .. } = block_end {
@@ -196,6 +204,7 @@ impl Parser<'_> {
     /// checked as early as possible, so that no long list is generated in vain.
     fn parse_require(&mut self, nodes: &mut Vec<Node>) -> ParseResult<()> {
         let condition = self.parse_condition()?;
+        // The quote holds the directive's text, and the names of the fields that it mentions.
         let quote = self.current_quote();
         self.scanner.expect_line_end()?;
 
@@ -240,8 +249,8 @@ impl Parser<'_> {
         Ok(nodes)
     }
 
-    /// The label that the next field gets if it has no name: `line-3` if it is the only field on
-    /// its line, and otherwise such as `line-3-field-2`.
+    /// The label that the next field gets if it has no name. The only field on line 3 gets
+    /// `line-3`, and the second of several gets `line-3-field-2`.
     fn default_label(&self, field_number: usize) -> String {
         let remaining = self.scanner.remaining();
         let is_last_field = !remaining[field_length(remaining)..].contains('{');

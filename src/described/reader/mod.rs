@@ -1,5 +1,6 @@
-//! Reads an input against its description. It turns the input back into the choices that would
-//! generate it, or says which constraint the input breaks.
+//! Reads an input against its description, in which a teacher gives the input's form with fields
+//! such as `{n: int 1..9}`. The result is the choices that a generator would make to write this
+//! input, or else the constraint that the input breaks.
 //!
 //! The reader keeps its own stack of steps, since a repeat may run a million times. Wherever the
 //! input could be read in another way, it saves a copy of that stack as a fork, and it goes back to
@@ -21,7 +22,8 @@ use crate::problem::Flaw;
 use state::{ReadResult, Reader, Step};
 use tokens::Violation;
 
-/// Returns the choices that `recording` asks for, or a flaw that says where the input goes wrong.
+/// Returns an event for each choice in the input, such as the value of a number. `recording` says
+/// which kinds of choice to keep. The error is a flaw, which says where the input goes wrong.
 pub fn read_input(
     description: &Description,
     input: &[u8],
@@ -32,6 +34,7 @@ pub fn read_input(
 
     while let Err(violation) = reader.read_to_end() {
         let failure = Failure {
+            // A violation may point back at the start of something that has already been read.
             progress: violation.offset.max(reader.state.offset),
             violation,
             has_other_reason: false,
@@ -82,6 +85,8 @@ impl Failure {
             message += "; nothing else that may stand here fits either";
         }
         if !reader.is_within_work_limit() {
+            // Fields with nothing between them, as in `{int 1..99}{int 1..99}`, can be split in
+            // many ways. The "sign" is any separator, such as a space.
             message += "; the search for another reading was given up, \
                         so put a sign between fields that can run together";
         }
@@ -129,6 +134,7 @@ impl<'a> Reader<'a> {
             Step::ContinueSeries(series) => self.continue_series(series)?,
             Step::EndSeries(series) => self.end_series(series)?,
             Step::EndText { text, start } => {
+                // A text's name stands for its length in later fields and conditions.
                 if let Some(name) = text.name {
                     let length = self.state.offset - start;
                     self.state.name_values[name] = Decimal::whole(length as i128);
@@ -143,6 +149,7 @@ impl<'a> Reader<'a> {
             Node::Literal(literal) => self.read_literal(literal)?,
             Node::LineEnd => self.read_line_end()?,
             Node::Number(number) => {
+                // The longest possible number is tried first.
                 let longest = tokens::number_length(self.remaining(), number.decimals);
                 self.read_number(number, longest)?;
             }
@@ -152,7 +159,9 @@ impl<'a> Reader<'a> {
                 self.push_step(Step::ReadNodes(&text.nodes));
             }
             Node::Characters(characters) => self.read_longest_run(characters)?,
+            // The first branch is tried first.
             Node::Either(either) => self.push_step(Step::ReadBranch { either, branch: 0 }),
+            // The quote is the `@require` line as the teacher wrote it, for the message.
             Node::Require(condition, quote) => {
                 if !condition.holds(&self.state.name_values) {
                     return Err(self.violation_here("a condition fails", quote));
@@ -172,11 +181,9 @@ impl<'a> Reader<'a> {
                 branch: branch + 1,
             });
         }
-        self.record_choice(
-            either.site,
-            branch as i128,
-            Interval::of_indices(branch_count),
-        );
+        // The site identifies this `@either` among the places where the description has a choice.
+        let possible_branches = Interval::of_indices(branch_count);
+        self.record_choice(either.site, branch as i128, possible_branches);
         self.push_step(Step::ReadNodes(&either.branches[branch].nodes));
     }
 }

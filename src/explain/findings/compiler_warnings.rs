@@ -25,12 +25,13 @@ pub fn merge_with_warnings(
     // A public finding is one whose details the student may see. Every warning is public, since it
     // quotes nothing from a hidden case.
 
-    // A missing `&` is almost certainly the cause, so it goes first.
+    // A missing `&` is almost certainly the cause, so that warning goes first.
     for warning in &warnings {
         if warning.defect == MISSING_AMPERSAND {
             merged_findings.add_public(warning.clone());
         }
     }
+    // The findings from the runs come next. Adding drops a finding whose line is already listed.
     for finding in findings_from_runs.list {
         if let Some(warning) = format_warning_behind(&finding, &warnings) {
             merged_findings.add_public(warning.clone());
@@ -39,6 +40,7 @@ pub fn merge_with_warnings(
             merged_findings.add(finding, is_public);
         }
     }
+    // The remaining warnings are the least sure, and come last.
     for warning in warnings {
         if warning.defect != MISSING_AMPERSAND {
             merged_findings.add_public(warning);
@@ -47,6 +49,8 @@ pub fn merge_with_warnings(
     merged_findings
 }
 
+/// Turns the compiler's warnings into findings. `dependence` says whether earlier runs showed that
+/// the program's result changes with the optimiser or with unset memory.
 fn parse_warnings(
     compiler_output: &str,
     files: &StudentFiles,

@@ -13,7 +13,7 @@ const MAX_DETAIL_LENGTH: usize = 200;
 pub struct Findings {
     /// The likeliest cause of the failure comes first.
     pub list: Vec<Finding>,
-    /// What the program's result depends on besides its input, if anything.
+    /// This is set if the program has undefined behaviour that changes its result.
     pub dependence: Option<Dependence>,
 }
 
@@ -100,8 +100,11 @@ impl Finding {
 }
 
 impl Findings {
-    /// Adds a finding that has a line. The list keeps only one finding for each line, and only one
-    /// for each defect, so a finding that repeats either is left out.
+    /// Adds a finding, unless it names no line. `is_public` says whether the student may see its
+    /// detail.
+    ///
+    /// The list keeps only one finding for each line, and only one for each defect. So a finding is
+    /// left out if the list already has its line or its defect.
     pub(super) fn add(&mut self, mut finding: Finding, is_public: bool) {
         if finding.place.is_none() {
             return;
@@ -115,9 +118,11 @@ impl Findings {
             self.list.push(finding);
             return;
         };
-        // Of two findings with the same defect, the public finding tells the student more.
-        if listed_finding.defect == finding.defect && finding.is_public && !listed_finding.is_public
-        {
+        // There is one exception. A public finding replaces a hidden finding of the same defect,
+        // because the student can then be shown the detail.
+        let has_same_defect = listed_finding.defect == finding.defect;
+        let tells_student_more = finding.is_public && !listed_finding.is_public;
+        if has_same_defect && tells_student_more {
             *listed_finding = finding;
         }
     }

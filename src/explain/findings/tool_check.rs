@@ -34,6 +34,8 @@ pub fn check_debugging_tools(executor: &Arc<Executor>) -> [(&'static str, &'stat
     [
         (
             "sanitizers",
+            // A finding is a line at which a program goes wrong. `@memory-error` and `@leak` are
+            // faults that a teacher's rule can forbid.
             "for findings in C and C++, and for @memory-error",
             working_tools.sanitizers,
         ),
@@ -53,10 +55,12 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
     };
     std::fs::write(&file.path, FAULTY_SOURCE)?;
     let selection = select_single_program(&[file], &executor.languages, SelectionHints::default())?;
+    // The selection is itself a `Result`. It is an error if C is not set up as a language.
     let program = selection.ok().context("there is no C")?;
     let executable = Executable::new(program, executor);
 
-    // The tools run a program on a probe, which is a case with its limits. Any case will do here.
+    // The tools run a program on a probe, which is a case with its limits. The faulty program reads
+    // no input, so the case and the probe's other fields are mere placeholders.
     let empty_case = Case {
         name: String::new(),
         input: Invocation::default(),
@@ -76,9 +80,12 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
 }
 
 fn sanitizers_find_the_fault(executable: &Executable, probe: &Probe) -> Result<bool> {
-    let Some(checked_build) = CheckedBuild::build(executable, &[])? else {
+    // A checked build is the program, compiled again with the sanitizers.
+    let no_extra_flags = [];
+    let Some(checked_build) = CheckedBuild::build(executable, &no_extra_flags)? else {
         return Ok(false);
     };
+    // The filling says what memory holds before the program sets it, which does not matter here.
     let Ok(run) = checked_build.run(probe, Filling::Zeros) else {
         return Ok(false);
     };
@@ -88,6 +95,7 @@ fn sanitizers_find_the_fault(executable: &Executable, probe: &Probe) -> Result<b
         .any(|report| report.defect == Defect::BadIndex && report.place.is_some()))
 }
 
+/// Whether Valgrind can run the program to its end, whatever errors it reports.
 fn valgrind_finishes(executable: &Executable, probe: &Probe) -> bool {
     matches!(valgrind::run(executable, probe), Ok(Some(_errors)))
 }

@@ -1,4 +1,5 @@
-//! C. Most of the work is shared with C++, and is done by the other files in this folder.
+//! Tells the grader how to read, build and run C programs. Most of the work is shared with C++, and
+//! is done by the other files in this folder.
 
 use std::path::Path;
 
@@ -28,19 +29,23 @@ impl LanguageSupport for CLanguage {
         "c"
     }
 
+    /// Sums up what a file defines and includes.
     fn outline(&self, text: &str) -> Outline {
         outline::outline(&C_DIALECT, text)
     }
 
+    /// Chooses the files to compile and link with `main`.
     fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
         let is_linkable = |file: &Source| file.is_in_language(self);
         Ok(linking::plan(main, files, is_linkable))
     }
 
     fn default_commands(&self) -> Commands {
-        // `cc` takes linker options directly, so they need no prefix.
+        let extensions = "c";
+        // A large stack is requested with a linker option. Some compilers need a prefix to pass
+        // such an option on to the linker, but `cc` needs none.
         let linker_option_prefix = "";
-        Commands::new("c", BUILD_COMMAND, RUN_COMMAND).with_large_stack(linker_option_prefix)
+        Commands::new(extensions, BUILD_COMMAND, RUN_COMMAND).with_large_stack(linker_option_prefix)
     }
 
     fn smoke_test_program(&self) -> Option<&'static str> {
@@ -51,17 +56,19 @@ impl LanguageSupport for CLanguage {
         compiler::locate(tool_on_path)
     }
 
-    /// Students sometimes save C++ in a `.c` file.
+    /// Returns "cpp" if the text is really C++, which students sometimes save in a `.c` file.
     fn true_language(&self, text: &str) -> Option<&'static str> {
         let syntax = Syntax::parse(tree_sitter_cpp::LANGUAGE, text);
         let is_cpp = syntax.nodes().any(|node| occurs_only_in_cpp(&syntax, node));
         is_cpp.then_some("cpp")
     }
 
+    /// Says how a file's encoding and line ends are changed before the file is compiled.
     fn recoding(&self, _text: &str) -> Recoding {
         header::RECODING
     }
 
+    /// Says which nodes of the syntax tree are functions, loops and so on.
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&C_DIALECT)
     }
@@ -70,7 +77,8 @@ impl LanguageSupport for CLanguage {
         Some(header::include_line(quoted_name))
     }
 
-    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
+    /// A driver is the teacher's code that calls the student's functions. It has its own `main`, so
+    /// this removes the student's `main`.
     fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         outline::text_without_main(&C_DIALECT, text)
     }
@@ -83,6 +91,7 @@ impl LanguageSupport for CLanguage {
         checks::for_c()
     }
 
+    /// Whether a header is one that well-known courses provide, such as `cs50.h`.
     fn is_course_library(&self, import: &str) -> bool {
         header::is_course_header(import)
     }

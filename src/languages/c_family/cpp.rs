@@ -1,4 +1,5 @@
-//! C++. Most of the work is shared with C, and is done by the other files in this folder.
+//! Tells the grader how to read, build and run C++ programs. Most of the work is shared with C, and
+//! is done by the other files in this folder.
 
 use std::path::Path;
 
@@ -34,10 +35,13 @@ impl LanguageSupport for Cpp {
         "cpp"
     }
 
+    /// Sums up what a file defines and includes.
     fn outline(&self, text: &str) -> Outline {
         outline::outline(&CPP_DIALECT, text)
     }
 
+    /// Plans the build as a list of attempts, which are tried in order until one compiles. Each
+    /// attempt has its source files and its extra flags.
     fn plan(
         &self,
         main: &Source,
@@ -52,6 +56,7 @@ impl LanguageSupport for Cpp {
         // The standard headers at the top of a lone source file can be precompiled, to save time.
         // That is unsafe if the student's folders are searched for headers too, since `<map>` might
         // then mean a file of the student's.
+        // The only flags that the attempt can have so far are those that add such folders.
         let searches_student_folders = !first_attempt.flags.is_empty();
         if first_attempt.sources.len() == 1 && !searches_student_folders {
             plan.leading_includes = leading_includes(&main.text);
@@ -62,7 +67,8 @@ impl LanguageSupport for Cpp {
             variants.push(attempt);
         }
         // The newest standard refuses some programs that built for the student with a plain `g++`.
-        // So we also try without choosing a standard.
+        // So we also try with the compiler's default standard. Such a departure from the usual
+        // command is called a concession.
         if uses_newest_standard(commands) {
             variants.push(Attempt {
                 concession: Some(Concession::DefaultStandard),
@@ -77,16 +83,18 @@ impl LanguageSupport for Cpp {
     }
 
     fn default_commands(&self) -> Commands {
-        // `g++` takes linker options directly, so they need no prefix.
+        let extensions = "cpp cc cxx c++";
+        // A large stack is requested with a linker option. Some compilers need a prefix to pass
+        // such an option on to the linker, but `g++` needs none.
         let linker_option_prefix = "";
-        Commands::new("cpp cc cxx c++", BUILD_COMMAND, RUN_COMMAND)
-            .with_large_stack(linker_option_prefix)
+        Commands::new(extensions, BUILD_COMMAND, RUN_COMMAND).with_large_stack(linker_option_prefix)
     }
 
     fn smoke_test_program(&self) -> Option<&'static str> {
         Some("#include <cstdio>\nint main() { std::puts(\"ok\"); }\n")
     }
 
+    /// The build command that the teacher's setting `preset = NAME` stands for.
     fn preset(&self, name: &str) -> Option<&'static str> {
         name.eq_ignore_ascii_case("P1++")
             .then_some(P1_BUILD_COMMAND)
@@ -101,10 +109,12 @@ impl LanguageSupport for Cpp {
         Ok(installation)
     }
 
+    /// Says how a file's encoding and line ends are changed before the file is compiled.
     fn recoding(&self, _text: &str) -> Recoding {
         header::RECODING
     }
 
+    /// Says which nodes of the syntax tree are functions, loops and so on.
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&CPP_DIALECT)
     }
@@ -113,7 +123,8 @@ impl LanguageSupport for Cpp {
         Some(header::include_line(quoted_name))
     }
 
-    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
+    /// A driver is the teacher's code that calls the student's functions. It has its own `main`, so
+    /// this removes the student's `main`.
     fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
         outline::text_without_main(&CPP_DIALECT, text)
     }
@@ -126,6 +137,7 @@ impl LanguageSupport for Cpp {
         checks::for_cpp()
     }
 
+    /// Whether a header is one that well-known courses provide, such as `cs50.h`.
     fn is_course_library(&self, import: &str) -> bool {
         header::is_course_header(import)
     }
@@ -149,7 +161,8 @@ fn with_c_files_compiled_as_c(attempt: &Attempt) -> Option<Attempt> {
         return None;
     }
 
-    // `-xc` makes the compiler read the files after it as C.
+    // `-xc` makes the compiler read the files after it as C. So the `.c` files are moved from the
+    // sources to the end of the flags.
     let mut flags = attempt.flags.clone();
     flags.push("-xc".to_owned());
     flags.extend(c_files.iter().map(|name| format!("./{name}")));
@@ -176,7 +189,8 @@ fn leading_includes(text: &str) -> Vec<String> {
     let mut headers = Vec::new();
     for node in syntax.top_level_nodes() {
         // A backslash at the end of a `//` comment makes the next line a comment too, even if that
-        // line is an `#include`. Old C++ also lets a backslash be written as `??/`.
+        // line is an `#include`. To be safe, the list ends at any backslash, and at `??`, since old
+        // C++ lets a backslash be written as `??/`.
         let node_text = syntax.text(node);
         if node.has_error() || node_text.contains('\\') || node_text.contains("??") {
             break;

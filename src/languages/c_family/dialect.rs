@@ -26,6 +26,7 @@ pub const CPP_DIALECT: Dialect = Dialect {
         Declaration::new("for_range_loop", "declarator"),
         Declaration::new("type_definition", "declarator"),
     ],
+    // These two describe `list.size` and `std::sort`.
     member_accesses: &[
         MemberAccess {
             kind: "field_expression",
@@ -45,8 +46,9 @@ pub const CPP_DIALECT: Dialect = Dialect {
         "do_statement",
     ],
     is_global_variable,
-    // A student's own `main` is cut out before a teacher's code calls the file, so no code is left
-    // that merely tries out the student's functions.
+    // A self-test is code with which a student tries out their own functions. In C and C++ that is
+    // the student's `main`, which is removed before the teacher's code calls those functions. So no
+    // node needs to be marked as a self-test.
     is_self_test: |_, _| false,
     has_overloads: true,
 };

@@ -62,7 +62,7 @@ impl<'a> IncludeResolver<'a> {
     /// Finds the file that `includer` means by `#include "written_path"`, and notes the alias and
     /// the search folder that the compiler will need.
     fn resolve(&mut self, includer: &Source, written_path: &str) -> Option<&'a Source> {
-        // Students write both `lib\\util.h` and `lib\util.h` for `lib/util.h`.
+        // Students may write `lib/util.h` with a backslash, which some of them double.
         let path = written_path.replace(r"\\", "/").replace('\\', "/");
         let path_from_includer = normalise(&format!("{}{path}", includer.folder()));
         let file = self.find_file(includer, &path, &path_from_includer)?;
@@ -78,6 +78,8 @@ impl<'a> IncludeResolver<'a> {
             file.name.get(..folder_length)?
         };
 
+        // The compiler takes the path exactly as it is written. If its letter case or its
+        // backslashes keep it from reaching the file, the file needs an alias there.
         let path_compiler_tries = normalise(&format!("{search_folder}{written_path}"));
         if path_compiler_tries != file.name {
             self.aliases.insert(path_compiler_tries, file.name.clone());
@@ -130,8 +132,10 @@ fn ends_with_path(file_name: &str, path: &str) -> bool {
     whole.ends_with(&ending)
 }
 
-/// The flag that makes the compiler search a folder. Unless the folder is named `include`, it comes
-/// after the system's, so that a student's `string.h` does not hide the real one.
+/// The flag that makes the compiler search a folder.
+///
+/// A folder named `include` is searched before the system's folders, as is usual. Any other folder
+/// is searched after them, so that a student's `string.h` does not hide the real one.
 fn search_flag(folder: &str) -> String {
     if folder.ends_with("include/") {
         format!("-I./{folder}")

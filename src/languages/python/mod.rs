@@ -1,4 +1,4 @@
-//! Python 3.
+//! Tells the grader how to read, check and run Python 3 programs.
 //!
 //! Start with the `LanguageSupport` below. `imports.rs` follows a program's imports, and `warm.rs`
 //! lets one interpreter run many cases. The `.py` files here are ours, and run beside a student's
@@ -29,9 +29,11 @@ use crate::languages::syntax::Syntax;
 use crate::languages::warm::WarmStart;
 
 /// Python's "build" only compiles each file, so that a syntax error is a compile error, as it is in
-/// the other languages.
+/// the other languages. `-I -S` keeps the student's files and the installed packages from being
+/// imported. `tracebacklimit = 0` keeps this script's own lines out of the error message.
 const BUILD_COMMAND: &str = "python3 -I -S -c 'import sys; sys.tracebacklimit = 0\n\
     for name in sys.argv[1:]: compile(open(name, \"rb\").read(), name, \"exec\")' {sources}";
+/// `-B` keeps Python from writing `.pyc` files.
 const RUN_COMMAND: &str = "python3 -B {main}";
 
 /// The packages that well-known courses and judges provide.
@@ -64,7 +66,9 @@ pub const DIALECT: Dialect = Dialect {
         member_field: "attribute",
     }],
     loops: &["for_statement", "while_statement", "for_in_clause"],
+    // A variable counts as global only if some function declares it with `global`.
     is_global_variable: |_, node| node.kind() == "global_statement",
+    // A self-test is code with which the student tries out their own functions.
     is_self_test: is_main_guard,
     has_overloads: false,
 };
@@ -93,6 +97,7 @@ impl LanguageSupport for Python {
         "python"
     }
 
+    /// Sums up what a file imports and mentions.
     fn outline(&self, text: &str) -> Outline {
         let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, text);
         let imports: Vec<String> = syntax
@@ -122,10 +127,13 @@ impl LanguageSupport for Python {
     }
 
     fn default_commands(&self) -> Commands {
+        let extensions = "py py3 pyw";
         Commands {
+            // The teacher's `flags` are options for the interpreter, and not for the build.
             flags_are_for_run: true,
+            // Python is slow, so its programs get this multiple of the time limit.
             time_multiplier: 3.0,
-            ..Commands::new("py py3 pyw", BUILD_COMMAND, RUN_COMMAND)
+            ..Commands::new(extensions, BUILD_COMMAND, RUN_COMMAND)
         }
     }
 
@@ -137,11 +145,14 @@ impl LanguageSupport for Python {
         interpreter::locate(tool_on_path)
     }
 
+    /// Says how to start one interpreter that runs many cases, if the program's source files allow
+    /// that. `read_texts` returns those files.
     fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
         warm::start(&read_texts())
     }
 
-    /// A file that declares its encoding in its first two lines must stay in that encoding.
+    /// A file is normally converted to UTF-8. But a file that declares another encoding in its
+    /// first two lines must stay in that encoding, so only its line ends are changed.
     fn recoding(&self, text: &str) -> Recoding {
         if text.lines().take(2).any(declares_legacy_encoding) {
             Recoding::UnixLineEnds
@@ -158,7 +169,8 @@ impl LanguageSupport for Python {
         true
     }
 
-    /// Any file may need any other file, since a program may work out a module's name as it runs.
+    /// Whether a file might use another file without containing that file's name. In Python that is
+    /// always possible, since a program can work out a module's name as it runs.
     fn may_use_without_naming(&self, _text: &str, _read_other_text: &dyn Fn() -> String) -> bool {
         true
     }
@@ -171,7 +183,8 @@ impl LanguageSupport for Python {
         matches!(file_name, "__init__.py" | "setup.py")
     }
 
-    /// Returns `calls.py`, set up to load the student's file and evaluate calls to its functions.
+    /// In some problems each case is a list of calls to the student's functions. This returns the
+    /// driver for such cases: `calls.py`, set up to load the student's file and evaluate the calls.
     fn calls_driver(&self, student_file_name: &str) -> Option<CallsDriver> {
         // A JSON string is also a valid Python string.
         let quoted_name = serde_json::json!(student_file_name).to_string();
@@ -181,10 +194,11 @@ impl LanguageSupport for Python {
         })
     }
 
-    /// A line for the top of the teacher's code that runs the student's file in the same namespace.
+    /// Python's equivalent of `#include`. The line goes at the top of the teacher's code, and runs
+    /// the student's file there, so that the teacher's code sees the student's functions.
     ///
-    /// While the student's file runs, `__name__` has an arbitrary other value. That skips the
-    /// student's `if __name__ == "__main__"` block.
+    /// While the student's file runs, `__name__` is `'work'`. Any value but `'__main__'` would do:
+    /// it makes Python skip the student's `if __name__ == "__main__"` block.
     fn include_line(&self, quoted_name: &str) -> Option<String> {
         Some(format!(
             "__name__ = 'work'; \

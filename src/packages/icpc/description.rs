@@ -1,7 +1,7 @@
 //! Reads `problem.yaml`, the main file of an ICPC problem package.
 //!
-//! A key is ignored only if it has no effect on verdicts. If any other key cannot be applied, the
-//! teacher gets an error or a warning that names the key.
+//! Fleetgrade silently ignores a key only if the key has no effect on verdicts. For any other key
+//! that it cannot apply, the teacher gets an error or a warning that names the key.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -64,9 +64,11 @@ pub struct Description {
     grading: Value,
     /// The programming languages that submissions may use.
     languages: Value,
+    /// Named values that are substituted into the package's programs and statements.
     pub constants: BTreeMap<String, Value>,
     pub limits: Limits,
     #[serde(flatten)]
+    /// Every key that has no field above.
     other_keys: BTreeMap<String, Value>,
 }
 
@@ -131,6 +133,7 @@ impl Description {
     /// Returns a warning for each setting of the package that fleetgrade does not apply.
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
+        // These are limits, such as the compile time, for which fleetgrade uses its own values.
         for key in self.limits.unapplied_keys() {
             caveats.push(format!(
                 "the package's `{key}` is not applied; fleetgrade's own limit is"
@@ -139,6 +142,7 @@ impl Description {
 
         let restricts_languages = words(&self.languages).iter().any(|word| word != "all");
         if restricts_languages {
+            // Fleetgrade does not refuse a program for being in a language that is not listed.
             let caveat = "the package lists its `languages`, and a program in another is graded \
                           all the same";
             caveats.push(caveat.to_owned());

@@ -17,11 +17,14 @@ static EARLIER_FEEDBACK: LazyLock<Regex> = LazyLock::new(|| {
         // The present form is "[Mark: ... (fleetgrade)]".
         r"\[Mark: [^\[\]]*\(fleetgrade\)\]",
         "|",
-        // Fleetgrade's first release wrote no brackets. Its feedback starts like "Mark: 4.5 of 10".
+        // Fleetgrade's first release wrote no brackets. The remaining patterns together match its
+        // feedback, which starts like "Mark: 4.5 of 10".
         r"Mark: [\d.]+ of [\d.]+",
         // A reason may follow, like ", set by your teacher (the cases gave 5)".
         r"(?:, [a-z ]+\([a-z \d.]+\))?",
+        // Then comes the count, like ". Passed 1 of 2 cases."
         r"\. Passed \d+ of \d+ cases?\.",
+        // The end may be like " First failure: wrong answer."
         r"(?: First failure: [a-z ]+\.)?",
     ))
 });

@@ -4,9 +4,9 @@
 import { element } from "./elements.js";
 
 const EMPTY_SYMBOL = ".";
-/** The symbols of a square where a ship has been hit. */
+/** The symbols of a square where a ship has been hit. Each problem uses one of them. */
 const STRUCK_SYMBOLS = "TX";
-/** The symbols of a square that holds a ship or a wall. */
+/** The symbols of a square that holds a ship ("S" or "V", depending on the problem) or a wall ("#"). */
 const SOLID_SYMBOLS = "SV#";
 
 /** Draws a picture, which is a caption and some boards side by side. */
@@ -21,7 +21,8 @@ function boardTable(board) {
   const cornerCell = element("th", {});
   const columnLabels = board.column_labels.map((label) => element("th", {}, label));
   const rows = board.rows.map((symbols, rowIndex) => boardRow(board, symbols, rowIndex));
-  return element("table", { className: "board" }, caption, element("tr", {}, cornerCell, columnLabels), rows);
+  const headingRow = element("tr", {}, cornerCell, columnLabels);
+  return element("table", { className: "board" }, caption, headingRow, rows);
 }
 
 function boardRow(board, symbols, rowIndex) {

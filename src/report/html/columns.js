@@ -41,6 +41,7 @@ const VERDICT_COLUMN = {
   content: (student) => verdictBadge(student.verdict),
 };
 
+/** For a problem that is a game, this column shows how often the program beat each opponent. */
 const WINS_COLUMN = {
   title: "Wins",
   className: "wins",
@@ -61,6 +62,7 @@ const CAUSE_COLUMN = {
 const CASES_COLUMN = {
   title: "Cases",
   className: "cases",
+  // `passed` is the number of cases that the student passed.
   sortKey: (student) => student.passed,
   content: caseCells,
 };

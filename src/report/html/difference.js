@@ -2,7 +2,7 @@
 
 import { element } from "./elements.js";
 
-/** Differing lines take the colours of two verdicts: green for the right line, and red for the wrong line. */
+// Differing lines borrow the CSS classes of two verdicts. "AC" (accepted) is green, and "WA" (wrong answer) is red.
 const RIGHT_LINE_CLASS = "AC";
 const WRONG_LINE_CLASS = "WA";
 
@@ -11,12 +11,16 @@ const WRONG_LINE_CLASS = "WA";
  * number and its text, or null if that side has no line there.
  */
 export function differenceTable(rows) {
+  // The two columns of line numbers have no heading.
   const headings = ["", "expected", "", "actual"].map((title) => element("th", {}, title));
   const headingRow = element("tr", { className: "faint" }, headings);
   return element("table", { className: "difference" }, headingRow, rows.map(differenceRow));
 }
 
-/** Draws a difference of which only one line was kept. `expected` and `actual` are texts, or null. */
+/**
+ * Draws a difference when the results hold only one line of it. `line` is that line's number. `expected` and
+ * `actual` are its two texts, and either is null if that output has no such line.
+ */
 export function singleLineDifferenceTable({ line, expected, actual }) {
   const row = {
     expected: expected === null ? null : [line, expected],

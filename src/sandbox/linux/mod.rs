@@ -24,11 +24,12 @@ pub use child::start_child;
 pub use isolation::Isolation;
 pub use processes::sample;
 
-/// How often a running job is measured. Most jobs end before their first sample.
+/// How often a running job is measured. Each measurement is called a sample. Most jobs end before
+/// their first sample.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// Whether a job's orphaned processes become children of the process that started the job.
 pub const ADOPTS_ORPHANS: bool = true;
-/// The number of bytes in one unit of the peak memory that `wait4` reports.
+/// `wait4` reports a job's peak memory in the field `ru_maxrss`, in units of this many bytes.
 pub const MAXRSS_UNIT: u64 = 1024;
 
 /// A path to this program. The path in `/proc` stays valid even if an upgrade replaces the file.
@@ -54,7 +55,8 @@ pub fn seal(file: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes Linux acknowledge the next TCP data at once, instead of after 40 ms.
+/// Makes Linux acknowledge the next TCP data at once, instead of after 40 ms. This is for games in
+/// which a student's program talks to the grader by TCP.
 ///
 /// If a program sends a reply in two writes, TCP holds the second back until the first is
 /// acknowledged. Without this call, each such reply would be 40 ms late.

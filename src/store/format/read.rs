@@ -1,8 +1,12 @@
 //! Converts the parts of `results.json` to the types that the rest of fleetgrade uses.
 //!
 //! The stored marks are not read, since marks are always computed again from the cases. Files from
-//! fleetgrade's first release lack some fields, which are filled in here. The terms of a grading
-//! are its problems, cases and settings. An override is a mark that the teacher gave by hand.
+//! fleetgrade's first release lack some fields, which are filled in here.
+//!
+//! The *terms* of a grading are its problems, cases and settings. A problem's *basis* is what its
+//! results depend on: the cases, the limits and the settings. An *override* is a mark that the
+//! teacher gave by hand. An *edition* of a problem is the same task with another format of input or
+//! output.
 
 use std::collections::BTreeMap;
 
@@ -56,12 +60,13 @@ fn title(document: &StoredResults) -> Title {
 
 /// Reads what a row says about the submission as a whole.
 ///
-/// The notes are left empty. With a single problem they are read as part of its result, and with
-/// several problems the caller fills them in.
+/// The row's notes are left empty. If the assignment has a single problem, `problem_result` reads
+/// the notes. If it has several problems, the caller fills them in.
 pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
     let origin = stored.origin.clone().unwrap_or_default();
-    // For a team, `stored.name` was made from the members' names. The members may change, so the
-    // name that the learning platform gave is read instead.
+    // The origin is what the learning platform said about the owner. For a team, `stored.name` was
+    // made from the members' names. The members may change, so the platform's name for the team is
+    // read instead.
     let name = if origin.members.len() > 1 {
         origin.name.clone()
     } else {
@@ -113,11 +118,14 @@ pub fn problem_result(
         missing_dependency: stored.missing_dependency.clone(),
         program: program(stored),
         explanation: explanation(stored, advice),
+        // This is set if the result was kept from an earlier grading, which had another basis.
         stale_basis: stored.stale_basis.clone(),
+        // The points are computed again, so the stored points are not taken.
         recorded_earnings: None,
     };
 
-    // A doubt is a reason to look at a mark. Some kinds will be found again along with the marks.
+    // A doubt is a reason for the teacher to look at a mark. Some kinds of doubt are worked out
+    // whenever the marks are. Those kinds are dropped here, so that they do not appear twice.
     result
         .doubts
         .retain(|doubt| !doubt.kind.is_recomputed_with_the_marks());
@@ -160,8 +168,8 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
 }
 
 /// Fills in what the first release did not record: which notes are meant for the student, and how
-/// the mark was divided among the cases. Since the division is unknown, the stored points are
-/// taken as they are.
+/// the mark was divided among the cases. Without that division the points cannot be computed again,
+/// so the stored points are taken as they are.
 fn complete_from_first_release(result: &mut ProblemResult, stored: &StoredRow) {
     // Students were shown the notes about which of their files were taken or left out.
     result.notes.for_student = stored
@@ -226,8 +234,9 @@ fn single_override(
         handed_in: stored.handed_in,
         ..Override::default()
     };
-    // If the maximum has changed, the stored score was converted and rounded. The numbers that the
-    // teacher gave are then stored too, and are more exact.
+    // If the maximum score changed after the override was given, `stored.score` is a converted and
+    // rounded number. The teacher's original numbers are then in `given_points`, and are used
+    // instead because they are exact.
     if let Some(given) = stored.given_points {
         teacher_override.score = given.score;
         teacher_override.adjustment = given.adjust;
@@ -249,8 +258,8 @@ fn single_override(
     teacher_override
 }
 
-/// The computed mark that an override replaced. The override records that mark only if the row no
-/// longer shows it.
+/// The computed mark that the teacher's score replaced. That old mark is normally still in the row.
+/// If a regrade has changed or removed the row, the old mark is stored with the override instead.
 fn replaced_mark(
     stored: &StoredOverride,
     row: Option<&StoredRow>,

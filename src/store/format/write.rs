@@ -2,7 +2,11 @@
 //!
 //! The document and each student's row are both built in two steps. First `problem_document` or
 //! `problem_row` fills in the fields about one problem. Then `whole_document` or `whole_row` adds
-//! the fields about the whole assignment. An override is a mark that the teacher gave by hand.
+//! the fields about the whole assignment.
+//!
+//! The *terms* of a grading are its problems, cases and settings. A problem's *basis* is what its
+//! results depend on: the cases, the limits and the settings. An *override* is a mark that the
+//! teacher gave by hand.
 
 use std::collections::BTreeMap;
 
@@ -19,9 +23,11 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
         max_score: marked.terms.max_score_for(problem),
         ..Scheme::default()
     };
-    // The roster, like the late penalties, is recorded only for the whole assignment.
+    // The roster and the late penalties belong to the whole assignment, so a problem's document
+    // records neither.
     let has_roster = false;
 
+    // The advice for each known mistake is stored once for the class, and not in every row.
     let mut advice = BTreeMap::new();
     for result in marked.rows.iter().flat_map(|row| &row.facts.problems) {
         if result.label == problem.label {
@@ -36,7 +42,7 @@ pub fn problem_document(marked: &MarkedResults, problem: &ProblemTerms) -> Store
         is_interactive: problem.is_interactive,
         cases_hash: problem.basis.cases_hash.clone(),
         cases_folder_hash: problem.cases_folder_hash.clone(),
-        // Only `whole_document` records whether the grading was interrupted.
+        // This is a placeholder. `whole_document` records whether the grading was interrupted.
         is_complete: true,
         reveals_hidden_cases: marked.terms.reveals_hidden_cases,
         settings: StoredSettings::new(
@@ -60,11 +66,13 @@ pub fn whole_document(
     rows: Vec<StoredRow>,
 ) -> StoredResults {
     let terms = marked.terms;
-    // The override of a student who has no row waits at the top level, until they have a row again.
+    // An override is normally stored in the student's row. If a student has no row now, their
+    // override is kept at the top of the document, where it waits until they have a row again.
     let mut waiting_overrides = BTreeMap::new();
     for owner in &marked.results.owners_without_row {
         if let Some(teacher_override) = marked.results.overrides.get(&owner.id) {
-            let stored = whole_override(teacher_override, terms, None);
+            let no_row = None;
+            let stored = whole_override(teacher_override, terms, no_row);
             waiting_overrides.insert(owner.id.clone(), stored);
         }
     }
@@ -116,14 +124,18 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         computed_score: mark.computed_score,
         points: earnings.points,
         max_points: earnings.max_points,
-        // A problem's row has only the platform's flag. `whole_row` sets the real lateness.
+        // For now this is only what the learning platform says. `whole_row` replaces it with
+        // fleetgrade's own decision about lateness.
         is_late: row.facts.arrival.is_flagged_late,
         handed_in: row.facts.arrival.handed_in,
         extension: row.facts.arrival.extension,
         teacher_override: stored_override,
         message: result.message.clone(),
         mistakes: explanation.mistakes,
+        // These are other mistakes that would explain the same failures.
         alternatives: explanation.alternative_mistakes,
+        // An edition of a problem is the same task with another format of input or output. This
+        // names the edition that the program solves, if that is not the assigned edition.
         other_edition: explanation.other_edition,
         is_nondeterministic: explanation.is_nondeterministic,
         smallest_failure: explanation.smallest_failure,
@@ -133,9 +145,11 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         breaches: result.breaches.clone(),
         findings: explanation.findings,
         missing_dependency: result.missing_dependency.clone(),
+        // This is set if the result was kept from an earlier grading, which had another basis.
         stale_basis: result.stale_basis.clone(),
         language: program.language,
         main_file: program.main_file,
+        // This is the edition that the program was graded against, under `--any-edition`.
         edition: program.edition,
         code_hash: program.code_hash,
         behaviour_hash: explanation.behaviour_hash,
@@ -183,6 +197,7 @@ pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) ->
         late_deduction: mark.late_deduction,
         origin: has_origin.then(|| facts.owner.origin.clone()),
         teacher_override: stored_override,
+        // This says whether the teacher revealed the hidden cases to this student.
         is_revealed: facts.is_revealed,
         is_empty: facts.is_empty,
         message: facts.message(),
@@ -194,7 +209,7 @@ pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) ->
     }
 }
 
-/// Whether the learning platform flagged the work as late. The flag usually agrees with
+/// Whether the learning platform flagged the submission as late. The flag usually agrees with
 /// fleetgrade's own decision, and is then left out of the file.
 fn late_flag_to_store(row: &MarkedRow) -> Option<bool> {
     let platform_flag = row.facts.arrival.is_flagged_late;
@@ -224,8 +239,10 @@ fn whole_override(
     stored
 }
 
-/// Converts one override, without the overrides inside it. Its numbers are scaled to `max_score`,
-/// which is `None` if the problem has been removed. `mark` is the overridden mark, if a row has it.
+/// Converts one override, without the overrides inside it.
+///
+/// Its numbers are scaled to the present `max_score`, which is `None` if the problem has been
+/// removed. `mark` is the mark that the override applies to, and is `None` if no row has that mark.
 fn single_override(
     original: &Override,
     max_score: Option<f64>,
@@ -249,31 +266,36 @@ fn single_override(
     }
 }
 
-/// The computed mark that the teacher's score replaced, if it cannot be read back from the row.
+/// When the teacher gives a score, fleetgrade remembers the computed mark that the score replaced.
+/// Returns that old mark if it must be stored with the override. There is no need to store the old
+/// mark while the row still shows it as its computed mark.
 fn replaced_mark_to_store(
     teacher_override: &Override,
     mark: Option<&Mark>,
 ) -> Option<StoredReplaced> {
     let replaced_mark = teacher_override.replaced_mark?;
-    let is_missing_from_row = match mark {
-        // The row has only the present computed mark, which a regrade may have changed.
-        Some(present_mark) => present_mark.has_changed_since_override(),
+    // An override may give no score, and only a comment or an adjustment, for example.
+    let gives_score = teacher_override.score.is_some();
+    let row_shows_replaced_mark = match mark {
+        // A regrade may have changed the row's computed mark.
+        Some(present_mark) => !present_mark.has_changed_since_override(),
         // There is no row at all.
-        None => true,
+        None => false,
     };
-    if teacher_override.score.is_some() && is_missing_from_row {
-        let max_score = teacher_override
-            .max_score
-            .unwrap_or(replaced_mark.max_score);
-        Some(StoredReplaced {
-            computed_score: replaced_mark.scaled_to(max_score),
-        })
-    } else {
-        None
+    if !gives_score || row_shows_replaced_mark {
+        return None;
     }
+
+    let max_score = teacher_override
+        .max_score
+        .unwrap_or(replaced_mark.max_score);
+    Some(StoredReplaced {
+        computed_score: replaced_mark.scaled_to(max_score),
+    })
 }
 
-/// The numbers as the teacher gave them, if they were out of another maximum than the present one.
+/// The score and the adjustment as the teacher gave them. They are stored only if the maximum score
+/// has changed since, as when the teacher gave 8 out of 10 and marks are now out of 100.
 fn given_points_to_store(
     original: &Override,
     present_max_score: Option<f64>,

@@ -1,6 +1,7 @@
 //! The rule that pairs a student in a sheet with the submission that is named after them.
 //!
-//! A submission is represented by its `Owner`, which has the id and the name from the download.
+//! A sheet is a roster or a gradebook. A submission is represented by its `Owner`, which has the id
+//! and the name from the download.
 
 use super::pairing::{Lookup, Pair, Pairing};
 use crate::submission::names;
@@ -27,13 +28,14 @@ pub fn pair_by_name(pairing: &mut Pairing) {
             });
         }
     }
+    // A person who is proposed for several submissions gets none of them.
     pairing.add_unambiguous(&proposals);
 }
 
 fn is_match_by_name(person: &Person, owner: &Owner) -> bool {
-    // If the sheet and the download use the same platform's numbers, an earlier rule has paired all
-    // equal numbers. So this person's number differs from the owner's, and they are two people even
-    // if they have the same name.
+    // Canvas and Moodle each give their users numbers, and a numbering says which of the two gave
+    // an id. If both ids come from the same platform, an earlier rule would have paired them had
+    // they been equal. So they differ, and belong to two people even if the names are the same.
     let have_same_numbering =
         owner.numbering().is_some() && person.numbered_by == owner.numbering();
     if have_same_numbering {

@@ -1,6 +1,8 @@
 //! The rule that pairs all the members of a team with the submission that is named after the team.
 //!
-//! A submission is represented by its `Owner`, which has the id and the name from the download.
+//! The people and their teams come from a sheet, which is a roster or a gradebook. A submission is
+//! represented by its `Owner`, which has the id and the name from the download.
+//!
 //! Platforms drop punctuation from names, so teams are compared by a simplified name, their *key*.
 //! Two teams, such as "T-1" and "T1", may have the same key.
 
@@ -16,6 +18,7 @@ type KeyFunction = fn(&str) -> String;
 /// Pairs the members of each team in the sheet with the submission that has the team's key.
 pub fn pair_by_team(pairing: &mut Pairing, key_of: KeyFunction) {
     let mut people_by_key = Lookup::new();
+    // This maps each owner that an earlier rule has paired to one of the people paired with it.
     let mut person_by_owner = HashMap::new();
     for (person_index, person) in pairing.people.iter().enumerate() {
         if !person.team.is_empty() {
@@ -31,7 +34,8 @@ pub fn pair_by_team(pairing: &mut Pairing, key_of: KeyFunction) {
         let people_with_key = people_by_key.get(key);
         let owners_with_key = owners_by_key.get(key);
         for &owner_index in &owners_with_key {
-            // If a member has been paired with the submission already, their team is the one meant.
+            // If one of these people is already paired with the submission, then the submission
+            // belongs to that person's team.
             if let Some(&person_index) = person_by_owner.get(&owner_index)
                 && people_with_key.contains(&person_index)
             {
@@ -52,7 +56,8 @@ pub fn pair_by_team(pairing: &mut Pairing, key_of: KeyFunction) {
     }
 }
 
-/// Indexes the owners that are named after a team in the sheet by the key of that team.
+/// Finds the owners that are named after a team in the sheet. Returns their indices, each under the
+/// key of its team.
 fn owners_by_team_key(
     pairing: &Pairing,
     people_by_key: &Lookup<String>,
@@ -77,10 +82,11 @@ fn owners_by_team_key(
 /// Whether a submission that has been paired with somebody may belong to other people as well.
 fn may_have_more_members(owner: &Owner) -> bool {
     match owner.origin.layout {
-        // Canvas gives a team's submission the number of one member, who is paired by that number.
+        // Canvas files a team's submission under the user number of one member. Only that member
+        // has been paired so far.
         Layout::Canvas => true,
-        // An earlier sheet may have shown that the submission is a team's, without naming
-        // everybody.
+        // A Moodle submission is known to be a team's if an earlier sheet gave a team for one of
+        // its members. That sheet may not have listed the whole team.
         Layout::Moodle => owner.members().iter().any(|member| !member.team.is_empty()),
         _ => false,
     }
@@ -89,6 +95,7 @@ fn may_have_more_members(owner: &Owner) -> bool {
 /// Lists the team names that a submission may be named after, the likeliest first.
 fn possible_team_names(owner: &Owner) -> Vec<&str> {
     match owner.origin.layout {
+        // In a plain folder, which comes from no platform, the id is the name of a file or folder.
         Layout::Plain => vec![&owner.id],
         // A repository is named either `team` or `assignment-team`.
         Layout::Repositories => {

@@ -26,14 +26,17 @@ use pairing::Pairing;
 pub fn match_people(people: &[Person], owners: &[&Owner]) -> Vec<Ownership> {
     let mut pairing = Pairing::new(people, owners);
 
+    // Some submissions already list their members, as those from an earlier grading do.
     by_id::pair_known_members(&mut pairing);
     by_id::pair_by_whole_id(&mut pairing);
-    // Each platform simplifies a team's name in its own way, so both ways are tried.
+    // Platforms simplify a team's name in their downloads. Moodle drops only some punctuation, and
+    // others keep nothing but letters and digits. Both ways are tried.
     by_team::pair_by_team(&mut pairing, |name| {
         names::as_moodle_writes(name).to_lowercase()
     });
     by_team::pair_by_team(&mut pairing, names::letters_and_digits);
     by_name::pair_by_name(&mut pairing);
+    // The least sure rule finds the student `s01` in an id such as `lab1-s01`.
     by_id::pair_by_part_of_id(&mut pairing);
 
     ownership::conclude(&pairing)

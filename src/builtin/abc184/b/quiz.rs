@@ -29,8 +29,10 @@ pub enum Fault {
     StuckAtZero,
     SkipsFirstAnswer,
     SkipsLastAnswer,
+    /// The score is kept in a 16-bit integer, which overflows.
     SixteenBitScore,
-    /// The program has room for only this many answers.
+    /// The program has room for only this many answers, and fails unpredictably on a longer quiz.
+    /// That gives no score, so `mod.rs` handles this fault and `final_score` ignores it.
     MaxAnswers(usize),
 }
 
@@ -83,6 +85,7 @@ impl Quiz {
     }
 }
 
+/// Writes the quiz as an input of the problem.
 impl fmt::Display for Quiz {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{} {}", self.answers.len(), self.starting_points)?;

@@ -1,5 +1,6 @@
-//! The named cases for a piece that slides diagonally or jumps a short way. Each case tests one
-//! thing on purpose.
+//! The named cases of a problem that asks for the fewest moves between two cells of a grid. In one
+//! move, the piece slides any distance along a diagonal, or jumps up to 3 straight steps. Each
+//! named case tests one thing on purpose.
 //!
 //! Most cases aim at a `Region`. `Region::new(2, 3)` holds the goals that are 2 diagonal steps and
 //! then 3 straight steps from the start, in any direction. The counts `FAR_EVEN` and `FAR_ODD`
@@ -11,6 +12,9 @@ use super::regions::{Direction, FAR_EVEN, FAR_ODD, Region};
 use crate::builtin::common::case_maker::{CaseMaker, replace_last};
 
 /// The regions where a small error changes the number of moves, with the most useful first.
+///
+/// In the names, a "colour" is a cell's colour on a chessboard, and a "bent" journey has both
+/// diagonal and straight steps.
 pub const NAMED_REGIONS: &[(&str, Region)] = &[
     ("same-cell", Region::new(0, 0)),
     ("two-straight-jumps", Region::new(0, 5)),
@@ -53,7 +57,8 @@ const ALONG_ANTIDIAGONAL: &[Direction] = &[
 /// Two directions that lead below the diagonal from top left to bottom right.
 const BELOW_MAIN_DIAGONAL: &[Direction] = &[Direction::LeftAndUp, Direction::DownAndRight];
 
-/// The named cases of generator version 1.
+/// The named cases of generator version 1. Old versions are kept, so that a regrade can generate
+/// the same cases again.
 pub fn version_1() -> Vec<CaseMaker<Journey>> {
     let mut makers = Vec::new();
     for &(name, _) in NAMED_REGIONS {
@@ -72,6 +77,7 @@ pub fn version_1() -> Vec<CaseMaker<Journey>> {
         goal_column: MAX_COORDINATE,
     }));
     makers.push(CaseMaker::new("corner-to-beside-corner", |rng| {
+        // As in the table above, the goal is three or five cells off a diagonal.
         let columns_from_corner = rng.pick(&[3, 5]);
         corner_to_beside_corner(columns_from_corner)
     }));
@@ -95,10 +101,12 @@ pub fn version_2() -> Vec<CaseMaker<Journey>> {
     let replacements = [
         (
             "far-same-colour",
+            // A mirrored journey starts and ends equally far from the main diagonal, on its two
+            // sides.
             CaseMaker::new("mirrored-same-colour", mirrored::same_colour_forwards),
         ),
-        // Four cases have this name. The last goes up and to the right, as `corner-to-corner` does,
-        // so it can be given up.
+        // Four cases have this name, one for each direction, and only the last is replaced. That
+        // case goes up and to the right, which `corner-to-corner` already tests.
         (
             "far-on-a-diagonal",
             CaseMaker::new("mirrored-same-colour", mirrored::same_colour_backwards),
@@ -117,7 +125,8 @@ pub fn version_2() -> Vec<CaseMaker<Journey>> {
     ];
     // Each of these replaces an older case of the same name.
     let improved_makers = [
-        // The statement's first sample already tests this on the other diagonal.
+        // The statement's first sample already has a goal that is one cell off the main diagonal,
+        // so this case uses the other diagonal.
         in_one_of_directions("far-one-off-a-diagonal", ALONG_ANTIDIAGONAL),
         // The next three goals are all five cells off a diagonal. Their directions are chosen so
         // that they do not all lie on the same side of the same diagonal.

@@ -14,6 +14,7 @@ pub struct Tasks {
     pub times: Vec<i64>,
 }
 
+/// Writes the tasks as an input of the problem.
 impl fmt::Display for Tasks {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let times: Vec<String> = self.times.iter().map(i64::to_string).collect();
