@@ -13,13 +13,15 @@ use tempfile::{NamedTempFile, TempPath};
 
 use crate::text;
 
-pub const MIB: u64 = 1 << 20;
+pub const MIB: u64 = 1024 * 1024;
 /// The most that one input, answer or results file may hold.
 pub const DATA_LIMIT: u64 = 1024 * MIB;
 /// The most that a settings file or a spreadsheet may hold.
 pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
 /// The number of hexadecimal digits that are kept of a hash.
 pub const HASH_LENGTH: usize = 32;
+/// These permissions let everybody read and write, until the user's umask narrows them.
+const ORDINARY_FILE_MODE: u32 = 0o666;
 /// A file name in a message is cut off at this many characters.
 const MAX_QUOTED_NAME_LENGTH: usize = 120;
 
@@ -78,7 +80,8 @@ fn is_empty_yaml_line(line: &str) -> bool {
     line.is_empty() || line.starts_with('#') || line == "---"
 }
 
-/// Reads a JSON file that fleetgrade wrote, and refuses one from a newer release.
+/// Reads a JSON file that fleetgrade wrote. The file's field `format` is its version number. A file
+/// from a newer release, whose number is above `newest_format`, is refused.
 pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Version {
@@ -155,6 +158,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Makes the folder and proves that files can be written there.
 pub fn ensure_writable(folder: &Path) -> Result<()> {
+    // The trial file is deleted again at once. It holds one byte, so that a full disk is noticed.
     if let Err(error) = write_temporary_file(folder, b"\n") {
         bail!(
             "cannot write in {}: {error}; choose another folder",
@@ -169,7 +173,7 @@ fn write_temporary_file(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTem
     let mut file = tempfile::Builder::new()
         .prefix(".fleetgrade-draft-")
         // A temporary file is private by default, but this one will become an ordinary file.
-        .permissions(Permissions::from_mode(0o666))
+        .permissions(Permissions::from_mode(ORDINARY_FILE_MODE))
         .tempfile_in(folder)?;
     file.write_all(bytes)?;
     Ok(file)
@@ -216,7 +220,7 @@ pub fn name_of(path: &Path) -> String {
         .into_owned()
 }
 
-/// The entries of a folder that are not hidden, in natural order.
+/// The entries of a folder, with `case2` before `case10`. Names that start with a dot are left out.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let cannot_list = || format!("cannot list {}", folder.display());
     let mut paths = Vec::new();

@@ -34,6 +34,8 @@ impl NamedFile {
     /// Hashes the file's bytes. A file that cannot be read gets a special hash, which differs even
     /// from that of an empty file. Its error is reported later, where the file is used.
     pub fn content_hash(&self) -> String {
+        // `files::hash` takes a list of byte strings. An empty file is a list of one empty string,
+        // and an unreadable file is an empty list.
         const NO_PARTS: [&[u8]; 0] = [];
         match files::read(&self.path, files::DATA_LIMIT) {
             Ok(content) => files::hash([content]),
@@ -42,6 +44,7 @@ impl NamedFile {
     }
 }
 
+/// All that lies below one folder, as flat lists.
 #[derive(Default)]
 pub struct Tree {
     pub files: Vec<NamedFile>,
@@ -110,6 +113,7 @@ fn is_left_out(entry: &DirEntry) -> bool {
     }
     let name = files::name_of(entry.path());
     let has_sibling = |sibling: &str| entry.path().with_file_name(sibling).exists();
+    // The test is for "not a file", because a build folder may also be a link to a folder.
     let is_build_output = !entry.file_type().is_file() && is_build_folder(&name, has_sibling);
     is_build_output || is_clutter(&name)
 }
@@ -129,12 +133,13 @@ pub fn is_clutter(name: &str) -> bool {
 pub fn is_build_folder(name: &str, has_sibling: impl Fn(&str) -> bool) -> bool {
     match name {
         "node_modules" | "CMakeFiles" | "site-packages" => true,
-        // Only these parts of a Python virtual environment are left out, and not all of it, because
-        // some students keep their programs at its top.
+        // A `pyvenv.cfg` marks a Python virtual environment. Only these standard subfolders are
+        // left out, because some students keep their programs in the environment's top folder.
         "bin" | "etc" | "include" | "Include" | "lib" | "Lib" | "lib64" | "Scripts" | "share" => {
             has_sibling("pyvenv.cfg")
         }
         "target" => has_sibling("Cargo.toml") || has_sibling("pom.xml"),
+        // Compilers on macOS put debugging symbols into a folder such as `main.dSYM`.
         _ => name.ends_with(".dSYM"),
     }
 }

@@ -35,6 +35,8 @@ const WORKER_STACK_BYTES: usize = 64 * 1024 * 1024;
     bin_name = "fleetgrade",
     version,
     max_term_width = 100,
+    // "The answer is no" is for a command that asks a question. For example, `validate` asks
+    // whether inputs are valid, and exits with code 1 if they are not.
     after_help = "\
 Example:
   fleetgrade gen --out cases
@@ -109,6 +111,7 @@ fn run(command: Command, global: &GlobalArgs, console: &Console) -> Result<Statu
         Command::Kit(args) => args.run(session),
         Command::Doctor(args) => args.run(session),
         Command::Cache(args) => args.run(session),
+        // These two commands describe the command line itself, so they get its definition.
         Command::Completions(args) => args.run(session, Cli::command()),
         Command::Man(args) => args.run(session, &Cli::command()),
     }
@@ -117,7 +120,10 @@ fn run(command: Command, global: &GlobalArgs, console: &Console) -> Result<Statu
 fn start_worker_threads(jobs_flag: Option<u16>) -> Result<()> {
     let thread_count = match jobs_flag {
         Some(jobs) => usize::from(jobs),
-        None => std::thread::available_parallelism().map_or(1, usize::from),
+        None => match std::thread::available_parallelism() {
+            Ok(core_count) => core_count.get(),
+            Err(_) => 1,
+        },
     };
     rayon::ThreadPoolBuilder::new()
         .num_threads(thread_count)

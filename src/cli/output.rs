@@ -19,7 +19,11 @@ pub fn print_results(
 ) -> Result<()> {
     match format {
         Format::Table => console.print(&render_table(marked_results)),
-        Format::Json => console.print_raw(to_printable_json(&to_document(marked_results))?),
+        Format::Json => {
+            // This is the same document that `results.json` holds.
+            let document = to_document(marked_results);
+            console.print_raw(to_printable_json(&document)?)
+        }
         Format::Csv => console.print_raw(report::grades_csv(marked_results)?),
     }
 }

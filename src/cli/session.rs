@@ -1,6 +1,6 @@
 //! What every command works with: the console for its output, and the machine that runs programs.
 //!
-//! A request holds what the command line says about a problem, before any file is read.
+//! A `ProblemRequest` holds what the command line says about a problem, before any file is read.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -51,8 +51,10 @@ impl<'a> Session<'a> {
             machine: &self.machine,
             problem: problem_args.problem.clone(),
             config: problem_args.config.clone(),
+            // No flag overrides a setting yet. `with_flags` adds such flags.
             flags: toml::Table::new(),
             reuse: CacheReuse::BuildsAndRuns,
+            // Settings are inherited only by a problem inside an assignment of several problems.
             inherited_layers: Vec::new(),
         }
     }
@@ -66,8 +68,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Opens one problem with its settings, but reads no cases. `context_folder` holds the files
-    /// that the command is about, and may name the problem.
+    /// Opens one problem with its settings, but reads no cases. `context_folder` is the folder that
+    /// the command works on, such as a folder of cases. If no flag names the problem, that folder's
+    /// files may show which problem is meant.
     pub fn open_problem_setup(
         &self,
         problem_args: &ProblemArgs,

@@ -51,6 +51,7 @@ pub struct DifferingLine {
 impl Difference {
     pub fn new(expected: &[u8], actual: &[u8], mismatch: &Mismatch) -> Self {
         let offsets = skip_common_spaces(expected, actual, mismatch.offsets);
+        // A `Side` is one of the two texts, seen from the place of the difference.
         let answer = Side::new(expected, offsets.expected);
         let output = Side::new(actual, offsets.actual);
 
@@ -67,6 +68,7 @@ impl Difference {
         let expected_word = answer.describe_word();
         let actual_word = output.describe_word();
         let summary = match &mismatch.remark {
+            // Some comparisons explain the mismatch in their own words.
             Some(remark) => remark.clone(),
             // If the words look the same, only the characters can show the difference.
             None if expected_word == actual_word => characters.clone(),
@@ -124,6 +126,7 @@ fn skip_common_spaces(expected: &[u8], actual: &[u8], mut offsets: Offsets) -> O
 fn rows_before_difference(answer: &Side, output: &Side) -> Vec<DiffRow> {
     let row_count = answer.lines_before.len().max(output.lines_before.len());
     let mut rows = Vec::new();
+    // The distance counts lines upwards from the difference, so the topmost row comes first.
     for distance in (1..=row_count).rev() {
         rows.push(DiffRow {
             expected: answer.draw_line_before(distance),
@@ -137,6 +140,8 @@ fn rows_before_difference(answer: &Side, output: &Side) -> Vec<DiffRow> {
 /// The row of the difference, and the rows below it.
 fn rows_from_difference(answer: &Side, output: &Side) -> Vec<DiffRow> {
     let mut rows = Vec::new();
+    // Each pair has the indices of a line of the answer and of the output's matching line. An index
+    // is `None` if that text has no such line.
     for pair in align_lines(&answer.lines_from_difference, &output.lines_from_difference) {
         // The first row holds the difference, so it is always marked as differing. `pair.differs`
         // would miss a difference that lies only in the line endings.

@@ -60,6 +60,8 @@ impl IcpcRule {
         let actual = Piece::whole(actual);
         let compare_tokens =
             |expected_token, actual_token| self.compare_token(expected_token, actual_token);
+        // Both texts are first split into tokens, which are compared in pairs. If spacing counts,
+        // the gaps between the tokens are then compared in the same way.
         let mut difference = first_difference(expected, actual, tokens, compare_tokens);
         if difference.is_none() && self.space_change_sensitive {
             difference = first_difference(expected, actual, gaps, Piece::difference_from);
@@ -109,7 +111,8 @@ fn gaps(text: Piece) -> impl Iterator<Item = Piece> {
     let end_marker = text.skip(text.bytes.len());
     let mut gap_start = 0;
     tokens(text).chain([end_marker]).map(move |token| {
-        let gap = text.take(token.start).skip(gap_start);
+        let text_before_token = text.take(token.start);
+        let gap = text_before_token.skip(gap_start);
         gap_start = token.end();
         gap
     })

@@ -2,7 +2,7 @@
 //!
 //! A token is the text between whitespace. A `Piece` is a slice of text that remembers its offset.
 //! A tolerance is the error that is allowed in numbers. Each comparison returns `None` if it
-//! accepts the output.
+//! accepts the output. Only the exact comparison notices a byte order mark (BOM) at the start.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -12,6 +12,7 @@ use super::split::{Piece, first_difference, tokens, trimmed_lines};
 use crate::verdict::Verdict;
 
 pub fn compare_exactly(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    // Each `?` in this file returns `None`, and so accepts, where no difference is found.
     let offsets = Piece::whole(expected).difference_from(Piece::whole(actual))?;
     Some(Mismatch::new(
         verdict_for_unequal(expected, actual),
@@ -31,6 +32,7 @@ pub fn compare_lines(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> 
     };
     let expected_text = Piece::without_bom(expected);
     let actual_text = Piece::without_bom(actual);
+    // This splits both texts with `trimmed_lines`, and compares the lines in pairs.
     let offsets = first_difference(expected_text, actual_text, trimmed_lines, compare_line)?;
     Some(Mismatch::new(
         verdict_for_unequal(expected, actual),
@@ -100,6 +102,7 @@ enum Character {
 
 /// The characters of a text in lower case, without whitespace.
 fn significant_characters(text: &[u8]) -> impl Iterator<Item = Character> {
+    // Each chunk is some valid UTF-8, followed by any invalid bytes.
     let chunks = Piece::without_bom(text).bytes.utf8_chunks();
     chunks.flat_map(|chunk| {
         let valid = chunk

@@ -31,7 +31,8 @@ fn jutge_elastic() -> Comparison {
     })
 }
 
-/// The `ending` comparison for a problem whose cases have these answers.
+/// The comparison that accepts an output which ends with the answer. It must know the `answers` to
+/// all cases, so that it can reject `not prime` where `prime` is expected.
 fn ending(answers: &[&str]) -> Comparison {
     let mut comparison = Comparison::Ending {
         tolerance: None,
@@ -45,6 +46,7 @@ fn ending(answers: &[&str]) -> Comparison {
 #[test]
 fn jutges_standard_and_loose_checkers_follow_its_published_table() {
     let standard = Comparison::Jutge(JutgeRule::STANDARD);
+    // The loose checker is the standard one, except that it accepts wrong spacing and letter case.
     let loose = Comparison::Jutge(JutgeRule::Standard {
         spacing_verdict: Ac,
     });
@@ -58,6 +60,7 @@ fn jutges_standard_and_loose_checkers_follow_its_published_table() {
         ("a1\twater b2 sunk\n", Pe, Ac),
         ("a1water\nb2 sunk\n", Wa, Wa),
         ("", Wa, Wa),
+        // Neither a byte order mark nor a form feed counts as spacing.
         ("\u{FEFF}a1 water\nb2 sunk\n", Wa, Wa),
         ("a1 water\x0Cb2 sunk\n", Wa, Wa),
     ] {
@@ -83,6 +86,7 @@ fn jutges_elastic_checker_allows_any_order() {
 
 #[test]
 fn jutges_doubly_elastic_checker_allows_any_order_at_both_levels() {
+    // The output is a list of lists. Both the lines and the numbers in a line may be reordered.
     let comparison = Comparison::Jutge(JutgeRule::DoublyElastic {
         separators: ["\n".into(), ",".into()],
         brackets: ["{".into(), "}".into()],
@@ -124,6 +128,7 @@ fn icpc_flags_make_letter_case_and_spacing_count() {
 
 #[test]
 fn an_icpc_tolerance_is_also_relative_unless_it_is_called_absolute() {
+    // The numbers differ by 1, which is a relative error of only 1e-9.
     let absolute_or_relative = icpc("float_tolerance 1e-6");
     assert_eq!(
         verdict(&absolute_or_relative, "1000000007", "1000000008"),
@@ -145,10 +150,13 @@ fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
     for (expected, actual, right_verdict) in [
         ("prime", "7 is prime.", Ac),
         ("prime", "7 is not prime", Wa),
+        // A program must not pass by printing several answers. But a prompt may mention them.
         ("no", "yes no", Wa),
         ("no", "Again (no/yes)? no", Ac),
         ("no", "Answer: No", Pe),
+        // Numbers are compared by their values.
         ("6", "2 + 4 = 6.0", Ac),
+        // `not` and `prime` are on different lines here, so they do not form `not prime`.
         ("prime", "I say if it is prime or not\nprime", Ac),
         ("no", "yes\nno", Wa),
         ("A+", "Grade: A+", Ac),
@@ -209,12 +217,17 @@ fn various_comparisons() -> [Comparison; 8] {
 }
 
 fn assert_fits_and_is_printable(difference: &Difference) {
+    // A difference shows the answer and the output side by side, each at most `SIDE_WIDTH` wide.
+    // The caret is the `^` that points at the first wrong character.
     let (caret_row, caret_column) = difference.caret;
     assert!(caret_row < difference.rows.len());
     assert!(caret_column <= SIDE_WIDTH);
 
     for row in &difference.rows {
-        for (_number, line) in [&row.expected, &row.actual].into_iter().flatten() {
+        for side in [&row.expected, &row.actual] {
+            let Some((_line_number, line)) = side else {
+                continue;
+            };
             assert!(line.width() <= SIDE_WIDTH, "{line:?}");
             assert!(!line.contains(char::is_control), "{line:?}");
         }
@@ -273,12 +286,14 @@ proptest! {
         let wrong_numbers: Vec<i32> = numbers.iter().map(|number| number + 1).collect();
         let wrong_output = print_numbers(&prompt, &wrong_numbers);
 
+        // `Numbers` allows a prompt before each number, and `ending` only before the whole answer.
         for (comparison, right_output) in [
             (Comparison::Numbers { tolerance: None }, print_numbers(&prompt, &numbers)),
             (ending(&[&expected]), format!("{prompt}{expected}")),
         ] {
             let accepts = |output: &str| {
-                comparison.difference(b"", expected.as_bytes(), output.as_bytes()).is_none()
+                let no_input = b"";
+                comparison.difference(no_input, expected.as_bytes(), output.as_bytes()).is_none()
             };
             let with_extra_number = format!("{right_output}{noise} 1000");
             prop_assert!(accepts(&right_output));

@@ -16,6 +16,7 @@ const MAX_UNITS: u128 = 10_u128.pow(36);
 /// A number such as 1.50, which has 150 `units` and 2 `decimals`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Decimal {
+    /// The number as it is written without its decimal point.
     pub units: i128,
     pub decimals: u32,
 }
@@ -47,6 +48,7 @@ impl Decimal {
             None => 0,
         };
 
+        // The digits are read as one integer, so `0.50` gives 50.
         let mut units: i128 = 0;
         for &byte in unsigned {
             if byte != b'.' {
@@ -84,13 +86,14 @@ impl Decimal {
         Some(-negation.units_rounded_down(decimals)?)
     }
 
-    /// Appends the number as text. An ordinary whole number takes a fast path with no allocation.
+    /// Appends the number as text. A whole number that fits in 64 bits needs no allocation.
     pub fn write(self, output: &mut Vec<u8>) {
-        match i64::try_from(self.units) {
-            Ok(units) if self.decimals == 0 => {
-                output.extend(itoa::Buffer::new().format(units).bytes());
-            }
-            _ => output.extend(self.to_string().bytes()),
+        if self.decimals == NO_DECIMALS
+            && let Ok(number) = i64::try_from(self.units)
+        {
+            output.extend(itoa::Buffer::new().format(number).bytes());
+        } else {
+            output.extend(self.to_string().bytes());
         }
     }
 }

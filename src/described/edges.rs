@@ -44,14 +44,17 @@ pub fn draw_edges(
     edge_count: usize,
     rng: &mut Rng,
 ) -> Vec<Edge> {
+    // The tree is built over the positions 0, 1, 2 and so on. `labels` gives each position the
+    // number that its node has in the input.
     let labels = shuffled_labels(shape, node_count, rng);
-    // The tree is built over the nodes in order, and each node takes one of the nodes just before
-    // it as its parent. A small distance gives a deep tree, and `node_count` a shallow one.
+    // For the shape `Any`, a child's parent is at most this many positions before it. A small
+    // distance gives a deep tree, and `node_count` gives a shallow one.
     let max_parent_distance = rng.pick(&[2, 4, node_count]);
     let starts_with_tree = shape != GraphShape::Any || rng.percent_chance(TREE_PERCENT);
 
     let mut edges = Vec::with_capacity(edge_count);
     if starts_with_tree {
+        // Every position but the root adds one edge, which leads to its parent.
         for child in (1..node_count).take(edge_count) {
             let parent = match shape {
                 GraphShape::Path => child - 1,
@@ -108,8 +111,8 @@ pub fn repair_edges(
         if edges_left == 0 {
             break;
         }
-        // Joining the components takes one edge fewer than there are components. Once only that
-        // many edges are left, none may be spent inside a component.
+        // Connecting 4 components takes 3 edges. So if only 3 edges are left to add, each of them
+        // must join two components.
         let must_join_components = must_be_connected && edges_left < graph.component_count;
         if must_join_components && graph.lies_in_one_component(edge) {
             continue;
@@ -124,6 +127,7 @@ pub fn repair_edges(
 
 /// Every possible edge, starting with those between nodes whose numbers are nearest.
 fn all_edges(node_count: usize) -> impl Iterator<Item = Edge> {
+    // For 3 nodes, the gap 1 gives (0, 1) and (1, 2), and then the gap 2 gives (0, 2).
     let edges_with_gap = move |gap: usize| (gap..node_count).map(move |to| (to - gap, to));
     (1..node_count).flat_map(edges_with_gap)
 }
@@ -150,6 +154,7 @@ impl GrowingGraph {
         if from == to {
             return false;
         }
+        // An edge has no direction, so it is stored with its smaller node first.
         let is_new = self.edges.insert((from.min(to), from.max(to)));
         if !is_new {
             return false;

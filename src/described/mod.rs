@@ -1,10 +1,13 @@
 //! Generates, validates and shrinks a problem's inputs from a few lines that describe their form.
 //!
 //! A teacher writes a description such as `{n: int 1..100}` and `{list n int -9..9}`. Each place
-//! where it leaves a choice open is a `Site`, and an input is the series of choices that are made
-//! there. `writer` turns choices into bytes and `reader` turns bytes back into choices, so a shrunk
-//! input is as valid as a generated one. `drawing` makes the choices at random, and `shrinking`
-//! simplifies the choices that were read.
+//! where the description leaves a choice open, such as `1..100`, is a `Site`. An input can
+//! therefore be seen as a series of choices: `2\n5 -3\n` chooses 2, then 5, then -3.
+//!
+//! - `writer` turns choices into the bytes of an input, and `drawing` makes the choices at random.
+//! - `reader` turns bytes back into choices, and so also validates an input.
+//! - `shrinking` simplifies the choices that were read. They then go through `writer` again, so a
+//!   shrunk input is as valid as a generated one.
 //!
 //! Start with `tree`, which is what `parser` makes of a description. Then read `described_input`,
 //! which puts everything together.

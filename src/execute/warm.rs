@@ -14,8 +14,8 @@ use crate::problem::Invocation;
 use crate::sandbox::{FinishedRun, Limits, WantedFiles, WarmProcess};
 use crate::switches::is_disabled;
 
-/// A case that takes longer than this is run cold. The interpreter's start is then a small part of
-/// the cost, and cold runs can use every core.
+/// A case that takes longer than this is run cold. Running it warm would save little, since the
+/// interpreter's start is a small part of its time, and cold runs can use every core at once.
 const MAX_WARM_TIME: Duration = Duration::from_secs(1);
 /// A warm run gets a quarter of the time, and half of the memory and output, of a cold run.
 const TIME_DIVISOR: u32 = 4;
@@ -34,17 +34,21 @@ impl<'a> WarmExecutable<'a> {
         let executor = &executable.executor;
         let language = &program.language;
         let has_default_command = language.commands.run == language.support.default_commands().run;
+        // A teacher's own run command may do anything, so it cannot be replaced by a warm start.
+        // `FLEETGRADE_DISABLE=warm` turns warm runs off altogether.
         ensure!(
             has_default_command && !is_disabled("warm"),
             "the settings start it in another way"
         );
-        // The language reads the source to see whether the program is safe to run warm.
+        // This says how to start the interpreter. It is `None` if the language cannot run warm, or
+        // if the program's source shows that running it warm is unsafe.
         let warm_start = language
             .support
             .warm_start(&|| program.source_texts())
             .context("it has no warm start")?;
 
-        let copy = executable.scratch_copy()?;
+        // A scratch copy is a built program in its temporary folder.
+        let program_copy = executable.scratch_copy()?;
         // Some languages need a small helper program that loads and runs the student's code.
         let helper = match warm_start.helper {
             Some((file_name, source)) => Some(executor.helper(language, file_name, source)?),
@@ -54,18 +58,19 @@ impl<'a> WarmExecutable<'a> {
         let options = warm_start
             .options
             .iter()
-            .map(|option| fill_in_option(option, copy, helper.as_deref(), limits))
+            .map(|option| fill_in_option(option, program_copy, helper.as_deref(), limits))
             .collect();
         let launch = Launch {
             options,
             ..Launch::default()
         };
-        let mut job = launch.apply_to(copy.run_job(limits));
+        let mut job = launch.apply_to(program_copy.run_job(limits));
         job.limits = warm_limits(job.limits);
         if let Some(helper) = helper {
             job.readable.push(helper.folder.to_owned());
         }
 
+        // `with_shared_cores` waits while some other run needs the whole machine to itself.
         let process = executor
             .machine
             .with_shared_cores(|| WarmProcess::start(&executor.runner, &job))?;
@@ -75,23 +80,27 @@ impl<'a> WarmExecutable<'a> {
         })
     }
 
-    /// Runs one case, and brings back the `wanted` files.
+    /// Runs one case, whose input is `invocation`. `wanted` says which of the files that the
+    /// program writes are to be collected.
     pub fn run(
         &mut self,
         invocation: &Invocation,
         limits: Limits,
         wanted: WantedFiles,
     ) -> Result<FinishedRun> {
+        // This prepares the case's stdin, arguments and files.
         let input = self.executable.stage_input(invocation, wanted)?;
 
         let mut job = self.executable.scratch_copy()?.run_job(limits);
         job.limits = warm_limits(job.limits);
-        // The interpreter is already running, so it gets only the case's own arguments.
+        // The interpreter is already running, so its command line is dropped. `add_to` then adds
+        // the case's own arguments.
         job.arguments.clear();
         let job = input.add_to(job);
 
         let machine = &self.executable.executor.machine;
         let finished = machine.with_shared_cores(|| self.process.run(&job, input.stdin))?;
+        // If the problem asks for the output in a file, that file now takes the place of stdout.
         Ok(input.adjust_result(finished))
     }
 }
@@ -100,12 +109,12 @@ impl<'a> WarmExecutable<'a> {
 /// program, `{helper}` is the built helper program, and `{memory}` is the memory limit in MiB.
 fn fill_in_option(
     option: &str,
-    copy: &ScratchCopy,
+    program_copy: &ScratchCopy,
     helper: Option<&ScratchCopy>,
     limits: Limits,
 ) -> String {
     match (option, helper) {
-        ("{binary}", _) => binary_path(&copy.folder),
+        ("{binary}", _) => binary_path(&program_copy.folder),
         ("{helper}", Some(helper)) => binary_path(&helper.folder),
         _ => {
             let memory_mib = warm_limits(limits).memory / MIB;

@@ -13,7 +13,8 @@ pub struct Counterexample {
     /// The program's standard output, which may be cut short.
     #[serde(with = "serde_bytes")]
     pub output: Vec<u8>,
-    /// Whether the case can be shown to a student without giving a hidden case away.
+    /// Whether a student may see this case. Most of the teacher's cases are hidden from students,
+    /// and this case must not give one of them away.
     pub is_shareable: bool,
     /// How many runs of the program it took to reduce a larger failing case to this case.
     pub run_count: usize,

@@ -30,12 +30,14 @@ pub fn find_failure(
 ) -> Result<Option<(Verdict, Cause)>> {
     let ending = run.ending;
     let is_over_time = run.usage.cpu > limits.cpu || ending == Ending::Over(Limit::Cpu);
+    // This cause says only how the run ended. It serves where there is nothing more to say.
     let ending_as_cause = Cause::Ended {
         ending,
         exception: None,
     };
 
     let failure = match ending {
+        // The machine was so busy that the program hardly got to run.
         Ending::Over(Limit::Starvation) => {
             bail!(
                 "the program {}; grade again when the machine is less busy",
@@ -50,6 +52,7 @@ pub fn find_failure(
         // The program wrote too much to files.
         Ending::Over(Limit::Scratch) => (Verdict::Ole, ending_as_cause),
         Ending::Over(Limit::Processes) => (Verdict::Re, ending_as_cause),
+        // The program slept or waited for too long.
         Ending::Over(Limit::Idle) => (Verdict::Tle, Cause::Slept(limits.idle)),
         _ if is_over_time => (Verdict::Tle, Cause::OverTime(limits.cpu)),
         Ending::Exited(code) if allowed_exit_code.allows(code) => return Ok(None),
@@ -63,6 +66,7 @@ pub fn find_failure(
 /// The verdict and cause of a crash, as far as the program's stderr shows them.
 fn crash(program: &Program, run: &FinishedRun, limits: &Limits) -> (Verdict, Cause) {
     let stderr = String::from_utf8_lossy(&run.stderr);
+    // The message reader recognises the error messages of the program's language.
     let message_reader = program.language.message_reader();
     if message_reader.ran_out_of_memory(&stderr) {
         return out_of_memory(limits);
@@ -80,7 +84,8 @@ fn out_of_memory(limits: &Limits) -> (Verdict, Cause) {
     (Verdict::Mle, Cause::OverMemory { bytes })
 }
 
-/// Fails if the student submitted a ready-built binary or jar that cannot start on this machine.
+/// Returns an error if the run failed because of a *foreign build*: a ready-built binary or jar
+/// that the student submitted, and that cannot start on this machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &FinishedRun) -> Result<()> {
     // A binary that printed something did start, whatever its stderr says.
     let is_silent_binary = program.language.name == "binary" && run.stdout.is_empty();

@@ -2,6 +2,9 @@
 //!
 //! Most cases give the program an input and then look at its output. In a game, the program instead
 //! exchanges messages with a referee. The referee's decision is called its ruling.
+//!
+//! A `JudgedCase` is a case together with its way of judging. An `Outcome` holds the verdict, and
+//! for a failure its `Cause`. It may also hold a `Hint` that the failure is not what it seems.
 
 use anyhow::Result;
 
@@ -25,8 +28,8 @@ const SHOWN_OUTPUT_BYTES: usize = 400;
 /// A timeout is near the limit if the program finished within this multiple of the limit.
 const NEAR_LIMIT_FACTOR: f64 = 1.5;
 
-/// Runs the case, and returns its outcome and the run itself. An error is never the program's
-/// fault.
+/// Runs the case, and returns its outcome and the run itself. A failure of the program is a normal
+/// outcome. An error means that the case could not be judged, for example because the disk is full.
 pub fn judge(
     executable: &Executable,
     judged_case: &JudgedCase,
@@ -42,7 +45,8 @@ pub fn judge(
     };
 
     if outcome.has_failed() {
-        // Each of these checks returns an error if the failure is not the student's fault.
+        // Each of these checks returns an error if the failure is not the student's fault. A
+        // foreign build is a submitted binary that was compiled for another kind of machine.
         run.rule_out_machine_faults()?;
         executable.rule_out_missing_libraries(&run.stderr)?;
         ending::rule_out_foreign_builds(&executable.program, &run)?;
@@ -51,8 +55,8 @@ pub fn judge(
     Ok((outcome, run))
 }
 
-/// Runs the case in an interpreter that is already running. The outcome has none of the details
-/// that explain a failure. An error means that only an ordinary run can judge this case.
+/// Runs the case *warm*, that is, in an interpreter that is already running. The outcome has none
+/// of the details that explain a failure. After an error, the caller must use `judge` instead.
 pub fn judge_warm(
     warm: &mut WarmExecutable,
     program: &Program,
@@ -96,9 +100,9 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
 
     // If the program threw an exception, a look at its source may narrow down the kind of error.
     if let Some(Cause::Ended { exception, .. }) = outcome.cause.as_deref_mut()
-        && let Some(thrown) = exception
+        && let Some(reported_exception) = *exception
     {
-        *thrown = program.refine_exception(*thrown);
+        *exception = Some(program.refine_exception(reported_exception));
     }
 }
 
@@ -141,6 +145,7 @@ fn more_exact_cause(
     cause: &Cause,
 ) -> Option<Cause> {
     let case = &judged_case.case;
+    // Perhaps the teacher's code calls a function that the student has not defined.
     if let Some(name) = ending::undefined_name(program, case, run) {
         return Some(Cause::Undefined(name));
     }
@@ -149,15 +154,16 @@ fn more_exact_cause(
     };
 
     if let Some(expected) = case.expected.exit_code {
-        // The case asks for a particular exit code. An exception explains more than its code does.
+        // The case asks for a particular exit code, and the program gave another. But if the
+        // program threw an exception, that is the better explanation, and `cause` already names it.
         if is_exit_without_exception(cause) {
             return Some(Cause::OtherExitCode { actual, expected });
         }
         return None;
     }
 
-    // Perhaps only the exit code is wrong. That cannot be told if the case expects no output, since
-    // a program that crashes at once also prints nothing.
+    // Perhaps the output is right, and only the exit code is wrong. An empty output does not count
+    // as evidence of that, since a program that crashes at once also prints nothing.
     let expects_output = case.expected.size() > 0;
     if expects_output && has_right_output(program, run, judged_case) {
         return Some(Cause::WrongExitCode(actual));
@@ -186,8 +192,8 @@ fn is_right_but_just_too_slow(
         && has_right_output(program, run, judged_case)
 }
 
-/// Whether a run that has already failed printed the right output. If the teacher's checker breaks
-/// on that output, the answer is simply no.
+/// Whether a run that has already failed printed the right output. This is false if the teacher's
+/// checker breaks on that output.
 fn has_right_output(program: &Program, run: &FinishedRun, judged_case: &JudgedCase) -> bool {
     judge_output(program, run, judged_case).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
 }
@@ -206,7 +212,8 @@ fn play_game(
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
 
     let mut outcome = Outcome::measured(&run);
-    // A game has no single output, so two games count as alike if their rulings read the same.
+    // The fingerprint is a hash by which two failures are recognised as alike. It normally covers
+    // the output. A game has no single output, so the referee's message is hashed instead.
     outcome.fingerprint = compare::fingerprint(ruling.message.as_bytes());
     apply_ruling(&ruling, &mut outcome);
     outcome.game = ruling.game;
@@ -221,7 +228,7 @@ fn play_game(
         outcome.fail(verdict, cause);
     }
 
-    // If the game went well, only the picture of its last round is kept.
+    // The replay has a picture of each round. If the game went well, only the last one is kept.
     if !outcome.has_failed() {
         let earlier_round_count = outcome.replay.len().saturating_sub(1);
         outcome.replay.drain(..earlier_round_count);
@@ -229,6 +236,8 @@ fn play_game(
     Ok((outcome, run))
 }
 
+/// `Executable::run_with` uses these facts to decide whether a busy machine may have spoilt a game,
+/// which it then plays again.
 impl RunResult for PlayedGame {
     fn finished(&self) -> &FinishedRun {
         &self.run

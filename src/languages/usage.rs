@@ -33,7 +33,7 @@ pub struct Definition {
     pub kind: DefinitionKind,
     /// The function that the name is local to, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
-    /// The statement that holds the definition. It is `None` inside a function.
+    /// The statement that holds the definition, or `None` if the definition is inside a function.
     pub top_level_statement: Option<StatementId>,
     /// How many arguments a function takes. It is set only in languages that have overloading.
     pub arity: Option<RangeInclusive<usize>>,
@@ -57,13 +57,14 @@ pub struct Use {
     pub line: usize,
     /// The function that holds the use, as an index into `Usage::definitions`.
     pub enclosing_function: Option<usize>,
-    /// The statement that holds the use. It is `None` inside a function.
+    /// The statement that holds the use, or `None` if the use is inside a function.
     pub top_level_statement: Option<StatementId>,
     /// What stands before the name's `.` or `::`, such as the `std` of `std::sort`.
     pub qualifier: Option<String>,
     /// The number of arguments, if the name is called.
     pub argument_count: Option<usize>,
-    /// Whether the name could mean a method even without a qualifier, as in C++ and Java.
+    /// Whether the name could mean a method even without a qualifier. In C++ and Java, a bare
+    /// `size()` can call the current object's method.
     pub may_mean_method: bool,
     /// Whether the name is evaluated. In a prototype or an import it is only declared.
     pub is_evaluated: bool,
@@ -73,9 +74,9 @@ pub struct Use {
 #[derive(Debug)]
 pub struct Import {
     pub statement: StatementId,
-    /// The names that the statement may bring in, without the packages that they are in.
+    /// The names in the statement, without their packages: `import java.util.List` gives `List`.
     pub names: Vec<String>,
-    /// Each name that is brought in under an alias, paired with that alias.
+    /// Pairs of a name and its alias: `import numpy as np` gives `("numpy", "np")`.
     pub aliases: Vec<(String, String)>,
     /// Whether it brings in names that it does not list, as `#include` and `import *` do.
     pub is_wildcard: bool,

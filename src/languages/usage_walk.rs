@@ -1,7 +1,8 @@
 //! Walks a syntax tree, and records each name that the file defines or uses.
 //!
 //! One walk serves every language. A `Dialect` tells it which kinds of node are functions, loops
-//! and so on in the language's tree-sitter grammar.
+//! and so on in the language's tree-sitter grammar. In such a grammar, each node has a *kind*, such
+//! as `for_statement`. A node may hold a child in a named *field*, such as `body`.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -35,8 +36,9 @@ const MAX_QUALIFIER_LENGTH: usize = 80;
 impl Dialect {
     /// Reads what `text` defines and uses. Returns `None` if it is nothing like source code.
     ///
-    /// `is_only_called` says that other code calls into this file, and never runs it as a program.
-    /// The code with which the student tests the file is then left out.
+    /// `is_only_called` says that other code calls this file's functions, and never runs the file
+    /// as a program. The student's own test code, such as a Java `main`, is then left out, because
+    /// it never runs.
     pub fn usage(&self, text: &str, is_only_called: bool) -> Option<Usage> {
         let syntax = self.parse(text);
         let root = syntax.root()?;
@@ -71,7 +73,7 @@ struct Walk<'a> {
     skipped_node_ids: HashSet<usize>,
 }
 
-/// What the nodes around a node say about it.
+/// What is known about a node from the nodes that enclose it.
 #[derive(Clone, Copy, Default)]
 struct Context<'a> {
     /// The enclosing function, as an index into the definitions.
@@ -126,7 +128,8 @@ impl<'a> Walk<'a> {
             return context.statement;
         }
 
-        // A Java class is a "declaration" too, but each of its fields is a separate statement.
+        // The kind of a Java class ends in "declaration" too. But a class must not count as one
+        // statement, because each of its variables is tracked separately.
         let is_class = self.dialect.types.contains(&node.kind());
         let is_statement = ends_with_any(node.kind(), STATEMENT_SUFFIXES) && !is_class;
         is_statement.then(|| node.id())
@@ -156,6 +159,7 @@ impl<'a> Walk<'a> {
     fn record_node(&mut self, node: Node<'a>, mut context: Context<'a>) -> Context<'a> {
         let kind = node.kind();
         let text = self.syntax.text(node);
+        // In tree-sitter, keywords and punctuation are the nodes that are not "named".
         let is_keyword = !node.is_named() && text.starts_with(char::is_alphabetic);
 
         if is_identifier(node) {
@@ -176,12 +180,15 @@ impl<'a> Walk<'a> {
             let index = self.define_by_node(name, DefinitionKind::Function, context);
             context.function = Some(index);
         } else if kind == "preproc_arg" {
+            // This is the body of a `#define`.
             self.record_macro_body(node, context);
         } else if self.dialect.functions.contains(&kind) {
             let index = self.record_function(node, context);
             context.function = Some(index);
+            // A function that is nested inside a method is not itself a member of the class.
             context.is_in_type = false;
         } else if self.dialect.types.contains(&kind) && node.child_by_field_name("body").is_some() {
+            // Only a type with a body is a definition. The `struct S` of `struct S *p` is not.
             if let Some(name) = node.child_by_field_name("name") {
                 self.define_by_node(name, DefinitionKind::Type, context);
             }
@@ -195,8 +202,9 @@ impl<'a> Walk<'a> {
         if !context.introduces_name {
             self.add_use(name, node, context);
         } else if context.qualifier.is_some() {
-            // This is like the `total` of `self.total = 0`. It is not local to the function that
-            // sets it, and other code writes it after a dot. So it is recorded as a method.
+            // This is an attribute, like the `total` of `self.total = 0`. It is recorded as a
+            // method, because it behaves like one: it is not local to the function that sets it,
+            // and other code names it after a dot.
             let file_level = Context::default();
             self.define(name, DefinitionKind::Method, file_level);
         } else {
@@ -313,10 +321,12 @@ impl<'a> Walk<'a> {
             context.introduces_name = parent_context.introduces_name;
         }
 
-        let may_be_called = matches!(field, Some("function" | "name"));
-        if may_be_called {
+        // If the parent is a call, one of these fields holds the function that is called.
+        let may_be_callee = matches!(field, Some("function" | "name"));
+        if may_be_callee {
             if matches!(parent_kind, "template_function" | "generic_function") {
-                // In `std::max<int>(a, b)`, the name `max` stands for the whole of `max<int>`.
+                // In `std::max<int>(a, b)`, the parent is `max<int>`. Its qualifier `std` and its
+                // two arguments are passed on to the name `max`.
                 context.qualifier = parent_context.qualifier;
                 context.argument_count = parent_context.argument_count;
             } else if let Some(count) = call_argument_count(parent) {
@@ -326,8 +336,10 @@ impl<'a> Walk<'a> {
         context
     }
 
-    /// If `parent` is like `list.add` and `field` holds its `add`, returns the `list`. The result
-    /// is empty for a Java call such as `add(1)`, which has the same kind of node.
+    /// If `parent` is like `list.add` and `field` holds its `add`, returns the `list`.
+    ///
+    /// Java's grammar uses one kind of node for both `list.add(1)` and a bare `add(1)`. For the
+    /// bare call, the result is an empty string.
     fn qualifier_of_member(&self, parent: Node, field: Option<&str>) -> Option<&'a str> {
         let access =
             self.dialect.member_accesses.iter().find(|access| {
@@ -348,7 +360,7 @@ impl<'a> Walk<'a> {
             return true;
         }
 
-        // A wrapper inside a declaration, such as the `*p` of `int *p`, passes the job on to `p`.
+        // In `int *p`, the declaration introduces the wrapper `*p`. The new name is the `p` inside.
         let is_wrapper = ends_with_any(parent_kind, WRAPPER_SUFFIXES);
         let is_wrapped_part = matches!(field, None | Some("declarator" | "name"));
         parent_context.introduces_name && is_wrapper && is_wrapped_part
@@ -383,6 +395,8 @@ impl<'a> Walk<'a> {
             top_level_statement: context.statement,
             qualifier,
             argument_count: context.argument_count,
+            // The languages with overloads are C++ and Java. They are also the languages in which a
+            // bare `size()` can mean `this.size()`.
             may_mean_method: self.dialect.has_overloads,
             is_evaluated: !context.only_declares,
         });
@@ -415,6 +429,7 @@ fn parse_import(text: &str, statement: StatementId) -> Import {
         statement,
         names,
         aliases,
+        // An `#include` brings in all of a header's names, just as `import *` does.
         is_wildcard: is_c_include || text.contains('*'),
     }
 }
@@ -449,13 +464,14 @@ fn lambda_name(node: Node) -> Option<Node> {
     let name = node
         .child_by_field_name("declarator")
         .or(node.child_by_field_name("left"))?;
-    (value.kind().starts_with("lambda") && is_identifier(name)).then_some(name)
+    let is_named_lambda = value.kind().starts_with("lambda") && is_identifier(name);
+    is_named_lambda.then_some(name)
 }
 
 /// The child that is one step nearer to the name that a function definition declares.
 fn child_toward_name(node: Node) -> Option<Node> {
     if node.kind() == "reference_declarator" {
-        // The grammar gives the child of `&name` no field.
+        // In `&name`, the name is not in any field, so it is taken by its position.
         return node.named_child(0);
     }
     node.child_by_field_name("declarator")

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 /// A place where a student's source code breaks one of the teacher's rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Breach {
-    /// The name or the construct that the rule forbids or requires, such as `sorted` or `@loop`.
+    /// What the rule forbids or requires. It is a name such as `sorted`, or a special word such as
+    /// `@loop`, which stands for any loop.
     #[serde(rename = "rule")]
     pub subject: String,
     pub file: String,

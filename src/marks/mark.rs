@@ -1,7 +1,8 @@
 //! Computes a submission's final mark from the share, from 0 to 1, that it earned on each problem.
 //!
 //! The late penalty and the teacher's override are applied here. An override can replace the mark
-//! with a score of the teacher's, and can adjust it by some points.
+//! with a score of the teacher's, and can adjust it by some points. A submission's override can
+//! also hold a separate override for each problem.
 
 use super::overrides::Override;
 use super::rounding::{rescale, round_points};
@@ -66,6 +67,8 @@ pub fn compute_marks(
         problem_marks.push(mark);
     }
 
+    // The first total is what the runs alone would give. The final score starts from the second
+    // total, which includes the overrides of single problems.
     let computed_total = total_of_shares(scheme, problems, &computed_shares);
     let total_after_problem_overrides = total_of_shares(scheme, problems, &shares_after_overrides);
     let mut total = Mark::without_final_score(computed_total, scheme.max_score, teacher_override);
@@ -109,6 +112,7 @@ impl Mark {
             computed_score,
             max_score,
             late_deduction: 0.0,
+            // The teacher may have given the override when the highest mark was different.
             teacher_override: teacher_override.map(|original| original.scaled_to(max_score)),
         }
     }
@@ -119,6 +123,7 @@ impl Mark {
         let unadjusted = if let Some(teachers_score) = self.teachers_score() {
             teachers_score
         } else if let Some(earned_score) = earned_score {
+            // The deduction is rounded too, so that the numbers in a report add up exactly.
             let after_penalty = round_points(earned_score * (1.0 - late_percent / 100.0));
             self.late_deduction = round_points(earned_score - after_penalty);
             earned_score - self.late_deduction
@@ -181,6 +186,7 @@ impl Mark {
             return None;
         }
         let score = self.score?;
+        // A problem can be worth nothing, and dividing by that would give no number.
         if self.max_score > 0.0 {
             Some(score / self.max_score)
         } else {
@@ -246,6 +252,7 @@ mod tests {
         }
     }
 
+    /// The mark out of 100 for one problem with this share, after the teacher's adjustment.
     fn adjusted_total(share: Option<f64>, adjustment: f64) -> Option<f64> {
         let mut submission = Submission::with_shares(&[share]);
         submission.teacher_override = Some(Override {
@@ -258,6 +265,7 @@ mod tests {
     #[test]
     fn the_total_is_rounded_only_once() {
         let submission = Submission::with_shares(&[Some(1.0), Some(1.0), Some(0.5)]);
+        // The problems are worth a third each, so the exact total is 83.333...
         assert_eq!(submission.total(), Some(83.33));
     }
 
@@ -276,6 +284,7 @@ mod tests {
         let mut submission = Submission::with_shares(&[Some(0.0), Some(0.0)]);
         let half_of_100 = 50.0;
         submission.give_full_marks("a", half_of_100);
+        // Problem `a` now carries three quarters of the weight.
         submission.points = vec![3.0, 1.0];
         assert_eq!(submission.total(), Some(75.0));
     }

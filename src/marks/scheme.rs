@@ -12,7 +12,7 @@ use crate::submission::Arrival;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scheme {
     pub max_score: f64,
-    /// The percentage of the earned mark that a late submission loses once.
+    /// The percentage of the earned mark that a late submission loses, however late it is.
     pub late_penalty: f64,
     /// The percentage of the earned mark that is lost for each late day, or part of a day.
     pub late_per_day: f64,
@@ -38,7 +38,7 @@ pub struct Lateness {
     pub days: Option<u32>,
     /// The percentage of the earned mark that is lost.
     pub penalty_percent: f64,
-    /// Whether the penalty may be wrong, because the number of late days is unknown.
+    /// Whether the penalty could be wrong, because the number of late days is unknown.
     pub is_in_doubt: bool,
 }
 
@@ -67,6 +67,7 @@ impl Scheme {
     /// Works out how late a submission is. The times decide if they are known, and otherwise the
     /// platform's flag does. The teacher's override can change the times or waive the penalty.
     ///
+    /// `arrival` is what the platform says about the submission's time.
     /// `platform_flags_lateness` says whether the submission's platform ever sets such a flag.
     pub fn lateness(
         &self,
@@ -80,11 +81,12 @@ impl Scheme {
         let mut lateness = match self.days_late(arrival, teacher_override) {
             Some(days) => self.lateness_from_days(days),
             None if arrival.is_flagged_late => self.lateness_from_flag(teacher_override),
+            // With no time and no flag, the submission is taken to be on time.
             None => Lateness {
                 is_late: false,
                 days: None,
                 penalty_percent: 0.0,
-                // The lack of a flag means nothing if the platform never sets one.
+                // That is only a guess if the platform never flags late submissions.
                 is_in_doubt: self.has_late_penalty() && !platform_flags_lateness,
             },
         };
@@ -115,13 +117,15 @@ impl Scheme {
         // The platform does not know of an extension that the teacher gave, so its flag may be
         // wrong. A student with such an extension is not charged.
         let has_extension = teacher_override.due.is_some();
-        let days_to_charge = 0;
         let penalty_percent = if has_extension {
             0.0
         } else {
+            // The number of days is unknown, so only the fixed penalty is charged.
+            let days_to_charge = 0;
             self.penalty_percent(days_to_charge)
         };
 
+        // Knowing the time would settle the daily penalty, and whether an extension was met.
         let depends_on_the_time = self.late_per_day > 0.0 || has_extension;
         Lateness {
             is_late: true,
@@ -135,9 +139,10 @@ impl Scheme {
         self.late_penalty + self.late_per_day > 0.0
     }
 
-    /// How many days after the student's deadline the work came, if both times are known.
+    /// How many days after the student's deadline the submission came, if both times are known.
     fn days_late(&self, arrival: Arrival, teacher_override: &Override) -> Option<u32> {
         let handed_in = teacher_override.handed_in.or(arrival.handed_in)?;
+        // The teacher's extension comes first, then the platform's, and then the class's deadline.
         let deadline = teacher_override.due.or(arrival.extension).or(self.due)?;
         // An extension that names no time zone is in the zone of the class's deadline.
         let zoned_deadline = deadline.with_default_zone_from(self.due);
@@ -181,7 +186,7 @@ mod tests {
         }
     }
 
-    /// The lateness where work is due on 1 March, and loses 5% once and 10% for each day.
+    /// The lateness if the deadline is 1 March, and being late costs 5% plus 10% for each day.
     fn lateness(arrival: Arrival, teacher_override: &Override) -> Lateness {
         let scheme = Scheme {
             late_penalty: 5.0,
@@ -202,7 +207,8 @@ mod tests {
     #[test]
     fn the_single_and_the_daily_penalty_add_up() {
         let two_days_late = not_flagged(moment("2026-03-03 09:00"));
-        assert_certain_penalty(lateness(two_days_late, &Override::default()), 25.0);
+        let percent = 5.0 + 2.0 * 10.0;
+        assert_certain_penalty(lateness(two_days_late, &Override::default()), percent);
     }
 
     #[test]
@@ -213,6 +219,7 @@ mod tests {
 
     #[test]
     fn an_extension_moves_the_deadline() {
+        // The platform flags this submission, because it does not know of the extension.
         let in_time = flagged_late(moment("2026-03-03 09:00"));
         assert_certain_penalty(lateness(in_time, &extension_to_march_3()), 0.0);
 
@@ -245,7 +252,7 @@ mod tests {
     }
 
     #[test]
-    fn work_without_a_flag_or_a_time_is_on_time() {
+    fn a_submission_without_a_flag_or_a_time_is_on_time() {
         assert_certain_penalty(lateness(not_flagged(None), &Override::default()), 0.0);
     }
 }

@@ -1,7 +1,9 @@
 //! Measures how good an assignment's cases are, by trying wrong programs on them.
 //!
-//! The wrong programs are the problem's known mistakes, the solutions that come with a problem
-//! package, and mutants: copies of the teacher's solution with one small change each.
+//! There are three kinds of such programs:
+//! - A *known mistake* imitates a bug that students often have.
+//! - A *declared solution* comes with a problem package, which declares the verdict it should get.
+//! - A *mutant* is a copy of the teacher's solution with one small change.
 
 use std::sync::Arc;
 
@@ -38,15 +40,16 @@ pub fn audit(
     for problem in &mut assignment.problems {
         let setup = problem.setup();
         let suite = &problem.suite;
+        // This tries the known mistakes. The other two kinds of program are added below.
         let mut problem_audit = Audit::run(suite, AuditDepth::Full)?;
         if let Some(warning) = undefined_behaviour_warning(setup, machine, suite)? {
             log.warn(&warning);
         }
 
-        // A problem with no solution to mutate is skipped. But if no problem at all has a solution,
+        // Only a problem with a solution can have mutants. But if no problem at all has a solution,
         // `try_mutants` is called anyway, because its error tells the teacher to name a solution.
-        let skips_mutants = any_problem_has_solution && !has_solution(problem);
-        if wants_mutants && !skips_mutants {
+        let must_ask_for_solution = !any_problem_has_solution;
+        if wants_mutants && (has_solution(problem) || must_ask_for_solution) {
             let trial = try_mutants(setup, machine, suite, SEARCH_SEED, log)?;
             problem_audit.mutants = Some(report::describe_mutants(&trial.results));
         }
@@ -79,12 +82,14 @@ fn grade_declared_solutions(
     let executor = timing::prepare_to_run(problem, machine, timing::NO_EXTRA_SECRETS, log)?;
 
     let solutions = &problem.definition().declared_solutions;
+    // A portion is the grader's input: the files of one submission for one problem.
     let portions: Vec<Portion> = solutions.iter().map(Portion::from_solution).collect();
     let grader = Grader {
         problem,
         executor: &executor,
     };
     let graded_portions = grader.grade_for_verdicts(&portions);
+    // After Ctrl-C the verdicts may be incomplete, so this returns an error.
     interrupt::check()?;
 
     Ok(solutions

@@ -29,6 +29,7 @@ impl<'a> ReopenedResults<'a> {
             results_path.display()
         );
         let folder = ResultsFolder::open(folder_path, edit_policy, log)?;
+        // The document is the file as it stands, with any scores that the teacher typed into it.
         let document = StoredResults::read(&results_path)?;
         let saved_results = from_document(&document);
 
@@ -37,6 +38,7 @@ impl<'a> ReopenedResults<'a> {
         }
         // Marks are always worked out afresh from the verdicts. So a score that the teacher edited
         // in `results.json` has no effect, and the teacher is warned of that.
+        // Doubts, which are reasons for the teacher to look at a mark, are not needed here.
         let recomputed_marks = MarkedResults::without_doubts(&saved_results);
         for warning in store::warnings_about_edited_scores(&document, &recomputed_marks) {
             log.warn(&warning);
@@ -52,7 +54,8 @@ impl<'a> ReopenedResults<'a> {
 
     /// Returns the results with an amendment, such as new overrides, applied. Nothing is written.
     pub fn amend(&mut self, amendment: &Amendment) -> Result<Results> {
-        let amended_results = amendment.apply_to(&self.saved_results, self.log)?;
+        // This is `None` if the amendment changes nothing.
+        let amended_results: Option<Results> = amendment.apply_to(&self.saved_results, self.log)?;
         self.is_amended = amended_results.is_some();
         Ok(amended_results.unwrap_or_else(|| self.saved_results.clone()))
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// The name of a problem in a lab, which is an assignment of several problems.
 ///
-/// A problem that is the whole assignment has no name, and its label adds nothing to any text. So
-/// code that words things through a label works for both kinds of assignment.
+/// A problem that is the whole assignment has no name. Its label then adds nothing to a text:
+/// `qualify("sample")` gives just `sample`. So callers need not ask whether they are in a lab.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ProblemLabel(Option<String>);
 

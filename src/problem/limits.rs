@@ -8,8 +8,8 @@ use crate::files::MIB;
 use crate::sandbox::Limits;
 
 const DEFAULT_OUTPUT_LIMIT: u64 = 8 * MIB;
-/// A limit of `FromSolutions` is unknown until the teacher's solutions have been timed. Those
-/// timing runs get this limit.
+/// A time limit can be derived from the running times of the teacher's solutions. The solutions get
+/// this many seconds while they are being timed.
 const SECONDS_WHILE_TIMING: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -29,8 +29,8 @@ pub struct ProblemLimits {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub enum TimeLimit {
     Seconds(f64),
-    /// The limit is measured. It is the time of the slowest accepted solution, times `factor`,
-    /// plus `margin`, rounded up to a multiple of `step`.
+    /// The limit is measured. The slowest accepted solution's seconds are multiplied by `factor`,
+    /// `margin` is added, and the result is rounded up to a multiple of `step`.
     FromSolutions {
         factor: f64,
         margin: f64,
@@ -67,9 +67,9 @@ impl ProblemLimits {
             1.0
         };
         let cpu = Duration::from_secs_f64(self.seconds() * multiplier);
-        // A program that sleeps uses no CPU time, so a second limit stops it. That idle limit is
-        // the CPU limit plus as much again, or plus a second if that is more.
-        let idle = cpu + cpu.max(Duration::from_secs(1));
+        // A program that sleeps uses no CPU time, so the idle limit stops it. That limit is twice
+        // the CPU limit, and always at least one second more than the CPU limit.
+        let idle = (2 * cpu).max(cpu + Duration::from_secs(1));
 
         // By default, there is always room for twice the right answer.
         let output = match self.output_mib {

@@ -3,6 +3,10 @@
 //! The teacher's `submit` setting may ask for files of certain names. The teacher may also supply a
 //! *driver*: code that starts the program and calls the student's functions. An entry point is then
 //! the student's file that the driver calls.
+//!
+//! A `SurveyedFile` is a submitted file whose kind is known: source code, a script and so on. Its
+//! *outline* has facts from parsing it, such as whether it has a `main`. An `Assembler` holds the
+//! teacher's files, and joins them with the student's files to make a program.
 
 use std::collections::HashSet;
 
@@ -26,6 +30,7 @@ impl<'a> EntryPoint<'a> {
     }
 
     /// Assembles the program that has this main file, out of the submission's `files`.
+    /// An `Obstacle` says why no program can be made.
     pub fn assemble(
         &self,
         files: &[&SurveyedFile],
@@ -51,8 +56,11 @@ impl<'a> EntryPoint<'a> {
     }
 }
 
-/// Every entry point of a submission. `all_files` are `problem_files` together with the files that
-/// are borrowed from other problems.
+/// Finds every entry point of a submission for one problem.
+///
+/// `problem_files` are the files that belong to this problem. In an assignment of several problems,
+/// a program may also import the student's files for the other problems. Those files are called
+/// *borrowed*, and `all_files` includes them.
 pub fn find_entry_points<'a>(
     problem_files: &[&'a SurveyedFile],
     all_files: &[&'a SurveyedFile],
@@ -96,6 +104,7 @@ fn preferred_entry_points<'a>(
 ) -> Vec<EntryPoint<'a>> {
     let submit = &assembler.recipe.submit;
     let mut remaining_files = files.to_vec();
+    // A file does not count if one of the teacher's files will take its place.
     remaining_files.retain(|file| !assembler.provides_replacement_for(file));
 
     if !assembler.has_driver_for_any_language() {
@@ -113,7 +122,8 @@ fn preferred_entry_points<'a>(
     prefer(&mut remaining_files, |file| {
         file.is_source() && !file.source.outline().is_test
     });
-    // A header is left at this point only if the student has no such source file.
+    // If the previous step found a source file, no header is left, and this step does nothing.
+    // Otherwise the student's code is probably in a header.
     prefer(&mut remaining_files, SurveyedFile::is_header);
     prefer(&mut remaining_files, |file| {
         assembler.driver_refers_to(file)
@@ -150,7 +160,8 @@ fn as_ordinary_programs<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>> {
         .collect()
 }
 
-/// The entry points that are not among `preferred` only because the teacher asked for other names.
+/// Finds the entry points that were passed over only because of their names. For example, the
+/// teacher asked for `sum.py`, which is `preferred`, but the student's work is in `sum_v2.py`.
 fn entry_points_with_other_names<'a>(
     files: &[&'a SurveyedFile],
     preferred: &[EntryPoint],
@@ -177,7 +188,9 @@ fn entry_points_with_other_names<'a>(
             FileKind::Script { .. } => true,
             _ => false,
         };
-        if role != Role::Ordinary || !can_start {
+        // A file with the wrong name is worth trying only if it is clearly a program.
+        let is_clearly_a_program = role == Role::Ordinary && can_start;
+        if !is_clearly_a_program {
             continue;
         }
 
@@ -196,7 +209,8 @@ fn entry_points_with_other_names<'a>(
 /// Whether a file's name is like the name of `requested`. For `ex2`, both `ex2_final` and
 /// `exercise2` are alike, but `ex21` is not.
 fn is_named_like(file: &Source, requested: &Source) -> bool {
-    // The whole paths are compared too, since `week1/ex.py` is not like `week2/ex.py`.
+    // `name` is a whole path, and `stem` is the file's name without its extension. The paths are
+    // compared too, since `week1/ex.py` is not like `week2/ex.py`.
     if have_different_numbers(&file.name, &requested.name)
         || have_different_numbers(file.stem(), requested.stem())
     {
@@ -244,7 +258,11 @@ fn entry_points_in_borrowed_files<'a>(
         let mentions_function = wanted_functions
             .iter()
             .any(|function| file.source.text.contains(function));
-        if mentions_function && !file.function_names().is_disjoint(&wanted_functions) {
+        if !mentions_function {
+            continue;
+        }
+        let defines_wanted_function = !file.function_names().is_disjoint(&wanted_functions);
+        if defines_wanted_function {
             entry_points.push(EntryPoint::new(file, Role::OtherName));
         }
     }
@@ -254,6 +272,7 @@ fn entry_points_in_borrowed_files<'a>(
 /// The files that could start a program without a driver.
 fn standalone_entry_points<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>> {
     // Only the likeliest kind of file is considered: source files, or else scripts, and so on.
+    // The likeliest kind has the lowest rank.
     let Some(best_rank) = files.iter().filter_map(|file| file.kind.rank()).min() else {
         return Vec::new();
     };
@@ -273,10 +292,10 @@ fn standalone_entry_points<'a>(files: &[&'a SurveyedFile]) -> Vec<EntryPoint<'a>
     }
 
     // If we can see no `main`, every file is tried, and the compiler says what is wrong.
-    if entry_points
+    let has_ordinary_program = entry_points
         .iter()
-        .all(|entry_point| entry_point.role != Role::Ordinary)
-    {
+        .any(|entry_point| entry_point.role == Role::Ordinary);
+    if !has_ordinary_program {
         entry_points = as_ordinary_programs(&best_files);
     }
 
@@ -299,10 +318,13 @@ fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Opt
     }
     let source = &file.source;
     let outline = source.outline();
+    // In a language such as Python, any file can be run, and any file can be imported.
+    let is_python_like = source.runs_without_main();
 
     if outline.is_test {
-        // A Python program may hold its own unit tests, so it is still worth a try.
-        return source.runs_without_main().then_some(Role::Module);
+        // A file of unit tests is normally no program. But a Python program can hold its own tests,
+        // so such a file is kept, in the less likely role of a module.
+        return is_python_like.then_some(Role::Module);
     }
     let is_build_script = source
         .language_support
@@ -313,9 +335,8 @@ fn standalone_role(file: &SurveyedFile, imported_modules: &HashSet<&str>) -> Opt
 
     // A Python file that another file imports is probably only a module. It is still a program if
     // it is named `main.py`, or if it has `if __name__ == "__main__"`.
-    let is_imported = source.runs_without_main()
-        && source.stem() != "main"
-        && imported_modules.contains(source.stem());
+    let is_imported =
+        is_python_like && source.stem() != "main" && imported_modules.contains(source.stem());
     if is_imported && !outline.has_main_guard {
         Some(Role::Module)
     } else {
@@ -329,7 +350,8 @@ fn imported_module_names<'a>(files: &[&'a SurveyedFile]) -> HashSet<&'a str> {
     let mut module_names = HashSet::new();
     for file in files {
         let source = &file.source;
-        if !source.runs_without_main() || source.outline().is_test {
+        let is_python_like = source.runs_without_main();
+        if !is_python_like || source.outline().is_test {
             continue;
         }
         for import in &source.outline().imports {

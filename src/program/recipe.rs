@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Serialize, Serializer};
 
@@ -34,6 +34,7 @@ pub struct Recipe {
     pub inputs_are_calls: bool,
     /// The commands to use if each submission has its own build, such as a makefile.
     pub project: Option<ProjectCommands>,
+    /// The files that the program reads and writes, if it does not use stdin and stdout.
     pub streams: Streams,
     /// The recipes that replace this recipe for programs in the named languages.
     pub by_language: BTreeMap<String, Recipe>,
@@ -78,7 +79,7 @@ pub struct Driver {
     pub evaluates_calls: bool,
     /// Whether the driver is known to work, so that a failure is the student's.
     pub is_known_to_work: bool,
-    /// Every name in the driver's code.
+    /// Every identifier in the driver's code, such as the names of the functions that it calls.
     pub mentions: BTreeSet<String>,
 }
 
@@ -97,17 +98,18 @@ impl SubmitPatterns {
         let mut matcher = GlobSetBuilder::new();
         for pattern in &patterns {
             let name = pattern.trim_start_matches("./").trim_end_matches('/');
-            for glob_text in [format!("**/{name}"), format!("**/{name}/**")] {
-                let glob = GlobBuilder::new(&glob_text)
+            let file_glob = format!("**/{name}");
+            let folder_content_glob = format!("**/{name}/**");
+            for glob_text in [file_glob, folder_content_glob] {
+                let parsed_glob = GlobBuilder::new(&glob_text)
                     .case_insensitive(true)
                     // This keeps a `*` from matching a `/`.
                     .literal_separator(true)
-                    .build()
-                    // The library's error is dropped, since it would quote our rewritten pattern.
-                    .ok()
-                    .with_context(|| {
-                        format!("`{pattern}` is not a name or a pattern; correct it")
-                    })?;
+                    .build();
+                // The library's error is dropped, since it would quote our rewritten pattern.
+                let Ok(glob) = parsed_glob else {
+                    bail!("`{pattern}` is not a name or a pattern; correct it");
+                };
                 matcher.add(glob);
             }
         }

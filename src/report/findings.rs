@@ -47,7 +47,7 @@ fn finding_text(finding: &WordedFinding, hidden_cases: HiddenCases) -> String {
 /// line is like "2 students divided by zero: s01, s07".
 pub fn causes_text(results: &Results) -> String {
     let mut groups: Vec<(&str, Vec<String>)> = ids_by_cause(results).into_iter().collect();
-    groups.sort_by_key(|(_, ids)| Reverse(ids.len()));
+    groups.sort_by_key(|(_cause, ids)| Reverse(ids.len()));
 
     let mut output = String::new();
     for (cause, ids) in groups {
@@ -61,6 +61,7 @@ fn ids_by_cause(results: &Results) -> BTreeMap<&str, Vec<String>> {
     let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for row in &results.rows {
         for result in &row.problems {
+            // The findings are sorted with the likeliest cause first.
             if let Some(likeliest_finding) = result.explanation.findings.first() {
                 let ids = groups.entry(&likeliest_finding.cause).or_default();
                 ids.push(short_id(&row.owner.id));
@@ -68,7 +69,8 @@ fn ids_by_cause(results: &Results) -> BTreeMap<&str, Vec<String>> {
         }
     }
 
-    // A student who has the same cause in several problems counts once.
+    // A student who has the same cause in several problems counts once. Such repeats are next to
+    // each other, because the ids were added student by student.
     for ids in groups.values_mut() {
         ids.dedup();
     }

@@ -7,8 +7,9 @@ use super::style::{heading, indented_paragraph, paragraph};
 use crate::results::{Explanation, Row};
 use crate::text;
 
-/// Names the mistakes in one program. "a + b" means that it makes both. "a or b" means that the
-/// cases cannot tell which of the two it makes.
+/// Names the mistakes in one program, whose `explanation` holds all that is known about why it
+/// fails. "a + b" means that the program makes both mistakes. "a or b" means that the cases cannot
+/// tell which of the two it makes.
 pub fn mistake_names(explanation: &Explanation) -> String {
     if explanation.alternative_mistakes.is_empty() {
         return explanation.mistakes.join(" + ");
@@ -77,8 +78,10 @@ fn mistakes_heading(explanation: &Explanation) -> String {
     let introduction = if explanation.alternative_mistakes.is_empty() {
         "Mistake"
     } else {
+        // This gives a title such as "The cases fit each of: off-by-one or overflow".
         "The cases fit each of"
     };
+    // `paragraph` wraps a long title, and ends it with a newline that the heading must not have.
     let title = paragraph(&format!("{introduction}: {}", mistake_names(explanation)));
     heading(title.trim_end())
 }

@@ -1,7 +1,10 @@
 //! The part of a student's feedback that explains their result on one problem.
 //!
-//! A case is either public or hidden. For a hidden case the feedback gives only the name and the
-//! verdict, unless the teacher has revealed the hidden cases.
+//! A case is either *public*, which means that students may see it, or *hidden*. For a hidden case
+//! the feedback gives only the name and the verdict, unless the teacher has revealed those cases.
+//!
+//! A *finding* is a source line at which the program goes wrong. A *breach* is a place where the
+//! source breaks one of the teacher's rules. A *mistake* is a known way to get the problem wrong.
 
 use super::breaches::breaches_text;
 use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run};
@@ -98,6 +101,7 @@ fn exit_code_hint(result: &ProblemResult) -> String {
     if !has_failed_by_exit_code {
         return String::new();
     }
+    // The hint follows the list of failed cases, which is what "these" refers to.
     indented_paragraph(
         "On some of these the output was right, and only the exit code was not. End with \
          `return 0`, and with no uncaught error.",
@@ -110,6 +114,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
     let explanation = &problem.result.explanation;
     let may_show_everything = hidden_cases == HiddenCases::Revealed;
 
+    // The smallest failing input is `shareable` if it gives no hidden case away.
     if let Some(smallest) = &explanation.smallest_failure
         && (smallest.shareable || may_show_everything)
     {
@@ -118,6 +123,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
     match &explanation.failure {
         Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
         Some(_hidden_failure) => String::new(),
+        // With no failed case, the program may never have run, as when it did not compile.
         None => why_not_run(problem.result),
     }
 }

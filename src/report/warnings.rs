@@ -26,6 +26,7 @@ pub fn warnings(marked: &MarkedResults) -> Vec<String> {
     warnings
 }
 
+/// Groups the submissions by their open doubts. A row is one submission's line in the results.
 pub fn rows_by_open_doubt<'a>(
     marked: &'a MarkedResults,
 ) -> BTreeMap<&'a Doubt, Vec<&'a MarkedRow<'a>>> {
@@ -38,6 +39,7 @@ pub fn rows_by_open_doubt<'a>(
     groups
 }
 
+/// Lists all the warnings that are not about doubts.
 pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = missing_mark_warnings(marked);
     for concern in concerns(marked) {
@@ -69,6 +71,8 @@ struct Concern {
 }
 
 fn concerns(marked: &MarkedResults) -> Vec<Concern> {
+    // Lateness is unknown if the deadline is missing, or else if the submission's time is missing.
+    // A time that names a time zone can only be compared with a deadline that names a zone too.
     let lateness_remedy = if marked.terms.scheme.due.is_none() {
         "Give the deadline with --due."
     } else {
@@ -89,6 +93,7 @@ fn concerns(marked: &MarkedResults) -> Vec<Concern> {
             remedy: "Grade them again to bring them up to date.",
         },
         Concern {
+            // A row's `facts` say what the student's programs did.
             applies_to: |row| row.facts.is_nondeterministic(),
             description: "gave different results on the same input",
             remedy: "A regrade may change such a mark.",
@@ -107,8 +112,9 @@ fn has_uncertain_late_penalty(row: &MarkedRow) -> bool {
     row.lateness.is_in_doubt && has_points_to_lose && row.mark.teachers_score().is_none()
 }
 
-/// Whether some result was kept from an earlier grading, which had other cases or settings. Only
-/// such a result has a `stale_basis`, which records the earlier cases and settings.
+/// Whether some result was kept from an earlier grading, which had other cases or settings. The
+/// cases and settings behind a result are its *basis*. A result has a `stale_basis` only if its
+/// basis differs from the present one.
 fn has_outdated_runs(row: &MarkedRow) -> bool {
     row.facts
         .problems
@@ -116,7 +122,8 @@ fn has_outdated_runs(row: &MarkedRow) -> bool {
         .any(|result| result.stale_basis.is_some())
 }
 
-/// Gives a warning for each judge error (JE) that has left submissions without a mark.
+/// Gives a warning for each judge error (JE) that has left submissions without a mark. A judge
+/// error is a failure that is not the student's fault, such as a missing compiler.
 fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
@@ -150,6 +157,8 @@ fn unused_override_warnings(marked: &MarkedResults) -> Vec<String> {
     let results = marked.results;
     let mut warnings = Vec::new();
 
+    // These students have no submission in the results. Their overrides are kept, and "wait" until
+    // a later grading gives the students a row.
     let absent_ids: Vec<String> = results
         .owners_without_row
         .iter()

@@ -34,7 +34,7 @@ pub struct ProblemChain {
 
 /// What finally defines the problem.
 pub enum ChainEnd {
-    /// No flag, settings file or manifest says anything about the problem.
+    /// Nothing names the problem: no flag, no settings file, and no record in a generated case set.
     Unknown,
     /// The settings give a program such as a checker, but describe no particular problem.
     Nameless,
@@ -80,12 +80,14 @@ impl ProblemChain {
             if let Some(layer) = folder_layer {
                 next_problem = layer.settings.problem.clone();
                 names_teacher_programs = layer.settings.names_teacher_programs();
+                // The farthest layer is the one that all the other layers override.
                 if !layers.contains(&layer) {
                     layers.add_farthest(layer);
                 }
             }
 
-            // On a second visit to a folder its `problem` is not followed again, to avoid a loop.
+            // The chain goes on if the folder names another problem. But on a second visit to the
+            // folder the chain ends here, since it would otherwise go round in a loop.
             if let Some(name) = next_problem
                 && !is_second_visit
             {
@@ -108,10 +110,10 @@ impl ProblemChain {
         })
     }
 
-    /// The folder of the case set, or `None` if the cases are to be generated.
-    /// `requested_folder` is the value of `--cases`, and is usually the answer. If that flag is
-    /// missing or names the problem's own folder, a set is searched for inside the problem's
-    /// folder.
+    /// Returns the folder of the case set, or `None` if the cases are to be generated.
+    ///
+    /// `requested_folder` is the value of `--cases`, and is usually returned as it is. If that flag
+    /// is missing or names the problem's own folder, the set is searched for inside that folder.
     pub fn find_case_set(
         &self,
         requested_folder: Option<&Path>,
@@ -131,9 +133,11 @@ impl ProblemChain {
 
         let settings = layers.merge()?;
         let can_generate = matches!(self.end, ChainEnd::BuiltIn(_)) || settings.has_generator();
+        // The teacher may keep hand-written extra cases, which must not be mistaken for the set.
         let extra_cases_folder = settings
             .extra_cases_path()
             .and_then(|path| path.canonicalize().ok());
+        // If the problem's folder is itself a package, the package knows where its cases are.
         let folder_to_search = match &self.end {
             ChainEnd::Package(package, folder) if folder == problem_folder => package.case_folder(),
             _ => problem_folder.clone(),
@@ -145,8 +149,10 @@ impl ProblemChain {
         )
     }
 
-    /// Opens the problem, with the programs that the settings add. Returns `None` if nothing names
-    /// one.
+    /// Opens the problem, and adds the teacher's programs that the settings name, such as a
+    /// checker. Returns `None` if nothing says what the problem is.
+    ///
+    /// `recipe` says how a submission is built, and `tools` prepares the teacher's programs.
     pub fn open_problem(
         &self,
         settings: &Settings,
@@ -157,6 +163,7 @@ impl ProblemChain {
             ChainEnd::Unknown => return Ok(None),
             ChainEnd::Nameless | ChainEnd::Lost => Problem::default(),
             ChainEnd::BuiltIn(name) => {
+                // The transport is how a program talks to the referee, if the problem is a game.
                 builtin::problem_named(name, settings.transport.unwrap_or_default())?
             }
             ChainEnd::Package(package, folder) => {
@@ -175,7 +182,8 @@ impl ProblemChain {
 
         add_teacher_parts(&mut problem, settings, recipe, tools)?;
         if settings.has_generator() {
-            // The teacher's generator replaces a built-in one, along with its older versions.
+            // A built-in problem keeps the older versions of its generator, to make old case sets
+            // again. They are of no use once the teacher's generator has replaced the built-in one.
             problem.earlier_generators.clear();
         }
         // A generated set begins with the sample cases that the teacher wrote.
@@ -198,6 +206,7 @@ fn empty_problem(folder: &Path, settings: &Settings) -> Problem {
     };
     let about = About {
         title: name.clone(),
+        // Students are likely to name their source file after the problem.
         file_names: vec![name.clone()],
         ..About::default()
     };

@@ -1,5 +1,8 @@
 //! Reads the recipe from the settings: what students hand in, what the teacher adds to it, and
 //! how the result is built and run.
+//!
+//! A *driver* is the teacher's code that holds `main` and calls the student's functions. With the
+//! setting `calls`, each input is a list of function calls, and fleetgrade supplies the driver.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -43,6 +46,7 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
             input_file,
             output_file,
         },
+        // This function reads only the general recipe, and none that is special to a language.
         by_language: BTreeMap::new(),
     };
     let has_project_and_driver = recipe.project.is_some() && recipe.has_driver();
@@ -55,8 +59,8 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
     Ok(recipe)
 }
 
-/// The file extension of the teacher's solution. The solution is run with the driver for that
-/// language, which proves that this one driver works.
+/// The file extension of the teacher's solution, such as `cpp`. The recipe keeps it to tell which
+/// driver is known to work: the driver with which the solution itself is run.
 fn solution_extension(settings: &Settings) -> Option<String> {
     let file_name = files::name_of(settings.solution.as_ref()?);
     let (_, extension) = text::split_extension(&file_name);
@@ -89,8 +93,7 @@ fn list_provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
     Ok(provided_files)
 }
 
-/// The teacher's drivers, at most one for each language. A driver holds `main`, and calls the
-/// student's functions.
+/// The teacher's drivers, at most one for each language.
 fn driver_files(settings: &Settings, languages: &Languages) -> Result<Vec<NamedFile>> {
     let mut drivers = Vec::new();
     let mut languages_with_a_driver = Vec::new();
@@ -129,19 +132,17 @@ fn existing_path(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> 
 /// The commands `build` and `run`, for a submission that is a whole project such as one that
 /// is built with `make`.
 fn project_commands(settings: &Settings) -> Result<Option<ProjectCommands>> {
-    let build = settings.build.as_ref().map(Words::split).transpose()?;
-    let run = settings.run.as_ref().map(Words::split).transpose()?;
-
-    let run = run.unwrap_or_default();
+    let build = command_words(settings.build.as_ref())?;
+    let run = command_words(settings.run.as_ref())?;
     if run.is_empty() {
         ensure!(
-            build.is_none(),
+            settings.build.is_none(),
             "a build needs `run` too, such as run = \"./prog\"; add it"
         );
         return Ok(None);
     }
 
-    let build = build.unwrap_or_default();
+    // The commands are started directly, so an operator such as `&&` would be a plain argument.
     for word in build.iter().chain(&run) {
         ensure!(
             !SHELL_OPERATORS.contains(&word.as_str()),
@@ -149,6 +150,14 @@ fn project_commands(settings: &Settings) -> Result<Option<ProjectCommands>> {
         );
     }
     Ok(Some(ProjectCommands { build, run }))
+}
+
+/// Splits a command into its words. A command that is not set has no words.
+fn command_words(command: Option<&Words>) -> Result<Vec<String>> {
+    match command {
+        Some(words) => words.split(),
+        None => Ok(Vec::new()),
+    }
 }
 
 /// Checks that `input-file` or `output-file` names a file inside the program's folder, and removes

@@ -13,6 +13,7 @@ use crate::verdict::Verdict;
 /// verdicts, as in `"s01 AC WA"`.
 pub fn graded(rows: &[&str]) -> Results {
     Results {
+        // The two cases have the inputs `a` and `b`.
         terms: terms_with_cases("a b"),
         rows: rows.iter().copied().map(parse_row).collect(),
         is_complete: true,
@@ -20,8 +21,8 @@ pub fn graded(rows: &[&str]) -> Results {
     }
 }
 
-/// The cases and settings for grading one problem. `"a b=2"` describes two cases: the input `a`
-/// with an empty answer, and the input `b` with the answer `2`.
+/// Makes `Terms`, the cases and settings of a grading, for one problem. `"a b=2"` describes two
+/// cases: the input `a` with an empty answer, and the input `b` with the answer `2`.
 pub fn terms_with_cases(description: &str) -> Terms {
     let mut cases = Vec::new();
     for (number, word) in (1..).zip(description.split(' ')) {
@@ -34,6 +35,7 @@ pub fn terms_with_cases(description: &str) -> Terms {
         cases.push(CaseInfo::from_case(&case));
     }
 
+    // The basis records what the results depend on, so that outdated results can be recognised.
     let basis = Basis {
         // The description can serve as a hash, since it differs whenever the cases do.
         cases_hash: description.to_owned(),
@@ -55,7 +57,7 @@ fn parse_row(description: &str) -> Row {
     let (id, verdicts) = description.split_once(' ').unwrap();
     let mut cases = Vec::new();
     for (number, abbreviation) in (1..).zip(verdicts.split(' ')) {
-        // A verdict is spelled as it is in JSON.
+        // JSON spells verdicts as `AC`, `WA` and so on, so its parser can read the abbreviation.
         let verdict = serde_json::from_value(abbreviation.into()).unwrap();
         cases.push(CaseResult {
             name: number.to_string(),

@@ -8,8 +8,13 @@
 //! Some servers run each case themselves, and others fork a new process for each case.
 //!
 //! The server is paused between cases. It therefore cannot work unmeasured, or change its folder
-//! while the warden is filling that folder. Anything unexpected is an error. The grader discards
-//! the error's message, and runs the case again in an ordinary new process.
+//! while the warden is filling that folder.
+//!
+//! Anything unexpected is an error. The grader then runs the case again in an ordinary new process.
+//! No user sees the error's message, in which "it" is the server or its case.
+//!
+//! The limits that arrive here are only a fraction of the case's real limits. So a case that goes
+//! over them has merely come *near* a real limit, and the ordinary run decides its verdict.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -102,6 +107,7 @@ impl Server {
         let process = prepared_job.start()?;
 
         let [stdin, stdout, stderr] = streams;
+        // The warden keeps only the outputs open, to watch their sizes.
         drop(stdin);
         Ok(Self {
             process,
@@ -135,6 +141,7 @@ impl Server {
         self.empty_folders(context)?;
         context.prepare_for(job)?;
         self.send_command(&job.arguments)?;
+        // Despite its name, this call only sends the signal that resumes the paused server.
         kill_process(self.process, Signal::CONT)?;
 
         // A `Watch` measures a process against limits. It sees the server's total CPU time, so the
@@ -150,6 +157,8 @@ impl Server {
                 ending: Ending::Exited(reply.number),
                 fork_usage: ResourceUse::default(),
             },
+            // The fork starts with no CPU time, so the raised limit is more than it may use. The
+            // case's exact limit is checked below.
             FORKED => self.wait_for_fork(reply.number, limits, context)?,
             _ => bail!("it gave another reply"),
         };
@@ -163,6 +172,7 @@ impl Server {
         let is_within_limits = cpu <= job.limits.cpu
             && memory <= job.limits.memory
             && watch.exceeded_limit().is_none();
+        // Going over these reduced limits means coming near the real ones.
         ensure!(
             is_within_limits && matches!(ending, Ending::Exited(_)),
             "it came near a limit, or crashed"
@@ -176,6 +186,7 @@ impl Server {
         Ok(Report {
             ending,
             usage,
+            // The warden can go on to another case.
             reusable: true,
         })
     }

@@ -1,6 +1,7 @@
 //! Starts the first process of a job, which is one command that the sandbox runs.
 //!
 //! The child must not allocate between `fork` and `execve`, so all that it needs is prepared first.
+//! A `Setup` holds the sandbox's settings, and an `Isolation` confines the child as they ask.
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString, c_char};
@@ -32,8 +33,8 @@ pub struct PreparedJob<'a> {
     environment: Vec<CString>,
     current_directory: CString,
     rlimits: Vec<(Resource, Rlimit)>,
-    /// The files that become the child's descriptors 0, 1, 2 and so on. Their present numbers are
-    /// all higher than those, so moving one file into place never overwrites another of them.
+    /// The open files that become the child's descriptors 0, 1, 2 and so on. They now have higher
+    /// numbers than any of these targets, so no `dup2` closes a file that is still to be moved.
     streams: Vec<RawFd>,
     isolation: &'a Isolation,
 }
@@ -148,12 +149,15 @@ fn environment_variables(
     isolation: &Isolation,
     working_folder: &Path,
 ) -> BTreeMap<OsString, OsString> {
-    // If the sandbox is on, this process was started with no variables, so the job inherits none.
+    // The job inherits this process's variables. That leaks nothing if the sandbox is on, because
+    // this process was then started with an empty environment.
     let mut variables: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
     if setup.confined {
         variables.insert("HOME".into(), working_folder.into());
     }
 
+    // A job that runs a program writes to the sandbox's empty `/tmp`, if this machine can provide
+    // one. Any other job, such as a compiler, keeps its temporary files in its working folder.
     let uses_private_tmp = isolation.facilities().private_tmp && !job.is_build();
     let temporary_folder = if uses_private_tmp {
         Path::new("/tmp")

@@ -25,8 +25,9 @@ use super::system::{self, ADOPTS_ORPHANS, SAMPLE_INTERVAL};
 use super::totals::{SampledThreads, Totals};
 use super::usage::ResourceUse;
 
-/// On a very busy machine a job may hardly run, and so reach neither its CPU limit nor its idle
-/// limit. Such a job is ended when it has lasted for this many times its idle limit.
+/// The idle limit is how long a job may sleep. On a very busy machine a job may mostly wait for a
+/// core, and so reach neither its CPU limit nor its idle limit. Such a job is *starved*. It is
+/// ended when it has lasted for this many times its idle limit.
 const TOTAL_TIME_FACTOR: u32 = 10;
 
 /// The job's outputs, whose sizes are limited. An output is `None` if it is a pipe and not a file.
@@ -104,12 +105,14 @@ impl<'a> Watch<'a> {
         let usage = ResourceUse {
             cpu: self.totals.cpu,
             memory: self.totals.peak_memory,
+            // This is how long the job was ready to run, but waited for a core or for the disk.
             waited: self.totals.waiting_time(),
             free_space: None,
         };
         Ok(Report {
             ending,
             usage,
+            // The warden may run another job only if nothing of this job is left.
             reusable: has_no_survivors,
         })
     }
@@ -145,7 +148,9 @@ impl<'a> Watch<'a> {
 
     /// Kills all the job's processes. Returns false if some may have survived.
     pub fn kill_all(mut self) -> bool {
-        // `child_status` cannot be trusted here, because another `Watch` may have reaped the child.
+        // A long-lived process gets a new `Watch` for each case that it runs. An earlier `Watch`
+        // may have reaped it, and `child_status` would not show that. So the system is asked
+        // instead.
         let child_state = if self.is_child_alive() {
             ChildState::Running
         } else {
@@ -177,6 +182,7 @@ impl<'a> Watch<'a> {
         let has_too_many_threads = setup.confined && totals.peak_thread_count > PROCESS_LIMIT;
         let is_stdout_too_long = is_longer_than(self.outputs.stdout.as_ref(), limits.output);
         let is_stderr_too_long = is_longer_than(self.outputs.stderr.as_ref(), limits.output);
+        // The scratch folder is where the job may write files.
         let is_scratch_too_full = setup.confined && scratch::is_over_limit(&setup.scratch);
         let total_time = totals.busy_time + totals.idle_time;
 
@@ -225,6 +231,7 @@ impl<'a> Watch<'a> {
         const CHANNEL_INDEX: usize = 1;
         const AWAITED_FILE_INDEX: usize = 2;
 
+        // Each round first checks what the previous round's `poll` found, and then polls again.
         let mut last_sample_time = Instant::now();
         loop {
             self.reap_until_child_ends(children_to_reap);
@@ -250,6 +257,7 @@ impl<'a> Watch<'a> {
             let time_to_next_sample = SAMPLE_INTERVAL.saturating_sub(last_sample_time.elapsed());
             let timeout = Timespec::try_from(time_to_next_sample)?;
             match poll(&mut poll_fds, Some(&timeout)) {
+                // The pipe is emptied so that it wakes the next `poll` only for a new signal.
                 Ok(_) | Err(Errno::INTR) => context.sigchld_pipe.drain(),
                 Err(error) => return Err(error.into()),
             }
@@ -272,10 +280,12 @@ impl<'a> Watch<'a> {
 
     /// Counts what the remaining processes have used, just before they are killed.
     fn take_last_sample(&mut self) {
+        // With a gap of zero, the sample adds nothing to the job's busy time or idle time.
         let no_gap = Duration::ZERO;
         self.take_sample(no_gap);
     }
 
+    /// Says how the job ended, given the event that ended the wait.
     fn ending_after(&self, event: Event) -> Ending {
         // A job may go over a limit after its last sample, so the limits are checked once more.
         if let Some(limit) = self.exceeded_limit() {
@@ -298,10 +308,11 @@ impl<'a> Watch<'a> {
             ChildState::Running => self.take_last_sample(),
             ChildState::Reaped => {
                 let reaping = self.reap(Children::Any, WaitMode::NoBlocking);
-                // On Linux the warden adopts the job's orphans, so having no children proves that
-                // the job is all gone. Other systems cannot tell, and go straight on to the kill.
+                // On Linux the warden adopts the job's orphans, so it can tell whether any process
+                // is left. Other systems cannot tell, and go straight on to the kill.
                 if ADOPTS_ORPHANS {
-                    if reaping == Reaping::NoChildren {
+                    let has_no_survivors = reaping == Reaping::NoChildren;
+                    if has_no_survivors {
                         return true;
                     }
                     self.take_last_sample();
@@ -311,6 +322,7 @@ impl<'a> Watch<'a> {
 
         let _ = kill_process_group(self.child, Signal::KILL);
         if child_state == ChildState::Running {
+            // The first process is killed by its id too, since it may have left its group.
             let _ = kill_process(self.child, Signal::KILL);
             self.reap(Children::Process(self.child), WaitMode::UntilEnded);
         }
@@ -331,6 +343,8 @@ impl<'a> Watch<'a> {
             if !has_killed_any {
                 return;
             }
+            // Wait for one of the killed processes to end, and then reap any others that have
+            // ended.
             let reaping = self.reap(Children::Any, WaitMode::UntilEnded);
             if reaping != Reaping::ReapedOne {
                 return;

@@ -53,8 +53,8 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn create() -> Result<Self> {
-        // From now on Ctrl-C must not end the program at once, or the workspace would be left
-        // behind.
+        // From now on Ctrl-C only asks the grader to stop. If it ended the grader at once, the
+        // workspace would be left behind.
         interrupt::defer();
 
         let parent = std::env::temp_dir();
@@ -72,16 +72,17 @@ impl Workspace {
             .prefix(NAME_PREFIX)
             .permissions(Permissions::from_mode(OWNER_ONLY_MODE))
             .tempdir_in(parent)?;
-        // `keep` turns off the library's own removal, which cannot cope with what programs leave.
+        // `keep` stops the `tempfile` library from removing the folder. Our `TemporaryFolder` does
+        // that instead, because it copes with what programs leave, such as unreadable subfolders.
         let path = temporary_folder.keep().canonicalize()?;
         let root = TemporaryFolder::adopt(path);
 
         // The file is locked before it gets its real name. Otherwise another grader could find it
         // unlocked, and take this workspace for abandoned.
-        let first_lock_path = root.join("new");
-        let lock = File::create(&first_lock_path)?;
+        let provisional_lock_path = root.join("new");
+        let lock = File::create(&provisional_lock_path)?;
         lock.lock()?;
-        fs::rename(first_lock_path, root.join(LOCK_FILE_NAME))?;
+        fs::rename(provisional_lock_path, root.join(LOCK_FILE_NAME))?;
 
         Ok(Self {
             root,

@@ -26,7 +26,7 @@ use crate::text;
 pub const RESULTS_FILE: &str = "results.json";
 const PARTIAL_RESULTS_FILE: &str = "results.partial.json";
 const GRADES_FILE: &str = "grades.csv";
-const PAGE: &str = "report.html";
+const HTML_REPORT_FILE: &str = "report.html";
 const FEEDBACK_FOLDER: &str = "feedback";
 const LEDGER_FILE: &str = ".fleetgrade-written.json";
 const HISTORY_FOLDER: &str = "history";
@@ -98,8 +98,9 @@ impl<'a> ResultsFolder<'a> {
         })
     }
 
-    /// Finds the last grading of the assignment that `terms` describe by its name and cases. That
-    /// grading is in the history if the folder has since been used for another assignment.
+    /// Finds the last grading of an assignment. `terms` hold the assignment's name and cases, by
+    /// which it is recognised. That grading is in the history if the folder has since been used
+    /// for another assignment.
     pub fn find_earlier_grading(&self, terms: &Terms) -> Option<EarlierGrading> {
         if let Some(stored) = &self.stored
             && is_same_assignment(stored, terms)
@@ -117,9 +118,10 @@ impl<'a> ResultsFolder<'a> {
             if !is_same_assignment(&results, terms) {
                 continue;
             }
-            // If `results.json` was deleted or damaged, it may have held later marks than this
-            // backup does. The backup's marks must not come back in their place.
-            if self.stored.is_none() {
+            // A lost `results.json` may have held newer marks than this backup does. The backup's
+            // old marks must not pass for current ones, so its rows are dropped.
+            let is_results_file_lost = self.stored.is_none();
+            if is_results_file_lost {
                 discard_rows(&mut results);
             }
             return Some(EarlierGrading {
@@ -141,7 +143,7 @@ impl<'a> ResultsFolder<'a> {
         let mut names = vec![
             RESULTS_FILE.to_owned(),
             GRADES_FILE.to_owned(),
-            PAGE.to_owned(),
+            HTML_REPORT_FILE.to_owned(),
         ];
         names.extend(feedback_file_names(ids));
         let edited_names: Vec<String> = names
@@ -178,6 +180,7 @@ impl<'a> ResultsFolder<'a> {
         } else {
             PARTIAL_RESULTS_FILE
         };
+        // The stored marks can be lost only if `results.json` itself is replaced.
         let new_results = may_write_results_file.then_some(marked.results);
 
         let overwrites_edits = self.is_edited(name);
@@ -197,7 +200,7 @@ impl<'a> ResultsFolder<'a> {
         // From here on, Ctrl-C must wait until the files are written.
         interrupt::defer();
         let obsolete_names = self.obsolete_files(&contents);
-        let overwrites_edits = self.resolve_edits(&mut contents)?;
+        let overwrites_edits = self.apply_edit_policy(&mut contents)?;
         self.back_up_if_needed(new_results, overwrites_edits)?;
 
         for name in &obsolete_names {
@@ -215,15 +218,16 @@ impl<'a> ResultsFolder<'a> {
     /// policy, this fails, or takes those files out of `contents`, or lets them be overwritten.
     ///
     /// Returns whether any edit will be overwritten.
-    fn resolve_edits(&self, contents: &mut FileContents) -> Result<bool> {
+    fn apply_edit_policy(&self, contents: &mut FileContents) -> Result<bool> {
         let mut results_were_edited = false;
         let mut edited_reports = Vec::new();
         for (name, content) in contents.iter() {
             if !self.would_undo_edit(name, content) {
                 continue;
             }
-            // The policy does not apply to `results.json`. A teacher who edits a mark there is told
-            // to use `--overrides` instead, and that command must then be able to save.
+            // An edited `results.json` is always overwritten, whatever the policy says. A teacher
+            // who edits a mark there is told to use `--overrides` instead, and refusing the edited
+            // file would block that very command.
             if name == RESULTS_FILE {
                 results_were_edited = true;
             } else {
@@ -235,16 +239,15 @@ impl<'a> ResultsFolder<'a> {
         }
 
         self.fail_if_edits_are_refused(&edited_reports)?;
+        let overwrites_reports = self.edit_policy == EditPolicy::Overwrite;
         if self.edit_policy == EditPolicy::Leave {
             self.log.warn(&format!(
                 "these files were edited, and keep their earlier marks: {}",
                 text::list(&edited_reports)
             ));
             contents.retain(|name, _| !edited_reports.contains(name));
-            return Ok(results_were_edited);
         }
-        // The remaining policy is to overwrite the edited reports.
-        Ok(true)
+        Ok(results_were_edited || overwrites_reports)
     }
 
     /// Backs up the folder's files and tells the teacher, if marks or edits are about to be lost.
@@ -266,7 +269,7 @@ impl<'a> ResultsFolder<'a> {
                 RESULTS_FILE,
                 PARTIAL_RESULTS_FILE,
                 GRADES_FILE,
-                PAGE,
+                HTML_REPORT_FILE,
                 LEDGER_FILE,
             ]
             .map(String::from),
@@ -361,7 +364,7 @@ impl Reports {
             GRADES_FILE.to_owned(),
             format!("\u{FEFF}{}", self.grades_csv),
         );
-        contents.insert(PAGE.to_owned(), self.html_page);
+        contents.insert(HTML_REPORT_FILE.to_owned(), self.html_page);
 
         let feedback_names = feedback_file_names(&marked.ids());
         contents.extend(feedback_names.into_iter().zip(self.feedback));
@@ -369,12 +372,12 @@ impl Reports {
     }
 }
 
-/// Removes every student's row. The results still say who the students are, who had handed in work,
-/// and which marks the teacher gave by hand.
+/// Removes every student's row. The results still say who the students are, which of them had a
+/// submission, and which marks the teacher gave by hand.
 fn discard_rows(results: &mut Results) {
     for row in results.rows.drain(..) {
-        let has_handed_in = !row.is_no_show();
-        if has_handed_in {
+        let has_submission = !row.is_no_show();
+        if has_submission {
             results.ungraded_ids.insert(row.owner.id.clone());
         }
         results.owners_without_row.push(row.owner);
@@ -386,6 +389,7 @@ fn results_json(marked: &MarkedResults) -> Result<String> {
 }
 
 fn feedback_file_names(ids: &[&str]) -> Vec<String> {
+    // Each id is turned into a stem that is safe and unique as a file name.
     file_stems(ids)
         .into_iter()
         .map(|stem| format!("{FEEDBACK_FOLDER}/{stem}.txt"))

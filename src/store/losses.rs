@@ -3,6 +3,9 @@
 //!
 //! An owner is the student or the team that a submission belongs to. An override is a mark or a
 //! comment that the teacher gave by hand.
+//!
+//! The results' `terms` are the assignment's title, problems and cases. A `ProblemMap` pairs each
+//! stored problem with the same problem in the later results.
 
 use super::changed_marks::later_row_indices;
 use super::naming::{list_ids, printable_id};
@@ -41,6 +44,7 @@ pub fn describe_losses(stored: &Results, later: &Results) -> Option<String> {
     Some(losses.join(", and "))
 }
 
+/// Names the students who have a row in the stored results, and none in the later results.
 fn lost_rows(stored: &Results, later: &Results) -> Option<String> {
     let mut owners: Vec<&Owner> = Vec::new();
     for (row, later_index) in stored.rows.iter().zip(later_row_indices(stored, later)) {
@@ -57,7 +61,8 @@ fn lost_rows(stored: &Results, later: &Results) -> Option<String> {
     ))
 }
 
-/// Names the students who had a program for a problem, which is now "not submitted" (NS).
+/// Names the students who had a program for some problem, and whose verdict for that problem is now
+/// "not submitted" (NS).
 fn lost_programs(stored: &Results, later: &Results, problem_map: &ProblemMap) -> Option<String> {
     let problem_pairs = problem_map.pairs();
     let mut students = Vec::new();
@@ -93,7 +98,8 @@ fn lost_problems(problem_map: &ProblemMap) -> Option<String> {
     Some(format!("the marks for {names} no longer count"))
 }
 
-/// Warns if the overrides may be passing to a different problem.
+/// Warns if the stored overrides would be kept, although they were perhaps given for a different
+/// problem.
 fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> Option<String> {
     if stored.overrides.is_empty() || !problem_map.pairs().iter().any(may_be_another_problem) {
         return None;
@@ -105,8 +111,9 @@ fn possibly_misplaced_overrides(stored: &Results, problem_map: &ProblemMap) -> O
 
 /// Whether the teacher may have replaced the problem with a different one.
 ///
-/// New answers to most cases mean either a correction or a different problem. Normally the folder
-/// of the cases tells which, but earlier releases did not record that folder.
+/// If most cases have new answers, the teacher has either corrected the problem or replaced it.
+/// Normally the folder that the cases came from tells these apart. But results from earlier
+/// releases of fleetgrade do not record that folder.
 fn may_be_another_problem(pair: &ProblemPair) -> bool {
     let is_folder_unknown = pair.earlier.cases_folder_hash.is_none();
     is_folder_unknown && most_answers_differ(&pair.earlier.cases, &pair.later.cases)

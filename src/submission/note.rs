@@ -7,7 +7,7 @@ use super::platform::Layout;
 pub enum Note {
     /// This name in an archive was too long for a disk, so it was shortened.
     Shortened(String),
-    /// The student handed in several times, and the attempt of `date` was taken.
+    /// The student submitted several times. The latest attempt, made on `date`, was graded.
     TookLatestAttempt {
         date: String,
         earlier_dates: Vec<String>,
@@ -16,14 +16,16 @@ pub enum Note {
     TookLastEntry(String),
     /// The file of this name was left out.
     LeftOut(String, Omission),
-    /// The download is from this platform, but the submission is not named in the platform's way.
+    /// The class's submissions were downloaded from the given course platform, such as Moodle. But
+    /// this submission's name does not follow that platform's pattern.
     StrayName(Layout),
     /// The submission belongs to nobody on the teacher's list of the class.
     NotOnRoster,
     /// In an assignment of several problems, `file` was graded for `problem`, although its name is
     /// not the one that was asked for.
     TookForProblem { file: String, problem: String },
-    /// The file of this name was tried for a problem, but does not seem to be meant for it.
+    /// In an assignment of several problems, the file of this name was tried as the program for one
+    /// problem, but does not seem to be meant for that problem.
     DoesNotFit(String),
 }
 

@@ -1,4 +1,5 @@
-//! Guesses at smaller versions of an input whose format we do not know.
+//! Guesses at smaller versions of an input whose format we do not know. The aim is to find a small
+//! input on which a student's program still fails.
 //!
 //! The input is treated as lines of tokens with spaces between them. Many of the guesses are not
 //! valid inputs, and the teacher's validator later rejects those.
@@ -76,8 +77,8 @@ fn remove_tokens(lines: &Lines, row: usize, columns: Range<usize>) -> Vec<Lines>
     let mut remaining_lines = lines.clone();
     remaining_lines[row] = without_range(&lines[row], columns.clone());
 
-    // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`. The
-    // row is then treated as one of the rows before the cut, where counts are looked for.
+    // If the row keeps its first token, then that token may be the count, as in `3 10 20 30`. So
+    // this row is searched for counts too, and not only the rows above it.
     let keeps_first_token = columns.start > 0;
     let rows_before_cut = if keeps_first_token { row + 1 } else { row };
     with_counts_adjusted(remaining_lines, rows_before_cut, columns.len())
@@ -86,7 +87,8 @@ fn remove_tokens(lines: &Lines, row: usize, columns: Range<usize>) -> Vec<Lines>
 /// Guesses how to mend a count after some lines or tokens were cut. For example, cutting one token
 /// from `3 10 20 30` leaves `3 10 20`, which must become `2 10 20`.
 ///
-/// Each guess lowers one number that may be such a count. The last guess is `lines` unchanged.
+/// A count is looked for among the first `rows_before_cut` rows. Each guess lowers one number that
+/// could be the count by `removed_count`. The last guess is `lines` unchanged.
 fn with_counts_adjusted(lines: Lines, rows_before_cut: usize, removed_count: usize) -> Vec<Lines> {
     // A count is likely to be on the first row, or on the last row before the cut.
     let likely_rows = match rows_before_cut {

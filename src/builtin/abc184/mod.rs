@@ -1,6 +1,7 @@
 //! The six problems of AtCoder Beginner Contest 184, each in a folder named after its letter.
 //!
-//! Each folder has the problem's `statement.md`, and a `mod.rs` that implements `Rules`. Start with
+//! Each folder has the problem's `statement.md` and a `mod.rs`. The `mod.rs` implements the trait
+//! `Rules`, through which a built-in problem reads, solves and generates its inputs. Start with
 //! `a`, which is the smallest. `contest.rs` has what all six problems share.
 
 #![expect(

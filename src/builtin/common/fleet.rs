@@ -118,6 +118,7 @@ fn try_random_position(
     // Choose a rectangle for the ship and its margin, and check that the rectangle is empty.
     let height = ship_height + 2 * margin;
     let width = ship_width + 2 * margin;
+    // If the rectangle is larger than the grid, a subtraction fails and `None` is returned.
     let max_top = occupied.rows.checked_sub(height)?;
     let top = rng.between(0..=max_top);
     let max_left = occupied.columns.checked_sub(width)?;
@@ -144,7 +145,8 @@ pub fn random_fleet(rows: usize, columns: usize, lengths: &[usize], rng: &mut Rn
         }
     }
 
-    // These games never have more ships than rows, so one ship in each row always fits.
+    // As a last resort, each ship gets a row of its own. These games never have more ships than
+    // rows.
     lengths
         .iter()
         .enumerate()

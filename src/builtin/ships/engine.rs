@@ -73,12 +73,15 @@ pub struct Sea {
 /// Sixty-four consecutive cells, with one bit for each cell and the first cell in the lowest bit.
 /// Bits keep a grid of millions of cells small enough for the processor's cache.
 #[derive(Clone, Copy)]
+// A block takes 32 bytes. With this alignment it never straddles two of the cache's lines.
 #[repr(align(32))]
 struct Block {
+    /// The bit is set for each cell that held a ship when the game began.
     ship_bits: u64,
     /// The bit is set for the first cell of each ship. If 5 ships start at or before a ship's cell,
     /// then the cell belongs to the fifth ship.
     ship_start_bits: u64,
+    /// The bit is set for each cell of a ship that has been hit.
     hit_bits: u64,
     /// The number of ships that start in earlier blocks.
     earlier_ship_count: u32,
@@ -94,7 +97,8 @@ impl Sea {
         let mut previous_last_bit = 0;
         for cells in grid.cells.chunks(CELLS_PER_BLOCK) {
             let ship_bits = pack_bits(cells);
-            // A ship starts at each ship cell that does not directly follow another ship cell.
+            // Ships are horizontal, and touch neither each other nor the border. So a ship starts
+            // at each ship cell that does not directly follow another ship cell.
             let follows_ship_bits = (ship_bits << 1) | previous_last_bit;
             let ship_start_bits = ship_bits & !follows_ship_bits;
             blocks.push(Block {
@@ -179,7 +183,8 @@ impl Sea {
 
         let mut ship_checksum = 0;
         for &shot in shots {
-            // Reading the next ship's count also loads the counts beside it in memory.
+            // The shot can only hit the ship just before `next_ship_index`. The two ships' counts
+            // are neighbours in memory, so loading one usually loads the other.
             let next_ship_index = self.count_ship_starts_up_to(self.index_of(shot));
             if let Some(intact_count) = self.intact_counts.get(next_ship_index) {
                 ship_checksum ^= intact_count;
@@ -256,11 +261,12 @@ mod tests {
     use crate::problem::{Imitation, Rng, SizeBounds};
 
     fn random_game(seed: u64, size: u32) -> Game {
-        let flags = SizeBounds::default();
+        let size_bounds = SizeBounds::default();
+        // One seed gives several independent streams of random numbers, and any of them will do.
         let stream = 0;
         let mut rng = Rng::new(seed, stream);
-        let plan = Plan::random(size, &flags, &mut rng);
-        plan.make_game(&flags, &mut rng).unwrap()
+        let plan = Plan::random(size, &size_bounds, &mut rng);
+        plan.make_game(&size_bounds, &mut rng).unwrap()
     }
 
     /// Follows the statement word for word, working on the text of the input.
@@ -327,6 +333,7 @@ mod tests {
         fn an_imitation_with_no_faults_agrees_with_a_naive_engine(seed: u64, size in 1..=100u32) {
             let game = random_game(seed, size);
 
+            // `imitate` gives what a student's program with the listed bugs would print.
             let no_faults = &[];
             let imitation = faulty::imitate(&game, Words::CATALAN, no_faults);
 

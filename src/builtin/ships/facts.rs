@@ -1,7 +1,8 @@
-//! Statistics about one game of ships.
+//! Statistics about one game of ships, in which shots are fired at horizontal ships on a grid. The
+//! outermost rows and columns of the grid are its border, where no ship may lie.
 //!
-//! They tell which extremes of the constraints a game reaches, and whether a generated game really
-//! tests what the name of its case says.
+//! The statistics tell which extremes of the problem's constraints a game reaches. They also show
+//! whether a generated game really tests what the name of its case says.
 
 use std::collections::BTreeSet;
 
@@ -51,6 +52,7 @@ impl Facts {
             ships: ships.len(),
             shortest_ship: lengths.clone().min().unwrap_or(0),
             longest_ship: lengths.max().unwrap_or(0),
+            // The ships are listed row by row, so neighbours in a row are neighbours in the list.
             has_one_cell_gap: ships
                 .windows(2)
                 .any(|pair| are_one_cell_apart(pair[0], pair[1])),
@@ -70,6 +72,7 @@ impl Facts {
             let is_new_cell = cells_shot_at.insert(shot);
             let cell_had_ship = game.fleet().grid()[shot];
             match sea.fire(shot) {
+                // A sunk ship turns into water.
                 ShotResult::Water if cell_had_ship => self.wreck_shots += 1,
                 ShotResult::Water => self.misses += 1,
                 ShotResult::Hit if is_new_cell => self.hits += 1,
@@ -90,7 +93,8 @@ impl Facts {
         is_in_border_row && is_in_border_column
     }
 
-    /// Whether the grid holds several ships, and as many as fit at the shortest ship's length.
+    /// Whether the grid is packed full of ships: it could hold no more, even if every ship were as
+    /// short as its shortest ship. A single ship does not count as a full grid.
     pub fn is_densest(&self) -> bool {
         let capacity = fleet_capacity(self.rows, self.columns, self.shortest_ship);
         self.ships > 1 && self.ships == capacity
@@ -111,8 +115,10 @@ impl Facts {
         let cell_count = self.rows * self.columns;
         vec![
             ("3 rows", self.rows == 3),
+            // Rows are named by the letters `a` to `z`.
             ("26 rows", self.rows == 26),
             ("3 columns", self.columns == 3),
+            // These shots have a column number of two, three and four or more digits.
             ("a shot past column 9", self.max_shot_column > 9),
             ("a shot past column 99", self.max_shot_column > 99),
             ("a shot past column 999", self.max_shot_column > 999),

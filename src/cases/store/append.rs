@@ -23,7 +23,8 @@ struct SetLayout<'a> {
 /// Writes the cases in the set's own layout, under the first free names such as `hunt-001`. Returns
 /// those names.
 pub fn add_to_set(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
-    let layout = SetLayout::detect(folder, &find_cases(folder)?.case_files);
+    let existing_cases = find_cases(folder)?.case_files;
+    let layout = SetLayout::detect(folder, &existing_cases);
 
     let mut number = 0;
     for case in &mut cases {
@@ -36,8 +37,11 @@ pub fn add_to_set(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
         }
     }
 
+    // A batch writes all its files together when it is committed.
     let mut batch = Batch::default();
     let hashes = add_cases_to_batch(&mut batch, layout.root, &cases, layout.naming)?;
+    // A generated set has a manifest, which lists the hashes of its files. The new files are listed
+    // apart from the generated ones, because no seed can make them again.
     if let Some(mut manifest) = Manifest::read(layout.root)? {
         manifest.hunted.extend(hashes);
         batch.add(&layout.root.join(manifest::FILE_NAME), &manifest.to_json()?)?;
@@ -48,6 +52,8 @@ pub fn add_to_set(folder: &Path, mut cases: Vec<Case>) -> Result<Vec<String>> {
 
 impl<'a> SetLayout<'a> {
     fn detect(folder: &'a Path, existing_cases: &[CaseFiles]) -> Self {
+        // An ICPC package keeps its cases in `data/secret`. The teacher may have named either the
+        // package or its `data` folder.
         let is_data_folder_of_package = folder.ends_with("data") && folder.join("secret").is_dir();
         if is_data_folder_of_package && let Some(package) = folder.parent() {
             return Self {
@@ -75,6 +81,7 @@ impl<'a> SetLayout<'a> {
     }
 }
 
+/// The online judge Jutge.org names its inputs like `1.inp`.
 fn has_jutge_extension(case_files: &CaseFiles) -> bool {
     case_files.input.extension().unwrap_or_default() == "inp"
 }

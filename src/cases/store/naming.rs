@@ -34,6 +34,7 @@ impl CaseNaming {
     pub(super) fn paths(self, case: &Case) -> CasePaths {
         let folder = match self {
             Self::Flat | Self::Jutge => "",
+            // A public case is one that students may see.
             Self::Icpc if case.is_public() => "data/sample/",
             Self::Icpc => "data/secret/",
         };
@@ -58,7 +59,8 @@ pub fn add_cases_to_batch(
     naming: CaseNaming,
 ) -> Result<FileHashes> {
     // The batch writes temporary files, which a sudden exit would leave behind. So from here on,
-    // Ctrl-C only takes effect at `interrupt::check`, whose error lets the batch clean up.
+    // Ctrl-C only makes `interrupt::check` return an error. The batch is then dropped in the normal
+    // way, and removes its files.
     interrupt::defer();
 
     let mut hashes = FileHashes::new();

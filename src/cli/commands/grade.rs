@@ -79,6 +79,7 @@ impl GradeArgs {
         };
 
         let has_every_mark = pipeline::grade_class(&options, console, start_progress, &show_marks)?;
+        // A student is left without a mark if judging failed, for example for lack of a compiler.
         if has_every_mark {
             Ok(Status::Done)
         } else {
@@ -87,6 +88,7 @@ impl GradeArgs {
     }
 
     fn grading_options<'a>(&'a self, session: &'a Session) -> Result<GradingOptions<'a>> {
+        // The request says which problem to open. These flags override its settings files.
         let request = session
             .request(&self.problem_args)
             .with_flags(&self.judging)?
@@ -131,6 +133,7 @@ impl GradeArgs {
 
     /// The values of the flags that `diff` takes too, by the flags' names.
     fn flags_shared_with_diff(&self) -> Result<Table> {
+        // Serialising the judging flags gives a table whose keys are the names of those flags.
         let mut flags = Table::try_from(&self.judging)?;
         if let Some(folder) = &self.cases {
             flags.insert("cases".to_owned(), folder.display().to_string().into());

@@ -1,4 +1,4 @@
-//! What the parser of a description of an input knows so far.
+//! The state of the parser that reads a teacher's description of a problem's input.
 //!
 //! A description has fields in braces, such as `{n: int 1..9}`, and directives, such as
 //! `@repeat n`. A site is a place where the description leaves a choice open, such as the `1..9` of
@@ -34,11 +34,12 @@ pub struct CurrentField {
     pub text: String,
     /// The indices of the names that its expressions mention.
     pub mentioned_names: Vec<NameIndex>,
-    /// The most decimals that any number or name in its latest bounds has.
+    /// The most decimals of any value in the bounds that were read last. It is 2 for `0.5..1.25`.
     pub most_decimals: u32,
-    /// How many terms its expressions have together.
+    /// How many terms, such as numbers and names, the field's expressions have together.
     pub term_count: usize,
-    /// Whether a condition is being read, in which brackets may hold comparisons.
+    /// Whether a condition is being read. Only there can brackets hold a comparison, as in `(a <
+    /// b)`.
     pub is_condition: bool,
     /// Whether a comparison such as `<` has been read. A condition must have one.
     pub has_comparison: bool,
@@ -48,19 +49,18 @@ pub struct CurrentField {
 pub struct Name {
     pub text: String,
     pub meaning: Meaning,
-    /// The sites whose choices decide the value of the name.
+    /// The sites whose choices decide the name's value. For `{n: int 1..9}`, that is the `1..9`.
     pub deciding_sites: Vec<SiteIndex>,
-    /// A name goes out of scope at the end of its repeat or branch.
+    /// Whether the name can still be used. A name that is given inside a `@repeat` block, or in a
+    /// branch of an `@either` block, cannot be used after that block or branch.
     pub is_in_scope: bool,
 }
 
 /// What a name stands for in an expression.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
-    Number {
-        site: SiteIndex,
-        decimals: u32,
-    },
+    /// The name stands for the number that is chosen at `site`.
+    Number { site: SiteIndex, decimals: u32 },
     /// The name belongs to a text or a list, and `len(name)` is its length.
     Length,
     /// The name belongs to a grid or a graph. It has no value, and is only used to name cases, as
@@ -78,15 +78,16 @@ impl Parser<'_> {
         };
     }
 
-    /// Quotes the current field or directive, with the names that it has mentioned so far.
+    /// Makes a `Quote` of the current field or directive, which lets a later error message show its
+    /// text. The quote also lists the names that the field has mentioned so far.
     pub fn current_quote(&self) -> Quote {
         let mut names = self.current_field.mentioned_names.clone();
         names.sort_unstable();
         names.dedup();
 
         let mut deciding_sites = Vec::new();
-        for &name in &names {
-            deciding_sites.extend(&self.names[name].deciding_sites);
+        for &name_index in &names {
+            deciding_sites.extend(&self.names[name_index].deciding_sites);
         }
         deciding_sites.sort_unstable();
         deciding_sites.dedup();
@@ -99,7 +100,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Adds a site, and returns its index.
+    /// Adds a site, and returns its index. `label` is what the names of generated cases call the
+    /// site, such as the `n` of `n-at-most`.
     pub fn add_site(&mut self, label: Option<String>, kind: SiteKind) -> SiteIndex {
         self.sites.push(Site {
             label,

@@ -1,9 +1,13 @@
 //! Reads the series of an input item by item: lists, repeats, the rows of grids and the edges of
 //! graphs.
 //!
+//! The input is read against the teacher's *description* of it, such as `{list 1..5 int 0..9}`. A
+//! *site* is a place where the description leaves a choice open, such as the `1..5`. The reader
+//! records an *event* for each choice that the input made, so that the input can be shrunk later.
+//! A *quote* is the piece of the description that an error message shows.
+//!
 //! A series first takes as many items as it can. Wherever it could also stop, the reader saves a
-//! fork, which is another way of reading that it tries if the rest of the input does not fit. The
-//! reader records an event for each choice that it finds, so that the input can be shrunk later.
+//! *fork*, which is another way of reading that it tries if the rest of the input does not fit.
 
 use super::state::{Lengths, ReadResult, Reader, Series, Step};
 use super::tokens::{self, Violation};
@@ -17,8 +21,10 @@ use crate::described::tree::{Graph, Grid, Node, Repeat};
 const MAX_NODES: usize = u32::MAX as usize;
 
 impl<'a> Reader<'a> {
+    /// Starts to read the series that `node`, a part of the description, describes.
     pub(super) fn start_series(&mut self, node: &'a Node) -> ReadResult {
         let Some(count) = node.item_count() else {
+            // Only a series has a count, so any other node leaves nothing to do.
             return Ok(());
         };
         let mut allowed_lengths = self.allowed_lengths(count)?;
@@ -39,6 +45,7 @@ impl<'a> Reader<'a> {
             items_read: 0,
             start_offset: self.state.offset,
             count_event,
+            // These fields get their real values later, if the series has items or is a grid.
             first_event_of_item: 0,
             width: 0,
             width_event: None,
@@ -93,7 +100,8 @@ impl<'a> Reader<'a> {
             self.save_fork(Step::EndSeries(series));
         }
 
-        // Steps are taken from a stack, so this one comes after the item's own steps.
+        // The reader keeps its pending steps on a stack. So the step that continues the series is
+        // pushed first, and runs after the steps that read this item.
         self.push_step(Step::ContinueSeries(Series {
             items_read: series.items_read + 1,
             first_event_of_item: self.events.len(),
@@ -121,6 +129,8 @@ impl<'a> Reader<'a> {
 
     /// Counts how many of the next bytes can be cells of the grid, up to `limit`.
     fn count_cells_ahead(&self, grid: &Grid, limit: usize) -> usize {
+        // A cell is one of the allowed characters, which are sorted, or a marker such as a start
+        // `S`.
         let class = self.description.character_class(grid.cells.site);
         self.remaining()
             .iter()
@@ -133,6 +143,7 @@ impl<'a> Reader<'a> {
         let width = series.width;
         let cell_count = self.count_cells_ahead(grid, width);
         if cell_count < width {
+            // The offset is moved so that the error points at the first missing cell.
             self.state.offset += cell_count;
             return Err(self.error_expecting(&format!("cell {} of {width}", cell_count + 1)));
         }
@@ -167,6 +178,7 @@ impl<'a> Reader<'a> {
 
     /// Records how long a series turned out to be, and checks what must hold of it as a whole.
     pub(super) fn end_series(&mut self, series: Series<'a>) -> ReadResult {
+        // If the length was a choice, `start_series` recorded it as 0. Now it is known.
         if let Some(site) = series.count.site
             && let Some(count_event) = series.count_event
         {
@@ -178,7 +190,8 @@ impl<'a> Reader<'a> {
             };
         }
 
-        // The offset is one past the end of an input that lacks its final line end.
+        // If the input lacks its final line end, the reader pretends to have read that byte. The
+        // offset is then one too large for slicing.
         let end_offset = self.state.offset.min(self.input.len());
         let bytes = self
             .input
@@ -188,6 +201,8 @@ impl<'a> Reader<'a> {
             Node::Repeat(repeat) => self.end_repeat(repeat, series.items_read, bytes),
             Node::Grid(grid) => self.find_markers(grid, bytes),
             Node::Graph(graph) => {
+                // `work_done` counts scanned bytes, so that the reader can give up on a long
+                // search.
                 self.work_done += bytes.len();
                 tokens::check_edges(bytes, self.node_count(graph)?, graph.is_connected)
             }
@@ -206,8 +221,9 @@ impl<'a> Reader<'a> {
         let Some(list) = repeat.list else {
             return Ok(());
         };
-        if let Some(name) = list.name {
-            self.state.name_values[name] = Decimal::whole(length as i128);
+        // If the list has a name, later fields can use its length as `len(name)`.
+        if let Some(name_index) = list.name {
+            self.state.name_values[name_index] = Decimal::whole(length as i128);
         }
         if !list.is_sorted && !list.is_distinct {
             return Ok(());
@@ -245,8 +261,8 @@ impl<'a> Reader<'a> {
                 .rev()
                 .take_while(|&&byte| byte != b'\n')
                 .count();
-            // A choice is recorded with its range, to tell whether it is the least or the greatest
-            // possible. Nobody asks that about a marker's position, so any range will do.
+            // `record_choice` takes a range, to note whether the value is the least or the greatest
+            // possible. That note is never read for a marker's position, so any range will do.
             let unused_range = Interval::new(0, 0);
             self.record_choice(grid.marker_site, row as i128, unused_range);
             self.record_choice(grid.marker_site, column as i128, unused_range);

@@ -1,7 +1,13 @@
 //! Reads the single values of an input: fixed text, line ends, numbers and runs of characters.
 //!
+//! The input is read against the teacher's *description* of it, which has *fields* such as
+//! `{n: int 1..9}`. A *site* is a place where the description leaves a choice open, such as the
+//! `1..9`. The reader records an *event* for each choice that the input made, so that the input can
+//! be shrunk later. A *quote* is the piece of the description that an error message shows. A
+//! *class* is a sorted list of allowed characters, such as `[a-z]`.
+//!
 //! A field first takes as many bytes as it can. If it could also be shorter, the reader saves a
-//! fork, which is another way of reading that it tries if the rest of the input does not fit.
+//! *fork*, which is another way of reading that it tries if the rest of the input does not fit.
 
 use super::state::{ReadResult, Reader, Step};
 use super::tokens;
@@ -39,8 +45,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn read_line_end(&mut self) -> ReadResult {
-        // An input may lack its last line end. Reading that missing byte moves the offset past the
-        // end of the input, so no second line end can be missing.
+        // The end of the input counts as a line end of one byte, since a file may lack its last
+        // newline. Reading that byte moves the offset past the end, so this works only once.
         let is_past_end = self.state.offset > self.input.len();
         if !is_past_end && let Some(length) = tokens::line_end_length(self.remaining()) {
             self.state.offset += length;
@@ -70,12 +76,14 @@ impl<'a> Reader<'a> {
         let decimals = number.decimals;
         let bounds = &number.bounds;
         let start = self.state.offset;
+        // The units are the number without its decimal point: 1.50 has 150 units.
         let Some(units) = tokens::parse_number(&self.remaining()[..length], decimals) else {
             return Err(self.error_expecting_for(&describe_number(decimals, length), &bounds.quote));
         };
         let value = Decimal { units, decimals };
         self.state.offset += length;
 
+        // The bounds may mention earlier fields, as in `1..n`, so they need those fields' values.
         let allowed = match bounds.interval(&self.state.name_values, decimals) {
             Some(allowed) if allowed.contains(units) => allowed,
             _ => {
@@ -85,9 +93,10 @@ impl<'a> Reader<'a> {
         };
 
         let event = self.record_choice(number.site, units, allowed);
-        if let Some(name) = number.name {
-            self.state.name_values[name] = value;
-            self.state.name_events[name] = event;
+        // If the field has a name, later fields can refer to its value.
+        if let Some(name_index) = number.name {
+            self.state.name_values[name_index] = value;
+            self.state.name_events[name_index] = event;
         }
         Ok(())
     }
@@ -102,6 +111,7 @@ impl<'a> Reader<'a> {
             .take(allowed.max)
             .take_while(|byte| class.binary_search(byte).is_ok())
             .count();
+        // `work_done` counts scanned bytes, so that the reader can give up on a long search.
         self.work_done += length;
         self.read_characters(characters, length)
     }
@@ -114,6 +124,7 @@ impl<'a> Reader<'a> {
     ) -> ReadResult {
         let allowed = self.allowed_lengths(&characters.count)?;
         if length < allowed.min {
+            // The offset is moved so that the error points at the first missing character.
             self.state.offset += length;
             let missing = text::count(allowed.min - length, "more character");
             let expectation = format!("{missing} of the class");
@@ -145,9 +156,11 @@ impl<'a> Reader<'a> {
             for (index, byte) in self.remaining()[..length].iter().enumerate() {
                 let choice = match class.binary_search(byte) {
                     Ok(index_in_class) => index_in_class as i128,
-                    // This is a grid's marker, such as `S`, which was written over a plain cell.
+                    // A byte outside the class is a grid's marker, such as a start `S`. The marker
+                    // hides the cell's own character, so the simplest character is assumed.
                     Err(_) => self.description.sites[site].plainest_choice(),
                 };
+                // Each character is also recorded as an item, which shrinking can remove.
                 let event_index = self.events.len();
                 self.record_choice(site, choice, Interval::of_indices(class.len()));
                 self.record_item_end(count_event, index, event_index);

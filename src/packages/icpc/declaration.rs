@@ -2,6 +2,9 @@
 //!
 //! It comes from the name of the solution's folder, from a comment in the solution's source, or
 //! from an entry in `submissions.yaml`.
+//!
+//! The package format has four verdicts: AC (accepted), WA (wrong answer), TLE (time limit
+//! exceeded) and RTE (run-time error).
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -69,6 +72,7 @@ impl Declaration {
     /// Returns `None` if there is no such comment, or if the comment names an unknown verdict.
     pub fn from_source_comment(path: &Path) -> Option<Self> {
         let source = files::read_document(path).ok()?;
+        // After this, `@expected_results@: wrong_answer` reads `@EXPECTED-RESULTS@: WRONG-ANSWER`.
         let normalised_source = source.to_uppercase().replace('_', "-");
         let captures = text::regex(EXPECTED_RESULTS_COMMENT).captures(&normalised_source)?;
 
@@ -77,6 +81,7 @@ impl Declaration {
         if names.iter().any(|name| parse_verdict(name).is_err()) {
             return None;
         }
+        // The comment lists alternatives, of which the solution must get at least one.
         Some(Self::default().require(&names))
     }
 
@@ -108,6 +113,7 @@ impl Declaration {
             required_verdicts: parse_verdicts(self.required.as_deref().unwrap_or_default())?,
             points_range: self.score.as_ref().map(parse_score_range).transpose()?,
             message: self.message.clone(),
+            // A declaration has no key that asks for less than full points.
             is_partial: false,
         };
         if self.expects_anything() {
@@ -145,6 +151,7 @@ fn parse_score_range(score: &Value) -> Result<(f64, f64)> {
     }
     match (as_number(&score[0]), as_number(&score[1])) {
         (Some(least), Some(greatest)) => Ok((least, greatest)),
+        // The score is neither one number nor a list of two numbers.
         _ => bail!("`score` is neither a number nor two"),
     }
 }
@@ -159,6 +166,9 @@ fn parse_verdicts(names: &[String]) -> Result<Vec<Verdict>> {
 
 /// Translates the name of a verdict. The package format has only AC, WA, TLE and RTE, so one name
 /// may cover several of fleetgrade's verdicts. The longer names come from DOMjudge.
+///
+/// `Pe` is a presentation error, and `Ce` a compile error. `Mle` and `Ole` mean that the memory or
+/// the output limit was exceeded. Too much output can count as either WA or RTE.
 fn parse_verdict(name: &str) -> Result<&'static [Verdict]> {
     match name {
         "AC" | "CORRECT" | "ACCEPTED" => Ok(&[Verdict::Ac]),
@@ -176,7 +186,9 @@ pub fn parse_glob(pattern: &str) -> Result<Glob> {
     // No name in a package may hold a space, so a space in a pattern is only there for looks.
     let without_spaces = pattern.replace(' ', "");
     let glob = GlobBuilder::new(&without_spaces)
+        // A `*` does not match a `/`.
         .literal_separator(true)
+        // An alternative may be empty, as in `case{,-big}`.
         .empty_alternates(true)
         .build()?;
     Ok(glob)

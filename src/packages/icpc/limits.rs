@@ -28,6 +28,7 @@ const UNAPPLIED_KEYS: &[&str] = &[
     "validation_output",
 ];
 
+/// Every limit and factor must lie in this range, whatever its unit.
 const VALID_LIMITS: Range<f64> = 0.001..1e6;
 const DEFAULT_TIME_FACTOR: f64 = 2.0;
 const DEFAULT_LEGACY_TIME_FACTOR: f64 = 5.0;
@@ -49,8 +50,10 @@ pub struct Limits {
     time_multipliers: BTreeMap<String, f64>,
     memory: Option<f64>,
     output: Option<f64>,
+    /// The greatest size of a submission's source code.
     code: Option<f64>,
     validation_time: Option<f64>,
+    /// The keys that have no field above.
     #[serde(flatten)]
     other_keys: BTreeMap<String, Value>,
 }
@@ -86,6 +89,7 @@ impl Limits {
             self.code,
             self.validation_time,
         ];
+        // `flatten` skips the limits that are `None`.
         let given_limits = all_limits.iter().flatten();
         for limit in given_limits {
             ensure!(
@@ -99,6 +103,7 @@ impl Limits {
             Some(seconds) => TimeLimit::Seconds(seconds),
             None => TimeLimit::FromSolutions {
                 factor,
+                // The package format adds no extra seconds to the multiplied time.
                 margin: 0.0,
                 step,
             },

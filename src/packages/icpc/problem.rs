@@ -33,12 +33,15 @@ const EXTENSIONS_OF_NON_PROGRAMS: [&str; 3] = ["ctd", "viva", "md"];
 
 impl IcpcPackage {
     /// Makes the problem. `blank_problem` has the folder's name, and default values for the rest.
+    /// `recipe` says how a submission is built. `tools` opens the package's programs, which makes
+    /// them ready to be built and run later.
     pub fn to_problem(
         &self,
         blank_problem: Problem,
         recipe: &Recipe,
         tools: &ToolOpener,
     ) -> Result<Problem> {
+        // The description is the package's `problem.yaml`.
         let description = &self.description;
         let limits = description
             .limits
@@ -51,12 +54,15 @@ impl IcpcPackage {
 
         let mut caveats = description.caveats();
         let input_validator = self.open_input_validators(&groups, tools, &mut caveats);
+        // Under the newer way of scoring, the teacher is warned if the groups' points do not add
+        // up.
         if description.has_type("scoring") && !self.has_legacy_scoring(&groups) {
             caveats.extend(uneven_total_warning(&groups));
         }
 
         let about = self.read_title_and_statement(&blank_problem.about)?;
         let judging = self.judging_for(ROOT_GROUP, &groups, &output_validators)?;
+        // A group, or even a single case, may have its own arguments for the output validator.
         let mut judging_by_name = BTreeMap::new();
         for name in groups.names() {
             let group_judging = self.judging_for(name, &groups, &output_validators)?;
@@ -148,18 +154,21 @@ impl IcpcPackage {
         }
 
         // A group may give the validators arguments, such as a smaller bound on `n`. fleetgrade
-        // validates an input without knowing its group, so it cannot pass those arguments. It then
-        // runs no validator, and accepts every input.
+        // validates an input without knowing its group, so it cannot pass those arguments. Without
+        // them a validator could reject a valid input. So an empty list of validators is used,
+        // which accepts every input.
         if groups.has_input_validator_arguments() {
             validators.clear();
         }
         Some(Arc::new(ValidatorPrograms {
             tools: validators,
             accepting_exit_codes: &[EXIT_CODE_FOR_VALID],
+            // A validator that turns out not to run on this machine is skipped.
             are_optional: true,
         }))
     }
 
+    /// The files and folders in these subfolders that are programs, and not headers or notes.
     fn programs_in(&self, subfolders: &[&str]) -> Vec<PathBuf> {
         let mut paths = self.entries_in(subfolders);
         paths.retain(|path| {
@@ -196,6 +205,7 @@ impl IcpcPackage {
         }
         Ok(Judging::Check(Arc::new(CheckerProgram {
             tools: output_validators.to_vec(),
+            // The package format comes from the online judge Kattis, and reports verdicts its way.
             convention: Convention::Kattis,
             arguments,
             scores,
@@ -228,6 +238,7 @@ impl IcpcPackage {
         }
         Some(Arc::new(PackageScoring {
             is_legacy: self.has_legacy_scoring(&groups),
+            // `score`, unlike `scoring`, is the legacy word of `validation: custom score`.
             validator_gives_scores: self.description.has_type("score"),
             groups,
         }))

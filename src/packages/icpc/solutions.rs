@@ -62,7 +62,9 @@ impl SolutionReader {
             });
         }
 
-        let mut use_for_time_limit = None;
+        // Every matching entry of `submissions.yaml` is applied too. If several of them set
+        // `use_for_time_limit`, the last value counts.
+        let mut use_for_time_limit: Option<&Value> = None;
         for (pattern, entry) in &self.declarations {
             let Some(declaration) = entry else {
                 continue;
@@ -77,12 +79,14 @@ impl SolutionReader {
             }
         }
 
-        // The time limit is worked out from the running times of some of the solutions.
+        // A package may leave its time limit to be worked out from the running times of the
+        // solutions that must finish in time. `use_for_time_limit` can change which those are.
         solution.sets_time_limit = match use_for_time_limit {
             None | Some(Value::Bool(true)) => self.must_finish_in_time(folder_name, &solution),
-            // Of the other values, only `lower` says that the limit must allow this solution's
-            // time.
-            Some(value) => value == "lower",
+            // `lower` makes this solution's time a lower bound for the limit.
+            Some(value) if value == "lower" => true,
+            // The value is `false`, or `upper` for a solution that is meant to be too slow.
+            Some(_) => false,
         };
         Ok(solution)
     }
@@ -94,7 +98,9 @@ impl SolutionReader {
     /// list is dropped here. The entry itself is applied later, like every other entry.
     fn declaration_of_folder(&self, folder_name: &str) -> Declaration {
         let mut declaration = Declaration::from_folder_name(folder_name, self.is_legacy);
-        if let Some(Some(replacement)) = self.declarations.get(folder_name) {
+        if let Some(entry) = self.declarations.get(folder_name)
+            && let Some(replacement) = entry
+        {
             if replacement.permitted.is_some() {
                 declaration.permitted = None;
             }
@@ -114,6 +120,7 @@ impl SolutionReader {
 }
 
 fn forbids_any_timeout(expectation: &Expectation) -> bool {
+    // `cases` is a glob that limits the expectation to some cases.
     let covers_all_cases = expectation.cases.is_none();
     // An empty list permits every verdict.
     let permits_timeout = expectation.permitted_verdicts.is_empty()

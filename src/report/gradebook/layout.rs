@@ -61,7 +61,7 @@ enum MaximumPlace {
     Heading { header_row: usize },
 }
 
-/// The columns of a gradebook that hold numbers.
+/// The places in a gradebook that hold numbers, as found for one platform.
 struct NumberColumns {
     grade_column: usize,
     maximum_place: MaximumPlace,
@@ -80,12 +80,15 @@ impl SheetLayout {
         let header_row = students.header_row.context(UNKNOWN_PLATFORM)?;
         let header = &sheet.rows[header_row];
 
-        let mut comment_column = None;
-        let number_columns = if students.is_moodle_worksheet() {
-            comment_column = header
+        let comment_column = if students.is_moodle_worksheet() {
+            header
                 .cells
                 .iter()
-                .rposition(|cell| is_feedback_heading(cell));
+                .rposition(|cell| is_feedback_heading(cell))
+        } else {
+            None
+        };
+        let number_columns = if students.is_moodle_worksheet() {
             moodle_columns(header, column_name)?
         } else if !columns_with_maximum_in_heading(header).is_empty() {
             blackboard_or_brightspace_columns(header, header_row, column_name)?
@@ -119,6 +122,7 @@ impl SheetLayout {
     /// The highest possible mark for the student in the row `student_row`, or `None` if the sheet
     /// does not state it.
     pub fn maximum_mark(&self, sheet: &Sheet, student_row: usize) -> Result<Option<f64>> {
+        // First the row is chosen, and then the text within that row.
         let row_index = match self.maximum_place {
             MaximumPlace::Row(points_row) => points_row,
             MaximumPlace::Column(_) => student_row,
@@ -136,6 +140,7 @@ impl SheetLayout {
 
         match self.notation.parse(maximum_text) {
             Some(maximum) if maximum > 0.0 => Ok(Some(maximum)),
+            // A missing or odd maximum suggests that the wrong column was chosen for the marks.
             _ => bail!(
                 "{}: the highest mark must be a number above 0, not `{maximum_text}`; check \
                  --column",
@@ -146,7 +151,7 @@ impl SheetLayout {
 }
 
 fn moodle_columns(header: &SheetRow, column_name: Option<&str>) -> Result<NumberColumns> {
-    let likely_column = header.column(MOODLE_GRADE_HEADINGS);
+    let likely_column: Option<usize> = header.column(MOODLE_GRADE_HEADINGS);
     let grade_column = choose_grade_column(header, column_name, likely_column.as_slice())?;
     // Only the English heading is known. In any other language, the maximum is taken to be in the
     // column after the marks.
@@ -193,13 +198,16 @@ fn maximum_in_heading(heading: &str) -> Option<&str> {
 }
 
 fn is_canvas_header(header: &SheetRow) -> bool {
-    header.column(&["id"]).is_some() && header.column(&["student", "lastname", "section"]).is_some()
+    // `column` finds a column that has any one of the given headings.
+    let has_id = header.column(&["id"]).is_some();
+    let has_name_or_section = header.column(&["student", "lastname", "section"]).is_some();
+    has_id && has_name_or_section
 }
 
 /// Finds the assignments in a Canvas gradebook. They are the columns that have a number in the row
 /// "Points Possible".
 ///
-/// That label may be in any language. So the row is recognised as the first row that holds numbers
+/// That name may be in any language. So the row is recognised as the first row that holds numbers
 /// and is not a student's.
 fn canvas_columns(
     sheet: &Sheet,
@@ -246,6 +254,7 @@ fn choose_grade_column(
 
 /// The columns whose whole heading is `name`, or else the columns whose assignment has that title.
 fn columns_named(header: &SheetRow, name: &str) -> Vec<usize> {
+    // Both sides are reduced to plain words, so that letter case and punctuation do not matter.
     let plain_name = text::plain_words(name);
     let whole_matches = columns_where(header, |heading| text::plain_words(heading) == plain_name);
     if !whole_matches.is_empty() {

@@ -3,6 +3,9 @@
 //! A student appears as their row in `results.json`, with some fields added for the page and the
 //! bulky fields cut. In a lab, which is an assignment of several problems, a student's row holds a
 //! row of the same shape for each problem. A *program* is what a student handed in for one problem.
+//!
+//! A `SizeBudget` keeps the page small. It shares out a fixed number of bytes among all programs,
+//! for their source code and for the details of their failed cases.
 
 use std::collections::HashMap;
 use std::mem;
@@ -25,6 +28,8 @@ const MAX_LISTED_PARTS: usize = 20;
 const MAX_NAME_CHARS: usize = 200;
 
 pub fn page_data(marked: &MarkedResults) -> Result<Value> {
+    // The results are needed in two forms: `marked`, and the form that `results.json` stores. Parts
+    // are taken out of the stored form as they are converted, which avoids copying them.
     let mut stored_results = format::to_document(marked);
     let stored_rows = mem::take(&mut stored_results.rows);
 
@@ -45,6 +50,7 @@ pub fn page_data(marked: &MarkedResults) -> Result<Value> {
         .iter()
         .map(|problem| &problem.name)
         .collect();
+    // An open doubt is a reason to look at a mark, which the teacher has not yet settled.
     let open_doubts: Vec<&Doubt> = rows_by_open_doubt(marked).into_keys().collect();
     Ok(json!({
         "problem": stored_results.name,
@@ -96,6 +102,7 @@ fn student_json(
     let additions = Additions {
         cases: all_cases,
         open_doubts: row.open_doubts().cloned().collect(),
+        // `facts` is the row without its marks: whose submission it is, and what its programs did.
         mistake_names: all_mistake_names(row.facts),
         problems,
     };
@@ -107,6 +114,7 @@ fn row_json(mut row: StoredRow, additions: Additions, budget: &mut SizeBudget) -
     let stored_case_results = mem::take(&mut row.cases);
     let case_results = results_in_order(&stored_case_results, additions.cases);
 
+    // The stored row lists the settled doubts too, which the page does not show.
     row.doubts = additions.open_doubts;
 
     // The page mentions only the parts in which points were lost.
@@ -114,9 +122,11 @@ fn row_json(mut row: StoredRow, additions: Additions, budget: &mut SizeBudget) -
     let lost_part_count = row.parts.len();
     cut_bulky_fields(&mut row);
 
-    // The details of all failed cases go into one list for the whole page, and a row has only their
-    // numbers in that list. In a lab, the programs and their failures are in the problems' rows.
-    let failure_numbers = if additions.problems.is_empty() {
+    // The budget collects the details of all failed cases in one list for the whole page, and a row
+    // gets only their numbers in that list. A student's row in a lab has no program of its own,
+    // since the programs are in the rows of its problems.
+    let has_program = additions.problems.is_empty();
+    let failure_numbers = if has_program {
         budget.add_program(&mut row.sources, &case_results)
     } else {
         Vec::new()
@@ -151,6 +161,7 @@ fn results_in_order<'a>(
 
 /// Removes or shortens the fields that the page does not show in full.
 fn cut_bulky_fields(row: &mut StoredRow) {
+    // The origin names the submission's course platform and its team's members.
     row.origin = None;
     row.parts.truncate(MAX_LISTED_PARTS);
     if let Some(name) = &mut row.name {

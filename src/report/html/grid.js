@@ -23,12 +23,15 @@ let listedStudents = [];
 export function setUpGrid() {
   byId("students").tHead.append(element("tr", {}, COLUMNS.map(columnHeading)));
   for (const [verdict, { meaning }] of Object.entries(CASE_VERDICTS)) {
-    // The legend's cell stands for no real case, so the meaning takes the place of a case's name.
-    const sampleCell = caseCell(verdict, meaning);
+    // A cell in the legend stands for no real case, so it is named after its verdict's meaning.
+    const caseName = meaning;
+    const sampleCell = caseCell(verdict, caseName);
     byId("legend").append(element("span", {}, sampleCell, faintText(meaning)));
   }
 
+  // `navigate` changes the view in the page's address, and the page is then redrawn.
   byId("search").oninput = (event) => navigate({ search: event.target.value }, { replaceHistory: true });
+  // These two elements are the links "Who failed a case" and "Show everyone".
   byId("failed").onclick = navigateOnClick({ filter: failedFilter.key });
   byId("clear").onclick = navigateOnClick({ filter: "", search: "" });
 
@@ -62,7 +65,8 @@ export function studentsInView(view) {
   const studentsInFilter = findFilter(view.filter)?.students ?? data.students;
   const students = studentsInFilter.filter((student) => matchesSearch(student, view.search));
 
-  const { sortKey } = COLUMNS.find((column) => column.title === view.sort) ?? ID_COLUMN;
+  const sortedColumn = COLUMNS.find((column) => column.title === view.sort) ?? ID_COLUMN;
+  const { sortKey } = sortedColumn;
   const direction = view.order === "down" ? -1 : 1;
   return students.sort((first, second) => direction * compareSortKeys(sortKey(first), sortKey(second)));
 }
@@ -93,7 +97,11 @@ export function drawGrid(view) {
 /** Says which filter and which search narrow the grid. The text is empty if everybody is shown. */
 function describeNarrowing(view) {
   const phrases = [];
-  if (view.filter) phrases.push(findFilter(view.filter)?.title ?? "the address names a group that this report lacks");
+  if (view.filter) {
+    // The address may have been typed, or copied from another report, so its filter may not exist.
+    const filter = findFilter(view.filter);
+    phrases.push(filter?.title ?? "the address names a group that this report lacks");
+  }
   if (view.search) phrases.push(`found by “${view.search}”`);
   return phrases.join(", ");
 }
@@ -122,6 +130,7 @@ function gridCell(student, column) {
 /** Handles a click on a student's row. A click on the cell of a case opens that case too. */
 function openStudent(student, event) {
   const isSelectingText = !getSelection().isCollapsed;
+  // A plain click is one without a modifier key such as Ctrl.
   if (isPlainClick(event) && !isSelectingText) {
     navigate({ student: student.id, case: event.target.dataset.case });
   }
@@ -130,6 +139,7 @@ function openStudent(student, event) {
 /** Moves the keyboard's focus to a student's row, and draws the rows down to it if necessary. */
 export function focusRowOf(studentId) {
   const rowIndex = listedStudents.findIndex((student) => student.id === studentId);
+  // If the student is not listed, the index is -1. Nothing is then drawn or focused.
   const missingRowCount = Math.max(0, rowIndex + 1 - gridBody().rows.length);
   drawMoreRows(missingRowCount);
   gridBody().rows[rowIndex]?.querySelector("a").focus();

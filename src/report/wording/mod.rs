@@ -1,5 +1,5 @@
-//! Turns the typed facts that a grading finds into messages. Only people read these messages: no
-//! code decides anything by their words.
+//! Turns the facts that a grading finds, which are enums and structs, into messages. Only people
+//! read these messages: no code decides anything by their words.
 //!
 //! `outcome.rs` says why a program failed, and `defects.rs` what is wrong at a line of its source.
 //! `selection.rs` says why a submission has no program to run. `notes.rs` says what the grader did

@@ -4,9 +4,9 @@
 //! the grader's workspace. So the real `/tmp` is mounted elsewhere, and the private `/tmp` gets
 //! symbolic links that lead into it.
 //!
-//! Links are used instead of mounts because of Landlock, which restricts the paths that a job may
-//! use. Landlock's right to write in `/tmp` would cover a mount below `/tmp`, but not a link's
-//! target.
+//! Mounting those files inside the private `/tmp` would be unsafe. The kernel's Landlock feature
+//! lets a job write anywhere below `/tmp`, and that would include the mounted files. A link gives
+//! no such right, because Landlock checks the path that the link leads to.
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
@@ -35,6 +35,7 @@ impl PrivateTmp {
     /// Mounts the private `/tmp`, and changes the paths in `setup` to their new locations. Returns
     /// `None` if this machine does not allow the mounts.
     pub fn mount(setup: &mut Setup) -> Option<Self> {
+        // `setup.scratch` is this sandbox's private folder within the grader's workspace.
         let private_folder = setup.scratch.join("tmp");
         fs::create_dir(&private_folder).ok()?;
 
@@ -44,6 +45,8 @@ impl PrivateTmp {
             let _ = mount_bind(&private_folder, SHARED_MEMORY);
         }
 
+        // If `/tmp` is a link, its files have real paths that do not start with `/tmp`. The
+        // redirection below would miss those paths.
         if Path::new(TMP).is_symlink() {
             return None;
         }
@@ -52,6 +55,7 @@ impl PrivateTmp {
 
         redirect_to_real_tmp(&mut setup.workspace);
         redirect_to_real_tmp(&mut setup.scratch);
+        // The secrets are the paths that no job may read.
         for secret in &mut setup.secrets {
             redirect_to_real_tmp(secret);
         }

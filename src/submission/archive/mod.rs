@@ -33,6 +33,7 @@ pub fn unpack(archive: &Path, target: &Path, budget: &mut Budget) -> Result<Vec<
 /// Unpacks a teacher's archive into `target`, and fails if any entry would have to be left out.
 /// Symbolic links are made too, provided that they stay inside `target`.
 pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
+    // A teacher's archive may be as large as the download of a whole class's submissions.
     let mut budget = Budget::DOWNLOAD;
     let mut unpacker = Unpacker::new(target, &mut budget);
     unpacker.unpack(archive)?;
@@ -46,6 +47,7 @@ pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
         .all(|note| matches!(note, Note::LeftOut(_, Omission::Link)));
     ensure!(
         only_links_are_missing,
+        // In these messages "it" is the archive, which the caller names.
         "it has entries that cannot be unpacked here; {remedy}"
     );
 
@@ -80,7 +82,8 @@ fn is_safe_link(link: &Link, name: &Path, root: &Path) -> bool {
     let Ok(destination) = link.path.canonicalize() else {
         return false;
     };
-    let leads_to_its_ancestor = root.join(name).starts_with(&destination);
+    let link_location = root.join(name);
+    let leads_to_its_ancestor = link_location.starts_with(&destination);
     destination.starts_with(root) && !leads_to_its_ancestor
 }
 

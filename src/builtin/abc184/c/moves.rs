@@ -22,6 +22,7 @@ pub enum Fault {
     MainDiagonalOnly,
     /// A jump's distance is added up from signed differences.
     NoAbsoluteValues,
+    /// One of the distances in `Reach` has the wrong value.
     WrongReach(Reach),
     /// The coordinates are stored as 32-bit floating-point numbers.
     SinglePrecision,
@@ -63,6 +64,7 @@ pub fn fewest_moves(journey: Journey, faults: &[Fault]) -> u8 {
         return 1;
     }
 
+    // Two moves are two slides, or two jumps, or a slide and a jump.
     if is_same_colour(offset, faults) && !faults.contains(&Fault::ForgetsTwoSlides) {
         return 2;
     }
@@ -77,6 +79,7 @@ pub fn fewest_moves(journey: Journey, faults: &[Fault]) -> u8 {
 }
 
 fn round_to_single_precision(journey: Journey) -> Journey {
+    // A 32-bit float cannot hold every large integer, so converting there and back changes some.
     let rounded = journey.coordinates().map(|number| number as f32 as i64);
     Journey::from_coordinates(rounded)
 }
@@ -91,6 +94,7 @@ fn distance_from_start(Offset { down, right }: Offset, faults: &[Fault]) -> i64 
 
 /// How far the goal is from the nearer of the two diagonals through the start.
 fn distance_from_diagonal(Offset { down, right }: Offset, faults: &[Fault]) -> i64 {
+    // On the main diagonal, `down` equals `right`. On either diagonal, their sizes are equal.
     if faults.contains(&Fault::MainDiagonalOnly) {
         (down - right).abs()
     } else {
@@ -107,6 +111,7 @@ fn is_same_colour(Offset { down, right }: Offset, faults: &[Fault]) -> bool {
     }
     let remainder = (down + right) % 2;
     if faults.contains(&Fault::NegativeRemainder) {
+        // A negative odd sum has the remainder -1, and so is wrongly taken for even.
         remainder != 1
     } else {
         remainder == 0
@@ -172,6 +177,7 @@ mod tests {
 
         #[test]
         fn the_count_agrees_with_a_search(
+            // The start is at least 50 cells from the border, so the goal is on the grid too.
             start_row in 50..MAX_COORDINATE - 50,
             down in -40..=40i64,
             right in -40..=40i64,

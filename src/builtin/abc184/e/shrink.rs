@@ -1,4 +1,5 @@
-//! Simplifies a town, to find a small grid on which a student's program still fails.
+//! Simplifies a town, to find a small input on which a student's program still fails. A town is
+//! this problem's input: a grid with a start, a goal, walls, open ground and teleporters.
 
 use std::ops::Range;
 
@@ -17,11 +18,12 @@ enum Change {
 /// start or their goal, and so be invalid.
 pub fn simpler_towns(town: Town) -> impl Iterator<Item = Town> {
     let original = town.grid;
+    // `ranges_to_remove` gives the halves of a list, then its quarters, and so on.
     let row_removals = ranges_to_remove(original.rows).map(Change::RemoveRows);
     let column_removals = ranges_to_remove(original.columns).map(Change::RemoveColumns);
-    let clearings = ranges_to_remove(original.cells.len()).map(Change::ClearCells);
+    let cell_clearings = ranges_to_remove(original.cells.len()).map(Change::ClearCells);
 
-    let changes = row_removals.chain(column_removals).chain(clearings);
+    let changes = row_removals.chain(column_removals).chain(cell_clearings);
     changes
         .map(move |change| match change {
             Change::RemoveRows(rows) => without_rows(&original, rows),

@@ -22,6 +22,7 @@ pub struct Town {
 
 impl Town {
     /// Reads the numbers of rows and columns, which the statement calls H and W, and then the grid.
+    /// A `Flaw` says where and why the input is invalid.
     pub fn parse(reader: &mut Reader) -> Result<Self, Flaw> {
         let rows = reader.read_integer("H", 1..=MAX_SIDE)?;
         let columns = reader.read_integer("W", 1..=MAX_SIDE)?;
@@ -30,15 +31,17 @@ impl Town {
         // The endpoints are the start and the goal, each of which must appear exactly once.
         let mut endpoints_seen = Vec::new();
         for row_number in 1..=rows {
-            let value_name = format!("row {row_number}");
+            // The name and the alphabet are only for error messages.
+            let row_name = format!("row {row_number}");
             let alphabet = "S, G, `.`, `#` and a to z";
-            let symbols = reader.read_row(&value_name, columns, alphabet, is_town_symbol)?;
+            let symbols = reader.read_row(&row_name, columns, alphabet, is_town_symbol)?;
 
             // This finds each column that holds the start or the goal.
             for column in memchr::memchr2_iter(START, GOAL, symbols) {
                 let endpoint = symbols[column];
                 if endpoints_seen.contains(&endpoint) {
                     let message = format!("there is a second {}", char::from(endpoint));
+                    // The reader's current token is the row that it has just read.
                     return Err(reader.flaw_inside_token(column, message));
                 }
                 endpoints_seen.push(endpoint);
@@ -46,7 +49,8 @@ impl Town {
             cells.extend(symbols);
         }
 
-        if endpoints_seen.len() < 2 {
+        let has_start_and_goal = endpoints_seen.len() == 2;
+        if !has_start_and_goal {
             return Err(reader.flaw_after_token("the grid needs one S and one G"));
         }
         let grid = Grid {

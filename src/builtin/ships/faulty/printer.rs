@@ -1,6 +1,9 @@
 //! How a student's program with some bugs, called faults, prints its answer to a game of ships.
 //!
 //! A correct answer has a line such as `b3: hit` for each shot, an empty line, and the final grid.
+//!
+//! `find_fault!(faults, pattern => value)` gives the value from the first fault that matches the
+//! pattern, or `None` if the program has no such fault.
 
 use super::board::Response;
 use crate::builtin::common::grid::{Cell, Grid};
@@ -26,6 +29,7 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
+    /// `ship_letter` is the symbol for a ship's cell that has not been hit.
     pub fn new(right_words: Words, ship_letter: u8, faults: &'a [Fault]) -> Self {
         let words = match find_fault!(faults, Fault::UsesWords(words) => words) {
             Some(words) => words,
@@ -60,9 +64,9 @@ impl<'a> Printer<'a> {
                 self.print_shot_line(shot, ShotResult::Hit);
                 self.print_shot_line(shot, ShotResult::Sunk);
             }
-            Response::NoWord(text) => {
+            Response::NoWord(text_after_shot) => {
                 self.output += &shot_name(shot);
-                self.output += text;
+                self.output += text_after_shot;
             }
             Response::Nothing => {}
         }
@@ -80,7 +84,7 @@ impl<'a> Printer<'a> {
                 "row" => self.output += itoa::Buffer::new().format(shot.row),
                 "column" => self.output += itoa::Buffer::new().format(shot.column),
                 "word" => self.print_word(result),
-                text => self.output += text,
+                literal_text => self.output += literal_text,
             }
         }
     }
@@ -100,8 +104,9 @@ impl<'a> Printer<'a> {
 
     /// Prints the grid, and the empty line that comes before it.
     pub fn print_grid(&mut self, grid: &Grid<u8>) {
-        let empty_lines = find_fault!(self.faults, Fault::EmptyLinesBeforeGrid(count) => count);
-        for _ in 0..empty_lines.unwrap_or(1) {
+        let faulty_count = find_fault!(self.faults, Fault::EmptyLinesBeforeGrid(count) => count);
+        let empty_line_count = faulty_count.unwrap_or(1);
+        for _ in 0..empty_line_count {
             self.print_empty_line();
         }
 
@@ -136,6 +141,7 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// The problem is published in Catalan and in English, and a student may use the wrong words.
 fn other_language(words: Words) -> Words {
     if words == Words::CATALAN {
         Words::ENGLISH

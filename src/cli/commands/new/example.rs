@@ -1,4 +1,5 @@
-//! Puts together the files that `fleetgrade new` writes.
+//! Puts together the example that `fleetgrade new` writes. Most examples ask students to find the
+//! largest of some numbers.
 //!
 //! A template has one language's pieces: a function `largest`, and a driver whose `main` calls that
 //! function. The whole programs and the wrong solutions are made from those two by editing them.
@@ -57,6 +58,7 @@ struct Mistake {
     name: &'static str,
     /// What a student who makes this mistake is told.
     advice: &'static str,
+    /// The replacement of text that turns the right function into the wrong one.
     edit: Edit,
 }
 
@@ -70,6 +72,7 @@ pub fn example_files(template: &Template, kind: ExampleKind) -> Vec<ExampleFile>
     }
 }
 
+/// This example is a different problem, which asks for the sum of the numbers.
 fn described_problem_files(template: &Template) -> Vec<ExampleFile> {
     let solution_name = with_extension("solution", template);
     let settings = include_str!("example/described.toml").replace("solution.c", &solution_name);
@@ -147,6 +150,7 @@ fn mistakes(template: &Template) -> [Mistake; 2] {
         Mistake {
             name: "skips-last-number",
             advice: "Check how many numbers your loop reads.",
+            // Loops differ between languages, so each template has its own edit.
             edit: template.skip_last_number,
         },
     ]
@@ -169,8 +173,8 @@ fn as_submitted(function: &str, template: &Template, form: SubmissionForm) -> St
         return function.to_owned();
     }
     let placeholder = template.function_placeholder;
-    // Java's driver has no such line. Its placeholder is `import java.util.Scanner;`, which is
-    // still needed, so the function goes after that import.
+    // Java's driver neither declares nor imports the function. Its placeholder is the line
+    // `import java.util.Scanner;`, which must stay, so the function goes after that line.
     let replacement = if template.language == "java" {
         format!("{placeholder}\n{function}")
     } else {
