@@ -27,7 +27,7 @@ pub enum Lack {
 pub fn find_missing_dependency(program: &Program, status: &ProgramStatus) -> Option<Lack> {
     let error_text = first_error_text(status)?;
     let language = &program.language;
-    if let Some((kind, name)) = language.message_reader().missing(error_text) {
+    if let Some((kind, name)) = language.message_reader().find_missing(error_text) {
         return Some(Lack::Named { kind, name });
     }
     if fails_in_untested_driver(program, status, error_text) {

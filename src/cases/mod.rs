@@ -36,5 +36,6 @@ pub use solve::{AnswerFault, AnswerStatus, AnswersToWrite, check_or_write_answer
 pub use spec::{DEFAULT_COUNT, SetSpec};
 pub use store::{CaseNaming, add_to_set, check_destination, write_set};
 pub use vet::{
-    checker_warning, refuse_stale_answers, sample_warnings, vet_comparison, vet_stored_cases,
+    checker_warning, refuse_stale_answers, sample_warnings, vet_and_tidy_stored_cases,
+    vet_comparison,
 };

@@ -96,7 +96,7 @@ pub fn check_or_write_answer(
 /// Returns a case with the stored case's name and input, and with the answer that the solution
 /// gives. That answer has no extras if the stored case uses only standard input and output.
 fn run_solution_on(problem: &Problem, stored_case: &Case) -> Result<Case> {
-    problem.make_case_in_shape_of(stored_case, stored_case.input.clone())
+    problem.solve_case_like(stored_case, stored_case.input.clone())
 }
 
 /// The path of a file that the stored answer expects and the solution does not write.

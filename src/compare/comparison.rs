@@ -57,13 +57,13 @@ impl Comparison {
         expected: &[u8],
         actual: &[u8],
     ) -> Option<(Verdict, Difference)> {
-        // `cut_out` keeps only what the pattern matches. The lines that are shown must come from
-        // that extracted text, and not from the whole output.
+        // `extract_matches` keeps only what the pattern matches. The lines that are shown must come
+        // from that extracted text, and not from the whole output.
         if let Self::Extract(pattern, inner_comparison) = self {
             return inner_comparison.difference(
                 input,
-                &pattern.cut_out(expected),
-                &pattern.cut_out(actual),
+                &pattern.extract_matches(expected),
+                &pattern.extract_matches(actual),
             );
         }
         let mismatch = self.check_with_input(input, expected, actual)?;
@@ -114,8 +114,8 @@ impl Comparison {
             }
             Self::Extract(pattern, inner_comparison) => inner_comparison.check_with_input(
                 input,
-                &pattern.cut_out(expected),
-                &pattern.cut_out(actual),
+                &pattern.extract_matches(expected),
+                &pattern.extract_matches(actual),
             ),
             Self::Jutge(rule) => rule.compare(expected, actual),
             Self::Icpc(rule) => rule.compare(expected, actual),
@@ -136,7 +136,7 @@ impl Comparison {
             Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
             Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
             Self::Extract(pattern, inner_comparison) => {
-                let extracted = pattern.cut_out(output);
+                let extracted = pattern.extract_matches(output);
                 // If the inner comparison looks at everything, the whole extracted text is
                 // compared.
                 let compared_part = inner_comparison.compared_part(&extracted);
@@ -173,7 +173,7 @@ impl Comparison {
             Self::Extract(pattern, inner_comparison) => {
                 let extracted: Vec<Vec<u8>> = all_answers
                     .iter()
-                    .map(|answer| pattern.cut_out(answer))
+                    .map(|answer| pattern.extract_matches(answer))
                     .collect();
                 let extracted_slices: Vec<&[u8]> = extracted.iter().map(Vec::as_slice).collect();
                 inner_comparison.set_all_answers(&extracted_slices);

@@ -13,7 +13,7 @@ pub struct Pattern(Regex);
 impl Pattern {
     /// Returns each match on a line of its own. If the pattern has capture groups, it returns what
     /// they captured instead: `x=(\d+)` turns `x=1, x=2` into the lines `1` and `2`.
-    pub fn cut_out(&self, output: &[u8]) -> Vec<u8> {
+    pub fn extract_matches(&self, output: &[u8]) -> Vec<u8> {
         let output = text::normalise(output.to_vec());
         // Group 0 is always the whole match, so the teacher's own groups start at 1.
         let has_capture_groups = self.0.captures_len() > 1;

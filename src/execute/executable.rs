@@ -78,7 +78,7 @@ impl Executable {
             runner.run(&input.add_to(job), input.stdin)
         })?;
         // If the problem has the answer written to a file, that file now takes the place of stdout.
-        Ok(input.adjust_result(finished))
+        Ok(input.complete_finished_run(finished))
     }
 
     /// Lets the caller run the program in its own way, for example to talk with it in a game.
@@ -137,7 +137,7 @@ impl Executable {
         let executor = &self.executor;
         executor
             .machine
-            .with_shared_cores(|| executor.ensure_language_works(&self.program.language))
+            .run_beside_others(|| executor.ensure_language_works(&self.program.language))
     }
 
     /// Fails if `message`, an error from the program, is about a library that courses usually
@@ -176,7 +176,7 @@ impl Executable {
         let build = self.build.get_or_init(|| {
             executor
                 .machine
-                .with_shared_cores(|| executor.build(&self.program))
+                .run_beside_others(|| executor.build(&self.program))
         });
         // If Ctrl-C cut the build short, the interrupt is the error to report.
         interrupt::check()?;

@@ -82,7 +82,7 @@ impl Executor {
     pub fn check_toolchain(&self, language: &Language) -> Result<String> {
         let toolchain = self.machine.toolchain(language)?;
         self.machine
-            .with_shared_cores(|| self.ensure_language_works(language))?;
+            .run_beside_others(|| self.ensure_language_works(language))?;
 
         if let Some(version) = toolchain.version.lines().next() {
             return Ok(version.to_owned());
@@ -104,13 +104,13 @@ impl Executor {
     pub fn build_header(&self, index: usize) {
         if let Some(headers) = self.headers.get() {
             self.machine
-                .with_shared_cores(|| headers[index].build_once(&self.runner, BUILD_LIMITS));
+                .run_beside_others(|| headers[index].build_once(&self.runner, BUILD_LIMITS));
         }
     }
 
     /// The index of the planned header that a program will use.
     pub fn header_index_for(&self, program: &Program) -> Option<usize> {
-        headers::best_for(self.headers.get()?, program)
+        headers::index_of_best_header(self.headers.get()?, program)
     }
 
     fn choose_headers(&self, programs: &[&Program]) -> Vec<PrecompiledHeader> {
@@ -246,7 +246,7 @@ impl Executor {
     }
 
     /// Builds one of the grader's own helper programs from its source. Each is built only once.
-    pub(super) fn helper(
+    pub(super) fn build_helper(
         &self,
         language: &Language,
         file_name: &str,
@@ -258,7 +258,7 @@ impl Executor {
             let program = self
                 .write_program(&folder, file_name, source)?
                 .context("it is no program")?;
-            match self.machine.with_shared_cores(|| self.build(&program))? {
+            match self.machine.run_beside_others(|| self.build(&program))? {
                 Build::Ready(copy, _) => Ok(Arc::new(copy)),
                 Build::Rejected(message) => bail!(message),
             }

@@ -99,7 +99,7 @@ fn uses_needed(includes: &[String], use_counts: &BTreeMap<&[String], usize>) -> 
 }
 
 /// The index of the longest header that serves the program.
-pub fn best_for(headers: &[PrecompiledHeader], program: &Program) -> Option<usize> {
+pub fn index_of_best_header(headers: &[PrecompiledHeader], program: &Program) -> Option<usize> {
     (0..headers.len())
         .filter(|&index| serves(&headers[index].includes, program))
         .max_by_key(|&index| headers[index].includes.len())

@@ -87,7 +87,7 @@ impl Machine {
 
     /// Does `work` beside other builds and runs, but never while a run is being repeated alone.
     /// `work` must not call this function again, or it may deadlock.
-    pub(super) fn with_shared_cores<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(super) fn run_beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
         work()
     }
@@ -103,7 +103,7 @@ impl Machine {
             cpu: limits.cpu.mul_f64(LEEWAY_FACTOR) + LEEWAY_MARGIN,
             ..limits
         };
-        let first_result = self.with_shared_cores(|| run(lenient_limits))?;
+        let first_result = self.run_beside_others(|| run(lenient_limits))?;
         if !may_be_spoilt_by_load(&first_result, &limits) {
             return Ok(first_result);
         }

@@ -102,7 +102,7 @@ impl<'a> StagedInput<'a> {
 
     /// Fills in the facts about a finished run that the sandbox could not know. If the answer was
     /// to go to a named file, that file's content replaces the run's `stdout`.
-    pub fn adjust_result(&self, mut finished: FinishedRun) -> FinishedRun {
+    pub fn complete_finished_run(&self, mut finished: FinishedRun) -> FinishedRun {
         // Some build commands tell the linker how large the stack is. That size is recorded,
         // because it helps to explain a stack overflow.
         finished.linked_stack = self.program.language.commands.linked_stack();

@@ -226,7 +226,7 @@ impl Toolchain {
             .extend(installation.user_package_folders);
 
         let mut tools = vec![installation.executable];
-        tools.extend(installation.started_tools);
+        tools.extend(installation.tools_it_starts);
         tools
     }
 

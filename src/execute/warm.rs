@@ -50,8 +50,8 @@ impl<'a> WarmExecutable<'a> {
         // A scratch copy is a built program in its temporary folder.
         let program_copy = executable.scratch_copy()?;
         // Some languages need a small helper program that loads and runs the student's code.
-        let helper = match warm_start.helper {
-            Some((file_name, source)) => Some(executor.helper(language, file_name, source)?),
+        let helper = match warm_start.server_source {
+            Some((file_name, source)) => Some(executor.build_helper(language, file_name, source)?),
             None => None,
         };
 
@@ -70,10 +70,10 @@ impl<'a> WarmExecutable<'a> {
             job.readable.push(helper.folder.to_owned());
         }
 
-        // `with_shared_cores` waits while some other run needs the whole machine to itself.
+        // `run_beside_others` waits while some other run needs the whole machine to itself.
         let process = executor
             .machine
-            .with_shared_cores(|| WarmProcess::start(&executor.runner, &job))?;
+            .run_beside_others(|| WarmProcess::start(&executor.runner, &job))?;
         Ok(Self {
             executable,
             process,
@@ -99,9 +99,9 @@ impl<'a> WarmExecutable<'a> {
         let job = input.add_to(job);
 
         let machine = &self.executable.executor.machine;
-        let finished = machine.with_shared_cores(|| self.process.run(&job, input.stdin))?;
+        let finished = machine.run_beside_others(|| self.process.run(&job, input.stdin))?;
         // If the problem asks for the output in a file, that file now takes the place of stdout.
-        Ok(input.adjust_result(finished))
+        Ok(input.complete_finished_run(finished))
     }
 }
 

@@ -118,7 +118,7 @@ fn judge_run(
         return judge_output(program, run, judged_case);
     };
 
-    let mut outcome = Outcome::measured(run);
+    let mut outcome = Outcome::pass_with_measurements(run);
     let is_runtime_error = verdict == Verdict::Re;
     if is_runtime_error
         && let Some(exact_cause) = more_exact_cause(program, run, judged_case, &cause)
@@ -211,7 +211,7 @@ fn play_game(
         run_failure_overrides_ruling,
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
 
-    let mut outcome = Outcome::measured(&run);
+    let mut outcome = Outcome::pass_with_measurements(&run);
     // The fingerprint is a hash by which two failures are recognised as alike. It normally covers
     // the output. A game has no single output, so the referee's message is hashed instead.
     outcome.fingerprint = compare::fingerprint(ruling.message.as_bytes());

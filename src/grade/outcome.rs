@@ -110,7 +110,7 @@ pub enum Cause {
 
 impl Outcome {
     /// An outcome with the run's measurements. It is a pass until `fail` is called.
-    pub(super) fn measured(run: &FinishedRun) -> Self {
+    pub(super) fn pass_with_measurements(run: &FinishedRun) -> Self {
         Self {
             verdict: Verdict::Ac,
             cpu_ms: run.usage.cpu.as_millis() as u64,

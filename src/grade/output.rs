@@ -28,7 +28,7 @@ pub fn judge_output(
         .collect();
 
     // The outcome starts as a pass, with the run's time and memory. The steps below may fail it.
-    let mut outcome = Outcome::measured(run);
+    let mut outcome = Outcome::pass_with_measurements(run);
     judge_main_output(program, run, judged_case, &mut outcome)?;
 
     // An output that has only wrong spacing must not hide a wrong file. So the files are checked

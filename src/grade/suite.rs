@@ -79,7 +79,7 @@ impl Suite {
     ) -> Result<JudgedCase> {
         // Besides stdout, the answer has an exit code and files only if the model's answer calls
         // for them, or if the input has arguments or files.
-        let mut case = self.problem.make_case_in_shape_of(&model.case, input)?;
+        let mut case = self.problem.solve_case_like(&model.case, input)?;
 
         // The new case expects only the files that the model expects.
         let model_files = &model.case.expected.files;

@@ -51,7 +51,7 @@ impl MessageReader {
     }
 
     /// The kind and the name of the thing that a message says is missing.
-    pub fn missing(&self, message: &str) -> Option<(Missing, String)> {
+    pub fn find_missing(&self, message: &str) -> Option<(Missing, String)> {
         for (kind, pattern) in self.phrase_lists.iter().flat_map(|list| list.missing) {
             if let Some(captures) = pattern.captures(message) {
                 return Some((*kind, captures[1].to_owned()));

@@ -25,7 +25,7 @@ pub struct Installation {
     /// The folders of packages that the teacher installed for their own user account.
     pub user_package_folders: Vec<PathBuf>,
     /// The other tools that this tool will start when it runs, such as a linker.
-    pub started_tools: Vec<PathBuf>,
+    pub tools_it_starts: Vec<PathBuf>,
     /// More paths that the tool must be able to read.
     pub readable_paths: Vec<PathBuf>,
     /// The environment variables to set for the tool, as names and values.

@@ -15,5 +15,5 @@ pub struct WarmStart {
     /// - `{memory}` is the memory limit of a warm run, in MiB.
     pub options: Vec<String>,
     /// The name and the text of the server's source file, if the server must be compiled first.
-    pub helper: Option<(&'static str, &'static str)>,
+    pub server_source: Option<(&'static str, &'static str)>,
 }

@@ -79,7 +79,12 @@ fn grade_declared_solutions(
     // Normally a program that keeps timing out is not run on the remaining cases. Here every case
     // is run, because a package may declare a verdict for any of them.
     problem.assigned.setup.settings.run_all = true;
-    let executor = timing::prepare_to_run(problem, machine, timing::NO_EXTRA_SECRETS, log)?;
+    let executor = timing::create_executor_and_set_time_limit(
+        problem,
+        machine,
+        timing::NO_EXTRA_SECRETS,
+        log,
+    )?;
 
     let solutions = &problem.definition().declared_solutions;
     // A portion is the grader's input: the files of one submission for one problem.

@@ -92,7 +92,12 @@ impl LoadedAssignment {
             if problem.needs_time_limit_measured() {
                 // Preparing the problem runs its accepted solutions, and sets the limit from their
                 // times. No student's program runs here, so no further paths need to be hidden.
-                timing::prepare_to_run(problem, &self.machine, timing::NO_EXTRA_SECRETS, log)?;
+                timing::create_executor_and_set_time_limit(
+                    problem,
+                    &self.machine,
+                    timing::NO_EXTRA_SECRETS,
+                    log,
+                )?;
             }
         }
         Ok(())

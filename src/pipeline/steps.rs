@@ -50,7 +50,12 @@ impl Pipeline {
         let secrets = [secrets, &assignment.teacher_paths()].concat();
         let mut executors = Vec::new();
         for problem in &mut assignment.problems {
-            let executor = timing::prepare_to_run(problem, &assignment.machine, &secrets, log)?;
+            let executor = timing::create_executor_and_set_time_limit(
+                problem,
+                &assignment.machine,
+                &secrets,
+                log,
+            )?;
             executors.push(executor);
         }
         Ok(Self {

@@ -141,7 +141,7 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
     // the solution printed.
     let solved_case = suite
         .problem
-        .make_case_in_shape_of(case, case.input.clone())
+        .solve_case_like(case, case.input.clone())
         .with_context(|| {
             format!(
                 "the reference solution fails on {} with your driver, files or commands; nobody \
@@ -209,7 +209,7 @@ fn checked_suite(
         cases = rewrite_from_edition(&manifest.problem, &problem, cases, case_files, log)?;
     } else {
         // This refuses an invalid input, and tidies an input whose spacing is loose.
-        for warning in cases::vet_stored_cases(&problem, &mut cases, case_files)? {
+        for warning in cases::vet_and_tidy_stored_cases(&problem, &mut cases, case_files)? {
             log.warn(&warning);
         }
     }
@@ -255,7 +255,7 @@ fn rewrite_from_edition(
     );
 
     // An invalid input is still refused. Mere warnings are dropped, since the cases are rewritten.
-    cases::vet_stored_cases(problem, &mut cases, case_files)?;
+    cases::vet_and_tidy_stored_cases(problem, &mut cases, case_files)?;
     log.note(&format!(
         "the cases of {other_name} are rewritten for {name}"
     ));

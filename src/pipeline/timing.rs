@@ -26,7 +26,7 @@ pub const NO_EXTRA_SECRETS: &[PathBuf] = &[];
 /// problem's files nor the paths in `secrets`.
 ///
 /// If the problem has no fixed time limit, this also runs its accepted solutions and sets a limit.
-pub fn prepare_to_run(
+pub fn create_executor_and_set_time_limit(
     problem: &mut LoadedProblem,
     machine: &Arc<Machine>,
     secrets: &[PathBuf],

@@ -23,7 +23,7 @@ pub trait Solver: Send + Sync {
 
     /// Computes an answer with the same kinds of content as a stored answer. For example, the new
     /// answer has an exit code or output files only if the stored answer has them.
-    fn solve_in_shape_of(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
+    fn solve_like(&self, input: &Invocation, _stored: &Expected) -> Result<Expected> {
         self.solve(input)
     }
 

@@ -173,8 +173,8 @@ impl Problem {
     /// Runs the teacher's solution on a new input, and makes a case with the name of a stored case.
     /// The new answer has the same shape as the stored answer: it includes written files or an exit
     /// code only if the stored answer does.
-    pub fn make_case_in_shape_of(&self, stored: &Case, input: Invocation) -> Result<Case> {
-        let expected = self.solver()?.solve_in_shape_of(&input, &stored.expected)?;
+    pub fn solve_case_like(&self, stored: &Case, input: Invocation) -> Result<Case> {
+        let expected = self.solver()?.solve_like(&input, &stored.expected)?;
         Ok(Case {
             name: stored.name.clone(),
             input,

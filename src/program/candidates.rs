@@ -247,7 +247,7 @@ fn add_variants(
 /// The name of a file that may be the student's real program, and why it cannot be run here.
 fn find_obstructed_file(files: &[&SurveyedFile]) -> Option<(String, Obstacle)> {
     for file in files {
-        if let Some(obstacle) = file.obstacle_if_program(files) {
+        if let Some(obstacle) = file.obstacle_if_real_program(files) {
             return Some((file.submitted_name.clone(), obstacle));
         }
     }

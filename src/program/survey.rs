@@ -217,7 +217,7 @@ impl SurveyedFile {
     ///
     /// For example, a student may submit `sum.kt` beside an untouched template `sum.py`. We can
     /// grade only the template, so the teacher must be warned.
-    pub fn obstacle_if_program(&self, all_files: &[&Self]) -> Option<Obstacle> {
+    pub fn obstacle_if_real_program(&self, all_files: &[&Self]) -> Option<Obstacle> {
         if self.is_source() && asks_for_python_2(&self.source.text) {
             return Some(Obstacle::NeedsPython2);
         }

@@ -5,7 +5,7 @@
 //! and a *breach* is a place where the program breaks one of the teacher's rules.
 
 use super::breaches::breaches_text;
-use super::failure::{failure_text, smallest_failure_text, why_not_run};
+use super::failure::{failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::{short_id, short_name, win_rates};
@@ -45,7 +45,7 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
 
     output += &match &explanation.failure {
         Some(failure) => first_failure_text(failure),
-        None => why_not_run(result),
+        None => why_not_run_text(result),
     };
     output += &findings_text(&explanation.findings, HiddenCases::Revealed);
     output += &breaches_text(&result.breaches);

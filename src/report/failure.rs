@@ -74,7 +74,7 @@ fn titled_block(title: &str, block: &str) -> String {
 
 /// Explains a result that has no failed case to show. Unless the program passed, this means that it
 /// was never run, for example because it did not compile.
-pub fn why_not_run(result: &ProblemResult) -> String {
+pub fn why_not_run_text(result: &ProblemResult) -> String {
     match result.verdict {
         // AC means accepted, and CE means a compile error.
         Verdict::Ac => String::new(),

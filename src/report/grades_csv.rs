@@ -49,7 +49,7 @@ const COLUMNS: &[Column] = &[
 /// Writes the fixed `COLUMNS`. If the assignment has several problems, a column for the score of
 /// each problem follows.
 pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
-    let problem_names = marked.terms.column_names();
+    let problem_names = marked.terms.problem_column_names();
 
     let mut headings: Vec<String> = COLUMNS
         .iter()

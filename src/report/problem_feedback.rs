@@ -7,7 +7,7 @@
 //! source breaks one of the teacher's rules. A *mistake* is a known way to get the problem wrong.
 
 use super::breaches::breaches_text;
-use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run};
+use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::short_name;
@@ -124,7 +124,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
         Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
         Some(_hidden_failure) => String::new(),
         // With no failed case, the program may never have run, as when it did not compile.
-        None => why_not_run(problem.result),
+        None => why_not_run_text(problem.result),
     }
 }
 

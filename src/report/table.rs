@@ -21,7 +21,7 @@ const PASSED_COLUMN: usize = 3;
 /// Writes the table, a line that sums it up, and the commonest causes of failure.
 pub fn marks_table(marked: &MarkedResults) -> String {
     // This list is empty if the assignment has only one problem.
-    let problem_names = marked.terms.column_names();
+    let problem_names = marked.terms.problem_column_names();
     let body: Vec<Vec<String>> = marked
         .rows
         .iter()

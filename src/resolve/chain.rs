@@ -82,7 +82,7 @@ impl ProblemChain {
                 names_teacher_programs = layer.settings.names_teacher_programs();
                 // The farthest layer is the one that all the other layers override.
                 if !layers.contains(&layer) {
-                    layers.add_farthest(layer);
+                    layers.add_with_lowest_priority(layer);
                 }
             }
 
@@ -97,7 +97,10 @@ impl ProblemChain {
                 // as a solution, and so define the problem themselves.
                 let package = Package::read(&canonical_folder, machine)?;
                 let (settings_path, settings_table) = package.settings();
-                layers.add_farthest(Layer::from_table(Some(settings_path), settings_table)?);
+                layers.add_with_lowest_priority(Layer::from_table(
+                    Some(settings_path),
+                    settings_table,
+                )?);
                 break ChainEnd::Package(package, canonical_folder);
             } else {
                 break ChainEnd::Folder(canonical_folder);

@@ -117,13 +117,13 @@ impl Lab {
             _ => return Ok(None),
         };
 
-        // The flags override `--config`, which overrides the lab's file. `add_farthest` adds a
-        // layer that all the earlier layers override.
+        // The flags override `--config`, which overrides the lab's file. `add_with_lowest_priority`
+        // adds a layer that all the earlier layers override.
         let mut layers = Layers::from_flags(&request.flags)?;
         if let Some(layer) = config_layer {
-            layers.add_farthest(layer);
+            layers.add_with_lowest_priority(layer);
         }
-        layers.add_farthest(lab_layer.clone());
+        layers.add_with_lowest_priority(lab_layer.clone());
         let settings = layers.merge()?;
 
         let lab_file = lab_layer.path.clone().unwrap_or_default();

@@ -148,7 +148,7 @@ impl Layers {
     }
 
     /// Adds a layer that every existing layer overrides.
-    pub fn add_farthest(&mut self, layer: Layer) {
+    pub fn add_with_lowest_priority(&mut self, layer: Layer) {
         self.nearest_first.push(layer);
     }
 
@@ -232,8 +232,8 @@ mod tests {
     fn merge(flags: &str, near_file: &str, far_file: &str) -> Settings {
         let parse = |path: &str, text| Layer::parse(Path::new(path), text).unwrap();
         let mut layers = Layers::from_flags(&flags.parse().unwrap()).unwrap();
-        layers.add_farthest(parse("cases/fleetgrade.toml", near_file));
-        layers.add_farthest(parse("week/fleetgrade.toml", far_file));
+        layers.add_with_lowest_priority(parse("cases/fleetgrade.toml", near_file));
+        layers.add_with_lowest_priority(parse("week/fleetgrade.toml", far_file));
         layers.merge().unwrap()
     }
 

@@ -225,14 +225,13 @@ fn find_problem_and_layers(
         manifest.as_ref(),
     );
 
-    // `add_farthest` adds a layer that all the layers so far override.
     let mut layers = Layers::from_flags(&request.flags)?;
     if let Some(layer) = settings_file {
-        layers.add_farthest(layer);
+        layers.add_with_lowest_priority(layer);
     }
     let chain = ProblemChain::follow(source, &mut layers, request.machine)?;
     for layer in &request.inherited_layers {
-        layers.add_farthest(layer.clone());
+        layers.add_with_lowest_priority(layer.clone());
     }
     Ok((chain, layers))
 }

@@ -79,7 +79,7 @@ impl Terms {
 
     /// A table of marks has a column for each problem, and these are their headings. The list is
     /// empty if the assignment is just one problem.
-    pub fn column_names(&self) -> Vec<&str> {
+    pub fn problem_column_names(&self) -> Vec<&str> {
         ProblemLabel::column_headings(self.problems.iter().map(|problem| &problem.label))
     }
 

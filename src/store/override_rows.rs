@@ -194,8 +194,10 @@ impl OverrideRow {
 fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<String> {
     let is_team = owner.members().len() > 1;
     // The id of a submission can by chance equal a different student's number in the roster.
-    let is_any_students_id = all_owners.iter().any(|any_owner| any_owner.has_member(id));
-    let is_ambiguous = is_any_students_id && !owner.has_member(id);
+    let is_any_students_id = all_owners
+        .iter()
+        .any(|any_owner| any_owner.has_member_with_id(id));
+    let is_ambiguous = is_any_students_id && !owner.has_member_with_id(id);
     if !is_team && !is_ambiguous {
         return None;
     }

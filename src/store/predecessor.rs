@@ -58,7 +58,7 @@ impl Predecessor {
     }
 
     /// Their row, unless it only records that they handed in nothing.
-    pub fn row_with_work(&self) -> Option<&Row> {
+    pub fn row_with_submission(&self) -> Option<&Row> {
         self.row.as_ref().filter(|row| !row.is_no_show())
     }
 }

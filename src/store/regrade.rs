@@ -252,7 +252,7 @@ impl Regrade {
         let mut earlier_rows_by_present_id: HashMap<&str, &Row> = HashMap::new();
         for predecessor in &self.predecessors {
             if let Some(class_index) = predecessor.successor
-                && let Some(earlier_row) = predecessor.row_with_work()
+                && let Some(earlier_row) = predecessor.row_with_submission()
             {
                 earlier_rows_by_present_id.insert(&self.class[class_index].id, earlier_row);
             }
@@ -326,7 +326,7 @@ impl Regrade {
 
         // An earlier no-show who is no longer on the roster has left the course, and loses their
         // zero. With `--only`, no student is taken to have left.
-        let has_withdrawn = predecessor.row_with_work().is_none()
+        let has_withdrawn = predecessor.row_with_submission().is_none()
             && predecessor.successor.is_none()
             && self.options.only_id.is_none();
         let kept_row = if keeps_earlier_rows && !has_withdrawn {

@@ -125,7 +125,7 @@ impl Owner {
     }
 
     /// Whether a member has this id.
-    pub fn has_member(&self, id: &str) -> bool {
+    pub fn has_member_with_id(&self, id: &str) -> bool {
         self.members()
             .iter()
             .flat_map(|person| &person.ids)
@@ -134,7 +134,7 @@ impl Owner {
 
     /// Whether this is the owner's id, a member's id, or an id that the owner once had.
     pub fn is_known_as(&self, id: &str) -> bool {
-        same_id(&self.id, id) || self.has_member(id) || self.had_id(id)
+        same_id(&self.id, id) || self.has_member_with_id(id) || self.had_id(id)
     }
 
     /// Whether the owner had this id in an earlier grading.
@@ -234,7 +234,7 @@ type Matcher = fn(&Owner, &str) -> bool;
 const ID_MATCHERS: [Matcher; 4] = [
     |owner, id| owner.id == id,
     |owner, id| same_id(&owner.id, id),
-    Owner::has_member,
+    Owner::has_member_with_id,
     Owner::had_id,
 ];
 

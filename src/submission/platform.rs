@@ -281,7 +281,7 @@ mod tests {
 
         #[test]
         fn a_moodle_name_is_read_back(first_name in NAME, id in ID, file in FILE) {
-            let name = format!("{first_name} Lee");
+            let name = format!("{first_name} Last");
             let label = parse_moodle(&format!("{name}_{id}_assignsubmission_file_{file}")).unwrap();
             prop_assert_eq!(label.name, Some(name));
             prop_assert_eq!(label.id, id);

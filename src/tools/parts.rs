@@ -61,12 +61,12 @@ impl SolutionProgram {
 impl Solver for SolutionProgram {
     fn solve(&self, input: &Invocation) -> Result<Expected> {
         let no_stored_answer = Expected::default();
-        self.solve_in_shape_of(input, &no_stored_answer)
+        self.solve_like(input, &no_stored_answer)
     }
 
     /// Runs the solution, unless its answer is cached. The new answer can replace `stored_answer`,
     /// so it includes written files and an exit code if the stored answer does.
-    fn solve_in_shape_of(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
+    fn solve_like(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
         if let Some(validator) = &self.validator {
             validator.validate(&input.stdin)?;
         }

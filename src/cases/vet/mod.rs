@@ -13,4 +13,4 @@ mod stored_cases;
 pub use comparison::vet_comparison;
 pub use solution::{checker_warning, sample_warnings};
 pub use stale_answers::refuse_stale_answers;
-pub use stored_cases::vet_stored_cases;
+pub use stored_cases::vet_and_tidy_stored_cases;

@@ -25,7 +25,7 @@ struct CaseReport {
 ///
 /// This also changes `cases` in memory. An input with loose spacing gets the layout that the
 /// problem's statement prescribes, since students' programs expect that layout.
-pub fn vet_stored_cases(
+pub fn vet_and_tidy_stored_cases(
     problem: &Problem,
     cases: &mut [Case],
     files_of_cases: &[CaseFiles],

@@ -124,12 +124,12 @@ impl CheckedBuild {
         }
 
         let mut executable = Executable::new(Arc::new(rewritten_program), &graded_build.executor);
-        if !compiles(&executable)? {
+        if !try_to_build(&executable)? {
             // The rewriting may have misread a declaration and broken the code. So the original
             // files are built instead, which still gives the sanitizers' reports.
             executable = Executable::new(Arc::new(sanitized_program), &graded_build.executor);
             variables.clear();
-            if !compiles(&executable)? {
+            if !try_to_build(&executable)? {
                 return Ok(None);
             }
         }
@@ -234,13 +234,13 @@ pub fn can_be_rebuilt(program: &Program) -> bool {
 }
 
 /// Returns an executable of the same program for Valgrind, with line numbers and no optimisation.
-pub fn without_optimisation(graded_build: &Executable) -> Executable {
+pub fn executable_for_valgrind(graded_build: &Executable) -> Executable {
     let program = graded_build.program.with_flags(&["-O0", "-g"]);
     Executable::new(Arc::new(program), &graded_build.executor)
 }
 
 /// Builds the executable if that has not been done yet, and says whether the build succeeded.
-pub fn compiles(executable: &Executable) -> Result<bool> {
+pub fn try_to_build(executable: &Executable) -> Result<bool> {
     let compile_error = executable.compile_error()?;
     Ok(compile_error.is_none())
 }

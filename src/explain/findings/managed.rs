@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::checked::compiles;
+use super::checked::try_to_build;
 use super::exceptions::find_uncaught_exception;
 use super::finding::Findings;
 use super::probe::{Probe, SAMPLING_DELAY_VARIABLE};
@@ -41,7 +41,7 @@ pub fn investigate(
     for probe in probes {
         let has_crashed = graded_run_crashed(program, probe);
         let may_be_stuck_in_loop = probe.hit_a_limit() && !has_crashed;
-        if may_be_stuck_in_loop && can_sample_stack && compiles(&checked_build)? {
+        if may_be_stuck_in_loop && can_sample_stack && try_to_build(&checked_build)? {
             let stderr = rerun_with_stack_samples(
                 &checked_build,
                 &diagnostic_checks.sampler_arguments,
@@ -58,7 +58,7 @@ pub fn investigate(
         // The checking flags can turn even a wrong answer into an exception. Without those flags,
         // only a program that crashed has a stack trace to show.
         let should_use_flags = has_checking_flags && !probe.hit_a_limit();
-        let stderr = if should_use_flags && compiles(&checked_build)? {
+        let stderr = if should_use_flags && try_to_build(&checked_build)? {
             rerun_with_backtrace(&checked_build, probe)?
         } else if has_crashed {
             probe.rerun(graded_build)?.stderr

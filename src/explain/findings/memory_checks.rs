@@ -7,7 +7,9 @@
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::checked::{CheckedBuild, Filling, can_be_rebuilt, compiles, without_optimisation};
+use super::checked::{
+    CheckedBuild, Filling, can_be_rebuilt, executable_for_valgrind, try_to_build,
+};
 use super::finding::{Defect, Finding};
 use super::probe::{Probe, base_limits};
 use super::valgrind;
@@ -157,8 +159,8 @@ fn search_with_valgrind(
 ) -> Result<Option<Finding>> {
     valgrind::installed_path().context("valgrind is not installed; install it")?;
     // A debug build lets Valgrind name exact lines. If there can be none, the graded build is used.
-    let debug_build = without_optimisation(graded_build);
-    let executable = if can_be_rebuilt(&graded_build.program) && compiles(&debug_build)? {
+    let debug_build = executable_for_valgrind(graded_build);
+    let executable = if can_be_rebuilt(&graded_build.program) && try_to_build(&debug_build)? {
         &debug_build
     } else {
         graded_build

@@ -9,7 +9,7 @@
 
 use anyhow::Result;
 
-use super::checked::{CheckedBuild, CheckedRun, Filling, without_optimisation};
+use super::checked::{CheckedBuild, CheckedRun, Filling, executable_for_valgrind};
 use super::compiler_warnings::merge_with_warnings;
 use super::finding::{Defect, Dependence, Finding, Findings};
 use super::optimiser::check_optimiser;
@@ -38,7 +38,7 @@ pub fn investigate(
     };
     let mut investigation = Investigation {
         checked_build: &checked_build,
-        unoptimised_build: without_optimisation(graded_build),
+        unoptimised_build: executable_for_valgrind(graded_build),
         finishes_some_case,
         findings: Findings::default(),
     };
@@ -57,7 +57,7 @@ pub fn investigate(
 fn investigate_with_valgrind(graded_build: &Executable, probes: &[Probe]) -> Result<Findings> {
     let mut findings = Findings::default();
     for probe in probes.iter().take(MAX_VALGRIND_PROBES) {
-        if let Some(error) = valgrind::first_error(graded_build, probe)? {
+        if let Some(error) = valgrind::run_for_first_error(graded_build, probe)? {
             findings.add(error, probe.is_public);
         }
     }

@@ -9,7 +9,7 @@
 
 use anyhow::Result;
 
-use super::checked::{CheckedRun, compiles};
+use super::checked::{CheckedRun, try_to_build};
 use super::finding::{Defect, Dependence, Findings};
 use super::probe::Probe;
 use super::valgrind;
@@ -29,7 +29,7 @@ pub fn check_optimiser(
     if is_already_explained || !suggests_optimiser(probe, checked_run) {
         return Ok(());
     }
-    if !compiles(unoptimised_build)? {
+    if !try_to_build(unoptimised_build)? {
         return Ok(());
     }
     let unoptimised_outcome = probe.rerun(unoptimised_build)?.outcome;
@@ -38,7 +38,7 @@ pub fn check_optimiser(
     // The true cause may be memory that is read before it is set, such as an object's members. The
     // sanitizers miss that, so the program is run under Valgrind.
     if has_no_sanitizer_reports
-        && let Some(error) = valgrind::first_error(unoptimised_build, probe)?
+        && let Some(error) = valgrind::run_for_first_error(unoptimised_build, probe)?
         && error.defect == Defect::UnsetMemory
     {
         findings.dependence = Some(Dependence::UnsetMemory {

@@ -52,7 +52,7 @@ impl UnsetMemorySearch<'_> {
         // Only Valgrind can tell which line reads unset memory on the heap.
         if findings.is_empty()
             && self.rerun_gives_other_result(Filling::Heap(byte))?
-            && let Some(error) = valgrind::first_error(self.unoptimised_build, self.probe)?
+            && let Some(error) = valgrind::run_for_first_error(self.unoptimised_build, self.probe)?
         {
             findings.push(error);
         }

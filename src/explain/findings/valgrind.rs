@@ -42,7 +42,7 @@ pub fn is_quick_enough(probe: &Probe) -> bool {
 
 /// Runs Valgrind, and returns the first error at a line of the student's source. A leak is skipped,
 /// since it fails no case. Nothing is run if Valgrind is missing or the case would take too long.
-pub fn first_error(executable: &Executable, probe: &Probe) -> Result<Option<Finding>> {
+pub fn run_for_first_error(executable: &Executable, probe: &Probe) -> Result<Option<Finding>> {
     if installed_path().is_none() || probe.hit_a_limit() || !is_quick_enough(probe) {
         return Ok(None);
     }

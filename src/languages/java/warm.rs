@@ -27,6 +27,6 @@ pub fn start() -> WarmStart {
     let server_source = include_str!("FleetgradeServer.java");
     WarmStart {
         options: OPTIONS.map(str::to_owned).into(),
-        helper: Some(("FleetgradeServer.java", server_source)),
+        server_source: Some(("FleetgradeServer.java", server_source)),
     }
 }

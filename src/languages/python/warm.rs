@@ -55,7 +55,7 @@ pub fn start(texts: &[String]) -> Option<WarmStart> {
     Some(WarmStart {
         options: options.map(str::to_owned).into(),
         // Python runs the server from its source, so no helper program has to be compiled.
-        helper: None,
+        server_source: None,
     })
 }
 

@@ -129,7 +129,7 @@ impl LanguageSupport for Rust {
         Ok(Installation {
             version: ask_tool(&compiler, &["--version"])?,
             // The compiler will start the linker, so the sandbox must let it reach the linker too.
-            started_tools: vec![linker],
+            tools_it_starts: vec![linker],
             ..Installation::new(compiler)
         })
     }

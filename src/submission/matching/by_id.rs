@@ -228,8 +228,9 @@ fn is_moodle_placeholder(name: &str) -> bool {
 
 /// Whether the submission is known to belong to somebody else, although it has this person's id.
 ///
-/// For example, Ann's id at the registrar is 107, and the submission `107` lists her as its member.
-/// Bob's number in a Canvas gradebook happens to be 107 too, but the submission is not his.
+/// For example, one student's id at the registrar is 107, and the submission `107` lists that
+/// student as its member. A second student's number in a Canvas gradebook happens to be 107 too,
+/// but the submission is not the second student's.
 fn belongs_to_somebody_else(person: &Person, owner: &Owner) -> bool {
     // Only a platform's number can clash in this way, and only a name can reveal the clash.
     if !person.has_platform_number() || person.name.is_empty() {

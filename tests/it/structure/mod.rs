@@ -156,7 +156,7 @@ fn resolving_runs_nothing() {
 
     // These folders put the teacher's programs together as parts of a problem, and must call none.
     let starts_a_program =
-        r"\.(run|run_on_case|output|answer|solve|validate|make_case\w*)\(|tool\.build\(";
+        r"\.(run|run_on_case|output|answer|solve|validate|make_case\w*|solve_\w+)\(|tool\.build\(";
     assert_no_match("resolve", starts_a_program);
     assert_no_match("packages", starts_a_program);
 }

@@ -8,7 +8,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::parts::{cases_in_group, full_points, is_in_group, split_sums};
+use super::parts::{cases_in_group, full_points, is_in_group, split_into_summed_parts};
 use crate::packages::icpc::groups::{Groups, parent_group};
 use crate::packages::yaml::{as_number, words};
 use crate::problem::{Aggregation, Part};
@@ -33,7 +33,7 @@ impl CurrentScoring<'_> {
         };
         // A part that only adds up its inner parts is replaced by those parts, so that the feedback
         // can list the points of each.
-        Ok(split_sums(part_for_secret))
+        Ok(split_into_summed_parts(part_for_secret))
     }
 
     fn subgroups_of_secret(&self) -> Vec<&str> {

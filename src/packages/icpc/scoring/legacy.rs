@@ -12,7 +12,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::parts::{cases_in_group, full_points, split_sums};
+use super::parts::{cases_in_group, full_points, split_into_summed_parts};
 use crate::packages::icpc::groups::{Groups, ROOT_GROUP};
 use crate::packages::yaml::{as_number, words};
 use crate::problem::{Aggregation, Part};
@@ -39,7 +39,7 @@ impl LegacyScoring<'_> {
         }
         // If the root's points are a sum, each child that adds to the sum becomes a separate part.
         // Feedback can then list the points of each child.
-        Ok(split_sums(root_part))
+        Ok(split_into_summed_parts(root_part))
     }
 
     fn part_for_group(&self, group: &str) -> Result<Part> {

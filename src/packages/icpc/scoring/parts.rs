@@ -29,7 +29,7 @@ pub fn full_points(aggregation: Aggregation, inner_parts: &[Part]) -> f64 {
 /// Replaces a part whose points are the sum of its inner parts by those inner parts, which are the
 /// terms of the sum. A term that is itself a sum is split too. Feedback can then list the points of
 /// each term.
-pub fn split_sums(part: Part) -> Vec<Part> {
+pub fn split_into_summed_parts(part: Part) -> Vec<Part> {
     let Some((Aggregation::Sum, terms)) = part.inner_parts else {
         return vec![part];
     };
@@ -42,7 +42,7 @@ pub fn split_sums(part: Part) -> Vec<Part> {
             term.prerequisite_cases.as_slice(),
         ]
         .concat();
-        parts.extend(split_sums(term));
+        parts.extend(split_into_summed_parts(term));
     }
     parts
 }
