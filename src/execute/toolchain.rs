@@ -128,11 +128,11 @@ impl Toolchain {
         prefer_tool_beside(&tools, &mut build);
         prefer_tool_beside(&tools, &mut run);
 
+        // With `go build` and `go run`, for example, the tool needs to be located only once.
+        let one_tool_builds_and_runs = starts_with_same_bare_name(&commands.build, &run);
         let build_tools = self.locate_command(&mut build, defaults.build.first(), language)?;
         tools.extend(build_tools);
-        // `build` now starts with a full path, so the comparison uses the original build command.
-        if starts_with_same_bare_name(&commands.build, &run) {
-            // The tool has just been located for the build, and need not be located again.
+        if one_tool_builds_and_runs {
             run[0].clone_from(&build[0]);
         } else {
             let run_tools = self.locate_command(&mut run, defaults.run.first(), language)?;
@@ -148,11 +148,10 @@ impl Toolchain {
     /// Makefile calls `gcc`.
     fn locate_indirect_tools(&mut self, language: &Language) -> Result<Vec<PathBuf>> {
         let mut tools = Vec::new();
-        // Each tool comes with the support code of the language that it belongs to.
-        for (name, support) in language.indirect_tools() {
+        for (name, language_of_tool) in language.indirect_tools() {
             let path = which::which(&name)
                 .map_err(|_| anyhow!("`{name}` is not installed or not on PATH; install it"))?;
-            let installation = support.locate(&path, &[name])?;
+            let installation = language_of_tool.locate(&path, &[name])?;
             tools.extend(self.add_indirect_installation(installation));
         }
         Ok(tools)

@@ -140,8 +140,8 @@ fn printable(lines: &[&[u8]]) -> String {
 
 /// The name of a function or class that the teacher's code needs and the student did not define.
 ///
-/// The teacher's code is either a driver (a main program that calls the student's functions), or a
-/// list of calls in the case's input.
+/// The teacher's code is a driver: a main program that calls the student's functions. With the
+/// setting `calls`, the driver evaluates the calls that it reads from the case's input.
 pub fn undefined_name(program: &Program, case: &Case, run: &FinishedRun) -> Option<String> {
     let driver = program.driver.as_ref()?;
     let stderr = String::from_utf8_lossy(&run.stderr);

@@ -1,8 +1,7 @@
 //! Finds the problem that a stray file solves, by running the file on the problem's cases.
 //!
 //! In an assignment of several problems, a stray is a student's file whose name matches no problem,
-//! such as `final version.py`. Strays are tried on the problems that have no file yet. `graders`
-//! always has one grader for each problem, and a portion is the files offered to one problem.
+//! such as `final version.py`. Strays are tried on the problems that have no file yet.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -84,9 +83,9 @@ impl FileFit {
         self.share_passed > 0.0 || self.is_unjudged || defines_a_called_function
     }
 
-    /// Whether there is good evidence for giving the file to this problem although another problem
-    /// already has it. That is called a second use.
-    fn is_convincing_as_second_use(&self) -> bool {
+    /// Whether the file may go to this problem too, when another problem already has it. A file
+    /// that is named for another problem, such as `q4.py`, must then pass every case here.
+    fn allows_second_use(&self) -> bool {
         self.passes_all_cases() || !self.has_other_problem_number
     }
 
@@ -110,9 +109,6 @@ pub fn has_problem_number(grader: &Grader, file_name: &str) -> bool {
 }
 
 /// Describes the file that was given to a problem because its name matched. The file is not run.
-///
-/// A candidate is a program that the portion's files could make. Its entry points are the functions
-/// in its main file that the problem's driver calls.
 pub fn fit_of_named_file(
     graders: &[Grader],
     problem_index: usize,
@@ -256,7 +252,7 @@ pub fn choose_best_fits(fits: &[FileFit], mut chosen_fits: Vec<FileFit>) -> Vec<
     // First pass: a file may serve a second problem only on good evidence. Otherwise it could crowd
     // out a file that was written for that problem, but passes fewer cases.
     for &fit in &best_first {
-        let allows_second_use = fit.is_convincing_as_second_use();
+        let allows_second_use = fit.allows_second_use();
         if can_be_chosen(fit, &chosen_fits, allows_second_use) {
             chosen_fits.push(fit.clone());
         }

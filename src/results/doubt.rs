@@ -17,7 +17,8 @@ pub struct Doubt {
 pub enum DoubtKind {
     /// A mark that the teacher gave by hand may be out of date.
     Override,
-    /// The teacher's answer to a case may be wrong, since more programs print some other output.
+    /// The teacher's answer to a case may be wrong: more programs print one other output than
+    /// print that answer.
     Answer,
     /// The result depends on uninitialised memory or on the optimiser.
     UndefinedBehaviour,

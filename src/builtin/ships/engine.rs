@@ -78,8 +78,8 @@ pub struct Sea {
 struct Block {
     /// The bit is set for each cell that held a ship when the game began.
     ship_bits: u64,
-    /// The bit is set for the first cell of each ship. If 5 ships start at or before a ship's cell,
-    /// then the cell belongs to the fifth ship.
+    /// The bit is set for the first cell of each ship. Counting these bits tells which ship a shot
+    /// has hit: if 5 are set up to the shot's cell, it is the fifth ship.
     ship_start_bits: u64,
     /// The bit is set for each cell of a ship that has been hit.
     hit_bits: u64,
@@ -183,8 +183,8 @@ impl Sea {
 
         let mut ship_checksum = 0;
         for &shot in shots {
-            // The shot can only hit the ship just before `next_ship_index`. The two ships' counts
-            // are neighbours in memory, so loading one usually loads the other.
+            // The ship that the shot may hit is at `next_ship_index - 1`, which could be below 0.
+            // Loading its neighbour in memory needs no such check, and usually loads both.
             let next_ship_index = self.count_ship_starts_up_to(self.index_of(shot));
             if let Some(intact_count) = self.intact_counts.get(next_ship_index) {
                 ship_checksum ^= intact_count;

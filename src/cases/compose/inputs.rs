@@ -144,7 +144,6 @@ impl<'a> InputCollector<'a> {
             .map(|&slot| self.draw_random(slot, FIRST_ATTEMPT))
             .collect();
 
-        let has_size_flags = !self.generator.parameters().is_empty();
         for (slot, first_attempt) in slots.into_iter().zip(first_attempts) {
             let name = random_case_name(slot.size);
             let first_input = first_attempt?;
@@ -153,18 +152,24 @@ impl<'a> InputCollector<'a> {
                 // A teacher's generator that repeats itself still gives a full set. The teacher
                 // is warned about that generator elsewhere.
                 Draw::Duplicate(input) if self.is_teachers_generator() => self.add(name, input),
-                // No new input was found, so the set already has nearly every possible input. With
-                // no size flag that the teacher could widen, a smaller set is the best there is.
-                Draw::Duplicate(_) | Draw::Nothing if !has_size_flags && self.count() > 0 => {
-                    return Ok(());
-                }
-                Draw::Duplicate(_) | Draw::Nothing => bail!(
-                    "only {} could be found within these sizes; ask for --count {}, or widen a \
-                     size flag",
-                    text::count(self.count(), "different case"),
-                    self.count()
-                ),
+                // No new input was found, so the set already has nearly every possible input.
+                Draw::Duplicate(_) | Draw::Nothing => return self.accept_smaller_set(),
             }
+        }
+        Ok(())
+    }
+
+    /// Settles for fewer cases than were asked for. That is an error if there are none at all, or
+    /// if the teacher could get more by widening a size flag.
+    fn accept_smaller_set(&self) -> Result<()> {
+        let offers_size_flags = !self.generator.parameters().is_empty();
+        if offers_size_flags || self.count() == 0 {
+            bail!(
+                "only {} could be found within these sizes; ask for --count {}, or widen a size \
+                 flag",
+                text::count(self.count(), "different case"),
+                self.count()
+            );
         }
         Ok(())
     }

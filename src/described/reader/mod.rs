@@ -1,6 +1,6 @@
 //! Reads an input against its description, in which a teacher gives the input's form with fields
-//! such as `{n: int 1..9}`. The result is the choices that a generator would make to write this
-//! input, or else the constraint that the input breaks.
+//! such as `{n: int 1..9}`. The result says what the input has for each field, such as 7 for `n`.
+//! Each such value is called a choice. If the input does not fit, the result says where and why.
 //!
 //! The reader keeps its own stack of steps, since a repeat may run a million times. Wherever the
 //! input could be read in another way, it saves a copy of that stack as a fork, and it goes back to
@@ -34,7 +34,8 @@ pub fn read_input(
 
     while let Err(violation) = reader.read_to_end() {
         let failure = Failure {
-            // A violation may point back at the start of something that has already been read.
+            // The violation's offset may be the start of a list that was read to its end. How far
+            // this attempt got is then told by the reader's offset.
             progress: violation.offset.max(reader.state.offset),
             violation,
             has_other_reason: false,
@@ -86,7 +87,7 @@ impl Failure {
         }
         if !reader.is_within_work_limit() {
             // Fields with nothing between them, as in `{int 1..99}{int 1..99}`, can be split in
-            // many ways. The "sign" is any separator, such as a space.
+            // many ways. So the message asks for a separator between them.
             message += "; the search for another reading was given up, \
                         so put a sign between fields that can run together";
         }

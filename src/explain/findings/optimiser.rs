@@ -42,7 +42,8 @@ pub fn check_optimiser(
         && error.defect == Defect::UnsetMemory
     {
         findings.dependence = Some(Dependence::UnsetMemory {
-            // No run has shown that the program would pass if that memory held zeros.
+            // `unset_memory.rs` can rerun a program with its memory zeroed. No such run is made
+            // here, so no pass is claimed.
             passes_with_zeros: false,
         });
         // The error quotes nothing from the case, so it is public: the student is allowed to see
@@ -51,8 +52,8 @@ pub fn check_optimiser(
         return Ok(());
     }
 
-    // A mere difference counts as evidence only if nothing else explains it. A sanitizer's report
-    // would, and so would a graded run that a limit cut short.
+    // The two builds can also differ because of a fault that a sanitizer reports, or because a
+    // limit cut the graded run short. The optimiser is blamed only if neither happened.
     let differs_without_optimiser = has_no_sanitizer_reports
         && !probe.hit_a_limit()
         && differs_repeatably(unoptimised_build, probe, &unoptimised_outcome)?;

@@ -121,7 +121,7 @@ impl LanguageSupport for Java {
     /// texts of the program's source files.
     fn warm_start(&self, read_sources: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
         // That JVM loads the classes from the folder that the compiler wrote. A jar is not compiled
-        // here, so it has no such folder.
+        // here, so it has no such folder. It is the only kind of program with no source text.
         let is_jar = read_sources().is_empty();
         if is_jar {
             return None;
@@ -155,9 +155,8 @@ impl LanguageSupport for Java {
         Some(format!("{}.renamed/{class}.java", source.name))
     }
 
-    /// Whether the source `text` might use another file without containing that file's name. A
-    /// class need not be named after its file, so this searches `text` for the name of any class
-    /// that the other file declares.
+    /// Whether the source `text` mentions a class that the other file declares. The file's name is
+    /// no guide, since `Shapes.java` may declare `Circle`.
     fn may_use_without_naming(&self, text: &str, read_other_text: &dyn Fn() -> String) -> bool {
         TYPE_DECLARATION
             .captures_iter(&read_other_text())

@@ -113,7 +113,7 @@ impl Declaration {
             required_verdicts: parse_verdicts(self.required.as_deref().unwrap_or_default())?,
             points_range: self.score.as_ref().map(parse_score_range).transpose()?,
             message: self.message.clone(),
-            // A declaration has no key that asks for less than full points.
+            // Only the folder `partially_accepted` sets this. A declaration gives `score` instead.
             is_partial: false,
         };
         if self.expects_anything() {
@@ -151,7 +151,7 @@ fn parse_score_range(score: &Value) -> Result<(f64, f64)> {
     }
     match (as_number(&score[0]), as_number(&score[1])) {
         (Some(least), Some(greatest)) => Ok((least, greatest)),
-        // The score is neither one number nor a list of two numbers.
+        // The forms allowed are `score: 30` and `score: [20, 40]`.
         _ => bail!("`score` is neither a number nor two"),
     }
 }

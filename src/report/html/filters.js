@@ -3,7 +3,6 @@
 // Each filter has a `key` that names it in the page's address, a `title`, and its list of `students`.
 // A *program* is a student's result on one problem. A *finding* is a source line at which a program goes wrong.
 // The verdict "AC" is a pass, and "JE" means that the grader failed to judge the program.
-// `groupStudents` takes a function that lists a student's keys, and returns a map from each key to its students.
 
 import {
   causeOfFailure,
