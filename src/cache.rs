@@ -113,10 +113,8 @@ impl Cache {
         let Some(path) = self.entry_path(key) else {
             return;
         };
-        let has_written_before = self.has_grown.swap(true, Ordering::Relaxed);
-        if !has_written_before {
-            create_private_folder(files::folder_of(&path));
-        }
+        self.has_grown.store(true, Ordering::Relaxed);
+        create_private_folder(files::folder_of(&path));
 
         let entry = [checksum(key, content).as_bytes(), content].concat();
         let _ = files::write(&path, &entry);
