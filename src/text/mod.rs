@@ -14,7 +14,7 @@ pub use names::{
     base_name, first_number, have_same_first_number, id_key, same_id, split_extension,
 };
 pub use visible::{draw_character, excerpt, one_line, printable};
-pub use words::{count, format_number, list, plain_words, wrap};
+pub use words::{count, format_number, list, list_with_unnamed, plain_words, wrap};
 
 /// Compiles a regular expression that stands in fleetgrade's source, and so is known to be valid.
 pub fn regex(text: &'static str) -> regex::Regex {

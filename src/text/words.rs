@@ -10,13 +10,21 @@ pub fn count(amount: usize, noun: &str) -> String {
 
 /// Joins names with commas. A long list is cut short, and ends with words such as "and 3 more".
 pub fn list(names: impl IntoIterator<Item = impl ToString>) -> String {
+    list_with_unnamed(names, 0)
+}
+
+/// Like `list`, but "and 3 more" also counts `unnamed_count` things whose names are not known.
+pub fn list_with_unnamed(
+    names: impl IntoIterator<Item = impl ToString>,
+    unnamed_count: usize,
+) -> String {
     const MAX_SHOWN: usize = 12;
     let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
-    if names.len() <= MAX_SHOWN {
-        return names.join(", ");
+    let (shown, hidden) = names.split_at(names.len().min(MAX_SHOWN));
+    match hidden.len() + unnamed_count {
+        0 => shown.join(", "),
+        more_count => format!("{} and {more_count} more", shown.join(", ")),
     }
-    let (shown, hidden) = names.split_at(MAX_SHOWN);
-    format!("{} and {} more", shown.join(", "), hidden.len())
 }
 
 /// A mark or a limit with up to two decimals and no trailing zeros.
@@ -53,4 +61,16 @@ pub fn plain_words(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn things_without_names_are_counted_with_those_that_are_cut_off() {
+        assert_eq!(list_with_unnamed(["a", "b"], 0), "a, b");
+        assert_eq!(list_with_unnamed(["a", "b"], 3), "a, b and 3 more");
+        assert!(list_with_unnamed(1..=14, 3).ends_with("11, 12 and 5 more"));
+    }
 }

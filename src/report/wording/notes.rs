@@ -70,16 +70,10 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
         note += &format!(" with {}", short_path(helper_file));
     }
     if !choice.rivals.is_empty() {
-        let mut rival_names: Vec<String> = choice
-            .rivals
-            .iter()
-            .map(|name| short_file_name(name))
-            .collect();
-        // `text::list` cuts a long list short, and ends it with words such as "and 3 more". The
-        // programs that were too many to test have no known names, but belong in that number. So
-        // each of them is added as a blank name, at the end of the list that is cut off.
-        rival_names.extend(vec![String::new(); choice.untested_count]);
-        note += &format!(", and not {}", text::list(rival_names));
+        let rival_names = choice.rivals.iter().map(|name| short_file_name(name));
+        // If there were too many programs to test, the names of the untested ones are not known.
+        let rivals = text::list_with_unnamed(rival_names, choice.untested_count);
+        note += &format!(", and not {rivals}");
     }
     Some(note)
 }
