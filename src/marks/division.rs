@@ -278,4 +278,13 @@ mod tests {
             "first=50[0] second=50[1]"
         );
     }
+
+    #[test]
+    fn a_cases_exact_name_matches_it_even_if_the_name_looks_like_a_glob() {
+        let division = Division::Patterns {
+            weights: BTreeMap::from([("list[0]".to_owned(), 3.0)]),
+            groups: Vec::new(),
+        };
+        assert_eq!(describe_parts(&division, &["list[0]"]), "list[0]=3[0]");
+    }
 }

@@ -225,6 +225,10 @@ mod tests {
                 max_score: Some(max_score),
                 ..Override::default()
             };
+            self.override_problem(label, problem_override);
+        }
+
+        fn override_problem(&mut self, label: &str, problem_override: Override) {
             let submission_override = self.teacher_override.get_or_insert_default();
             submission_override
                 .problems
@@ -332,5 +336,37 @@ mod tests {
             ..Override::default()
         });
         assert_eq!(submission.total(), Some(40.0));
+    }
+
+    #[test]
+    fn an_adjustment_to_one_problem_reaches_the_total() {
+        let mut submission = Submission::with_shares(&[Some(1.0), Some(1.0)]);
+        let five_points_off = Override {
+            adjustment: -5.0,
+            ..Override::default()
+        };
+        submission.override_problem("a", five_points_off);
+        assert_eq!(submission.total(), Some(95.0));
+    }
+
+    #[test]
+    fn a_comment_on_one_problem_leaves_the_total_as_it_was() {
+        let two_thirds = Some(2.0 / 3.0);
+        let mut submission = Submission::with_shares(&[two_thirds, two_thirds]);
+        let comment = Override {
+            comment: "Well laid out".into(),
+            ..Override::default()
+        };
+        submission.override_problem("a", comment);
+        // Starting from the problem's rounded mark of 33.33 would give 66.66.
+        assert_eq!(submission.total(), Some(66.67));
+    }
+
+    #[test]
+    fn a_score_for_a_problem_that_is_worth_nothing_leaves_the_total_as_it_was() {
+        let mut submission = Submission::with_shares(&[Some(0.8), Some(0.0)]);
+        submission.points = vec![1.0, 0.0];
+        submission.give_full_marks("b", 0.0);
+        assert_eq!(submission.total(), Some(80.0));
     }
 }

@@ -326,4 +326,138 @@ mod tests {
         };
         assert!(adjustment.clone().merge_teammate(&adjustment).is_err());
     }
+
+    #[test]
+    fn a_first_computed_mark_outdates_a_score_for_an_unjudged_program() {
+        let score_for_unjudged = Override {
+            replaced_mark: Some(ReplacedMark {
+                computed_score: None,
+                max_score: 10.0,
+            }),
+            ..score_out_of(8.0, 10.0)
+        };
+        assert!(!score_for_unjudged.is_outdated(None, 10.0));
+        assert!(score_for_unjudged.is_outdated(Some(5.0), 10.0));
+    }
+
+    #[test]
+    fn a_score_is_not_outdated_once_its_problem_is_worth_nothing() {
+        let computed_score = Some(0.0);
+        let max_score = 0.0;
+        assert!(!score_replacing_two_thirds().is_outdated(computed_score, max_score));
+    }
+
+    fn score_out_of(score: f64, max_score: f64) -> Override {
+        Override {
+            score: Some(score),
+            max_score: Some(max_score),
+            ..Override::default()
+        }
+    }
+
+    fn adjustment_out_of(adjustment: f64, max_score: f64) -> Override {
+        Override {
+            adjustment,
+            max_score: Some(max_score),
+            ..Override::default()
+        }
+    }
+
+    #[test]
+    fn two_markers_may_give_the_same_score() {
+        let mut merged = score_out_of(8.0, 10.0);
+        merged.merge(&score_out_of(8.0, 10.0)).unwrap();
+        assert_eq!(merged.score, Some(8.0));
+    }
+
+    #[test]
+    fn a_score_is_not_rounded_while_its_scale_stays_the_same() {
+        let score = score_out_of(7.125, 10.0);
+        assert_eq!(score.scaled_to(10.0), score);
+    }
+
+    #[test]
+    fn only_a_score_that_is_given_again_remembers_the_mark_that_it_replaced() {
+        let earlier = Override {
+            max_score: Some(10.0),
+            ..score_replacing_two_thirds()
+        };
+
+        let mut same_score = score_out_of(8.0, 10.0);
+        same_score.inherit_history(&earlier);
+        assert_eq!(same_score.replaced_mark, earlier.replaced_mark);
+
+        let mut new_score = score_out_of(9.0, 10.0);
+        new_score.inherit_history(&earlier);
+        assert_eq!(new_score.replaced_mark, None);
+    }
+
+    /// The earlier scale that `later` remembers, which the teacher is then warned about.
+    fn remembered_scale(earlier: Override, mut later: Override) -> Option<f64> {
+        later.inherit_history(&earlier);
+        later.earlier_max_score
+    }
+
+    #[test]
+    fn the_same_adjustment_on_a_new_scale_remembers_its_first_scale() {
+        let earlier = adjustment_out_of(-1.0, 10.0);
+        let later = adjustment_out_of(-1.0, 100.0);
+        assert_eq!(remembered_scale(earlier, later), Some(10.0));
+    }
+
+    #[test]
+    fn a_score_that_the_teacher_converted_remembers_no_scale() {
+        let earlier = score_out_of(8.0, 10.0);
+        let later = score_out_of(80.0, 100.0);
+        assert_eq!(remembered_scale(earlier, later), None);
+    }
+
+    #[test]
+    fn an_adjustment_that_the_teacher_converted_remembers_no_scale() {
+        let earlier = adjustment_out_of(-1.0, 10.0);
+        let later = adjustment_out_of(-10.0, 100.0);
+        assert_eq!(remembered_scale(earlier, later), None);
+    }
+
+    #[test]
+    fn a_score_of_zero_remembers_no_scale() {
+        let earlier = score_out_of(0.0, 10.0);
+        let later = score_out_of(0.0, 100.0);
+        assert_eq!(remembered_scale(earlier, later), None);
+    }
+
+    fn override_with_every_decision() -> Override {
+        Override {
+            score: Some(8.0),
+            adjustment: -1.0,
+            due: Some("2026-03-05".parse().unwrap()),
+            handed_in: Some("2026-03-04 09:00".parse().unwrap()),
+            waives_late_penalty: true,
+            ..Override::default()
+        }
+    }
+
+    #[test]
+    fn an_override_includes_an_earlier_one_that_said_the_same_or_less() {
+        let later = override_with_every_decision();
+        assert!(later.includes(&override_with_every_decision()));
+        assert!(later.includes(&Override::default()));
+    }
+
+    #[test]
+    fn an_override_that_drops_any_decision_does_not_include_the_earlier_one() {
+        let earlier = override_with_every_decision();
+        let includes_earlier_after = |change: fn(&mut Override)| {
+            let mut later = earlier.clone();
+            change(&mut later);
+            later.includes(&earlier)
+        };
+        assert!(!includes_earlier_after(|later| later.score = None));
+        assert!(!includes_earlier_after(|later| later.adjustment = 0.0));
+        assert!(!includes_earlier_after(|later| later.due = None));
+        assert!(!includes_earlier_after(|later| later.handed_in = None));
+        assert!(!includes_earlier_after(
+            |later| later.waives_late_penalty = false
+        ));
+    }
 }

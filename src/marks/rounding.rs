@@ -15,3 +15,14 @@ pub fn rescale(points: f64, old_max_score: f64, new_max_score: f64) -> f64 {
         0.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mark_out_of_zero_is_zero_on_any_scale() {
+        let old_max_score = 0.0;
+        assert_eq!(rescale(0.0, old_max_score, 100.0), 0.0);
+    }
+}

@@ -255,4 +255,40 @@ mod tests {
     fn a_submission_without_a_flag_or_a_time_is_on_time() {
         assert_certain_penalty(lateness(not_flagged(None), &Override::default()), 0.0);
     }
+
+    #[test]
+    fn a_flag_with_an_extension_is_in_doubt_even_without_a_daily_penalty() {
+        let scheme = Scheme {
+            late_penalty: 5.0,
+            ..Scheme::default()
+        };
+        let platform_flags_lateness = true;
+        let extension = extension_to_march_3();
+        let lateness = scheme.lateness(
+            flagged_late(None),
+            Some(&extension),
+            platform_flags_lateness,
+        );
+        assert!(lateness.is_in_doubt);
+    }
+
+    #[test]
+    fn a_flag_with_an_extension_is_not_in_doubt_if_lateness_costs_nothing() {
+        let scheme = Scheme::default();
+        let platform_flags_lateness = true;
+        let extension = extension_to_march_3();
+        let lateness = scheme.lateness(
+            flagged_late(None),
+            Some(&extension),
+            platform_flags_lateness,
+        );
+        assert_certain_penalty(lateness, 0.0);
+    }
+
+    #[test]
+    fn an_unknown_time_is_not_in_doubt_if_lateness_costs_nothing() {
+        let platform_flags_lateness = false;
+        let lateness = Scheme::default().lateness(not_flagged(None), None, platform_flags_lateness);
+        assert_certain_penalty(lateness, 0.0);
+    }
 }

@@ -211,6 +211,32 @@ mod tests {
         assert_eq!(mark_out_of_100(&weighting, &parts, &cases), 90.0);
     }
 
+    /// How many parts the feedback lists with their points.
+    fn listed_part_count(parts: &[Part], cases: &[CaseResult]) -> usize {
+        Weighting::default().earnings(parts, cases).parts.len()
+    }
+
+    #[test]
+    fn a_group_is_listed_even_if_it_is_worth_one_point() {
+        let parts = [part(1.0, &[0, 1])];
+        assert_eq!(listed_part_count(&parts, &case_results(&[Ac, Wa])), 1);
+    }
+
+    #[test]
+    fn parts_of_one_point_are_listed_if_one_depends_on_another() {
+        let mut parts = [part(1.0, &[0]), part(1.0, &[1])];
+        parts[1].prerequisite_cases = vec![0];
+        assert_eq!(listed_part_count(&parts, &case_results(&[Wa, Ac])), 2);
+    }
+
+    #[test]
+    fn parts_of_one_point_are_listed_if_a_checker_scored_a_case() {
+        let parts = [part(1.0, &[0]), part(1.0, &[1])];
+        let mut cases = case_results(&[Ac, Ac]);
+        cases[0].score = Some(CaseScore::Share(0.5));
+        assert_eq!(listed_part_count(&parts, &cases), 2);
+    }
+
     const CASE_COUNT: usize = 5;
 
     fn any_part() -> impl Strategy<Value = Part> {

@@ -143,3 +143,111 @@ fn has_same_owner_and_time(row: &Row, saved_row: &Row, worksheet: &StudentsInShe
     owner_with_origin(row, worksheet) == owner_with_origin(saved_row, worksheet)
         && row.arrival == saved_row.arrival
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::log::SilentLog;
+    use crate::results::examples::graded;
+    use crate::sheet::Sheet;
+    use crate::submission::Layout;
+
+    const NO_AMENDMENT: Amendment = Amendment {
+        late_terms: LateTerms {
+            due: None,
+            penalty: None,
+            per_day: None,
+        },
+        reveals_hidden_cases: false,
+        gradebook_students: None,
+        overrides: None,
+    };
+
+    fn amend_with_gradebook(saved: &Results, csv: &str) -> Option<Results> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), csv).unwrap();
+        let students = StudentsInSheet::from_sheet(&Sheet::read(file.path()).unwrap());
+        let amendment = Amendment {
+            gradebook_students: Some(&students),
+            ..NO_AMENDMENT
+        };
+        amendment.apply_to(saved, &SilentLog).unwrap()
+    }
+
+    fn amend_with_worksheet(saved: &Results, rows: &[&str]) -> Option<Results> {
+        let header = "Identifier,Full name,Group,Last modified (submission)";
+        amend_with_gradebook(saved, &format!("{header}\n{}\n", rows.join("\n")))
+    }
+
+    /// The results of a download from Moodle with one submission, by the team `Reds`.
+    fn team_without_members() -> Results {
+        let mut results = graded(&["7 AC AC"]);
+        let origin = &mut results.rows[0].owner.origin;
+        origin.layout = Layout::Moodle;
+        origin.name = Some("Reds".into());
+        results
+    }
+
+    /// The same results, after a worksheet has put `s01` and `s02` in the team.
+    fn team_of_two() -> Results {
+        let rows = ["Participant 1,s01,Reds,", "Participant 2,s02,Reds,"];
+        amend_with_worksheet(&team_without_members(), &rows).unwrap()
+    }
+
+    fn member_names(results: &Results) -> Vec<&str> {
+        let members = results.rows[0].owner.members();
+        members.iter().map(|member| member.name.as_str()).collect()
+    }
+
+    #[test]
+    fn a_new_late_penalty_alone_amends_the_results() {
+        let mut amendment = NO_AMENDMENT;
+        amendment.late_terms.penalty = Some(10.0);
+        let amended = amendment
+            .apply_to(&graded(&["s01 AC AC"]), &SilentLog)
+            .unwrap();
+        assert_eq!(amended.unwrap().terms.scheme.late_penalty, 10.0);
+    }
+
+    #[test]
+    fn a_gradebook_that_is_not_moodles_changes_nothing() {
+        let gradebook = "Username,Lab [Total Pts: 100]\ns01,\n";
+        assert!(amend_with_gradebook(&graded(&["s01 AC AC"]), gradebook).is_none());
+    }
+
+    #[test]
+    fn a_worksheet_gives_a_team_its_members() {
+        assert_eq!(member_names(&team_of_two()), ["s01", "s02"]);
+    }
+
+    #[test]
+    fn the_same_worksheet_in_another_order_changes_nothing() {
+        let rows = ["Participant 2,s02,Reds,", "Participant 1,s01,Reds,"];
+        assert!(amend_with_worksheet(&team_of_two(), &rows).is_none());
+    }
+
+    #[test]
+    fn a_worksheet_that_names_no_teams_leaves_the_members_in_their_team() {
+        let rows = ["Participant 1,s01,,", "Participant 2,s02,,"];
+        let amended = amend_with_worksheet(&team_of_two(), &rows).unwrap();
+        assert_eq!(member_names(&amended), ["s01", "s02"]);
+    }
+
+    #[test]
+    fn a_member_whose_number_is_now_somebody_elses_is_removed() {
+        let rows = ["Participant 1,s01,,", "Participant 2,s03,,"];
+        let amended = amend_with_worksheet(&team_of_two(), &rows).unwrap();
+        assert_eq!(member_names(&amended), ["s01"]);
+    }
+
+    #[test]
+    fn a_worksheet_that_adds_only_a_time_amends_the_results() {
+        let rows = [
+            "Participant 1,s01,Reds,2026-03-02 09:00",
+            "Participant 2,s02,Reds,2026-03-02 09:00",
+        ];
+        let amended = amend_with_worksheet(&team_of_two(), &rows).unwrap();
+        let handed_in = "2026-03-02 09:00".parse().unwrap();
+        assert_eq!(amended.rows[0].arrival.handed_in, Some(handed_in));
+    }
+}

@@ -110,4 +110,15 @@ mod tests {
             "3 marks changed:\n  s01: 50 -> 100\n  s03: no row -> no mark\n  s02: 100 -> no row"
         );
     }
+
+    #[test]
+    fn the_same_mark_from_other_cases_is_no_change() {
+        let earlier = graded(&["s01 AC WA"]);
+        let later = graded(&["s01 WA AC"]);
+        let message = describe_changed_marks(
+            &MarkedResults::without_doubts(&earlier),
+            &MarkedResults::without_doubts(&later),
+        );
+        assert_eq!(message, "no mark changed");
+    }
 }

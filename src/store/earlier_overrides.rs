@@ -122,3 +122,89 @@ fn members_who_left_or_joined(earlier: &Owner, present: &Owner) -> Vec<String> {
         .map(|person| printable_id(person.id()))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::results::examples::graded;
+    use crate::submission::Person;
+
+    #[derive(Default)]
+    struct WarningLog {
+        warnings: RefCell<Vec<String>>,
+    }
+
+    impl Log for WarningLog {
+        fn note(&self, _: &str) {}
+
+        fn warn(&self, message: &str) {
+            self.warnings.borrow_mut().push(message.to_owned());
+        }
+    }
+
+    fn owner_with_members(id: &str, member_ids: &[&str]) -> Owner {
+        let mut owner = Owner::with_id(id);
+        for &member_id in member_ids {
+            owner.origin.members.push(Person {
+                ids: vec![member_id.to_owned()],
+                ..Person::default()
+            });
+        }
+        owner
+    }
+
+    fn warnings_about_change(earlier: &Owner, present: &Owner) -> Vec<String> {
+        let log = WarningLog::default();
+        warn_if_owner_changed(earlier, present, &log);
+        log.warnings.into_inner()
+    }
+
+    #[test]
+    fn a_score_that_contradicts_a_new_teammates_is_kept_apart_with_a_warning() {
+        let override_with_score = |score| Override {
+            score: Some(score),
+            ..Override::default()
+        };
+        let (first_student, first_score) = (Owner::with_id("s01"), override_with_score(80.0));
+        let (second_student, second_score) = (Owner::with_id("s02"), override_with_score(60.0));
+        let mut overrides = EarlierOverrides::default();
+        overrides.add(&first_student, "reds", &first_score);
+        overrides.add(&second_student, "reds", &second_score);
+
+        let mut builder = ResultsBuilder::new(graded(&["reds AC AC"]));
+        let log = WarningLog::default();
+        overrides.apply(&mut builder, &log);
+
+        assert_eq!(builder.results.overrides["reds"], first_score);
+        assert_eq!(builder.results.overrides["s02"], second_score);
+        let warnings = log.warnings.into_inner().join("\n");
+        assert!(warnings.contains("the override for s02 contradicts another one"));
+    }
+
+    #[test]
+    fn an_override_for_the_same_student_or_team_brings_no_warning() {
+        let student = Owner::with_id("s01");
+        assert!(warnings_about_change(&student, &student).is_empty());
+
+        let team = owner_with_members("reds", &["s01", "s02"]);
+        assert!(warnings_about_change(&team, &team).is_empty());
+    }
+
+    #[test]
+    fn an_override_for_a_student_who_now_uploads_for_a_team_brings_one_warning() {
+        let student = owner_with_members("s01", &["s01"]);
+        let team = owner_with_members("s01", &["s01", "s02"]);
+        assert_eq!(
+            warnings_about_change(&student, &team),
+            ["the override for s01 now changes all of s01, a team of 2: s01, s02"]
+        );
+    }
+
+    #[test]
+    fn nobody_is_said_to_have_left_a_team_whose_members_are_now_unknown() {
+        let team = owner_with_members("reds", &["s01", "s02"]);
+        assert!(warnings_about_change(&team, &Owner::with_id("reds")).is_empty());
+    }
+}

@@ -209,3 +209,67 @@ fn warning_about_id(id: &str, owner: &Owner, all_owners: &[&Owner]) -> Option<St
     }
     Some(warning)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::log::SilentLog;
+    use crate::problem::ProblemLabel;
+    use crate::results::examples::terms_with_cases;
+    use crate::submission::Person;
+
+    fn owner_with_members(id: &str, member_ids: &[&str]) -> Owner {
+        let mut owner = Owner::with_id(id);
+        for &member_id in member_ids {
+            owner.origin.members.push(Person {
+                ids: vec![member_id.to_owned()],
+                ..Person::default()
+            });
+        }
+        owner
+    }
+
+    #[test]
+    fn two_rows_that_give_one_student_different_deadlines_are_refused() {
+        let mut terms = terms_with_cases("a b");
+        terms.problems[0].label = ProblemLabel::named("sum");
+        let extension = |problem: &str, due: &str| OverrideRow {
+            id: "s01".into(),
+            problem: problem.into(),
+            location: "mine.csv".into(),
+            file_index: 0,
+            teacher_override: Override {
+                due: Some(due.parse().unwrap()),
+                ..Override::default()
+            },
+        };
+        let rows = [extension("", "2026-03-03"), extension("sum", "2026-03-05")];
+
+        let student = Owner::with_id("s01");
+        let error = match_overrides(&rows, &[&student], &terms, &SilentLog).unwrap_err();
+        assert!(format!("{error:#}").contains("another `due`"));
+    }
+
+    #[test]
+    fn an_id_that_means_one_student_brings_no_warning() {
+        let student = Owner::with_id("s01");
+        assert_eq!(warning_about_id("s01", &student, &[&student]), None);
+    }
+
+    #[test]
+    fn the_id_of_a_member_brings_a_warning_that_names_the_whole_team() {
+        let team = owner_with_members("reds", &["s01", "s02"]);
+        assert_eq!(
+            warning_about_id("s01", &team, &[&team]).unwrap(),
+            "the override for s01 changes all of reds, a team of 2: s01, s02"
+        );
+    }
+
+    #[test]
+    fn a_submissions_id_that_is_also_another_students_number_brings_a_warning() {
+        let owner = owner_with_members("107", &["s01"]);
+        let other_owner = owner_with_members("108", &["107"]);
+        let warning = warning_about_id("107", &owner, &[&owner, &other_owner]).unwrap();
+        assert!(warning.contains("That number is also another student's"));
+    }
+}
