@@ -6,7 +6,10 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Comparison, Difference, IcpcRule, JutgeRule, SIDE_WIDTH, fingerprint};
+use super::{
+    Comparison, Difference, IcpcRule, JutgeRule, Pattern, SIDE_WIDTH, find_answer_inside,
+    fingerprint,
+};
 use crate::text::BOM;
 use crate::verdict::Verdict::{self, Ac, Pe, Wa};
 
@@ -31,6 +34,16 @@ fn jutge_elastic() -> Comparison {
     })
 }
 
+/// Jutge's comparison for lists such as `{1,2}`, which have `separator` between them. Both the
+/// lists and the numbers in a list may be reordered.
+fn jutge_doubly_elastic(separator: &str) -> Comparison {
+    Comparison::Jutge(JutgeRule::DoublyElastic {
+        separators: [separator.into(), ",".into()],
+        brackets: ["{".into(), "}".into()],
+        spacing_verdict: Pe,
+    })
+}
+
 /// The comparison that accepts an output which ends with the answer. It must know the `answers` to
 /// all cases, so that it can reject `not prime` where `prime` is expected.
 fn ending(answers: &[&str]) -> Comparison {
@@ -41,6 +54,69 @@ fn ending(answers: &[&str]) -> Comparison {
     let answer_bytes: Vec<&[u8]> = answers.iter().map(|answer| answer.as_bytes()).collect();
     comparison.set_all_answers(&answer_bytes);
     comparison
+}
+
+#[test]
+fn a_byte_order_mark_matters_only_to_the_exact_comparison() {
+    let tokens = Comparison::Tokens { tolerance: None };
+    let output = "\u{FEFF}12\n";
+    assert_eq!(verdict(&Comparison::LINES, "12\n", output), Ac);
+    assert_eq!(verdict(&tokens, "12\n", output), Ac);
+    assert_ne!(verdict(&Comparison::Exact, "12\n", output), Ac);
+}
+
+#[test]
+fn the_answer_in_latin_1_is_accepted_unless_bytes_are_compared() {
+    let expected = "un café crème\n".as_bytes();
+    let right_output = b"un caf\xE9 cr\xE8me\n";
+    let wrong_output = b"un caf\xE9 cr\xE9me\n";
+    assert!(Comparison::LINES.check(expected, right_output).is_none());
+    assert!(Comparison::LINES.check(expected, wrong_output).is_some());
+    assert!(Comparison::Exact.check(expected, right_output).is_some());
+}
+
+#[test]
+fn a_tolerance_allows_other_ways_to_write_a_decimal_number() {
+    let comparison = Comparison::Tokens {
+        tolerance: Some(0.001),
+    };
+    assert_eq!(verdict(&comparison, "0.5", ".5"), Ac);
+    assert_eq!(verdict(&comparison, "1e-2", "0.0101"), Ac);
+}
+
+#[test]
+fn among_other_characters_only_a_decimal_number_gets_the_tolerance() {
+    let comparison = Comparison::Tokens {
+        tolerance: Some(0.001),
+    };
+    assert_eq!(verdict(&comparison, "(1,0.5)", "(1,0.5001)"), Ac);
+    assert_eq!(verdict(&comparison, "id007", "id7"), Wa);
+}
+
+#[test]
+fn numbers_rejects_an_output_that_stops_early() {
+    let comparison = Comparison::Numbers { tolerance: None };
+    assert_eq!(verdict(&comparison, "3 4\n", "First: 3\n"), Wa);
+    assert_eq!(verdict(&comparison, "3 4\n", ""), Wa);
+}
+
+#[test]
+fn a_zero_at_the_end_of_an_exponent_counts() {
+    let comparison = Comparison::Numbers { tolerance: None };
+    assert_eq!(verdict(&comparison, "1.5e10", "1.5e1"), Wa);
+    assert_eq!(verdict(&comparison, "1.5E10", "1.5E1"), Wa);
+}
+
+#[test]
+fn a_pattern_without_groups_extracts_its_whole_matches() {
+    let pattern = Pattern::try_from(r"x=\d+".to_owned()).unwrap();
+    assert_eq!(pattern.extract_matches(b"x=1, y=5, x=2"), b"x=1\nx=2\n");
+}
+
+#[test]
+fn a_group_that_captures_nothing_extracts_no_line() {
+    let pattern = Pattern::try_from(r"x=(\d*)".to_owned()).unwrap();
+    assert_eq!(pattern.extract_matches(b"x=1, x=, x=2"), b"1\n2\n");
 }
 
 #[test]
@@ -86,17 +162,33 @@ fn jutges_elastic_checker_allows_any_order() {
 
 #[test]
 fn jutges_doubly_elastic_checker_allows_any_order_at_both_levels() {
-    // The output is a list of lists. Both the lines and the numbers in a line may be reordered.
-    let comparison = Comparison::Jutge(JutgeRule::DoublyElastic {
-        separators: ["\n".into(), ",".into()],
-        brackets: ["{".into(), "}".into()],
-        spacing_verdict: Pe,
-    });
+    let comparison = jutge_doubly_elastic("\n");
     let expected = "{1,2}\n{3}\n";
     assert_eq!(verdict(&comparison, expected, "{3}\n{2,1}\n"), Ac);
     assert_eq!(verdict(&comparison, expected, "{3}\n\n{2,1}\n"), Pe);
     assert_eq!(verdict(&comparison, expected, "{1}\n{2,3}\n"), Wa);
     assert_eq!(verdict(&comparison, expected, "1,2\n{3}\n"), Wa);
+}
+
+#[test]
+fn jutges_doubly_elastic_checker_notices_a_line_ending_that_has_moved() {
+    let comparison = jutge_doubly_elastic("\n");
+    assert_eq!(verdict(&comparison, "{1,2}\n{3}\n", "{1,2}\n\n{3}"), Pe);
+}
+
+#[test]
+fn jutges_doubly_elastic_checker_reads_a_blank_text_as_no_lists() {
+    let comparison = jutge_doubly_elastic("\n");
+    assert_eq!(verdict(&comparison, "", "\n"), Pe);
+    assert_eq!(verdict(&comparison, "", "{}\n"), Wa);
+}
+
+#[test]
+fn jutges_doubly_elastic_checker_can_separate_lists_by_blank_lines() {
+    let comparison = jutge_doubly_elastic("\n\n");
+    let expected = "{1,2}\n\n{3}\n";
+    assert_eq!(verdict(&comparison, expected, "{3}\n\n{2,1}\n"), Ac);
+    assert_eq!(verdict(&comparison, expected, "{3}\n\n\n{2,1}\n"), Pe);
 }
 
 #[test]
@@ -106,9 +198,20 @@ fn jutges_epsilon_checker_needs_one_close_number_on_each_line() {
         relative: false,
     });
     assert_eq!(verdict(&epsilon, "1.00\n2\n", "1.01\n2.005\n"), Ac);
-    for actual in ["1.02\n2\n", "nan\n2\n", "1.00 2\n", "1.00\n"] {
+    for actual in ["1.02\n2\n", "nan\n2\n", "1.00 2\n", "1.00 2\n2\n", "1.00\n"] {
         assert_eq!(verdict(&epsilon, "1.00\n2\n", actual), Wa, "{actual:?}");
     }
+}
+
+#[test]
+fn jutges_relative_epsilon_grows_with_the_answer() {
+    let epsilon = Comparison::Jutge(JutgeRule::Epsilon {
+        epsilon: 0.01,
+        relative: true,
+    });
+    assert_eq!(verdict(&epsilon, "1000\n", "1005\n"), Ac);
+    assert_eq!(verdict(&epsilon, "1000\n", "1100\n"), Wa);
+    assert_eq!(verdict(&epsilon, "0.001\n", "0.002\n"), Wa);
 }
 
 #[test]
@@ -127,6 +230,14 @@ fn icpc_flags_make_letter_case_and_spacing_count() {
 }
 
 #[test]
+fn icpc_rejects_a_wrong_token_even_if_the_spacing_is_right() {
+    assert_eq!(
+        verdict(&icpc("space_change_sensitive"), "a b\n", "a c\n"),
+        Wa
+    );
+}
+
+#[test]
 fn an_icpc_tolerance_is_also_relative_unless_it_is_called_absolute() {
     // The numbers differ by 1, which is a relative error of only 1e-9.
     let absolute_or_relative = icpc("float_tolerance 1e-6");
@@ -140,6 +251,13 @@ fn an_icpc_tolerance_is_also_relative_unless_it_is_called_absolute() {
 }
 
 #[test]
+fn an_icpc_tolerance_can_be_only_relative() {
+    let relative = icpc("float_relative_tolerance 0.01");
+    assert_eq!(verdict(&relative, "1000", "1005"), Ac);
+    assert_eq!(verdict(&relative, "0.001", "0.002"), Wa);
+}
+
+#[test]
 fn an_icpc_tolerance_needs_a_number() {
     assert!(IcpcRule::from_flags(&["float_tolerance".into()]).is_err());
 }
@@ -150,6 +268,7 @@ fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
     for (expected, actual, right_verdict) in [
         ("prime", "7 is prime.", Ac),
         ("prime", "7 is not prime", Wa),
+        ("not prime", "8 is not prime", Ac),
         // A program must not pass by printing several answers. But a prompt may mention them.
         ("no", "yes no", Wa),
         ("no", "Again (no/yes)? no", Ac),
@@ -159,6 +278,9 @@ fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
         // `not` and `prime` are on different lines here, so they do not form `not prime`.
         ("prime", "I say if it is prime or not\nprime", Ac),
         ("no", "yes\nno", Wa),
+        ("no", "Welcome\nyes\nno", Wa),
+        // The right answer twice is not two different answers.
+        ("no", "no no", Ac),
         ("A+", "Grade: A+", Ac),
         ("A+", "Grade: A-", Wa),
         ("A", "Grade: A+", Wa),
@@ -173,6 +295,122 @@ fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
             "{actual}"
         );
     }
+}
+
+#[test]
+fn a_number_from_the_input_may_come_before_the_answer() {
+    let comparison = ending(&["3", "9"]);
+    assert!(
+        comparison
+            .check_with_input(b"3\n", b"9\n", b"3 9\n")
+            .is_none()
+    );
+    assert!(
+        comparison
+            .check_with_input(b"-3\n", b"9\n", b"3 9\n")
+            .is_some()
+    );
+}
+
+#[test]
+fn an_output_of_only_a_prompt_ends_with_an_empty_answer() {
+    assert_eq!(verdict(&ending(&["", "2 3"]), "", "Enter a number: "), Ac);
+}
+
+#[test]
+fn an_answer_is_found_among_other_words_only_if_all_of_it_is_there() {
+    assert!(find_answer_inside(b"3 4", b"They are 3 and 4").is_some());
+    assert!(find_answer_inside(b"3 4", b"They are 3 and 5").is_none());
+    assert!(find_answer_inside(b"", b"They are 3 and 4").is_none());
+}
+
+#[test]
+fn only_a_comparison_that_suits_the_answer_and_accepts_the_output_is_suggested() {
+    for (expected, actual, suggests_ending, suggests_numbers) in [
+        ("12", "The sum is 12", true, true),
+        ("12", "The sum is 12, I think", false, true),
+        ("12", "Enter 2 numbers: 12", true, false),
+        // `numbers` would accept `NO 3` as well.
+        ("YES 3", "Answer: YES 3", true, false),
+        ("A+", "Grade: A+", true, false),
+    ] {
+        let suggested = find_answer_inside(expected.as_bytes(), actual.as_bytes()).unwrap();
+        assert_eq!(suggested.ending, suggests_ending, "{actual}");
+        assert_eq!(suggested.numbers, suggests_numbers, "{actual}");
+    }
+}
+
+fn exact_difference(expected: &str, actual: &str) -> Difference {
+    let no_input = b"";
+    let (_verdict, difference) = Comparison::Exact
+        .difference(no_input, expected.as_bytes(), actual.as_bytes())
+        .unwrap();
+    difference
+}
+
+/// Writes each row as the answer's line, then `=` or `!=`, and then the output's line.
+fn describe_rows(difference: &Difference) -> Vec<String> {
+    let mut descriptions = Vec::new();
+    for row in &difference.rows {
+        let [expected, actual] = [&row.expected, &row.actual]
+            .map(|side| side.as_ref().map_or("(none)", |(_number, line)| line));
+        let sign = if row.differs { "!=" } else { "=" };
+        descriptions.push(format!("{expected} {sign} {actual}"));
+    }
+    descriptions
+}
+
+#[test]
+fn a_missing_line_is_shown_beside_a_blank() {
+    let difference = exact_difference("a\nb\nc\n", "b\nc\n");
+    assert_eq!(
+        describe_rows(&difference),
+        ["a != (none)", "b = b", "c = c"]
+    );
+}
+
+#[test]
+fn lines_stay_in_their_places_if_moving_them_explains_no_more() {
+    let difference = exact_difference("a\nb\n", "b\na\n");
+    assert_eq!(describe_rows(&difference), ["a != b", "b != a"]);
+}
+
+#[test]
+fn a_wrong_line_ending_is_drawn_and_marked_on_the_first_line_that_has_it() {
+    let difference = exact_difference("a\nb\n", "a\r\nb\r\n");
+    assert_eq!(describe_rows(&difference), ["a↵ != a\\r↵", "b = b"]);
+}
+
+#[test]
+fn two_lines_are_shown_above_a_difference() {
+    let difference = exact_difference("a\nb\nc\nd\n", "a\nb\nc\nx\n");
+    assert_eq!(describe_rows(&difference), ["b = b", "c = c", "d != x"]);
+}
+
+#[test]
+fn a_line_is_scrolled_only_if_its_difference_is_far_to_the_right() {
+    for (common_start, drawn_output, caret_column) in [
+        ("abcdefghijklmnop", "abcdefghijklmnop2", 16),
+        ("abcdefghijklmnopqrstuvwxyz", "…opqrstuvwxyz2", 13),
+        // Each `·` has two bytes, which are never parted.
+        ("····ab", "…\\u{B7}ab2", 9),
+    ] {
+        let difference = exact_difference(&format!("{common_start}1"), &format!("{common_start}2"));
+        assert_eq!(difference.differing_line().actual.unwrap(), drawn_output);
+        assert_eq!(difference.caret, (0, caret_column), "{common_start}");
+    }
+}
+
+#[test]
+fn a_summary_names_the_character_if_the_word_is_too_long_to_quote() {
+    assert_eq!(
+        exact_difference("ab1", "ab2").summary,
+        "expected `ab1`, got `ab2`"
+    );
+
+    let long_start = "x".repeat(30);
+    let difference = exact_difference(&format!("{long_start}1"), &format!("{long_start}2"));
+    assert_eq!(difference.summary, "expected '1', got '2'");
 }
 
 /// Random text that is mostly awkward fragments, with some stray bytes and long words.

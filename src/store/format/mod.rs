@@ -10,6 +10,8 @@ mod json;
 mod read;
 mod row;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use document::{StoredResults, StoredSettings};
