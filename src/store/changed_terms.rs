@@ -165,7 +165,8 @@ fn value_text(value: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::examples::graded;
+    use crate::problem::{ExitCode, ProblemLabel};
+    use crate::results::examples::{graded, terms_with_cases};
 
     #[test]
     fn every_setting_that_differs_is_named_by_its_flag() {
@@ -182,6 +183,93 @@ mod tests {
                 "the earlier marks had --output-limit none, and these have 0.5",
                 "the earlier marks had --roster, and these have not",
             ]
+        );
+    }
+
+    /// An assignment of problems with these names. Each problem has a case of its own.
+    fn assignment(names: &[&str]) -> Terms {
+        let mut terms = Terms::default();
+        for name in names {
+            let mut problem = terms_with_cases(name).problems.remove(0);
+            problem.label = ProblemLabel::named(name);
+            terms.problems.push(problem);
+        }
+        terms
+    }
+
+    #[test]
+    fn a_change_to_one_problem_names_that_problem() {
+        let earlier = assignment(&["ex1", "ex2"]);
+        let mut later = earlier.clone();
+        later.problems[1].basis.conditions.run_all = true;
+        assert_eq!(
+            warnings_about_changed_terms(&earlier, &later),
+            ["ex2: these marks have --run-all, and the earlier ones had not"]
+        );
+    }
+
+    #[test]
+    fn a_change_to_every_problem_gets_one_warning() {
+        let earlier = assignment(&["ex1", "ex2"]);
+        let mut later = earlier.clone();
+        later.scheme.max_score = 10.0;
+        assert_eq!(
+            warnings_about_changed_terms(&earlier, &later),
+            ["the earlier marks had --max-score 100, and these have 10"]
+        );
+    }
+
+    #[test]
+    fn other_problems_or_other_points_get_a_warning() {
+        let earlier = assignment(&["ex1", "ex2"]);
+        let with_fewer_problems = assignment(&["ex1"]);
+        let with_more_problems = assignment(&["ex1", "ex2", "ex3"]);
+        let mut with_other_points = earlier.clone();
+        with_other_points.problems[1].points = 2.0;
+        for later in [with_fewer_problems, with_more_problems, with_other_points] {
+            assert_eq!(
+                warnings_about_changed_terms(&earlier, &later),
+                ["the earlier marks had other problems, or other points for them"]
+            );
+        }
+    }
+
+    fn with_recipe(hash: &str) -> Terms {
+        let mut terms = terms_with_cases("a");
+        terms.problems[0].basis.conditions.recipe_hash = Some(hash.to_owned());
+        terms
+    }
+
+    #[test]
+    fn another_recipe_gets_a_warning_only_if_the_earlier_recipe_was_recorded() {
+        let later = with_recipe("new");
+        let warnings = warnings_about_changed_terms(&with_recipe("old"), &later);
+        assert_eq!(warnings.len(), 1);
+        assert!(warnings[0].contains("what is handed in and built"));
+
+        let without_recipe = terms_with_cases("a");
+        assert!(warnings_about_changed_terms(&without_recipe, &later).is_empty());
+    }
+
+    #[test]
+    fn other_rules_get_one_warning_though_they_change_the_recipe_too() {
+        let mut later = with_recipe("new");
+        later.problems[0].basis.conditions.coursework_hash = Some("new".to_owned());
+        assert_eq!(
+            warnings_about_changed_terms(&with_recipe("old"), &later),
+            ["the earlier marks had other rules, provided files or commands"]
+        );
+    }
+
+    #[test]
+    fn the_exit_code_is_named_as_a_setting_since_it_has_no_flag() {
+        let mut earlier = terms_with_cases("a");
+        let mut later = earlier.clone();
+        earlier.problems[0].basis.conditions.exit_code = ExitCode::Is(1);
+        later.problems[0].basis.conditions.exit_code = ExitCode::Is(2);
+        assert_eq!(
+            warnings_about_changed_terms(&earlier, &later),
+            ["the earlier marks had exit-code 1, and these have 2"]
         );
     }
 }

@@ -33,3 +33,21 @@ fn is_unsafe_in_file_name(character: char) -> bool {
 fn is_only_dots(stem: &str) -> bool {
     stem.chars().all(|character| character == '.')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn separators_and_control_characters_become_underscores() {
+        assert_eq!(
+            file_stems(&["a/s01", "a\\s02", "a\ns03"]),
+            ["a_s01", "a_s02", "a_s03"]
+        );
+    }
+
+    #[test]
+    fn no_name_is_empty_or_only_dots() {
+        assert_eq!(file_stems(&["", ".", ".."]), ["+", ".+", "..+"]);
+    }
+}

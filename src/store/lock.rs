@@ -45,3 +45,40 @@ pub fn lock_folder(folder: &Path, log: &dyn Log) -> Result<Option<File>> {
         std::thread::sleep(RETRY_INTERVAL);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::{self, Sender};
+
+    use super::*;
+    use crate::log::SilentLog;
+
+    /// Sends each note to another thread.
+    struct NoteSender(Sender<String>);
+
+    impl Log for NoteSender {
+        fn note(&self, message: &str) {
+            self.0.send(message.to_owned()).unwrap();
+        }
+
+        fn warn(&self, _: &str) {}
+    }
+
+    #[test]
+    fn a_wait_for_the_folder_is_announced_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let first_lock = lock_folder(folder.path(), &SilentLog).unwrap();
+        let (sender, notes) = mpsc::channel();
+        let path = folder.path().to_owned();
+        let second_command = std::thread::spawn(move || lock_folder(&path, &NoteSender(sender)));
+
+        let first_note = notes.recv_timeout(Duration::from_secs(10)).unwrap();
+        // The second command gets the time to try again, and so to repeat its note.
+        std::thread::sleep(3 * RETRY_INTERVAL);
+        drop(first_lock);
+        second_command.join().unwrap().unwrap();
+
+        assert!(first_note.starts_with("waiting for another fleetgrade"));
+        assert_eq!(notes.try_iter().count(), 0);
+    }
+}

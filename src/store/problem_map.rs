@@ -240,7 +240,7 @@ fn has_same_build_settings(earlier: &Conditions, later: &Conditions) -> bool {
 mod tests {
     use super::*;
     use crate::problem::ProblemLabel;
-    use crate::results::examples::terms_with_cases;
+    use crate::results::examples::{graded, terms_with_cases};
 
     /// Makes an assignment from a description such as `ex1:a ex2:b`. That example has a problem
     /// `ex1` whose only case has the input `a`, and a problem `ex2` whose only case has the input
@@ -260,7 +260,14 @@ mod tests {
     /// the problem names that the override has after it is converted to the described later
     /// assignment.
     fn names_of_override_for_ex2(later_description: &str) -> Vec<String> {
-        let earlier = assignment("ex1:a ex2:b ex3:c");
+        names_of_override_for_ex2_between("ex1:a ex2:b ex3:c", later_description)
+    }
+
+    fn names_of_override_for_ex2_between(
+        earlier_description: &str,
+        later_description: &str,
+    ) -> Vec<String> {
+        let earlier = assignment(earlier_description);
         let later = assignment(later_description);
         let for_ex2 = Override {
             problems: [("ex2".to_owned(), Override::default())].into(),
@@ -296,5 +303,86 @@ mod tests {
     fn an_override_does_not_pass_to_a_problem_that_takes_over_the_name() {
         // The old `ex2` is gone, and the old `ex3`, with the input `c`, is now called `ex2`.
         assert_eq!(names_of_override_for_ex2("ex1:a ex2:c"), ["ex2 (removed)"]);
+    }
+
+    #[test]
+    fn a_waiting_override_applies_when_its_problem_comes_back() {
+        assert_eq!(
+            names_of_override_for_ex2_between("ex1:a", "ex1:a Ex2:b"),
+            ["Ex2"]
+        );
+    }
+
+    #[test]
+    fn a_waiting_override_does_not_pass_to_a_problem_that_is_given_its_name() {
+        assert_eq!(
+            names_of_override_for_ex2_between("ex1:a ex3:c", "ex1:a ex2:c"),
+            ["ex2 (removed)"]
+        );
+    }
+
+    #[test]
+    fn the_name_decides_between_problems_with_the_same_cases() {
+        assert_eq!(
+            names_of_override_for_ex2_between("ex1:a ex2:a", "ex2:a ex1:a"),
+            ["ex2"]
+        );
+    }
+
+    fn accepted() -> ProblemResult {
+        graded(&["s01 AC AC"]).rows[0].problems[0].clone()
+    }
+
+    fn not_run(verdict: Verdict) -> ProblemResult {
+        ProblemResult {
+            verdict,
+            ..ProblemResult::default()
+        }
+    }
+
+    fn problem_with_recipe(hash: &str) -> ProblemTerms {
+        let mut problem = ProblemTerms::default();
+        problem.basis.conditions.recipe_hash = Some(hash.to_owned());
+        problem
+    }
+
+    fn becomes_stale(result: &ProblemResult, earlier: &ProblemTerms, later: &ProblemTerms) -> bool {
+        convert_result(result, earlier, later).stale_basis.is_some()
+    }
+
+    #[test]
+    fn another_recipe_makes_a_result_stale_unless_nothing_was_submitted() {
+        let earlier = problem_with_recipe("old");
+        let later = problem_with_recipe("new");
+        assert!(becomes_stale(&accepted(), &earlier, &later));
+        assert!(becomes_stale(&not_run(Verdict::Ce), &earlier, &later));
+        assert!(!becomes_stale(&not_run(Verdict::Ns), &earlier, &later));
+    }
+
+    #[test]
+    fn other_provided_files_make_a_compile_error_stale() {
+        let earlier = ProblemTerms::default();
+        let mut later = ProblemTerms::default();
+        later.basis.conditions.coursework_hash = Some("new".to_owned());
+        assert!(becomes_stale(&not_run(Verdict::Ce), &earlier, &later));
+    }
+
+    #[test]
+    fn a_recipe_that_was_not_recorded_counts_as_unchanged() {
+        let earlier = ProblemTerms::default();
+        let later = problem_with_recipe("new");
+        assert!(!becomes_stale(&accepted(), &earlier, &later));
+    }
+
+    #[test]
+    fn a_result_from_the_first_release_is_stale_only_by_what_that_release_recorded() {
+        let mut earlier = ProblemTerms::default();
+        earlier.weighting.division = None;
+        let mut later = ProblemTerms::default();
+        later.basis.conditions.judge_hash = Some("checker".to_owned());
+        assert!(!becomes_stale(&accepted(), &earlier, &later));
+
+        later.basis.conditions.time_limit = 5.0;
+        assert!(becomes_stale(&accepted(), &earlier, &later));
     }
 }

@@ -206,7 +206,7 @@ mod tests {
     //! Cases are written as `"a b=2"`: the input `a` with no answer, and `b` with the answer `2`.
 
     use super::*;
-    use crate::results::examples::terms_with_cases;
+    use crate::results::examples::{graded, terms_with_cases};
 
     fn is_same(earlier: Terms, later: Terms) -> bool {
         let earlier_results = Results {
@@ -294,5 +294,96 @@ mod tests {
         assert!(is_same(earlier(), cases_in("week1", "a=5 b=6 c=7 d=8")));
         assert!(is_same(earlier(), cases_in("moved", "a=1 b=2 c=7 d=8")));
         assert!(!is_same(earlier(), cases_in("week2", "a=1 b=6 c=7 d=8")));
+    }
+
+    #[test]
+    fn the_inputs_decide_if_only_the_earlier_grading_has_a_name() {
+        assert!(is_same(named("sum", "a b c"), unnamed("a b z")));
+        assert!(!is_same(named("sum", "a b c"), unnamed("x y z")));
+    }
+
+    #[test]
+    fn the_answer_to_the_only_case_may_be_corrected() {
+        assert!(is_same(cases_in("week1", "a=1"), cases_in("week1", "a=2")));
+    }
+
+    #[test]
+    fn a_name_from_the_first_release_decides_if_only_one_input_is_known() {
+        assert!(is_same(named("ex1", "a"), ex1_in("week1", "x y z")));
+    }
+
+    #[test]
+    fn a_name_that_no_folder_gave_decides_even_if_every_input_is_new() {
+        let mut earlier = terms_with_cases("a b c");
+        earlier.title.name = Some("ex1".to_owned());
+        assert!(is_same(earlier, ex1_in("week1", "x y z")));
+    }
+
+    #[test]
+    fn the_command_line_tells_the_folder_if_an_earlier_release_recorded_none() {
+        let graded_with = |folder: &str, mut terms: Terms| {
+            terms.grading_arguments = vec!["--cases".to_owned(), folder.to_owned()];
+            terms
+        };
+        let earlier = || graded_with("week1", unnamed("a=1 b=2"));
+        let later_in = |folder| graded_with(folder, cases_in(folder, "a=3 b=4"));
+        assert!(is_same(earlier(), later_in("week1")));
+        assert!(!is_same(earlier(), later_in("week2")));
+    }
+
+    #[test]
+    fn a_problem_is_another_only_with_other_answers_in_another_folder() {
+        let earlier = cases_in("week1", "a=1 b=2");
+        let is_another =
+            |later: Terms| is_another_problem(&earlier.problems[0], &later.problems[0]);
+        assert!(is_another(cases_in("week2", "a=3 b=4")));
+        assert!(!is_another(cases_in("week1", "a=3 b=4")));
+        assert!(!is_another(cases_in("moved", "a=1 b=2 c=3")));
+    }
+
+    #[test]
+    fn answers_that_differ_only_after_their_excerpts_are_different() {
+        let long_start = "0".repeat(1000);
+        let earlier = terms_with_cases(&format!("a={long_start}1"));
+        let later = terms_with_cases(&format!("a={long_start}2"));
+        assert!(most_answers_differ(cases(&earlier), cases(&later)));
+    }
+
+    #[test]
+    fn an_answer_that_was_not_recorded_counts_as_unchanged() {
+        let mut earlier = terms_with_cases("a=1");
+        earlier.problems[0].cases[0].hash = None;
+        earlier.problems[0].cases[0].excerpt = None;
+        let later = terms_with_cases("a=2");
+        assert!(!most_answers_differ(cases(&earlier), cases(&later)));
+    }
+
+    /// Results as the first release recorded them, with a student who failed on each input.
+    fn with_failures_on(inputs: &[&str]) -> Results {
+        let mut results = graded(&vec!["s01 WA WA"; inputs.len()]);
+        results.terms.problems[0].weighting.division = None;
+        for case in &mut results.terms.problems[0].cases {
+            case.input_hash = None;
+        }
+        for (row, input) in results.rows.iter_mut().zip(inputs) {
+            let failure = serde_json::json!({
+                "case": "1", "public": true, "verdict": "WA", "message": "", "input": input
+            });
+            row.problems[0].explanation.failure = Some(serde_json::from_value(failure).unwrap());
+        }
+        results
+    }
+
+    #[test]
+    fn the_inputs_that_students_failed_on_stand_in_for_unrecorded_inputs() {
+        let earlier = with_failures_on(&["a", "b"]);
+        assert!(is_same_assignment(&earlier, &unnamed("a b c")));
+        assert!(!is_same_assignment(&earlier, &unnamed("x y z")));
+    }
+
+    #[test]
+    fn an_input_that_was_cut_short_is_no_sign_of_another_assignment() {
+        let earlier = with_failures_on(&["a", "b", "c\n[9 more bytes]\n", "d\n[9 more bytes]\n"]);
+        assert!(is_same_assignment(&earlier, &unnamed("a b c d")));
     }
 }

@@ -211,3 +211,106 @@ impl<'a> SourcesFolder<'a> {
 fn student_folder_of(copy_name: &str) -> &str {
     copy_name.split('/').next().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use tempfile::{TempDir, tempdir};
+
+    use super::*;
+    use crate::log::SilentLog;
+
+    /// Opens `sources` in the folder, for the submissions in `class`.
+    fn open(folder: &TempDir) -> SourcesFolder<'static> {
+        let sources = folder.path().join("sources");
+        let class = folder.path().join("class");
+        SourcesFolder::open(&sources, &class, EditPolicy::Refuse, &SilentLog).unwrap()
+    }
+
+    fn write(folder: &TempDir, name: &str, text: &str) {
+        files::write(&folder.path().join(name), text.as_bytes()).unwrap();
+    }
+
+    fn read(folder: &TempDir, name: &str) -> String {
+        fs::read_to_string(folder.path().join(name)).unwrap()
+    }
+
+    /// Fills `sources` for a class whose only student, `s01`, has one file.
+    fn copy_submission(folder: &TempDir, name: &str) -> Result<()> {
+        let file = NamedFile {
+            name: name.to_owned(),
+            path: folder.path().join("class/s01").join(name),
+        };
+        open(folder).write(&[StudentSources {
+            id: "s01",
+            files: Some(vec![file]),
+        }])
+    }
+
+    /// A folder in which `s01` has handed in this file, and the file has been copied.
+    fn folder_with_copy_of(name: &str) -> TempDir {
+        let folder = tempdir().unwrap();
+        write(&folder, &format!("class/s01/{name}"), "first version");
+        copy_submission(&folder, name).unwrap();
+        folder
+    }
+
+    #[test]
+    fn an_edited_copy_is_refused_before_its_student_is_graded() {
+        let folder = folder_with_copy_of("main.c");
+        write(&folder, "sources/s01/main.c", "my own words");
+        assert!(open(&folder).check_for_edits(&["s01"]).is_err());
+        assert!(open(&folder).check_for_edits(&["s02"]).is_ok());
+    }
+
+    #[test]
+    fn a_new_version_replaces_an_unedited_copy() {
+        let folder = folder_with_copy_of("main.c");
+        write(&folder, "class/s01/main.c", "second version");
+        copy_submission(&folder, "main.c").unwrap();
+        assert_eq!(read(&folder, "sources/s01/main.c"), "second version");
+    }
+
+    #[test]
+    fn a_copy_stays_if_its_new_version_cannot_be_read() {
+        let folder = folder_with_copy_of("main.c");
+        fs::remove_file(folder.path().join("class/s01/main.c")).unwrap();
+        assert!(copy_submission(&folder, "main.c").is_err());
+        assert_eq!(read(&folder, "sources/s01/main.c"), "first version");
+    }
+
+    #[test]
+    fn a_file_can_take_the_name_of_an_earlier_folder() {
+        let folder = folder_with_copy_of("work/main.c");
+        fs::remove_dir_all(folder.path().join("class/s01/work")).unwrap();
+        write(&folder, "class/s01/work", "second version");
+        copy_submission(&folder, "work").unwrap();
+        assert_eq!(read(&folder, "sources/s01/work"), "second version");
+    }
+
+    #[test]
+    fn an_edit_that_agrees_with_the_new_version_needs_no_backup() {
+        let folder = folder_with_copy_of("main.c");
+        write(&folder, "sources/s01/main.c", "second version");
+        write(&folder, "class/s01/main.c", "second version");
+        copy_submission(&folder, "main.c").unwrap();
+        assert!(!folder.path().join("sources/.history").exists());
+    }
+
+    #[test]
+    fn a_file_that_the_teacher_added_is_not_replaced_by_a_copy() {
+        let folder = folder_with_copy_of("main.c");
+        write(&folder, "sources/s01/notes.c", "my own words");
+        write(&folder, "class/s01/notes.c", "the student's words");
+        let error = copy_submission(&folder, "notes.c").unwrap_err();
+        assert!(error.to_string().contains("s01/notes.c"));
+        assert_eq!(read(&folder, "sources/s01/notes.c"), "my own words");
+    }
+
+    #[test]
+    fn an_obsolete_copy_that_is_already_deleted_is_no_error() {
+        let folder = folder_with_copy_of("main.c");
+        fs::remove_file(folder.path().join("sources/s01/main.c")).unwrap();
+        let no_students = &[];
+        assert!(open(&folder).write(no_students).is_ok());
+    }
+}
