@@ -159,7 +159,7 @@ mod tests {
 
     use super::*;
     use crate::marks::Override;
-    use crate::results::examples::graded;
+    use crate::results::examples::{graded, terms_with_cases};
 
     #[test]
     fn a_changed_mark_is_no_loss() {
@@ -189,5 +189,45 @@ mod tests {
             describe_losses(&stored, &later).unwrap(),
             "the earlier overrides of s02 are replaced"
         );
+    }
+
+    #[test]
+    fn a_program_that_was_never_handed_in_is_no_loss() {
+        let results = graded(&["s01 NS NS"]);
+        assert_eq!(describe_losses(&results, &results), None);
+    }
+
+    /// Returns the stored results, and the later results in which every answer has changed.
+    fn before_and_after_new_answers() -> (Results, Results) {
+        let stored = graded(&["s01 WA WA"]);
+        let later = Results {
+            terms: terms_with_cases("a=1 b=2"),
+            ..stored.clone()
+        };
+        (stored, later)
+    }
+
+    #[test]
+    fn new_answers_are_no_loss_if_there_are_no_overrides() {
+        let (stored, later) = before_and_after_new_answers();
+        assert_eq!(describe_losses(&stored, &later), None);
+    }
+
+    #[test]
+    fn new_answers_put_overrides_in_doubt_only_if_the_folder_of_the_cases_is_unknown() {
+        let (mut stored, mut later) = before_and_after_new_answers();
+        let teacher_override = Override {
+            score: Some(40.0),
+            ..Override::default()
+        };
+        stored.overrides.insert("s01".to_owned(), teacher_override);
+        later.overrides.clone_from(&stored.overrides);
+        later.terms.problems[0].cases_folder_hash = Some("cases".to_owned());
+
+        let losses = describe_losses(&stored, &later).unwrap();
+        assert!(losses.contains("most answers have changed"));
+
+        stored.terms.problems[0].cases_folder_hash = Some("cases".to_owned());
+        assert_eq!(describe_losses(&stored, &later), None);
     }
 }

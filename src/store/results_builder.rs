@@ -72,3 +72,45 @@ impl ResultsBuilder {
         distinct
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::examples::graded;
+    use crate::submission::Person;
+
+    fn owner_with_members(id: &str, member_ids: &[&str]) -> Owner {
+        let members = member_ids.iter().map(|&member_id| Person {
+            ids: vec![member_id.to_owned()],
+            ..Person::default()
+        });
+        let mut owner = Owner::with_id(id);
+        owner.set_members(members.collect());
+        owner
+    }
+
+    /// A builder whose only new row is that of the team t1, which consists of s01 and s02.
+    fn builder_with_graded_team() -> ResultsBuilder {
+        let mut results = graded(&["t1 AC AC"]);
+        results.rows[0].owner = owner_with_members("t1", &["s01", "s02"]);
+        ResultsBuilder::new(results)
+    }
+
+    #[test]
+    fn a_kept_team_loses_a_member_who_has_a_new_row() {
+        let mut builder = builder_with_graded_team();
+        let team = owner_with_members("t2", &["s02", "s03", "s04"]);
+        builder.add_with_earlier_row(&team, &Row::default());
+
+        let without_s02 = owner_with_members("t2", &["s03", "s04"]);
+        assert_eq!(builder.results.rows[1].owner, without_s02);
+    }
+
+    #[test]
+    fn a_single_student_who_has_joined_a_graded_team_is_still_known_as_that_person() {
+        let mut builder = builder_with_graded_team();
+        let student = owner_with_members("s02", &["s02"]);
+        builder.add_without_row(&student);
+        assert_eq!(builder.results.owners_without_row, [student]);
+    }
+}
