@@ -13,6 +13,10 @@ use super::plain_text::{compare_exactly, compare_lines, compare_tokens};
 use crate::text;
 use crate::verdict::Verdict;
 
+/// How many bytes a right output may have besides the answer, under a comparison that allows
+/// prompts.
+const ROOM_FOR_PROMPTS: usize = 64 * 1024;
+
 /// A way of comparing. A `tolerance` is the error that is allowed in numbers.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Comparison {
@@ -86,8 +90,8 @@ impl Comparison {
         // as Latin-1. So output that is not UTF-8 is decoded and compared a second time.
         let may_be_other_encoding =
             self.compares_text() && !expected.is_ascii() && std::str::from_utf8(actual).is_err();
-        // An output of more than twice the length of the answer is not worth decoding.
-        let is_too_long_to_be_right = actual.len() > 2 * expected.len();
+        // Decoding is slow, so a flood of output is left as it is.
+        let is_too_long_to_be_right = actual.len() > 2 * expected.len() + ROOM_FOR_PROMPTS;
         if may_be_other_encoding && !is_too_long_to_be_right {
             let (decoded, _encoding) = text::decode(actual);
             let matches_when_decoded = self

@@ -76,6 +76,16 @@ fn the_answer_in_latin_1_is_accepted_unless_bytes_are_compared() {
 }
 
 #[test]
+fn an_answer_in_latin_1_is_accepted_after_a_long_prompt() {
+    let comparison = ending(&["café crème\n"]);
+    let expected = "café crème\n".as_bytes();
+    let right_output = b"What would you like to drink today? caf\xE9 cr\xE8me\n";
+    let wrong_output = b"What would you like to drink today? caf\xE9 cr\xE9me\n";
+    assert!(comparison.check(expected, right_output).is_none());
+    assert!(comparison.check(expected, wrong_output).is_some());
+}
+
+#[test]
 fn a_tolerance_allows_other_ways_to_write_a_decimal_number() {
     let comparison = Comparison::Tokens {
         tolerance: Some(0.001),
