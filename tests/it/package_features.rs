@@ -360,6 +360,19 @@ fn a_group_that_always_accepts_breaks_nothing_at_any_depth() {
 }
 
 #[test]
+fn a_group_with_points_and_no_cases_is_refused() {
+    let files = [
+        ("data/secret/a/test_group.yaml", "max_score: 30\n"),
+        ("data/secret/b/test_group.yaml", "max_score: 70\n"),
+    ];
+    let description = format!("{CURRENT}type: scoring\n");
+    let folder = package(&description, &["secret/a/2"], &files);
+    grade(&folder)
+        .exits(2)
+        .says(&["data/secret/b has no cases"]);
+}
+
+#[test]
 fn each_mistake_in_a_package_is_named() {
     let files = [("data/secret/a/test_group.yaml", "max_score: 30\n")];
     let folder = package(

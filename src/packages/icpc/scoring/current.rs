@@ -5,7 +5,7 @@
 //! A part can have inner parts. Its *aggregation* then says how their points combine, such as by
 //! their sum or their minimum.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::parts::{cases_in_group, full_points, is_in_group, split_into_summed_parts};
@@ -58,7 +58,13 @@ impl CurrentScoring<'_> {
 
         let mut inner_parts = Vec::new();
         for group in subgroups {
-            inner_parts.push(self.part_from_cases(group)?);
+            let part = self.part_from_cases(group)?;
+            // No program can fail a group without cases, so everybody would get its points.
+            ensure!(
+                !part.case_indices.is_empty(),
+                "the package's group data/{group} has no cases; add them, or remove the folder"
+            );
+            inner_parts.push(part);
         }
         let aggregation = match self.aggregation_name(SECRET) {
             "sum" => Aggregation::Sum,
