@@ -212,3 +212,13 @@ fn every_type_that_the_architecture_names_exists() {
         assert!(definition.is_match(&code), "{name}");
     }
 }
+
+#[test]
+fn every_function_and_constant_that_the_architecture_names_exists() {
+    let code: String = sources().into_values().collect();
+    // A name with an underscore is taken for a function or a constant.
+    for name in quoted_in_architecture(r"\w+_\w+") {
+        let definition = Regex::new(&format!(r"\b(fn|const) {name}\b")).unwrap();
+        assert!(definition.is_match(&code), "{name}");
+    }
+}
