@@ -43,6 +43,8 @@ pub enum DoubtKind {
     Edition,
     /// One of the teacher's rules about the source could not be checked for certain.
     Rule,
+    /// The source reaches into the teacher's driver or into fleetgrade's own harness.
+    Tampering,
 }
 
 impl DoubtKind {

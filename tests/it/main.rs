@@ -31,6 +31,7 @@ mod law;
 mod limits;
 mod machine;
 mod manual;
+mod mark_laws;
 mod marks;
 mod own_problems;
 mod package_features;
