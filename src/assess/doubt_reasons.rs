@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use crate::compare::{self, AcceptingComparisons, NumberBeforeAnswer};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk};
-use crate::program::Program;
+use crate::program::{Program, Tampering};
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
 
@@ -32,6 +32,8 @@ pub enum DoubtReason {
     MissingInclude(String),
     /// The program's result depends on unset memory or on the optimiser.
     UndefinedBehaviour(Dependence),
+    /// The source reaches into the code that checks it, so its passes may be unearned.
+    Tampering(Tampering),
 }
 
 /// Finds the reasons that show in a program's build and runs. `choice` says how this program was
@@ -61,6 +63,11 @@ pub fn find_doubt_reasons(
     }
     if let Some(risk) = &choice.risk {
         reasons.push(DoubtReason::ChosenFile(risk.clone()));
+    }
+    if matches!(status, ProgramStatus::Ran(_))
+        && let Some(tampering) = program.find_tampering()
+    {
+        reasons.push(DoubtReason::Tampering(tampering));
     }
     if let ProgramStatus::CompileError(compiler_message) = status {
         let message_parser = program.language.message_reader();

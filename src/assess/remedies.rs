@@ -7,7 +7,7 @@ use super::doubt_reasons::DoubtReason;
 use crate::compare::AcceptingComparisons;
 use crate::explain::Dependence;
 use crate::grade::Risk;
-use crate::program::MAX_CANDIDATES;
+use crate::program::{MAX_CANDIDATES, Tampering};
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
@@ -47,6 +47,7 @@ pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
             DoubtKind::UndefinedBehaviour,
             undefined_behaviour_message(*dependence),
         ),
+        DoubtReason::Tampering(tampering) => (DoubtKind::Tampering, tampering_message(tampering)),
         DoubtReason::ChosenFile(risk) => (
             DoubtKind::ChosenFile,
             chosen_file_message(graded_file, risk),
@@ -96,6 +97,16 @@ fn undefined_behaviour_message(dependence: Dependence) -> String {
     format!(
         "gave a result that depends on {cause}, and may differ on the student's machine. \
          `flags = \"{compiler_flag}\"` under [languages] {effect}."
+    )
+}
+
+fn tampering_message(tampering: &Tampering) -> String {
+    format!(
+        "may have got round your checks at {}:{}, which {}. Read that line; --overrides gives \
+         your own mark.",
+        printable_name(&tampering.file),
+        tampering.sign.line,
+        tampering.sign.act
     )
 }
 

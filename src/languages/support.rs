@@ -17,6 +17,7 @@ use super::installation::Installation;
 use super::obstacle::Obstacle;
 use super::outline::Outline;
 use super::plan::{Attempt, Plan};
+use super::tampering::TamperingSign;
 use super::warm::WarmStart;
 use crate::text;
 
@@ -138,6 +139,13 @@ pub trait LanguageSupport: Sync {
     /// student's own `main`. This is `None` if nothing needs to change.
     fn adapt_to_driver(&self, _text: &str, _driver_text: &str) -> Option<String> {
         None
+    }
+
+    /// The lines at which a student's file reaches into the code that checks it, or defeats the
+    /// check. `teacher_files` are the driver and the provided source files. An honest program must
+    /// have no such line.
+    fn tampering_signs(&self, _text: &str, _teacher_files: &[Source]) -> Vec<TamperingSign> {
+        Vec::new()
     }
 
     // Explaining failures.
