@@ -12,6 +12,7 @@ use super::description_file::DescriptionFile;
 use super::drawing::RandomChooser;
 use super::english;
 use super::events::{Event, Recording};
+use super::extremes::{CrowdedList, End, ExtremeInput, MAX_INPUT_BYTES};
 use super::input_features::input_features;
 use super::named_cases::{LARGEST_INPUT, NamedCase, named_cases};
 use super::parser::{self, DescriptionError};
@@ -19,12 +20,12 @@ use super::plan::{CountPlan, DrawPlan};
 use super::reader::read_input;
 use super::shrinking::simpler_inputs;
 use super::tree::{Description, Quote, SiteIndex};
-use super::writer::{MAX_INPUT_BYTES, WriteError, write_input};
+use super::writer::{WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{
     CaseKind, Flaw, Generator, Rng, Shrinker, SimplerInput, SizeBounds, ValidInput, Validator,
 };
-use crate::sandbox::interrupt;
+use crate::sandbox::interrupt::{self, Interrupted};
 
 const MIB: usize = 1 << 20;
 /// Shrinking keeps a record of every number and character in the input. An input of more bytes than
@@ -67,7 +68,9 @@ impl DescribedInput {
         extra_validator: Option<Arc<dyn Validator>>,
     ) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
-        let description = parser::parse(&text).map_err(|error| file.locate(&text, error))?;
+        let mut description = parser::parse(&text).map_err(|error| file.locate(&text, error))?;
+        let crowded_lists = ExtremeInput::new(&description, End::Greatest).crowded_lists;
+        description.rejects_crowded_lists = crowded_lists.iter().any(|list| list.holds_texts);
 
         let described_input = Self {
             boundary_names: boundary_names(&description),
@@ -77,13 +80,51 @@ impl DescribedInput {
             extra_validator,
             named_cases: OnceLock::new(),
         };
+        described_input.ensure_not_too_large(End::Least)?;
         described_input.ensure_some_input_exists()?;
         Ok(described_input)
+    }
+
+    /// Version 1 of this description's generator, if it gives other cases than the newest version.
+    /// It goes on drawing texts for a `distinct` list after all of them are used.
+    pub fn earlier_generator(&self) -> Option<Self> {
+        if !self.description.rejects_crowded_lists {
+            return None;
+        }
+        let description = parser::parse(&self.text).ok()?;
+        Some(Self {
+            boundary_names: boundary_names(&description),
+            description,
+            text: self.text.clone(),
+            file: self.file.clone(),
+            extra_validator: self.extra_validator.clone(),
+            named_cases: OnceLock::new(),
+        })
     }
 
     /// The description in English sentences, for a statement.
     pub fn in_words(&self) -> String {
         english::in_words(&self.description)
+    }
+
+    /// Fails if the input with every number and count at this end of its range is too large.
+    fn ensure_not_too_large(&self, end: End) -> Result<()> {
+        match ExtremeInput::new(&self.description, end).oversized_piece() {
+            Some(culprit) => Err(self.too_large_error(culprit)),
+            None => Ok(()),
+        }
+    }
+
+    fn crowded_list_warning(&self, list: &CrowdedList) -> String {
+        let count = match list.count_name {
+            Some(name) => format!("`{}`", self.description.names[name]),
+            None => "the list's length".to_owned(),
+        };
+        format!(
+            "{count} never passes {}, since `{}` has no more different items; lower its bound, or \
+             allow more items",
+            list.different_items, list.quote.text
+        )
     }
 
     fn ensure_some_input_exists(&self) -> Result<()> {
@@ -99,6 +140,7 @@ impl DescribedInput {
                     unmet_constraint_offset = constraint.offset;
                 }
                 Err(WriteError::TooLarge(culprit)) => return Err(self.too_large_error(culprit)),
+                Err(WriteError::Interrupted) => return Err(Interrupted.into()),
             }
         }
 
@@ -128,6 +170,7 @@ impl DescribedInput {
             Ok(input) => Ok(chooser.has_followed_plan().then_some(input)),
             Err(WriteError::Unmet { .. }) => Ok(None),
             Err(WriteError::TooLarge(culprit)) => Err(self.too_large_error(culprit)),
+            Err(WriteError::Interrupted) => Err(Interrupted.into()),
         }
     }
 
@@ -221,10 +264,20 @@ impl Generator for DescribedInput {
 
     /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &SizeBounds) -> Result<()> {
-        // The input is thrown away. It is drawn only to see whether that gives an error.
+        self.ensure_not_too_large(End::Greatest)?;
+        // Arithmetic cannot tell what the constraints allow, so the input is also drawn. It is then
+        // thrown away.
         let trial = 0;
         self.draw_input(LARGEST_INPUT, &mut Rng::new(TRIAL_SEED, trial))?;
         Ok(())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let largest_input = ExtremeInput::new(&self.description, End::Greatest);
+        let crowded_lists = largest_input.crowded_lists.iter();
+        crowded_lists
+            .map(|list| self.crowded_list_warning(list))
+            .collect()
     }
 
     fn distinguishing_features(&self, input: &[u8]) -> Option<Vec<String>> {

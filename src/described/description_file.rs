@@ -13,6 +13,7 @@ use crate::text;
 const INPUT_KEY: &str = r#"(?m)^\s*["']?input["']?\s*="#;
 
 /// The settings file that holds a description.
+#[derive(Clone)]
 pub struct DescriptionFile {
     /// The file's name, as messages show it.
     pub name: String,

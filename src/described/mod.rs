@@ -22,6 +22,7 @@ mod edges;
 mod english;
 mod events;
 mod expression;
+mod extremes;
 mod input_features;
 mod interval;
 mod named_cases;

@@ -12,6 +12,7 @@ use proptest::sample::Index;
 
 use super::english::in_words;
 use super::events::{Recording, recorded_choices};
+use super::extremes::{End, ExtremeInput};
 use super::parser::parse;
 use super::reader::read_input;
 use super::shrinking::replay;
@@ -515,4 +516,55 @@ fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
 
     let smallest = String::from_utf8_lossy(&input);
     assert!(smallest == "1 1\n-1\nadd 1 0.00\n" || smallest == "1 1\n-1\nfind a\n");
+}
+
+/// Whether arithmetic alone shows that the input at this end of every range is too large.
+fn is_plainly_too_large(text: &str, end: End) -> bool {
+    let description = parse(text).ok().unwrap();
+    let input = ExtremeInput::new(&description, end);
+    input.oversized_piece().is_some()
+}
+
+#[test]
+fn arithmetic_finds_an_input_that_is_too_large() {
+    let nested_pattern = "{text /((((a{1000}){1000}){1000}){1000})/}";
+    assert!(is_plainly_too_large(nested_pattern, End::Least));
+
+    let nested_repeats = format!("{}x\n{}", "@repeat 1..4\n".repeat(16), "@end\n".repeat(16));
+    assert!(is_plainly_too_large(&nested_repeats, End::Greatest));
+    assert!(!is_plainly_too_large(&nested_repeats, End::Least));
+
+    let square = "{n: int 1..10^5}\n@repeat n\n{list n int 0..9}\n@end";
+    assert!(is_plainly_too_large(square, End::Greatest));
+}
+
+#[test]
+fn a_size_that_a_constraint_rules_out_is_not_refused() {
+    let text = "{n: int 1..10^5} {m: int 1..10^5}\n@require n * m <= 100\n{grid n m /[ab]/}";
+    assert!(!is_plainly_too_large(text, End::Greatest));
+}
+
+#[test]
+fn a_distinct_list_that_cannot_reach_its_length_gets_a_warning() {
+    for (field, warning) in [
+        ("{list n text /[ab]/ distinct}", "`n` never passes 2,"),
+        (
+            "{list n text /[ab]{1,2}|xy/ distinct}",
+            "`n` never passes 7,",
+        ),
+        ("{list n chars 2 /[abc]/ distinct}", "`n` never passes 9,"),
+        ("{list n int 1..5 distinct}", "`n` never passes 5,"),
+        ("{list 1..9 int 1..5 distinct}", "length never passes 5,"),
+    ] {
+        let described_input = open(&format!("{{n: int 1..100}}\n{field}")).unwrap();
+        let warnings = described_input.warnings().concat();
+        assert!(warnings.contains(warning), "{field}: {warnings}");
+    }
+}
+
+#[test]
+fn a_distinct_list_with_enough_items_keeps_its_generator_and_gets_no_warning() {
+    let described_input = open("{n: int 1..100}\n{list n text /[a-z]{2}/ distinct}").unwrap();
+    assert!(described_input.warnings().is_empty());
+    assert!(described_input.earlier_generator().is_none());
 }

@@ -20,6 +20,9 @@ pub struct Description {
     pub sites: Vec<Site>,
     /// The names that the teacher gave to fields, such as the `n` of `{n: int 1..100}`.
     pub names: Vec<String>,
+    /// Whether the writer gives up at once on a `distinct` list that is longer than there are
+    /// different texts. That saves many random draws, and so changes what a seed gives.
+    pub rejects_crowded_lists: bool,
 }
 
 /// A place where the description leaves a choice open: a number, a count, a character or a branch.
@@ -219,6 +222,11 @@ impl Site {
 }
 
 impl Bounds {
+    /// Whether neither end depends on another field.
+    pub fn are_constant(&self) -> bool {
+        self.low.first_name().is_none() && self.high.first_name().is_none()
+    }
+
     /// The numbers within the bounds, counted in steps of their last decimal. With two `decimals`,
     /// `0.5..2` gives 50 to 200. Returns `None` if there are no such numbers.
     ///

@@ -102,6 +102,11 @@ pub trait Generator: Send + Sync {
         Ok(())
     }
 
+    /// What the teacher should know about the inputs that this generator can never make.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether an input is within the sizes.
     fn fits_sizes(&self, _input: &[u8], _sizes: &SizeBounds) -> bool {
         true

@@ -184,11 +184,6 @@ impl ProblemChain {
         };
 
         add_teacher_parts(&mut problem, settings, recipe, tools)?;
-        if settings.has_generator() {
-            // A built-in problem keeps the older versions of its generator, to make old case sets
-            // again. They are of no use once the teacher's generator has replaced the built-in one.
-            problem.earlier_generators.clear();
-        }
         // A generated set begins with the sample cases that the teacher wrote.
         if let ChainEnd::Folder(folder) = &self.end
             && problem.generator.is_some()

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::settings::Settings;
 use crate::described::{DescribedInput, DescriptionFile};
-use crate::problem::{Judging, Problem, ProblemLimits, TimeLimit, Validator};
+use crate::problem::{Generator, Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
     CheckerProgram, DEFAULT_CHECKER_TIME, GeneratorProgram, ScorePolicy, SolutionProgram, Tool,
@@ -104,20 +104,30 @@ fn set_input_parts(
         _ => None,
     };
     if let Some(description) = &input_description {
-        problem.generator = Some(description.clone());
+        replace_generator(problem, description.clone());
+        if let Some(first_version) = description.earlier_generator() {
+            problem.earlier_generators.push(Arc::new(first_version));
+        }
         problem.validator = Some(description.clone());
         problem.shrinker = Some(description.clone());
     }
 
     // The third step sets the teacher's generator, which is preferred even to the description.
     if let Some(tool) = &generator {
-        problem.generator = Some(Arc::new(GeneratorProgram(tool.clone())));
+        replace_generator(problem, Arc::new(GeneratorProgram(tool.clone())));
     }
     // Without a description, inputs are shrunk with the help of the teacher's programs.
     if input_description.is_none() && (generator.is_some() || validator.is_some()) {
         problem.shrinker = Some(Arc::new(ToolShrinker::new(generator, validator)));
     }
     Ok(input_description)
+}
+
+/// A problem keeps the older versions of its generator, to make old case sets again. They are of no
+/// use once another generator has taken its place.
+fn replace_generator(problem: &mut Problem, generator: Arc<dyn Generator>) {
+    problem.generator = Some(generator);
+    problem.earlier_generators.clear();
 }
 
 /// Parses the setting `input`. A valid input must then satisfy the teacher's validator too.

@@ -165,8 +165,9 @@ impl GenArgs {
             set.extend(cases_for_mutants(session, setup, &suite, spec.seed)?);
         }
 
-        let mut warnings = Vec::new();
-        if let Some(warning) = cases::generator_warning(cases::require_generator(&problem)?)? {
+        let generator = cases::require_generator(&problem)?;
+        let mut warnings = generator.warnings();
+        if let Some(warning) = cases::generator_warning(generator)? {
             warnings.push(warning.to_owned());
         }
         warnings.extend(cases::checker_warning(&problem, &set));

@@ -62,6 +62,7 @@ pub fn parse(text: &str) -> ParseResult<Description> {
         body,
         sites: parser.sites,
         names: parser.names.into_iter().map(|name| name.text).collect(),
+        rejects_crowded_lists: false,
     })
 }
 

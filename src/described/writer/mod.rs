@@ -17,8 +17,8 @@ mod state;
 use super::chooser::Chooser;
 use super::decimal::Decimal;
 use super::tree::{Block, Description, Either, Node, Number, Text};
+pub use state::WriteError;
 use state::{MAX_ATTEMPTS, WriteResult, Writer};
-pub use state::{MAX_INPUT_BYTES, WriteError};
 
 /// A block is not tried again once its attempts have taken this many steps together. A step is
 /// about one choice.

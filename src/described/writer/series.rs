@@ -13,6 +13,7 @@ use super::state::{MAX_ATTEMPTS, WriteError, WriteResult, Writer};
 use crate::described::chooser::{Chooser, SeriesPosition};
 use crate::described::decimal::Decimal;
 use crate::described::edges::repair_edges;
+use crate::described::extremes::count_texts;
 use crate::described::tree::{Block, Characters, Graph, Grid, List, Node, Number, Quote, Repeat};
 
 impl<'a, C: Chooser> Writer<'a, '_, C> {
@@ -126,6 +127,14 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
 
     /// Writes a list of texts, with a space after each.
     fn write_words(&mut self, repeat: &'a Repeat, list: List, length: usize) -> WriteResult<'a> {
+        if list.is_distinct
+            && self.description.rejects_crowded_lists
+            && let Some(different_texts) = count_texts(self.description, &repeat.body.nodes)
+            && different_texts < length as i128
+        {
+            return Err(WriteError::unmet(repeat.count.quote()));
+        }
+
         let list_start = self.output.len();
         let mut earlier_words = HashSet::new();
         self.write_series(length, repeat.count.quote(), |writer| {

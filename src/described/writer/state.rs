@@ -11,11 +11,11 @@
 use crate::described::chooser::{Chooser, Question, SeriesPosition};
 use crate::described::decimal::Decimal;
 use crate::described::expression::NameIndex;
+use crate::described::extremes::MAX_INPUT_BYTES;
 use crate::described::interval::Interval;
 use crate::described::tree::{Count, Description, Number, Quote, SiteIndex};
+use crate::sandbox::interrupt;
 
-/// A generated input has at most 64 MiB.
-pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// Steps are limited as well as bytes, since repeating an empty block takes time and writes
 /// nothing.
 const MAX_STEPS: usize = 2 * MAX_INPUT_BYTES;
@@ -33,6 +33,8 @@ pub enum WriteError<'a> {
     },
     /// This piece of the description would make the input too large.
     TooLarge(&'a Quote),
+    /// The teacher pressed Ctrl-C.
+    Interrupted,
 }
 
 impl<'a> WriteError<'a> {
@@ -152,8 +154,12 @@ impl<'a, 'c, C: Chooser> Writer<'a, 'c, C> {
         }
     }
 
-    /// Fails if the input would be too large with that many more bytes.
+    /// Fails if the input would be too large with that many more bytes. Every loop of the writer
+    /// comes through here, so this is also where an interrupt is heard.
     pub fn ensure_room_for(&self, more_bytes: i128, quote: &'a Quote) -> WriteResult<'a> {
+        if interrupt::was_interrupted() {
+            return Err(WriteError::Interrupted);
+        }
         let total_bytes = self.output.len() as i128 + more_bytes;
         if total_bytes > MAX_INPUT_BYTES as i128 || self.steps > MAX_STEPS {
             return Err(WriteError::TooLarge(quote));
