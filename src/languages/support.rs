@@ -206,7 +206,7 @@ pub enum Recoding {
 pub struct Source {
     /// The file's path in the submission, with `/` between its parts.
     pub name: String,
-    /// The file's content. It is empty for a binary file.
+    /// The file's content. It is empty for a binary file, and only the start for a file of data.
     pub text: String,
     /// The support for the file's language. It is `None` for a file that is not source code.
     pub language_support: Option<&'static dyn LanguageSupport>,

@@ -5,6 +5,8 @@ use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
+use crate::sandbox::interrupt;
+
 /// The parser reports its progress every hundred steps. It is stopped after this many reports for
 /// each kilobyte of text.
 ///
@@ -15,7 +17,8 @@ const MAX_REPORTS_PER_KILOBYTE: usize = 200;
 /// A text together with its syntax tree.
 pub struct Syntax<'a> {
     text: &'a str,
-    /// This is `None` if the parser gave up, because the text is nothing like source code.
+    /// This is `None` if the parser gave up, because the text is nothing like source code or
+    /// because the teacher pressed Ctrl-C.
     tree: Option<Tree>,
 }
 
@@ -31,7 +34,7 @@ impl<'a> Syntax<'a> {
         let kilobytes = 1 + text.len() / 1024;
         let mut reports_left = MAX_REPORTS_PER_KILOBYTE * kilobytes;
         let mut on_progress = |_: &ParseState| {
-            if reports_left == 0 {
+            if reports_left == 0 || interrupt::was_interrupted() {
                 return ControlFlow::Break(());
             }
             reports_left -= 1;

@@ -2,10 +2,12 @@
 
 use std::io::{Cursor, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use crate::files::MIB;
-use crate::languages::{Header, Language, LanguageSupport, Languages, Obstacle};
+use crate::languages::{Header, Language, Languages, Obstacle};
 use crate::text;
 
 /// The extensions of what compilers leave behind.
@@ -228,6 +230,14 @@ fn jar_main_class(jar: &[u8]) -> Option<String> {
     Some(class_name.to_owned())
 }
 
+/// Whether a file is code that can be run or built, going by its extension or its `#!` line.
+pub fn is_declared_as_code(start_of_text: &str, extension: &str, languages: &Languages) -> bool {
+    languages.for_extension(extension).is_some()
+        || Header::has_extension(extension)
+        || extension == "sh"
+        || start_of_text.starts_with("#!")
+}
+
 /// The kind of a file that is not in a binary format that we know.
 pub fn text_kind(text: &str, extension: &str, languages: &Languages) -> FileKind {
     // The language "python" is Python 3, so a Python 2 file can only be run as a script.
@@ -292,7 +302,9 @@ fn looks_like_code(text: &str) -> bool {
     if reads_input && text.contains("print(") {
         return true;
     }
-    // `Header`, the support for C and C++ headers, can parse any text as C++ and look for a `main`
-    // function. Parsing is slow, so the word is searched for first.
-    text.contains("main") && Header.outline(text).has_main
+    // This matches `main(void) {`, and Java's `main(String[] args) throws Exception {`. The text is
+    // not parsed, because most texts that come here are data, on which a parser is very slow.
+    static MAIN_FUNCTION: LazyLock<Regex> =
+        LazyLock::new(|| text::regex(r"\bmain\s*\([^()]*\)[^(){;]*\{"));
+    MAIN_FUNCTION.is_match(text)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::kind::{FileKind, asks_for_python_2, binary_kind, text_kind};
+use super::kind::{FileKind, asks_for_python_2, binary_kind, is_declared_as_code, text_kind};
 use crate::files::{self, DATA_LIMIT, MIB};
 use crate::languages::{DefinitionKind, Header, Language, Languages, Obstacle, Source};
 use crate::text::{self, split_extension};
@@ -14,6 +14,9 @@ use crate::tree::NamedFile;
 
 /// No real source file has more bytes than this. A longer file is not parsed.
 const MAX_SOURCE_BYTES: usize = 8 * MIB as usize;
+/// Of a file that is not code, only this many bytes are looked at. That is enough to tell a book from
+/// a program with the wrong extension, and to read a makefile.
+const MAX_GLANCE_BYTES: usize = 64 * 1024;
 
 /// Code with these extensions is seldom a student's program. It is usually a build's script or
 /// output.
@@ -63,7 +66,10 @@ impl SurveyedFile {
         let (kind, text) = if let Some(kind) = binary_kind(&bytes, &extension, languages) {
             (kind, String::new())
         } else {
-            let text = decode_source(bytes);
+            let mut text = glance_at(&bytes);
+            if is_declared_as_code(&text, &extension, languages) {
+                text = decode_source(bytes);
+            }
             (text_kind(&text, &extension, languages), text)
         };
 
@@ -274,6 +280,12 @@ fn accepted_extension<'a>(extension: &'a str, language: &'a Language) -> &'a str
     }
 }
 
+/// The start of a file as text. Its encoding is not worked out, so accented letters may be lost.
+fn glance_at(bytes: &[u8]) -> String {
+    let start = &bytes[..bytes.len().min(MAX_GLANCE_BYTES)];
+    String::from_utf8_lossy(&text::normalise(start.to_vec())).into_owned()
+}
+
 /// The text of a file in any encoding. It is empty if the file is too long to be source code.
 fn decode_source(bytes: Vec<u8>) -> String {
     if bytes.len() > MAX_SOURCE_BYTES {
@@ -290,4 +302,46 @@ fn decode_source(bytes: Vec<u8>) -> String {
 
 fn has_web_page(files: &[&SurveyedFile]) -> bool {
     files.iter().any(|file| file.source.name.ends_with(".html"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn survey(name: &str, content: &[u8]) -> SurveyedFile {
+        let folder = tempfile::tempdir().unwrap();
+        let file = NamedFile {
+            name: name.to_owned(),
+            path: folder.path().join(name),
+        };
+        std::fs::write(&file.path, content).unwrap();
+        SurveyedFile::read(&file, &Languages::default()).unwrap()
+    }
+
+    #[test]
+    fn only_the_start_of_a_book_is_read_as_text() {
+        let book = "The main (and only) question remains.\n".repeat(30_000);
+        let file = survey("book.txt", book.as_bytes());
+        assert!(file.is_data());
+        assert_eq!(file.source.text.len(), MAX_GLANCE_BYTES);
+    }
+
+    #[test]
+    fn a_long_script_is_read_whole() {
+        let script = format!("#!/bin/sh\n{}", "echo again\n".repeat(30_000));
+        assert_eq!(survey("run", script.as_bytes()).source.text, script);
+    }
+
+    #[test]
+    fn code_in_a_text_file_is_recognised() {
+        for code in [
+            "int main(void)\n{ return 0; }",
+            "main() { }",
+            "auto main() -> int { }",
+            "class A { public static void main(String[] args) throws Exception { } }",
+        ] {
+            let file = survey("answer.txt", code.as_bytes());
+            assert!(file.obstacle_if_real_program(&[]).is_some(), "{code}");
+        }
+    }
 }
