@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
-use super::program_run::ProgramRun;
+use super::program_run::{Built, ProgramRun, build_tester};
 use crate::assess::{Assessment, MemoryChecks};
 use crate::cache::Key;
 use crate::execute::Executor;
@@ -281,6 +281,19 @@ impl<'a> Grader<'a> {
         selection.map_err(|reason| Box::new(ProgramStatus::NoProgramSelected(reason)))
     }
 
+    /// Builds a portion's program and runs no case. Returns `None` if there is no such program, or
+    /// if only the cases can tell which program or which edition of the problem counts.
+    pub(super) fn build_only_program(&self, portion: &Portion) -> Option<Box<Tester>> {
+        let candidates = self.find_candidates(portion).ok()?;
+        if !candidates.leave_nothing_to_choose() || self.problem.settings().any_edition {
+            return None;
+        }
+        match build_tester(&candidates.ranked[0].program, self.problem, self.executor) {
+            Ok(Built::Ready(tester)) => Some(tester),
+            Ok(Built::Rejected(_)) | Err(_) => None,
+        }
+    }
+
     pub(super) fn run_program(
         &self,
         program: &Arc<Program>,
@@ -335,12 +348,8 @@ impl PortionCandidates {
     /// A portion with several candidates always has a group to itself. Its result says which file
     /// was chosen over which others, and those file names would be wrong for another student.
     fn group_key(&self) -> Key {
-        // A file that cannot be run here, say because its compiler is missing, is no candidate. But
-        // it might be the student's real program, so there is still a choice to make.
-        let has_unrunnable_file = self.candidates.obstructed_file.is_some();
-        let has_nothing_to_choose = self.candidates.ranked.len() == 1 && !has_unrunnable_file;
         // Tests disable "sharing", which is this grouping, to check that it changes no result.
-        let may_join_others = has_nothing_to_choose && !is_disabled("sharing");
+        let may_join_others = self.candidates.leave_nothing_to_choose() && !is_disabled("sharing");
         // The portion's index makes the key unique, and so keeps the portion out of other groups.
         let unique_tag = if may_join_others {
             None

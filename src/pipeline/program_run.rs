@@ -41,24 +41,12 @@ impl<'a> ProgramRun<'a> {
         problem: &'a LoadedProblem,
         executor: &Arc<Executor>,
     ) -> Result<Self> {
-        let limits = problem.definition().limits;
-        if let Some(max_kib) = limits.code_kib
-            && source_size_kib(program) > max_kib
-        {
-            let message =
-                format!("error: the source is larger than the problem's limit of {max_kib} KiB");
-            return Ok(Self::not_run(ProgramStatus::CompileError(message)));
-        }
-
-        let executable = Executable::new(program.clone(), executor);
-        // Without the setting `run-all`, some cases are skipped once the program has timed out.
-        let runs_every_case = problem.settings().run_all;
-        let tester = Tester::new(executable, limits, runs_every_case)?;
-        // Asking for the compile error builds the program.
-        if let Some(compiler_message) = tester.compile_error()? {
-            let status = ProgramStatus::CompileError(compiler_message.to_owned());
-            return Ok(Self::not_run(status));
-        }
+        let tester = match build_tester(program, problem, executor)? {
+            Built::Ready(tester) => *tester,
+            Built::Rejected(message) => {
+                return Ok(Self::not_run(ProgramStatus::CompileError(message)));
+            }
+        };
 
         // The suite holds the cases. Some problems have several variants, called editions, and a
         // program that fails is then tried on the other editions too.
@@ -83,6 +71,39 @@ impl<'a> ProgramRun<'a> {
             _ => None,
         }
     }
+}
+
+/// What came of building a program.
+pub enum Built {
+    /// The tester runs the built program on cases.
+    Ready(Box<Tester>),
+    /// The program was refused, with this message.
+    Rejected(String),
+}
+
+pub fn build_tester(
+    program: &Arc<Program>,
+    problem: &LoadedProblem,
+    executor: &Arc<Executor>,
+) -> Result<Built> {
+    let limits = problem.definition().limits;
+    if let Some(max_kib) = limits.code_kib
+        && source_size_kib(program) > max_kib
+    {
+        return Ok(Built::Rejected(format!(
+            "error: the source is larger than the problem's limit of {max_kib} KiB"
+        )));
+    }
+
+    let executable = Executable::new(program.clone(), executor);
+    // Without the setting `run-all`, some cases are skipped once the program has timed out.
+    let runs_every_case = problem.settings().run_all;
+    let tester = Tester::new(executable, limits, runs_every_case)?;
+    // Asking for the compile error builds the program.
+    if let Some(compiler_message) = tester.compile_error()? {
+        return Ok(Built::Rejected(compiler_message.to_owned()));
+    }
+    Ok(Built::Ready(Box::new(tester)))
 }
 
 fn source_size_kib(program: &Program) -> f64 {

@@ -19,7 +19,7 @@ use super::split::split_submissions;
 use super::timing;
 use crate::execute::Executor;
 use crate::explain::{DiagnosisOptions, Explainer};
-use crate::grade::{Runs, Tester, judge};
+use crate::grade::{Runs, Suite, Tester, judge};
 use crate::log::Log;
 use crate::report::{self, WholeCase};
 use crate::submission::Submission;
@@ -106,8 +106,15 @@ impl Pipeline {
 
         let grader = &graders[location.problem_index];
         let portions = &portions_by_problem[location.problem_index];
-        // The grader calls `rerun` once the program has been run on all its cases.
-        let rerun = |tester: &Tester, runs: &Runs| rerun_case(tester, runs, location.case_index);
+        if let [portion] = &portions[..]
+            && let Some(tester) = grader.build_only_program(portion)
+        {
+            return run_case(&tester, &grader.problem.suite, location.case_index);
+        }
+
+        // The grader calls `rerun` once all the cases have shown which program counts.
+        let rerun =
+            |tester: &Tester, runs: &Runs| run_case(tester, runs.suite, location.case_index);
         let graded_portion = grader
             .grade(portions, &rerun, &ignore_progress)
             .pop()
@@ -176,9 +183,9 @@ fn grade_problem(
     records
 }
 
-/// Runs the program on one case again, and keeps all of its output this time.
-fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCase> {
-    let judged_case = &runs.suite.judged_cases[case_index];
+/// Runs the program on one case, whatever the cache holds, and keeps all of its output.
+fn run_case(tester: &Tester, suite: &Suite, case_index: usize) -> Result<WholeCase> {
+    let judged_case = &suite.judged_cases[case_index];
     let limits = tester.limits_for(judged_case);
     let (outcome, run) = judge(&tester.executable, judged_case, limits)?;
 
@@ -186,8 +193,12 @@ fn rerun_case(tester: &Tester, runs: &Runs, case_index: usize) -> Result<WholeCa
     let failure = if outcome.verdict == Verdict::Ac {
         None
     } else {
-        let problem = &runs.suite.problem;
-        Some(describe_failure(problem, case, &outcome, Replay::Whole))
+        Some(describe_failure(
+            &suite.problem,
+            case,
+            &outcome,
+            Replay::Whole,
+        ))
     };
     Ok(WholeCase::new(case, failure, [&run.stdout, &run.stderr]))
 }

@@ -42,6 +42,14 @@ pub struct Candidates {
     pub obstructed_file: Option<(String, Obstacle)>,
 }
 
+impl Candidates {
+    /// Whether only one program can be meant. A file that cannot be run here is no candidate, but
+    /// it might be the student's real program, so it leaves a choice to make.
+    pub fn leave_nothing_to_choose(&self) -> bool {
+        self.ranked.len() == 1 && self.obstructed_file.is_none()
+    }
+}
+
 pub struct Candidate {
     pub program: Arc<Program>,
     pub role: Role,

@@ -48,4 +48,5 @@ mod stored;
 mod structure;
 mod teams;
 mod third_law;
+mod time_spent;
 mod warm;
