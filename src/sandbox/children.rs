@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::system::MAXRSS_UNIT;
+use super::system;
 use super::usage::ResourceUse;
 
 /// Which children a wait is for.
@@ -70,11 +70,9 @@ pub fn wait(children: Children, mode: WaitMode) -> WaitResult {
     if process_id == 0 {
         return WaitResult::StillRunning;
     }
-    // Systems report the peak memory in different units, and `MAXRSS_UNIT` converts it to bytes.
-    let peak_memory = rusage.ru_maxrss as u64 * MAXRSS_UNIT;
     let usage = ResourceUse {
         cpu: to_duration(rusage.ru_utime) + to_duration(rusage.ru_stime),
-        memory: peak_memory,
+        memory: system::peak_memory(&rusage),
         ..ResourceUse::default()
     };
     WaitResult::Changed(ChildChange {

@@ -22,15 +22,13 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 pub use child::start_child;
 pub use isolation::Isolation;
-pub use processes::sample;
+pub use processes::{peak_memory, sample};
 
 /// How often a running job is measured. Each measurement is called a sample. Most jobs end before
 /// their first sample.
 pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// Whether a job's orphaned processes become children of the process that started the job.
 pub const ADOPTS_ORPHANS: bool = true;
-/// `wait4` reports a job's peak memory in the field `ru_maxrss`, in units of this many bytes.
-pub const MAXRSS_UNIT: u64 = 1024;
 
 /// A path to this program. The path in `/proc` stays valid even if an upgrade replaces the file.
 pub fn current_executable() -> io::Result<PathBuf> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_process_group};
 
+use crate::files::MIB;
 use crate::sandbox::folder::readable_entries;
 use crate::sandbox::limits::PROCESS_LIMIT;
 use crate::sandbox::usage::Sample;
@@ -15,6 +16,8 @@ use crate::sandbox::usage::Sample;
 /// A sample stops after this many threads, so that a fork bomb cannot keep it going for ever.
 const MAX_THREADS_TO_SAMPLE: usize = 4 * PROCESS_LIMIT;
 const BYTES_PER_KIB: u64 = 1024;
+/// The kernel counts pages only roughly, so two readings of one peak can differ by this much.
+const COUNTING_SLACK: u64 = MIB;
 
 // These are indices into the fields of `/proc/PID/stat`. In `42 (main) R 1 ...`, field 0 is `R`.
 const STATE_FIELD: usize = 0;
@@ -95,8 +98,29 @@ fn proportional_memory(process_id: i32) -> Option<u64> {
         return Some(Stat::read(&folder)?.resident_bytes());
     };
 
-    // The line looks like `Pss:    1234 kB`.
-    let size_with_unit = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    size_in(&summary, "Pss:")
+}
+
+/// The most bytes that a child held at once, going by what `wait4` reported.
+///
+/// A child shares this process's memory until it calls `execve`, so the kernel never reports less
+/// than this process's own peak. A smaller child is charged for the pages that it has touched.
+pub fn peak_memory(rusage: &libc::rusage) -> u64 {
+    let reported_peak = rusage.ru_maxrss as u64 * BYTES_PER_KIB;
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let may_be_our_peak =
+        size_in(&status, "VmHWM:").is_some_and(|peak| reported_peak <= peak + COUNTING_SLACK);
+    if !may_be_our_peak {
+        return reported_peak;
+    }
+    // The first touch of a page causes a fault.
+    let fault_count = (rusage.ru_minflt + rusage.ru_majflt) as u64;
+    reported_peak.min(fault_count * page_size() as u64)
+}
+
+/// Reads the bytes from a line such as `Pss:    1234 kB`, which starts with `label`.
+fn size_in(listing: &str, label: &str) -> Option<u64> {
+    let size_with_unit = listing.lines().find_map(|line| line.strip_prefix(label))?;
     let size_kib: u64 = size_with_unit.split_whitespace().next()?.parse().ok()?;
     Some(size_kib * BYTES_PER_KIB)
 }

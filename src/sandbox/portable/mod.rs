@@ -27,7 +27,7 @@ pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
 /// Whether a job's orphaned processes become children of the process that started the job.
 pub const ADOPTS_ORPHANS: bool = false;
 /// The number of bytes in one unit of the peak memory that `wait4` reports.
-pub const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 /// Shells use this exit code for a command that could not be started.
 const CANNOT_START_EXIT_CODE: i32 = 127;
@@ -62,6 +62,11 @@ impl Isolation {
     pub fn kill_descendants(&self) -> bool {
         false
     }
+}
+
+/// The most bytes that a child held at once, going by what `wait4` reported.
+pub fn peak_memory(rusage: &libc::rusage) -> u64 {
+    rusage.ru_maxrss as u64 * MAXRSS_UNIT
 }
 
 pub fn current_executable() -> io::Result<PathBuf> {
