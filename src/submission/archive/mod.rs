@@ -36,6 +36,8 @@ pub fn unpack_teachers_archive(archive: &Path, target: &Path) -> Result<()> {
     // A teacher's archive may be as large as the download of a whole class's submissions.
     let mut budget = Budget::DOWNLOAD;
     let mut unpacker = Unpacker::new(target, &mut budget);
+    // A package may keep a setting in a hidden file.
+    unpacker.keeps_hidden_files = true;
     unpacker.unpack(archive)?;
 
     // The unpacker leaves out every link, with a note. That is no loss here, because the links are

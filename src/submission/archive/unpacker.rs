@@ -40,6 +40,8 @@ const MAX_QUOTED_NAME_CHARS: usize = 120;
 pub struct Unpacker<'a> {
     target: &'a Path,
     budget: &'a mut Budget,
+    /// Whether a file such as `.timelimit` is written, although a hidden file is normally clutter.
+    pub keeps_hidden_files: bool,
     pub notes: Vec<Note>,
     /// The symbolic links of a zip file. They are not created here, but the caller may do so.
     pub links: Vec<Link>,
@@ -61,6 +63,7 @@ impl<'a> Unpacker<'a> {
         Self {
             target,
             budget,
+            keeps_hidden_files: false,
             notes: Vec::new(),
             links: Vec::new(),
             entry_paths: HashSet::new(),
@@ -241,7 +244,15 @@ impl<'a> Unpacker<'a> {
 
     /// Whether the file at this path is clutter, or lies in a folder of clutter or of build output.
     fn should_skip(&self, parts: &[&str]) -> bool {
-        parts.iter().any(|part| is_clutter(part)) || self.is_in_build_folder(parts)
+        let Some((name, folders)) = parts.split_last() else {
+            return true;
+        };
+        // On macOS, archivers add a file `._NAME` that holds the attributes of `NAME`.
+        let is_hidden_file = name.starts_with('.') && !name.starts_with("._");
+        let is_kept_anyway = self.keeps_hidden_files && is_hidden_file;
+        (is_clutter(name) && !is_kept_anyway)
+            || folders.iter().any(|folder| is_clutter(folder))
+            || self.is_in_build_folder(parts)
     }
 
     /// Whether a file lies in a folder that a build tool has generated. Such a folder is known by
