@@ -97,6 +97,7 @@ fn python_ends_as_it_would_cold_and_remembers_nothing() {
                 .into(),
         ),
         ("WA", Cold, "class A:\n    def __del__(self): print('late')\na = input() == '3' and A()\nprint('ok')\n".into()),
+        ("AC", Cold, "def f(): pass\ndef g(): pass\nprint({f, g} and 'ok')\n".into()),
         // This program finds out that it runs warm, since the server's frames are on its stack.
         ("WA", Refuted, "import sys\nn = int(input())\nis_warm = sys._getframe().f_back is not None\n\
              print('ok' if (n != 5 if is_warm else n != 3) else 'no')\n".into()),
@@ -148,6 +149,8 @@ fn java_ends_as_it_would_cold_and_remembers_nothing() {
             on_third("new Thread(() -> System.out.println(1)).start();"),
         ),
         ("AC", Cold, on_third("System.setProperty(\"mark\", \"x\");")),
+        ("AC", Cold, on_third("Set.of(1, 2).toString();")),
+        ("AC", Cold, on_third("Map.of(1, 2, 3, 4).toString();")),
         ("AC", Cold, on_third("new HashSet<Main>().add(new Main());")),
         (
             "AC",

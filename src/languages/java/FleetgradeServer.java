@@ -39,17 +39,25 @@ public final class FleetgradeServer {
         "java/io/((Buffered|File|Data|ByteArray)?(In|Out)putStream|(Buffered|File|String)?(Reader|Writer)|File"
             + "|InputStreamReader|OutputStreamWriter|PrintStream|PrintWriter|StreamTokenizer|Closeable)\\..*"));
 
-    /** The exceptions to ALLOWED. These members start threads, outlive a case, or could reveal this server. */
+    /**
+     * The exceptions to ALLOWED. These members start threads, outlive a case, or could reveal this server. Or they make
+     * a set or a map whose order each JVM draws at random, so that one lucky draw would pass every case.
+     */
     private static final Pattern DENIED = Pattern.compile(
         ".*\\.(parallel\\w*|intern|deleteOnExit|getStackTrace|getChannel|getFD)|java/util/stream/StreamSupport.*"
+            + "|java/util/(Set|Map)\\.(of|ofEntries|copyOf)|.*\\.toUnmodifiable(Set|Map)"
             + "|java/(lang/Object|lang/Enum|util/Objects|util/Arrays)\\.(hashCode|hash|deepHashCode)");
 
     /** The members of the collections whose order follows the hash codes of their keys. */
     private static final Pattern HASH_ORDERED = Pattern.compile("java/util/(Hash(Map|Set)|stream/Collectors)\\..*");
 
-    /** The constructors of the library's objects whose hash codes are arbitrary, and differ in a new JVM. */
-    private static final Pattern HASHED_BY_IDENTITY =
-        Pattern.compile("java/(lang/StringBu\\w+|util/(ArrayDeque|PriorityQueue|Random))\\.<init>");
+    /**
+     * The members that show the use of an object whose hash code is arbitrary, and differs in a new JVM. They are some
+     * of the library's constructors, and the methods by which a program calls a lambda that it has kept.
+     */
+    private static final Pattern HASHED_BY_IDENTITY = Pattern.compile(
+        "java/(lang/StringBu\\w+|util/(ArrayDeque|PriorityQueue|Random))\\.<init>"
+            + "|java/(util/function/\\w+|lang/Runnable|util/Comparator)\\.((accept|apply|get)\\w*|test|run|compare)");
 
     // fleetgrade sends a command for each case on one descriptor, and reads our replies from another.
     private static final String COMMANDS_PATH = "/dev/fd/3";

@@ -4,6 +4,8 @@
 //! A "cold" run starts a new interpreter, as the student does. A warm run must behave just the
 //! same, so a program that could tell the difference is not run warm.
 
+use std::collections::HashSet;
+
 use tree_sitter::Node;
 
 use super::imports::name_without_alias;
@@ -31,6 +33,18 @@ const MEMORY_NAMES: &[&str] = &["__del__", "gc", "weakref", "RecursionError", "M
 
 /// The built-in functions that give away an object's address.
 const ADDRESS_FUNCTIONS: &[&str] = &["id", "hash"];
+
+/// The built-in functions and classes that a program may well keep in a collection.
+#[rustfmt::skip]
+const BUILT_IN_CALLABLES: &[&str] = &[
+    "abs", "all", "any", "bin", "bool", "chr", "complex", "dict", "divmod", "float", "hex", "int",
+    "len", "list", "max", "min", "oct", "ord", "pow", "print", "repr", "reversed", "round", "set",
+    "sorted", "str", "sum", "tuple",
+];
+
+/// These functions only call or consult a function that they are given, and do not hand it back.
+#[rustfmt::skip]
+const CONSUMING_FUNCTIONS: &[&str] = &["defaultdict", "filter", "isinstance", "map", "reduce"];
 
 /// Returns the interpreter's options for a warm start, or `None` if the program must run cold.
 /// `texts` holds the source of each of the program's files, with the main file first.
@@ -66,8 +80,8 @@ fn could_behave_differently_in_fork(files: &[Syntax]) -> bool {
         return true;
     }
     // A set is ordered by its members' hashes, and an object's hash is its address. So a set of
-    // objects may be in another order in a fork.
-    any_node(files, makes_a_set) && any_node(files, makes_an_object)
+    // objects may be in another order in a fork. A function is such an object too.
+    any_node(files, makes_a_set) && (any_node(files, makes_an_object) || keeps_a_function(files))
 }
 
 fn any_node(files: &[Syntax], predicate: fn(&Syntax, Node) -> bool) -> bool {
@@ -112,6 +126,58 @@ fn makes_an_object(file: &Syntax, node: Node) -> bool {
         "class_definition" => true,
         "identifier" => file.text(node) == "object",
         _ => false,
+    }
+}
+
+/// Whether a program uses a function as a value, which could then get into a set.
+fn keeps_a_function(files: &[Syntax]) -> bool {
+    // What is imported counts too, since it may be a function. Nothing in `sys` is kept in a set.
+    let mut names: HashSet<&str> = BUILT_IN_CALLABLES.iter().copied().collect();
+    for file in files {
+        for node in file.nodes() {
+            names.extend(names_bound_by(file, node));
+        }
+    }
+    names.retain(|name| !matches!(*name, "sys" | "stdin" | "stdout"));
+
+    files.iter().any(|file| {
+        let mut functions = file.nodes().filter(|node| match node.kind() {
+            "lambda" => true,
+            "identifier" => names.contains(file.text(*node)),
+            "attribute" => names.contains(file.field_text(*node, "object")),
+            _ => false,
+        });
+        functions.any(|function| is_kept(file, function))
+    })
+}
+
+/// The names that a `def` or an import gives to functions and modules.
+fn names_bound_by<'a>(file: &Syntax<'a>, node: Node) -> Vec<&'a str> {
+    match node.kind() {
+        "function_definition" => vec![file.field_text(node, "name")],
+        "aliased_import" => vec![file.field_text(node, "alias")],
+        "dotted_name" => vec![file.text(node)],
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the program holds on to what a node names, and does not merely call or declare it.
+fn is_kept(file: &Syntax, node: Node) -> bool {
+    let Some(parent) = node.parent() else {
+        return false;
+    };
+    match parent.kind() {
+        "call" | "attribute" | "function_definition" | "dotted_name" | "aliased_import" => false,
+        "type" | "generic_type" | "decorator" => false,
+        "keyword_argument" => file.field_text(parent, "name") != "key",
+        "argument_list" => {
+            let callee = parent
+                .parent()
+                .map(|call| file.field_text(call, "function"));
+            let is_consumed = callee.is_some_and(|name| CONSUMING_FUNCTIONS.contains(&name));
+            !is_consumed
+        }
+        _ => true,
     }
 }
 
@@ -202,6 +268,29 @@ mod tests {
             let source = format!("class A: pass\n{set_code}\n");
             assert_eq!(modules_loaded_ahead(&source), None, "{source}");
         }
+    }
+
+    #[test]
+    fn a_program_that_could_put_a_function_in_a_set_runs_cold() {
+        for source in [
+            "def f(): pass\nprint({f})",
+            "steps = [lambda: 1]\nprint(set(steps))",
+            "print({min, max})",
+            "import math as m\nprint({m.sin, m.cos})",
+            "from operator import add, sub\nprint({add, sub})",
+        ] {
+            assert_eq!(modules_loaded_ahead(source), None, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_program_that_only_calls_its_functions_can_run_warm_with_sets() {
+        let source = "import math, sys\n\
+                      input = sys.stdin.readline\n\
+                      def root(n: int): return math.isqrt(n)\n\
+                      seen = set(map(int, input().split()))\n\
+                      print(sorted(seen, key=lambda n: root(n)))\n";
+        assert_eq!(modules_loaded_ahead(source).unwrap(), "math sys");
     }
 
     #[test]
