@@ -5,7 +5,7 @@
 
 use super::doubt_reasons::DoubtReason;
 use crate::compare::AcceptingComparisons;
-use crate::explain::Dependence;
+use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::Risk;
 use crate::program::{MAX_CANDIDATES, Tampering};
 use crate::results::{Doubt, DoubtKind};
@@ -30,6 +30,10 @@ const NEAR_LIMIT_MESSAGE: &str = "\
 const CONFINEMENT_MESSAGE: &str = "\
     failed after the confinement refused something. `read` under [languages] opens a folder of \
     yours; if the source is harmless, --only with --sandbox off allows anything.";
+const UNSET_MEMORY: &str = "memory that was never set";
+const NO_ZEROING: &str = "\
+    Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
+    those, or give your own mark with --overrides.";
 
 /// Describes a reason for doubt. `graded_file` is the main file of the program that was graded.
 pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
@@ -79,25 +83,31 @@ fn missing_include_message(header: &str) -> String {
 /// Suggests a compiler flag that makes the program behave predictably. The program has already been
 /// tried in that way on one case that it failed, and the message says if that did not help.
 fn undefined_behaviour_message(dependence: Dependence) -> String {
-    let (cause, compiler_flag, passes_with_flag) = match dependence {
-        Dependence::UnsetMemory { passes_with_zeros } => (
-            "memory that was never set",
-            "-ftrivial-auto-var-init=zero",
-            passes_with_zeros,
+    let (cause, remedy) = match dependence {
+        Dependence::UnsetMemory(Zeroing::Unsupported) => (UNSET_MEMORY, NO_ZEROING.to_owned()),
+        Dependence::UnsetMemory(zeroing) => (
+            UNSET_MEMORY,
+            flag_advice(ZEROING_FLAG, zeroing == Zeroing::Passes),
         ),
         Dependence::Optimiser {
             passes_without_optimiser,
-        } => ("the optimiser", "-O0", passes_without_optimiser),
+        } => (
+            "the optimiser",
+            flag_advice("-O0", passes_without_optimiser),
+        ),
     };
+    format!(
+        "gave a result that depends on {cause}, and may differ on the student's machine. {remedy}"
+    )
+}
+
+fn flag_advice(compiler_flag: &str, passes_with_flag: bool) -> String {
     let effect = if passes_with_flag {
         "forgives that"
     } else {
         "often forgives that, but did not pass the case that was tried"
     };
-    format!(
-        "gave a result that depends on {cause}, and may differ on the student's machine. \
-         `flags = \"{compiler_flag}\"` under [languages] {effect}."
-    )
+    format!("`flags = \"{compiler_flag}\"` under [languages] {effect}.")
 }
 
 fn tampering_message(tampering: &Tampering) -> String {

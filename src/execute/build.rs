@@ -52,7 +52,7 @@ impl Compiled {
 
 /// Compiles the program. `header` is a precompiled header for the program's first `#include` lines.
 pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Compiled> {
-    ensure_language_is_new_enough(copy)?;
+    ensure_language_is_new_enough(copy, copy.program.plan.min_major_version)?;
     if !copy.toolchain.has_build_step() {
         return Ok(Compiled::Built(Remarks::default()));
     }
@@ -66,8 +66,8 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
 }
 
 /// Fails if the program needs a newer version of its language than this machine has.
-fn ensure_language_is_new_enough(copy: &ScratchCopy) -> Result<()> {
-    if let Some(needed) = copy.program.plan.min_major_version
+fn ensure_language_is_new_enough(copy: &ScratchCopy, needed_version: Option<u32>) -> Result<()> {
+    if let Some(needed) = needed_version
         && let Some(installed) = copy.toolchain.major_version
     {
         // The message reads like "it needs java 21, and this machine has 17; ...".
@@ -115,6 +115,11 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
 
     let failure = first_failure.context("there is nothing to build")?;
     let message = rejection::message_for_student(&failure, copy)?;
+
+    let support = copy.program.language.support;
+    let refusal = String::from_utf8_lossy(&failure.stderr);
+    let needed_version = support.version_needed_to_build(&copy.program.compiled_texts(), &refusal);
+    ensure_language_is_new_enough(copy, needed_version)?;
     Ok(Compiled::Rejected(message))
 }
 
@@ -140,7 +145,8 @@ fn compile_with_shortcuts(
         .arguments
         .iter()
         .any(|word| word.starts_with("-fuse-ld"));
-    if has_gold_linker() && copy.toolchain.is_gcc && !names_a_linker {
+    // The environment variable `FLEETGRADE_DISABLE` can turn this shortcut off.
+    if !is_disabled("linker") && !names_a_linker && copy.toolchain.can_link_with_gold() {
         job.arguments.push("-fuse-ld=gold".to_owned());
         shortcuts.push("linker");
     }
@@ -159,9 +165,4 @@ fn compile_with_shortcuts(
     }
     let no_concession = None;
     Ok(Some(Compiled::built(no_concession, &finished.stderr)))
-}
-
-fn has_gold_linker() -> bool {
-    // The environment variable `FLEETGRADE_DISABLE` can turn this shortcut off.
-    cfg!(target_os = "linux") && !is_disabled("linker") && Path::new("/usr/bin/ld.gold").exists()
 }

@@ -28,7 +28,7 @@ pub struct Executable {
 }
 
 /// An unusual way of starting a program, such as under a debugging tool. The default adds nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Launch {
     /// A command to put in front of the program's command, such as `valgrind` with its options.
     pub wrapper: Vec<String>,
@@ -36,6 +36,8 @@ pub struct Launch {
     /// `python3 -X dev main.py`.
     pub options: Vec<String>,
     pub environment: Vec<(&'static str, String)>,
+    /// The bytes that the stack may take, if that is not the whole memory limit.
+    pub stack: Option<u64>,
 }
 
 impl Executable {
@@ -58,6 +60,14 @@ impl Executable {
             launch,
             ..Self::new(self.program.clone(), &self.executor)
         }
+    }
+
+    /// Returns an executable that is started as this one is, but with a stack of this many bytes.
+    pub fn with_stack(&self, bytes: u64) -> Self {
+        self.with_launch(Launch {
+            stack: Some(bytes),
+            ..self.launch.clone()
+        })
     }
 
     /// A cache key that changes with the program, its compiler or interpreter, and the sandbox.
@@ -191,6 +201,9 @@ impl Launch {
         let (interpreter, program) = job.arguments.split_at(last_index);
         job.arguments = [&self.wrapper, interpreter, &self.options, program].concat();
 
+        if let Some(bytes) = self.stack {
+            job.arguments = [command_that_limits_stack(bytes), job.arguments].concat();
+        }
         if let Some(tool) = self.wrapper.first() {
             job.readable.extend(paths_needed_by(Path::new(tool)));
         }
@@ -199,4 +212,11 @@ impl Launch {
         }
         job
     }
+}
+
+/// A shell command that limits the stack, and then starts the command that follows it.
+fn command_that_limits_stack(bytes: u64) -> Vec<String> {
+    let script = format!("ulimit -s {}; exec \"$@\"", bytes / 1024);
+    // The last word is the script's `$0`. The program's command follows it, and becomes `$@`.
+    Vec::from(["/bin/sh", "-c", &script, "sh"].map(str::to_owned))
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::files::MIB;
-use crate::languages::{Attempt, BUILT_NAME, Concession, TextOrPaths};
+use crate::languages::{Attempt, BUILT_NAME, TextOrPaths};
 use crate::program::Program;
 use crate::sandbox::{Job, Limits, TemporaryFolder, Workspace};
 
@@ -56,10 +56,8 @@ impl ScratchCopy {
     /// The job that tries one of the ways to build the program.
     pub fn build_job(&self, attempt: &Attempt, limits: Limits) -> Job {
         let mut template = self.toolchain.build.clone();
-        // An attempt can make a concession, which is a change to the usual command. With this
-        // concession the option `-std={standard}` is left out, to get the compiler's default.
-        if attempt.concession == Some(Concession::DefaultStandard) {
-            template.retain(|word| !word.contains("{standard}"));
+        if attempt.omits_standard {
+            template.retain(|word| word != "-std={standard}");
         }
 
         // Paths are relative, so that the compiler's messages name files as the student did.
@@ -140,11 +138,21 @@ impl ScratchCopy {
     }
 
     /// Fails if an error message shows that the program imports a library that courses usually
-    /// provide, such as `cs50`, and that this machine lacks. That is not the student's fault.
+    /// provide, such as `cs50`, and that this machine lacks. That is not the student's fault. Nor is
+    /// a ready-built library that cannot be loaded here.
     pub fn rule_out_missing_libraries(&self, message: &[u8]) -> Result<()> {
         let language = &self.program.language;
         let message = String::from_utf8_lossy(message);
-        for name in &self.program.plan.external_imports {
+        let plan = &self.program.plan;
+        if let Some(version) = self.toolchain.major_version
+            && let Some(fault) =
+                language
+                    .support
+                    .find_library_fault(&message, plan, &self.folder, version)
+        {
+            bail!(fault);
+        }
+        for name in &plan.external_imports {
             let is_missing = language.support.is_course_library(name)
                 && language.support.reports_missing_import(name, &message)
                 && self.toolchain.package_paths(name).is_empty();

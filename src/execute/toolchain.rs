@@ -2,6 +2,7 @@
 //! finds where the tools really are, which files they must read, and which environment they need.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::placeholders::is_shell;
 use super::watched;
 use crate::cache::Key;
 use crate::files;
-use crate::languages::{Installation, Language};
+use crate::languages::{Installation, Language, ask_tool};
 use crate::sandbox::{Job, Limits, WantedFiles};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -42,6 +43,9 @@ pub struct Toolchain {
     /// The text that the compiler or interpreter prints as its version.
     pub version: String,
     pub is_gcc: bool,
+    /// The answer of `can_link_with_gold`, which is asked for only when something must be built.
+    #[serde(skip)]
+    links_with_gold: OnceLock<bool>,
     /// The language's major version, such as 21 for Java 21.
     pub major_version: Option<u32>,
     /// Whether `build` starts a wrapper such as a shell or `make`, which takes no compiler flags.
@@ -89,6 +93,15 @@ impl Toolchain {
     /// Whether programs must be built. Those of an interpreted language often need not be.
     pub fn has_build_step(&self) -> bool {
         !self.build.is_empty()
+    }
+
+    /// Whether the compiler can use gold, which is a faster linker. Some builds of GCC pass it
+    /// options that it does not know.
+    pub fn can_link_with_gold(&self) -> bool {
+        *self.links_with_gold.get_or_init(|| {
+            let arguments = ["-fuse-ld=gold", "-Wl,--version"];
+            self.is_gcc && ask_tool(Path::new(&self.build[0]), &arguments).is_ok()
+        })
     }
 
     /// Makes a job, which is a command for the sandbox to run. The job gets the tools' environment,

@@ -26,7 +26,7 @@ pub use counterexample::Counterexample;
 pub use cover::choose_covering_cases;
 pub use diagnosis::{Diagnosis, DiagnosisOptions, Explainer};
 pub use findings::{
-    Defect, Dependence, Finding, check_debugging_tools, find_memory_breach,
+    Defect, Dependence, Finding, ZEROING_FLAG, Zeroing, check_debugging_tools, find_memory_breach,
     find_undefined_behaviour,
 };
 pub use hunt::Hunter;

@@ -84,14 +84,12 @@ fn out_of_memory(limits: &Limits) -> (Verdict, Cause) {
     (Verdict::Mle, Cause::OverMemory { bytes })
 }
 
-/// Returns an error if the run failed because of a *foreign build*: a ready-built binary or jar
-/// that the student submitted, and that cannot start on this machine.
+/// Returns an error if the run failed because of a *foreign build*: a ready-built binary that
+/// the student submitted, and that cannot start on this machine.
 pub fn rule_out_foreign_builds(program: &Program, run: &FinishedRun) -> Result<()> {
     // A binary that printed something did start, whatever its stderr says.
     let is_silent_binary = program.language.name == "binary" && run.stdout.is_empty();
-    let has_jar = program.language.name == "java" && program.has_file_ending_in(".jar");
-    let may_be_foreign = is_silent_binary || has_jar;
-    if run.ending == Ending::SUCCESS || !may_be_foreign {
+    if run.ending == Ending::SUCCESS || !is_silent_binary {
         return Ok(());
     }
 

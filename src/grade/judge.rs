@@ -6,7 +6,7 @@
 //! A `JudgedCase` is a case together with its way of judging. An `Outcome` holds the verdict, and
 //! for a failure its `Cause`. It may also hold a `Hint` that the failure is not what it seems.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::ending;
 use super::outcome::{Cause, Hint, Outcome};
@@ -17,7 +17,7 @@ use crate::execute::{Executable, RunResult, WarmExecutable};
 use crate::problem::{Case, ExitCode, Judging, PlayedGame, Referee};
 use crate::program::Program;
 use crate::sandbox::{
-    Ending, FinishedRun, Limits, SandboxMode, WantedFiles, without_scratch_paths,
+    Ending, FinishedRun, Limits, SandboxMode, WantedFiles, inherited_limits, without_scratch_paths,
 };
 use crate::text;
 use crate::verdict::Verdict;
@@ -35,24 +35,55 @@ pub fn judge(
     judged_case: &JudgedCase,
     limits: Limits,
 ) -> Result<(Outcome, FinishedRun)> {
-    let case = &judged_case.case;
-    let (mut outcome, run) = if let Judging::Play(referee) = &judged_case.judging {
-        play_game(executable, referee.as_ref(), case, limits)?
-    } else {
-        let run = executable.run(&case.input, limits, files_to_collect(case))?;
-        let outcome = judge_run(&executable.program, &run, judged_case, &limits)?;
-        (outcome, run)
-    };
-
+    let (mut outcome, run) = run_case(executable, judged_case, limits)?;
     if outcome.has_failed() {
         // Each of these checks returns an error if the failure is not the student's fault. A
         // foreign build is a submitted binary that was compiled for another kind of machine.
         run.rule_out_machine_faults()?;
         executable.rule_out_missing_libraries(&run.stderr)?;
         ending::rule_out_foreign_builds(&executable.program, &run)?;
+        rule_out_crowded_stacks(executable, judged_case, limits, &outcome)?;
         add_failure_details(&mut outcome, executable, &run);
     }
     Ok((outcome, run))
+}
+
+fn run_case(
+    executable: &Executable,
+    judged_case: &JudgedCase,
+    limits: Limits,
+) -> Result<(Outcome, FinishedRun)> {
+    let case = &judged_case.case;
+    if let Judging::Play(referee) = &judged_case.judging {
+        return play_game(executable, referee.as_ref(), case, limits);
+    }
+    let run = executable.run(&case.input, limits, files_to_collect(case))?;
+    let outcome = judge_run(&executable.program, &run, judged_case, &limits)?;
+    Ok((outcome, run))
+}
+
+/// Under a shell's `ulimit -v`, the stacks of a program's threads may not fit, and the program need
+/// not say so. It is therefore run again with small stacks. If it then does better, this fails.
+fn rule_out_crowded_stacks(
+    executable: &Executable,
+    judged_case: &JudgedCase,
+    limits: Limits,
+    failure: &Outcome,
+) -> Result<()> {
+    let Some(shell_limit) = inherited_limits().on_reservations() else {
+        return Ok(());
+    };
+    if shell_limit.fitting_stack >= limits.memory {
+        return Ok(());
+    }
+    let with_small_stacks = executable.with_stack(shell_limit.fitting_stack);
+    let (retry, _) = run_case(&with_small_stacks, judged_case, limits)?;
+    // A spacing error and a checker's score can earn a part of the case's credit.
+    let has_only_spacing_left = retry.verdict == Verdict::Pe && failure.verdict != Verdict::Pe;
+    let has_other_score = retry.score.is_some() && retry.score != failure.score;
+    let does_better = !retry.has_failed() || has_only_spacing_left || has_other_score;
+    ensure!(!does_better, shell_limit.fault);
+    Ok(())
 }
 
 /// Runs the case *warm*, that is, in an interpreter that is already running. The outcome has none

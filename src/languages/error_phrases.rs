@@ -60,7 +60,7 @@ impl MessageReader {
         None
     }
 
-    /// If a submitted binary or jar says that it cannot start on this machine, returns advice for
+    /// If a submitted binary says that it cannot start on this machine, returns advice for
     /// the teacher.
     pub fn foreign_build_remedy(&self, stderr: &str) -> Option<&'static str> {
         let foreign_build = self
@@ -165,7 +165,7 @@ pub struct ErrorPhrases {
     pub exceptions: &'static [(Exception, &'static str)],
     /// Each kind of missing thing, with a pattern whose first group is the thing's name.
     pub missing: &'static [(Missing, &'static LazyLock<Regex>)],
-    /// The signs that a submitted binary or jar was built for another machine.
+    /// The signs that a submitted binary was built for another machine.
     pub foreign_builds: &'static [ForeignBuild],
     pub find_trace: TraceFinder,
     /// Finds the name that an error message calls undefined.

@@ -36,7 +36,7 @@ pub use c_family::{
 pub use checks::Checks;
 pub use commands::Commands;
 pub use error_phrases::{Exception, Missing};
-pub use installation::Installation;
+pub use installation::{Installation, ask_tool};
 pub use java::Java;
 pub use loops::find_loops;
 pub use mutations::{Change, Mutation, make_mutations};

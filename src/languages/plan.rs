@@ -38,6 +38,8 @@ pub struct Attempt {
     pub sources: Vec<String>,
     /// More flags for the build command.
     pub flags: Vec<String>,
+    /// Whether the option `-std={standard}` is left out of the build command.
+    pub omits_standard: bool,
     /// How this attempt departs from the usual build command, if it does.
     pub concession: Option<Concession>,
 }
@@ -45,8 +47,13 @@ pub struct Attempt {
 /// A departure from the usual build command, made so that a program builds. The student is told.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Concession {
-    /// The option `-std={standard}` is left out, so the compiler uses its default C++ standard.
-    DefaultStandard,
+    /// The program is built under an older standard of its language.
+    OlderStandard,
+    /// The program is built under a newer standard of its language.
+    NewerStandard,
+    /// The program is built without the names that the system adds to the standard, since it
+    /// defines one of them itself.
+    NoExtensions,
 }
 
 /// The value of a placeholder or of an environment variable.

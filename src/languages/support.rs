@@ -156,6 +156,24 @@ pub trait LanguageSupport: Sync {
         None
     }
 
+    /// The major version of the language that a program needs, if it uses forms that not every
+    /// version has. `texts` are its source files, and `refusal` is the compiler's message on them.
+    fn version_needed_to_build(&self, _texts: &[String], _refusal: &str) -> Option<u32> {
+        None
+    }
+
+    /// If an error message blames a ready-built library, and the library's own bytes bear that out,
+    /// says what the teacher must do.
+    fn find_library_fault(
+        &self,
+        _message: &str,
+        _plan: &Plan,
+        _scratch_folder: &Path,
+        _installed_version: u32,
+    ) -> Option<String> {
+        None
+    }
+
     /// The debugging tools with which a failing program is rerun to show where it goes wrong.
     fn diagnostic_checks(&self) -> Checks {
         Checks::default()

@@ -57,10 +57,6 @@ impl Program {
         }
     }
 
-    pub fn has_file_ending_in(&self, ending: &str) -> bool {
-        self.files.iter().any(|file| file.name.ends_with(ending))
-    }
-
     pub(super) fn file_named(&self, scratch_name: &str) -> Option<&ProgramFile> {
         self.files.iter().find(|file| file.name == scratch_name)
     }
@@ -72,6 +68,13 @@ impl Program {
         self.files
             .iter()
             .filter(move |file| compiled_names.contains(&file.name))
+    }
+
+    /// The text of each compiled file that can be read.
+    pub fn compiled_texts(&self) -> Vec<String> {
+        self.compiled_files()
+            .filter_map(ProgramFile::text)
+            .collect()
     }
 
     /// The names that the student gave to the compiled files.

@@ -60,6 +60,39 @@ pub fn inherited_limits() -> InheritedLimits {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "a limit from your shell (ulimit {option}) may have made it fail; grade again from a shell \
+     without it"
+)]
+pub struct ShellLimitFault {
+    option: &'static str,
+}
+
+/// A limit of the shell's on the memory that a process reserves, whether it uses that memory or not.
+///
+/// Each thread reserves as much as the stack may take, which is the whole memory limit. So a few
+/// threads can reach the shell's limit.
+pub struct ReservationLimit {
+    /// With stacks of this size, all the threads that a run may have take half of the limit.
+    pub fitting_stack: u64,
+    pub fault: ShellLimitFault,
+}
+
+impl InheritedLimits {
+    /// The lower of the shell's two limits on reserved memory, if it has set any.
+    pub fn on_reservations(&self) -> Option<ReservationLimit> {
+        let (bytes, option) = [(self.address_space, "-v"), (self.data, "-d")]
+            .into_iter()
+            .filter_map(|(limit, option)| Some((limit?, option)))
+            .min()?;
+        Some(ReservationLimit {
+            fitting_stack: bytes / 2 / PROCESS_LIMIT as u64,
+            fault: ShellLimitFault { option },
+        })
+    }
+}
+
 impl FinishedRun {
     /// Checks a run that failed. If the machine may be at fault, the error tells the teacher what
     /// to do.
@@ -77,26 +110,22 @@ impl FinishedRun {
             );
         }
         if let Some(option) = self.suspect_ulimit_option(&inherited) {
-            bail!(
-                "a limit from your shell (ulimit {option}) may have made it fail; grade again from \
-                 a shell without it"
-            );
+            bail!(ShellLimitFault { option });
         }
         Ok(())
     }
 
     /// The option of `ulimit` whose limit may have made the run fail, if there is one.
     fn suspect_ulimit_option(&self, inherited: &InheritedLimits) -> Option<&'static str> {
-        let may_have_lacked_memory = self.had_segfault() || self.stderr_has_any(NO_MEMORY);
         let has_low_file_limit = is_below(inherited.open_files, OPEN_FILE_LIMIT);
         let has_low_process_limit = is_below(inherited.processes, AMPLE_PROCESS_LIMIT);
 
         if self.may_have_lacked_stack(inherited) {
             Some("-s")
-        } else if inherited.address_space.is_some() && may_have_lacked_memory {
-            Some("-v")
-        } else if inherited.data.is_some() && may_have_lacked_memory {
-            Some("-d")
+        } else if let Some(limit) = inherited.on_reservations()
+            && self.may_have_been_refused_memory()
+        {
+            Some(limit.fault.option)
         } else if inherited.cpu.is_some() && self.was_killed_before_its_time_limit() {
             Some("-t")
         } else if self.may_have_hit_file_size_limit(inherited) {
@@ -108,6 +137,17 @@ impl FinishedRun {
         } else {
             None
         }
+    }
+
+    fn may_have_been_refused_memory(&self) -> bool {
+        // On Linux, this signal ends a process that asks for more than the whole limit at once.
+        let asked_for_too_much = self.ending == Ending::Signalled(libc::SIGSYS);
+        // A thread cannot start without the memory for its stack.
+        let lacked_a_thread = self.stderr_has_any(NO_MORE_PROCESSES);
+        asked_for_too_much
+            || lacked_a_thread
+            || self.had_segfault()
+            || self.stderr_has_any(NO_MEMORY)
     }
 
     fn may_have_lacked_disk_space(&self) -> bool {

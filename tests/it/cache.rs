@@ -228,9 +228,14 @@ fn grade_cpp_class_without(disabled_shortcuts: &str) -> Run {
         .has_verdicts("s0=AC s1=AC s2=AC s3=CE s4=AC s5=AC s6=CE s7=CE");
 
     let taken_shortcuts = folder.take_trace();
-    let has_fast_linker = std::path::Path::new("/usr/bin/ld.gold").exists();
+    let compiler = folder.shell("g++ --version; g++ -fuse-ld=gold -Wl,--version || true");
+    let is_gcc = compiler.stdout.starts_with("g++");
     for shortcut in ["headers", "linker", "sharing", "reuse"] {
-        let is_available = shortcut != "linker" || has_fast_linker;
+        let is_available = match shortcut {
+            "headers" => is_gcc,
+            "linker" => is_gcc && compiler.stdout.contains("GNU gold"),
+            _ => true,
+        };
         assert_eq!(
             taken_shortcuts.contains(shortcut),
             is_available && !disabled_shortcuts.contains(shortcut),

@@ -158,7 +158,7 @@ fn spare_copies_tests_and_vendored_libraries_do_no_harm() {
 }
 
 /// Reads the number 21 from an output such as `javac 21.0.4` or `javac 21-ea`.
-fn java_major_version(folder: &TestFolder) -> u32 {
+pub fn java_major_version(folder: &TestFolder) -> u32 {
     let output = folder.shell("javac -version").stdout;
     let major_version = output.split([' ', '.', '-', '\n']).nth(1).unwrap();
     major_version.parse().unwrap()

@@ -14,7 +14,7 @@ const LEAK_MEMORY: &str = "int *volatile p = malloc(4); p = 0;";
 const WRITE_TO_NULL: &str = "*(volatile int *)0 = 1;";
 
 /// Returns a C program that reads `a` and `b`. The body starts on line 5.
-fn in_c(body: &str) -> String {
+pub fn in_c(body: &str) -> String {
     format!(
         r#"#include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ int a, b; scanf("%d %d", &a, &b);
 
 /// Returns a C++ program that reads `a` and `b`. The declarations are on line 3, and the body starts
 /// on line 5.
-fn in_cpp(declarations: &str, body: &str) -> String {
+pub fn in_cpp(declarations: &str, body: &str) -> String {
     format!(
         "#include <iostream>
 #include <vector>
@@ -55,7 +55,7 @@ int a = new Scanner(System.in).nextInt();
 
 /// Lists the kind and the line of each submission's first finding. In `s01=overflow@5 s02=`, s02 has
 /// no finding.
-fn first_findings(run: &Run) -> String {
+pub fn first_findings(run: &Run) -> String {
     run.list_rows(|row| match row["findings"].get(0) {
         Some(finding) => format!("{}@{}", as_text(&finding["kind"]), finding["line"]),
         None => String::new(),

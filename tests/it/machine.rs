@@ -35,6 +35,55 @@ fn an_inherited_limit_gives_no_mark_and_is_not_cached() {
 }
 
 #[test]
+fn a_silent_failure_under_a_limit_on_reserved_memory_gives_no_mark() {
+    let with_threads = |on_failure: &str| {
+        format!(
+            "#include <pthread.h>\n#include <stdio.h>\n\
+             void *work(void *unused) {{ return unused; }}\n\
+             int main(void) {{ pthread_t threads[16];\n\
+             for (int i = 0; i < 16; i++) if (pthread_create(threads + i, 0, work, 0)) {on_failure}\n\
+             puts(\"ok\"); }}\n"
+        )
+    };
+    // The memory is never touched, so it does not count towards the memory limit.
+    let reserves_much = "#include <stdio.h>\n#include <sys/mman.h>\nint main(void) {\n\
+        if (mmap(0, 5L << 30, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) return 1;\n\
+        puts(\"ok\"); }\n";
+    let folder = TestFolder::new().with_ok_cases(1);
+    folder.write_class(&[
+        ("s01.c", &with_threads("return 1;")),
+        ("s02.c", &with_threads("return 0;")),
+        ("s03.c", reserves_much),
+        // The rest are plainly wrong.
+        ("s04.c", "int main(void) { return 1; }\n"),
+        ("s05.c", &edited(&with_threads("return 0;"), "ok", "no")),
+        ("s06.sh", ECHOES_INPUT),
+    ]);
+
+    grade_after(&folder, "ulimit -v 4000000", &["sh"])
+        .has_verdicts("s01=JE s02=JE s03=JE s04=RE s05=WA s06=WA")
+        .says(&["ulimit -v"]);
+    folder
+        .grade("")
+        .has_verdicts("s01=AC s02=AC s03=AC s04=RE s05=WA s06=WA");
+}
+
+#[test]
+fn a_small_program_is_charged_only_its_own_memory() {
+    let fills_3_mib = edited(
+        SUM_C,
+        "int a, b;",
+        "static volatile char room[3 << 20]; for (int i = 0; i < 3 << 20; i++) room[i] = 1; int a, b;",
+    );
+    let folder = with_sum_cases(&[("s01.c", SUM_C), ("s02.c", &fills_3_mib)]);
+    let run = folder.grade("").has_verdicts("s01=AC s02=AC");
+    for (id, fitting_kib) in [("s01", 1..3000), ("s02", 1000..6000)] {
+        let memory_kib = run.row(id)["cases"][0]["memory_kib"].as_u64().unwrap();
+        assert!(fitting_kib.contains(&memory_kib), "{id}: {memory_kib} KiB");
+    }
+}
+
+#[test]
 fn a_full_disk_gives_no_mark_and_is_not_cached() {
     let folder = TestFolder::new().with_ok_cases(1).disabling("namespaces");
     let can_mount = folder
@@ -157,7 +206,11 @@ fn programs_may_use_what_their_standard_libraries_do() {
         ),
         (
             "s02.py",
-            &format!("import multiprocessing\nshared = multiprocessing.Manager().list()\n{SUM_PY}"),
+            // From Python 3.14 on, a new process would otherwise run the whole file again.
+            &format!(
+                "import multiprocessing\n\
+                 shared = multiprocessing.get_context('fork').Manager().list()\n{SUM_PY}"
+            ),
         ),
         (
             "s03.py",

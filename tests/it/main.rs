@@ -49,4 +49,5 @@ mod structure;
 mod teams;
 mod third_law;
 mod time_spent;
+mod versions;
 mod warm;

@@ -15,12 +15,13 @@ use super::probe::{Probe, Rerun, SAMPLING_DELAY_VARIABLE};
 use super::sanitizers;
 use super::stack_samples::SAMPLE_MARKER;
 use crate::execute::{Executable, Launch};
+use crate::files::MIB;
 use crate::languages::{UninitialisedVariable, insert_fill_macros};
 use crate::program::{Place, Program, StudentFiles};
 use crate::verdict::Verdict;
 
 /// The options for AddressSanitizer, which are joined with colons.
-const ASAN_OPTIONS: [&str; 11] = [
+const ASAN_OPTIONS: &[&str] = &[
     // Leaks are left to Valgrind.
     "detect_leaks=0",
     // Aborts and illegal instructions get a stack trace too.
@@ -37,15 +38,20 @@ const ASAN_OPTIONS: [&str; 11] = [
     "malloc_context_size=0",
     // The first 16 MiB of each allocation get the byte that is chosen for unset memory.
     "max_malloc_fill_size=16777216",
+    // Clang's sanitizers find lines with `llvm-symbolizer`, which is often not installed with it.
+    "allow_addr2line=1",
     // A frame is printed as `#0 sum.c:4`.
     "stack_trace_format='#%n %s:%l'",
 ];
+
+/// From GCC 15 on, the C++ library checks its indices in every unoptimised build, unless this is set.
+pub const NO_DEFAULT_ASSERTIONS: &str = "-D_GLIBCXX_NO_ASSERTIONS";
 
 /// A checked build prints this on standard error once the sanitizers have started.
 const START_MARKER: &str = "fleetgrade-checking";
 /// The stack limit on a tiny input, which is a few small values. Only endless recursion needs more
 /// than this on such an input.
-const TINY_INPUT_STACK_KIB: u64 = 16 * 1024;
+const TINY_INPUT_STACK: u64 = 16 * MIB;
 /// A checked build is told the index of the variable to fill. This index means all variables.
 const ALL_VARIABLES: i64 = -1;
 
@@ -146,7 +152,7 @@ impl CheckedBuild {
         // itself.
         environment.push((SAMPLING_DELAY_VARIABLE, stop_delay_ms(probe).to_string()));
         let launch = Launch {
-            wrapper: command_that_limits_stack(probe),
+            stack: Some(stack_limit(probe)),
             environment,
             ..Launch::default()
         };
@@ -235,7 +241,9 @@ pub fn can_be_rebuilt(program: &Program) -> bool {
 
 /// Returns an executable of the same program for Valgrind, with line numbers and no optimisation.
 pub fn executable_for_valgrind(graded_build: &Executable) -> Executable {
-    let program = graded_build.program.with_flags(&["-O0", "-g"]);
+    // Valgrind before 3.20 cannot read the newer format of line numbers, as Clang writes it.
+    let flags = ["-O0", "-gdwarf-4", NO_DEFAULT_ASSERTIONS];
+    let program = graded_build.program.with_flags(&flags);
     Executable::new(Arc::new(program), &graded_build.executor)
 }
 
@@ -255,15 +263,12 @@ fn stop_delay_ms(probe: &Probe) -> u64 {
     }
 }
 
-/// A shell command that limits the stack and then starts the program. The stack must overflow
-/// before the memory limit is reached, or else the run is killed without a report.
-fn command_that_limits_stack(probe: &Probe) -> Vec<String> {
-    let stack_kib = if probe.is_tiny() {
-        TINY_INPUT_STACK_KIB
+/// The stack must overflow before the memory limit is reached, or else the run is killed without a
+/// report.
+fn stack_limit(probe: &Probe) -> u64 {
+    if probe.is_tiny() {
+        TINY_INPUT_STACK
     } else {
-        probe.limits.memory / 1024
-    };
-    let script = format!("ulimit -s {stack_kib}; exec \"$@\"");
-    // The last word is the script's `$0`. The program's command follows it, and becomes `$@`.
-    Vec::from(["/bin/sh", "-c", &script, "sh"].map(str::to_owned))
+        probe.limits.memory
+    }
 }

@@ -8,6 +8,9 @@ use crate::text;
 
 const MAX_DETAIL_LENGTH: usize = 200;
 
+/// This flag makes the compiler put zeros into local variables that are declared without a value.
+pub const ZEROING_FLAG: &str = "-ftrivial-auto-var-init=zero";
+
 /// The findings for one program.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
@@ -73,14 +76,21 @@ pub enum Defect {
 /// Says what a program's result depends on besides its input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Dependence {
-    UnsetMemory {
-        /// Whether the program passed a failed case once unset memory held zeros.
-        passes_with_zeros: bool,
-    },
+    UnsetMemory(Zeroing),
     Optimiser {
         /// Whether the program passed a failed case once it was built without optimisation.
         passes_without_optimiser: bool,
     },
+}
+
+/// What came of building a program with `ZEROING_FLAG`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Zeroing {
+    /// The program then passed a case that it had failed.
+    Passes,
+    Fails,
+    /// The compiler does not have the flag.
+    Unsupported,
 }
 
 impl Finding {

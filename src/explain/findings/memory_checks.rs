@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::checked::{
-    CheckedBuild, Filling, can_be_rebuilt, executable_for_valgrind, try_to_build,
+    CheckedBuild, Filling, NO_DEFAULT_ASSERTIONS, can_be_rebuilt, executable_for_valgrind,
+    try_to_build,
 };
 use super::finding::{Defect, Finding};
 use super::probe::{Probe, base_limits};
@@ -21,9 +22,9 @@ use crate::verdict::Verdict;
 
 /// Valgrind takes half a second to start, so it is run on only this many cases.
 const MAX_VALGRIND_CASES: usize = 5;
-/// This flag turns off the C++ library's assertions. They would abort on `&v[v.size()]`, which only
+/// These flags turn off the C++ library's assertions. They would abort on `&v[v.size()]`, which only
 /// takes an address, and must not count as a memory error.
-const NO_LIBRARY_ASSERTIONS: &str = "-U_GLIBCXX_ASSERTIONS";
+const NO_LIBRARY_ASSERTIONS: &[&str] = &["-U_GLIBCXX_ASSERTIONS", NO_DEFAULT_ASSERTIONS];
 
 #[derive(Clone, Copy, PartialEq)]
 enum MemoryRule {
@@ -108,7 +109,7 @@ fn search_for_breach(
         return Ok(None);
     }
     if rule == MemoryRule::NoMemoryErrors
-        && let Some(checked_build) = CheckedBuild::build(graded_build, &[NO_LIBRARY_ASSERTIONS])?
+        && let Some(checked_build) = CheckedBuild::build(graded_build, NO_LIBRARY_ASSERTIONS)?
     {
         let report =
             first_sanitizer_report(&checked_build, probes, |error| rule.is_breached_by(error))?;

@@ -23,7 +23,7 @@ mod tool_check;
 mod unset_memory;
 mod valgrind;
 
-pub use finding::{Defect, Dependence, Finding, Findings};
+pub use finding::{Defect, Dependence, Finding, Findings, ZEROING_FLAG, Zeroing};
 pub use memory_checks::{find_memory_breach, find_undefined_behaviour};
 pub use search::find_faulty_lines;
 pub use tool_check::check_debugging_tools;

@@ -7,11 +7,13 @@
 //! A finding is a faulty line with its defect. A finding is public if the student is allowed to see
 //! its details, which can quote values from the case.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
-use super::checked::{CheckedBuild, CheckedRun, Filling, executable_for_valgrind};
+use super::checked::{CheckedBuild, CheckedRun, Filling, executable_for_valgrind, try_to_build};
 use super::compiler_warnings::merge_with_warnings;
-use super::finding::{Defect, Dependence, Finding, Findings};
+use super::finding::{Defect, Dependence, Finding, Findings, ZEROING_FLAG, Zeroing};
 use super::optimiser::check_optimiser;
 use super::probe::Probe;
 use super::stack_samples::find_busy_loop;
@@ -40,10 +42,14 @@ pub fn investigate(
         checked_build: &checked_build,
         unoptimised_build: executable_for_valgrind(graded_build),
         finishes_some_case,
+        passing_with_zeros: None,
         findings: Findings::default(),
     };
     for probe in probes {
         investigation.examine(probe)?;
+    }
+    if let Some(Dependence::UnsetMemory(zeroing)) = &mut investigation.findings.dependence {
+        *zeroing = try_zeroing(graded_build, investigation.passing_with_zeros)?;
     }
 
     let compiler_output = checked_build.executable.warnings()?;
@@ -52,6 +58,22 @@ pub fn investigate(
         compiler_output,
         &checked_build.files,
     ))
+}
+
+/// Tries the flag that the teacher will be advised to use. It may be unknown to the compiler, and
+/// it does not reach the heap, so a pass with zeros in all memory promises nothing.
+fn try_zeroing(graded_build: &Executable, passing_with_zeros: Option<&Probe>) -> Result<Zeroing> {
+    let program = graded_build.program.with_flags(&[ZEROING_FLAG]);
+    let zeroed_build = Executable::new(Arc::new(program), &graded_build.executor);
+    if !try_to_build(&zeroed_build)? {
+        return Ok(Zeroing::Unsupported);
+    }
+    if let Some(probe) = passing_with_zeros
+        && probe.rerun(&zeroed_build)?.outcome.verdict == Verdict::Ac
+    {
+        return Ok(Zeroing::Passes);
+    }
+    Ok(Zeroing::Fails)
 }
 
 fn investigate_with_valgrind(graded_build: &Executable, probes: &[Probe]) -> Result<Findings> {
@@ -69,6 +91,8 @@ struct Investigation<'a> {
     /// The program without optimisation or sanitizers. It is compiled only if it is needed.
     unoptimised_build: Executable,
     finishes_some_case: bool,
+    /// A probe that the checked build passes once its unset memory holds zeros.
+    passing_with_zeros: Option<&'a Probe<'a>>,
     findings: Findings,
 }
 
@@ -78,8 +102,8 @@ struct GarbageRun {
     run: CheckedRun,
 }
 
-impl Investigation<'_> {
-    fn examine(&mut self, probe: &Probe) -> Result<()> {
+impl<'a> Investigation<'a> {
+    fn examine(&mut self, probe: &'a Probe<'a>) -> Result<()> {
         let zeros_run = self.checked_build.run(probe, Filling::Zeros)?;
         if !zeros_run.sanitizers_started() {
             return Ok(());
@@ -160,21 +184,20 @@ impl Investigation<'_> {
     /// also searches for the lines that read that memory.
     fn record_unset_memory(
         &mut self,
-        probe: &Probe,
+        probe: &'a Probe<'a>,
         zeros_run: &CheckedRun,
         garbage_byte: u8,
     ) -> Result<()> {
-        // `dependence` says what the result depends on besides the input. `passes_with_zeros` says
-        // whether any probe passes once its unset memory holds zeros.
-        let passes_this_case = zeros_run.rerun.outcome.verdict == Verdict::Ac;
-        if let Some(Dependence::UnsetMemory { passes_with_zeros }) = &mut self.findings.dependence {
+        if zeros_run.rerun.outcome.verdict == Verdict::Ac {
+            self.passing_with_zeros = Some(probe);
+        }
+        // `dependence` says what the result depends on besides the input.
+        if let Some(Dependence::UnsetMemory(_)) = self.findings.dependence {
             // An earlier probe has shown the dependence, and the search has been done.
-            *passes_with_zeros |= passes_this_case;
             return Ok(());
         }
-        self.findings.dependence = Some(Dependence::UnsetMemory {
-            passes_with_zeros: passes_this_case,
-        });
+        // No pass is claimed until the flag has been tried.
+        self.findings.dependence = Some(Dependence::UnsetMemory(Zeroing::Fails));
 
         let search = UnsetMemorySearch {
             checked_build: self.checked_build,

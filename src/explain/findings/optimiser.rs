@@ -10,7 +10,7 @@
 use anyhow::Result;
 
 use super::checked::{CheckedRun, try_to_build};
-use super::finding::{Defect, Dependence, Findings};
+use super::finding::{Defect, Dependence, Findings, Zeroing};
 use super::probe::Probe;
 use super::valgrind;
 use crate::execute::Executable;
@@ -41,11 +41,8 @@ pub fn check_optimiser(
         && let Some(error) = valgrind::run_for_first_error(unoptimised_build, probe)?
         && error.defect == Defect::UnsetMemory
     {
-        findings.dependence = Some(Dependence::UnsetMemory {
-            // `unset_memory.rs` can rerun a program with its memory zeroed. No such run is made
-            // here, so no pass is claimed.
-            passes_with_zeros: false,
-        });
+        // No run with zeros has been made, so no pass is claimed.
+        findings.dependence = Some(Dependence::UnsetMemory(Zeroing::Fails));
         // The error quotes nothing from the case, so it is public: the student is allowed to see
         // it.
         findings.add_public(error);

@@ -60,6 +60,10 @@ const ABORT_PHRASES: &[(&str, Defect)] = &[
     ("Assertion", Defect::Exception(Exception::FailedAssertion)),
 ];
 
+/// The defect that a file on the stack means, if a program aborted without a word. Up to GCC 11, a
+/// failed check of the C++ library is printed to standard output, by a function in this header.
+const ABORT_FRAMES: &[(&str, Defect)] = &[("/bits/c++config.h:", Defect::BadIndex)];
+
 /// Returns the reported errors in the order in which they happened, so a fatal error is last.
 pub fn parse_reports(stderr: &str, files: &StudentFiles) -> Vec<Finding> {
     let lines: Vec<&str> = stderr.lines().collect();
@@ -84,9 +88,13 @@ fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option
         .take_while(|line| !is_stack_frame(line))
         .count();
     let stack_start = start + 1 + description_length;
-    let students_frames: Vec<Place> = lines[stack_start..]
+    let frames: Vec<&str> = lines[stack_start..]
         .iter()
+        .copied()
         .take_while(|line| is_stack_frame(line))
+        .collect();
+    let students_frames: Vec<Place> = frames
+        .iter()
         .filter_map(|frame| files.place_in(frame))
         .collect();
     // UndefinedBehaviorSanitizer names the place on its first line. Otherwise the stack gives it.
@@ -96,7 +104,8 @@ fn parse_report_at(lines: &[&str], start: usize, files: &StudentFiles) -> Option
     // ABRT means that the program aborted, as it does on an uncaught exception or a failed assert.
     if headline.starts_with("ABRT") {
         let text_before = lines[start.saturating_sub(LINES_BEFORE_ABORT)..start].join(" ");
-        let defect = defect_named_in(&text_before, ABORT_PHRASES)?;
+        let defect = defect_named_in(&text_before, ABORT_PHRASES)
+            .or_else(|| defect_named_in(&frames.concat(), ABORT_FRAMES))?;
         return Some(Finding::new(defect, place));
     }
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 use tree_sitter::Node;
 
 use super::dialect::C_DIALECT;
+use super::standards::{C_FALLBACKS, fallback_attempts};
 use super::{checks, compiler, error_phrases, header, linking, outline};
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
@@ -34,10 +35,22 @@ impl LanguageSupport for CLanguage {
         outline::outline(&C_DIALECT, text)
     }
 
-    /// Chooses the files to compile and link with `main`.
-    fn plan(&self, main: &Source, files: &[&Source], _: &Commands) -> Result<Plan, Obstacle> {
+    /// Chooses the files to compile and link with `main`. Each choice is tried under every standard
+    /// before the next, since a later choice is less likely to be what the student meant.
+    fn plan(
+        &self,
+        main: &Source,
+        files: &[&Source],
+        commands: &Commands,
+    ) -> Result<Plan, Obstacle> {
         let is_linkable = |file: &Source| file.is_in_language(self);
-        Ok(linking::plan(main, files, is_linkable))
+        let mut plan = linking::plan(main, files, is_linkable);
+        for attempt in std::mem::take(&mut plan.attempts) {
+            let variants = fallback_attempts(&attempt, C_FALLBACKS, self, commands);
+            plan.attempts.push(attempt);
+            plan.attempts.extend(variants);
+        }
+        Ok(plan)
     }
 
     fn default_commands(&self) -> Commands {

@@ -8,6 +8,7 @@ use tree_sitter::Node;
 
 use super::c_language::CLanguage;
 use super::dialect::CPP_DIALECT;
+use super::standards::{CPP_FALLBACKS, fallback_attempts};
 use super::{checks, compiler, error_phrases, header, linking, outline};
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
@@ -16,7 +17,7 @@ use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
-use crate::languages::plan::{Attempt, Concession, Plan};
+use crate::languages::plan::{Attempt, Plan};
 use crate::languages::support::{LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 
@@ -64,17 +65,19 @@ impl LanguageSupport for Cpp {
 
         let mut variants = Vec::new();
         if let Some(attempt) = with_c_files_compiled_as_c(&first_attempt) {
-            variants.push(attempt);
+            // Clang refuses to compile C if the command names a standard of C++.
+            let for_clang = Attempt {
+                omits_standard: true,
+                ..attempt.clone()
+            };
+            variants.extend([attempt, for_clang]);
         }
-        // The newest standard refuses some programs that built for the student with a plain `g++`.
-        // So we also try with the compiler's default standard. Such a departure from the usual
-        // command is called a concession.
-        if uses_newest_standard(commands) {
-            variants.push(Attempt {
-                concession: Some(Concession::DefaultStandard),
-                ..first_attempt
-            });
-        }
+        variants.extend(fallback_attempts(
+            &first_attempt,
+            CPP_FALLBACKS,
+            self,
+            commands,
+        ));
         // The variants of the first attempt are tried right after it.
         let later_attempts = plan.attempts.split_off(1);
         plan.attempts.extend(variants);
@@ -169,18 +172,8 @@ fn with_c_files_compiled_as_c(attempt: &Attempt) -> Option<Attempt> {
     Some(Attempt {
         sources: cpp_files,
         flags,
-        concession: None,
+        ..Attempt::default()
     })
-}
-
-/// Whether the build uses our choice of standard. A teacher's `-std=` flag comes later in the
-/// command, and the compiler obeys the last such flag.
-fn uses_newest_standard(commands: &Commands) -> bool {
-    let last_option = commands
-        .build
-        .iter()
-        .rfind(|word| word.starts_with("-std="));
-    last_option.is_some_and(|option| option.contains("{standard}"))
 }
 
 /// The headers of the `#include <...>` lines that come before any other code, in order.

@@ -6,6 +6,11 @@
  * - It takes a few samples of the stack of a slow program, prints them, and ends the program.
  *
  * Environment variables say what to do in each run. */
+
+/* A strict standard, such as `-std=c17`, would hide `sigaction`. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,12 +30,19 @@ enum {
 
 /* `__asm__` sets the name that the linker sees, which is then the same in C and in C++. */
 void fleetgrade_fill(void *address, unsigned long size, int variable_number) __asm__("fleetgrade_fill");
+
+/* The sanitizers' names are plain C names, to which macOS adds an underscore. */
+#ifdef __cplusplus
+extern "C" {
+#endif
 /* The sanitizers define this function. It gives the source file and the line of an address in the code. */
-void fleetgrade_symbolize(void *code, const char *format, char *text, size_t text_size)
-    __asm__("__sanitizer_symbolize_pc");
+void __sanitizer_symbolize_pc(void *code, const char *format, char *text, size_t text_size);
 /* We define these two functions, and the sanitizers call them just before they report an error. */
-void fleetgrade_on_fatal_report(void) __asm__("__asan_on_error");
-void fleetgrade_on_report(void) __asm__("__ubsan_on_report");
+void __asan_on_error(void);
+void __ubsan_on_report(void);
+#ifdef __cplusplus
+}
+#endif
 
 static int fill_byte;
 /* The number of the variable to fill. A negative number stands for every variable. */
@@ -73,7 +85,7 @@ static void print_sample(int sample, const char *helper_path) {
         int is_in_folder, is_in_helper;
 
         /* The format asks for the source file and the line number. */
-        fleetgrade_symbolize(stacks[sample][frame], "%s:%l", location, sizeof location);
+        __sanitizer_symbolize_pc(stacks[sample][frame], "%s:%l", location, sizeof location);
         is_in_folder = strncmp(location, helper_path, folder_length) == 0;
         is_in_helper = strncmp(location, helper_path, strlen(helper_path)) == 0;
         if (is_in_folder && !is_in_helper) {
@@ -89,7 +101,7 @@ static void __attribute__((noinline)) print_samples_and_exit(void) {
 
     /* We learn this file's path by asking where this function is. The symbolizer subtracts one from
      * any address, as suits a return address. So we add one, to stay inside this function. */
-    fleetgrade_symbolize((char *)&print_samples_and_exit + 1, "%s", helper_path, sizeof helper_path);
+    __sanitizer_symbolize_pc((char *)&print_samples_and_exit + 1, "%s", helper_path, sizeof helper_path);
     for (sample = 0; sample < SAMPLE_COUNT; sample++) {
         print_sample(sample, helper_path);
     }
@@ -116,10 +128,10 @@ static void sample_after(int milliseconds) {
 
 /* A sanitizer holds a lock while it reports, and printing our samples would wait for that lock for
  * ever. So sampling stops for a fatal report, and is put off for any other report. */
-void fleetgrade_on_fatal_report(void) { sample_after(0); }
+void __asan_on_error(void) { sample_after(0); }
 
 /* If no samples were asked for, the delay is zero, and sampling stays off. */
-void fleetgrade_on_report(void) {
+void __ubsan_on_report(void) {
     sample_after(delay_milliseconds ? delay_milliseconds + SANITIZER_REPORT_MILLISECONDS : 0);
 }
 

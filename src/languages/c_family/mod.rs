@@ -2,8 +2,8 @@
 //!
 //! Start with `c_language.rs`. Like `cpp.rs` and `header.rs`, it implements `LanguageSupport` by
 //! calling the other files here. `outline.rs` reads one file, and `linking.rs` picks the files of a
-//! program. `checks.rs`, `unset.rs` and `warnings.rs` help to find the line at which a program goes
-//! wrong.
+//! program. `standards.rs` has the other standards that a program is tried under. `checks.rs`,
+//! `unset.rs` and `warnings.rs` help to find the line at which a program goes wrong.
 
 mod c_language;
 mod checks;
@@ -15,6 +15,7 @@ mod header;
 mod includes;
 mod linking;
 mod outline;
+mod standards;
 mod unset;
 mod warnings;
 

@@ -1,6 +1,11 @@
 //! Picks out the C and C++ compiler warnings that are worth a beginner's attention.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::{Deserialize, Serialize};
+
+use crate::text;
 
 /// The kinds of warning that nearly always mean a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,31 +34,42 @@ pub struct MistakeWarning<'a> {
 }
 
 /// Each kind of warning, with the phrases that must all be in its text. The kinds that are
-/// likeliest to explain a failure come first.
+/// likeliest to explain a failure come first. Where a kind has two wordings, GCC's is before Clang's.
 #[rustfmt::skip]
 const PATTERNS: &[(CompilerWarning, &[&str])] = &[
-    // This matches `expects argument of type 'int *', but argument 2 has type 'int'`, which comes
-    // from `scanf("%d", n)`. `refine_kind` then checks that an `&` would really mend the call.
-    (CompilerWarning::MissingAmpersand, &["-Wformat", "*', but argument"]),
-    (CompilerWarning::FormatMismatch, &["-Wformat", "but argument"]),
+    // `refine_kind` looks at the types, and may find a missing `&` or a harmless mismatch.
+    (CompilerWarning::FormatMismatch, &["-Wformat", "argument", "has type"]),
     (CompilerWarning::FormatMismatch, &["-Wformat", "expects a matching"]),
-    (CompilerWarning::FormatMismatch, &["too many arguments for format"]),
+    (CompilerWarning::FormatMismatch, &["-Wformat-insufficient-args"]),
+    (CompilerWarning::FormatMismatch, &["-Wformat-extra-args"]),
     (CompilerWarning::AssignmentAsCondition, &["assignment used as truth value"]),
+    (CompilerWarning::AssignmentAsCondition, &["an assignment as a condition"]),
     (CompilerWarning::ChainedComparison, &["do not have their mathematical meaning"]),
+    (CompilerWarning::ChainedComparison, &["chained comparison"]),
     (CompilerWarning::AddressOfLocal, &["-Wreturn-local-addr"]),
+    (CompilerWarning::AddressOfLocal, &["-Wreturn-stack-address"]),
     (CompilerWarning::ComparedPointers, &["comparison with string literal"]),
+    (CompilerWarning::ComparedPointers, &["comparison against a string literal"]),
     (CompilerWarning::ComparedPointers, &["comparison between pointer and integer"]),
     (CompilerWarning::OrderOfEvaluation, &["-Wsequence-point"]),
+    (CompilerWarning::OrderOfEvaluation, &["-Wunsequenced"]),
     (CompilerWarning::MisleadingIndentation, &["-Wempty-body"]),
     (CompilerWarning::MisleadingIndentation, &["-Wmisleading-indentation"]),
     (CompilerWarning::NoReturn, &["-Wreturn-type", "non-void"]),
     (CompilerWarning::NoEffect, &["-Wunused-value", "value computed is not used"]),
-    (CompilerWarning::NoEffect, &["-Wunused-value", "left-hand operand of comma"]),
+    (CompilerWarning::NoEffect, &["-Wunused-value", "expression result unused"]),
+    (CompilerWarning::NoEffect, &["-Wunused-value", "operand of comma"]),
 ];
+
+/// Captures the type that a format wants and the type that it got. GCC writes `expects argument of
+/// type 'int *', but argument 2 has type 'int'`, and Clang writes `specifies type 'int *' but the
+/// argument has type 'int'`. Another name for the type may follow, and then the warning's option.
+static MISMATCHED_TYPES: LazyLock<Regex> =
+    LazyLock::new(|| text::regex(r"type '([^']+)'.* has type (.+) \[-W"));
 
 /// If an argument has one of these types, a mismatched format still works in practice. Examples are
 /// `printf("%d", sizeof row)` and `scanf("%s", &text)`.
-const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "size_t", "char (*)"];
+const HARMLESS_ARGUMENT_TYPES: &[&str] = &["long unsigned", "unsigned long", "size_t", "char (*)"];
 
 /// The warnings in a compiler's output that point to a mistake, with the likeliest cause of a
 /// failure first. The caller must have replaced GCC's curly quotes with plain quotes.
@@ -86,26 +102,22 @@ fn first_matching_pattern(text: &str) -> Option<usize> {
 }
 
 /// The true kind of a warning that matched a pattern of `pattern_kind`, or `None` if it is
-/// harmless. Only warnings about formats need this second look.
+/// harmless. Only a warning about the type of a format's argument needs this second look.
 fn refine_kind(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarning> {
-    let is_about_format = matches!(
-        pattern_kind,
-        CompilerWarning::MissingAmpersand | CompilerWarning::FormatMismatch
-    );
-    if !is_about_format {
+    let Some(types) = MISMATCHED_TYPES.captures(text) else {
         return Some(pattern_kind);
-    }
-
-    // The text ends like `but argument 2 has type 'int'`.
-    let argument_type = match text.rsplit_once("has type '") {
-        Some((_, text_from_type_on)) => text_from_type_on,
-        None => "",
     };
-    // An `&` is no cure if the argument is already an address, or if the format wants a string.
+    let wanted_type = &types[1];
+    let argument_type = &types[2];
+
+    let wants_address_of_value = match wanted_type {
+        // This is right for `%s` too, and only GCC says which format it is.
+        "char *" => text.contains("'%c'"),
+        "void *" => false,
+        _ => wanted_type.ends_with('*'),
+    };
     let is_pointer_or_array = argument_type.contains(['*', '[']);
-    let expects_string = text.contains("'%s'");
-    let would_ampersand_help = !is_pointer_or_array && !expects_string;
-    if pattern_kind == CompilerWarning::MissingAmpersand && would_ampersand_help {
+    if wants_address_of_value && !is_pointer_or_array {
         return Some(CompilerWarning::MissingAmpersand);
     }
 
@@ -115,5 +127,41 @@ fn refine_kind(pattern_kind: CompilerWarning, text: &str) -> Option<CompilerWarn
     if is_harmless {
         return None;
     }
-    Some(CompilerWarning::FormatMismatch)
+    Some(pattern_kind)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind_of(text: &str) -> Option<CompilerWarning> {
+        let output = format!("sum.c:4:9: warning: {text}");
+        Some(likely_mistake_warnings(&output).first()?.kind)
+    }
+
+    #[test]
+    fn both_compilers_words_for_a_format_give_the_same_kind() {
+        let missing_ampersand = Some(CompilerWarning::MissingAmpersand);
+        let mismatch = Some(CompilerWarning::FormatMismatch);
+        for (format, wanted, given, kind) in [
+            ("%d", "int *", "int", missing_ampersand),
+            ("%lu", "unsigned long *", "size_t", missing_ampersand),
+            ("%d", "int *", "double *", mismatch),
+            ("%s", "char *", "int", mismatch),
+            ("%p", "void *", "int", mismatch),
+            ("%d", "int", "double", mismatch),
+            ("%d", "int", "size_t", None),
+            ("%s", "char *", "char (*)[9]", None),
+        ] {
+            let by_gcc = format!(
+                "format '{format}' expects argument of type '{wanted}', but argument 2 has type \
+                 '{given}' [-Wformat=]"
+            );
+            let by_clang = format!(
+                "format specifies type '{wanted}' but the argument has type '{given}' [-Wformat]"
+            );
+            assert_eq!(kind_of(&by_gcc), kind, "{by_gcc}");
+            assert_eq!(kind_of(&by_clang), kind, "{by_clang}");
+        }
+    }
 }

@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::languages::error_phrases::{
-    ErrorPhrases, Exception, ForeignBuild, Missing, Trace, tail_from_last,
-};
+use crate::languages::error_phrases::{ErrorPhrases, Exception, Missing, Trace, tail_from_last};
 use crate::text;
 
 // Each pattern captures the name of what is missing.
@@ -37,18 +35,6 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
         (Missing::Module, &MISSING_PACKAGE),
         (Missing::File, &FILE_NOT_FOUND),
         (Missing::File, &NO_SUCH_FILE),
-    ],
-    // These phrases show that a program which was built on another machine cannot start here.
-    foreign_builds: &[
-        ForeignBuild {
-            phrase: "UnsupportedClassVersionError",
-            remedy: "the jar needs a newer Java; install one, or ask for the source",
-        },
-        ForeignBuild {
-            // A class in a package such as `com.google.gson` is taken to be from a library.
-            phrase: "NoClassDefFoundError: com/",
-            remedy: "a Java library is missing; add it to class-path under [languages.java]",
-        },
     ],
     find_trace,
     ..ErrorPhrases::NONE

@@ -18,7 +18,9 @@ pub fn locate(tool_on_path: &Path) -> Result<Installation> {
         .find_map(|line| line.strip_prefix("JAVA_VERSION="))
         .unwrap_or_default()
         .trim_matches('"');
-    let major_version = version.split('.').next().unwrap_or_default();
+    // Java 8 calls itself `1.8.0`, and an early build has a version such as `26-ea`.
+    let mut version_parts = version.trim_start_matches("1.").split(['.', '-']);
+    let major_version = version_parts.next().unwrap_or_default();
 
     // Linux distributions keep the JDK's settings in folders such as `/etc/java-17-openjdk`.
     let mut settings_folders = files::entries(Path::new("/etc")).unwrap_or_default();

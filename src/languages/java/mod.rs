@@ -1,13 +1,16 @@
 //! Java, handed in as source files or as a runnable jar.
 //!
 //! Start with the `LanguageSupport` below. `parsed_file.rs` reads one source file, `plan.rs` picks
-//! the files and the main class of a program, and `jdk.rs` finds the installed tools.
+//! the files and the main class of a program, and `jdk.rs` finds the installed tools. `releases.rs`
+//! and `class_path.rs` tell when a failure is the fault of those tools.
 
+mod class_path;
 mod dialect;
 mod error_phrases;
 mod jdk;
 mod parsed_file;
 mod plan;
+mod releases;
 mod warm;
 
 use std::path::Path;
@@ -27,13 +30,14 @@ use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
-use crate::languages::plan::Plan;
+use crate::languages::plan::{BUILT_NAME, Plan};
 use crate::languages::support::{LanguageSupport, Source};
 use crate::languages::warm::WarmStart;
 
 /// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
+/// Its messages are in English, since they are searched for phrases.
 const BUILD_COMMAND: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData \
-    -J-XX:TieredStopAtLevel=1 -J-Xmx1g \
+    -J-XX:TieredStopAtLevel=1 -J-Xmx1g -J-Duser.language=en \
     -encoding UTF-8 -proc:none -cp {classpath} -d {binary} {sources}";
 
 /// By default the JVM sizes its heap and its thread pools to suit the machine. These options fix
@@ -41,9 +45,14 @@ const BUILD_COMMAND: &str = "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData \
 ///
 /// The JVM also drops the message of an exception that is thrown often, unless
 /// `OmitStackTraceInFastThrow` is turned off.
+///
+/// On macOS the JVM takes its locale from the system's preferences, whatever `LANG` says. So the
+/// locale and the encodings are set here, to what `LANG=C.UTF-8` gives on Linux.
 const RUN_COMMAND: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC \
     -XX:ActiveProcessorCount=2 -XX:-UsePerfData -XX:-OmitStackTraceInFastThrow \
-    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {classpath} {class}";
+    -Duser.language=en -Duser.country= -Duser.script= -Duser.variant= \
+    -Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 \
+    -Djava.io.tmpdir=. -cp {classpath} {class}";
 
 /// The package prefixes of the libraries that well-known courses give to their students.
 const COURSE_PACKAGE_PREFIXES: &[&str] = &[
@@ -184,6 +193,22 @@ impl LanguageSupport for Java {
 
     fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
         Some(&error_phrases::ERROR_PHRASES)
+    }
+
+    fn version_needed_to_build(&self, texts: &[String], refusal: &str) -> Option<u32> {
+        releases::release_needed(texts, refusal)
+    }
+
+    fn find_library_fault(
+        &self,
+        message: &str,
+        plan: &Plan,
+        scratch_folder: &Path,
+        installed_version: u32,
+    ) -> Option<String> {
+        let libraries = plan::libraries(plan, scratch_folder);
+        let built_folder = scratch_folder.join(BUILT_NAME);
+        class_path::find_fault(message, &built_folder, &libraries, installed_version)
     }
 
     /// A slow program is rerun under our sampler, which shows where it spends its time.

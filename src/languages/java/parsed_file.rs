@@ -90,7 +90,7 @@ impl<'a> ParsedFile<'a> {
         let declaration = self
             .top_level_types()
             .into_iter()
-            .find(|declaration| self.is_public(*declaration))?;
+            .find(|declaration| self.has_modifier(*declaration, "public"))?;
         Some(self.syntax.field_text(declaration, "name"))
     }
 
@@ -100,12 +100,12 @@ impl<'a> ParsedFile<'a> {
         declarations
     }
 
-    fn is_public(&self, declaration: Node) -> bool {
+    fn has_modifier(&self, declaration: Node, modifier: &str) -> bool {
         let Some(first_child) = declaration.named_child(0) else {
             return false;
         };
         let mut words = self.syntax.text(first_child).split_whitespace();
-        first_child.kind() == "modifiers" && words.any(|word| word == "public")
+        first_child.kind() == "modifiers" && words.any(|word| word == modifier)
     }
 
     /// The full names of the classes that have a `main`.
@@ -137,23 +137,55 @@ impl<'a> ParsedFile<'a> {
     }
 
     /// Whether `main` stands directly in the file, as recent releases of Java allow.
+    ///
+    /// This counts braces, because the parser finds errors in the newest forms of Java. A stray
+    /// brace also leaves a method outside its class, but then the braces do not pair up.
     pub fn has_main_outside_any_class(&self) -> bool {
-        let top_level = self.syntax.top_level_nodes();
-        let has_top_level_main = self
-            .main_methods()
-            .any(|method| top_level.contains(&method));
-        // A stray brace also leaves a method outside its class, but then the file does not parse.
-        has_top_level_main && !top_level.iter().any(Node::has_error)
+        let main_methods: Vec<Node> = self.main_methods().collect();
+        let mut has_outer_main = false;
+        let mut depth = 0;
+        for node in self.syntax.nodes().filter(|node| !node.is_missing()) {
+            match node.kind() {
+                "{" => depth += 1,
+                "}" if depth == 0 => return false,
+                "}" => depth -= 1,
+                _ => has_outer_main |= depth == 0 && main_methods.contains(&node),
+            }
+        }
+        has_outer_main && depth == 0
     }
 
-    /// Whether the program can start only in a `main` that has no class or no parameter. Such a
-    /// program needs a recent release of Java.
-    pub fn has_only_a_bare_main(&self) -> bool {
+    /// Whether a class can start only in a form of `main` that older releases of Java refuse. They
+    /// insist on `public static void main(String[] arguments)`.
+    pub fn starts_in_relaxed_main(&self, class_name: &str) -> bool {
         if self.has_main_outside_any_class() {
             return true;
         }
-        let main_methods: Vec<Node> = self.main_methods().collect();
-        !main_methods.is_empty() && main_methods.into_iter().all(has_no_parameters)
+        let mut methods: Vec<Node> = self.main_methods().collect();
+        methods.retain(|method| self.enclosing_class(*method) == class_name);
+        methods.retain(|method| self.can_start_program(*method));
+        !methods.is_empty() && !methods.iter().any(|method| self.is_classic_main(*method))
+    }
+
+    fn can_start_program(&self, main: Node) -> bool {
+        let has_fitting_parameters = has_no_parameters(main) || self.takes_strings(main);
+        has_fitting_parameters && !self.has_modifier(main, "private")
+    }
+
+    fn is_classic_main(&self, main: Node) -> bool {
+        // An interface's methods are public without saying so.
+        let is_in_interface = main
+            .parent()
+            .is_some_and(|body| body.kind() == "interface_body");
+        let is_public = is_in_interface || self.has_modifier(main, "public");
+        is_public && self.has_modifier(main, "static") && self.takes_strings(main)
+    }
+
+    /// Whether a method's only parameter is an array of strings, however that is written.
+    fn takes_strings(&self, method: Node) -> bool {
+        let parameters = self.syntax.field_text(method, "parameters");
+        let is_array = parameters.contains('[') || parameters.contains("...");
+        is_array && parameters.contains("String") && !parameters.contains(',')
     }
 
     /// Counts expressions such as `new Scanner(System.in)`. An expression that might run repeatedly

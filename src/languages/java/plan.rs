@@ -1,6 +1,7 @@
 //! Works out which files make up a Java program, and which class it starts in.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::parsed_file::ParsedFile;
 use crate::languages::commands::Commands;
@@ -9,8 +10,9 @@ use crate::languages::plan::{BUILT_NAME, Plan, TextOrPaths};
 use crate::languages::reach::{nearest_first, reachable_files};
 use crate::languages::support::{LanguageSupport, Source};
 
-/// From this release of Java on, `main` needs no class, no `static` and no parameter.
-const BARE_MAIN_RELEASE: u32 = 25;
+/// From this release of Java on, `main` needs no class, no `public`, no `static` and no parameter.
+const RELAXED_MAIN_RELEASE: u32 = 25;
+const CLASS_PATH_PLACEHOLDER: &str = "{classpath}";
 
 /// The plan for the program that starts in `main`.
 ///
@@ -41,13 +43,13 @@ pub fn plan_for_sources(
 
     let parsed_main = ParsedFile::new(&main.text);
     let main_class = choose_main_class(&parsed_main, commands)?;
+    if parsed_main.starts_in_relaxed_main(&main_class) {
+        plan.min_major_version = Some(RELAXED_MAIN_RELEASE);
+    }
     plan.placeholders = placeholders(main_class, files, commands);
     for file in &needed_in_same_tree {
         plan.external_imports
             .extend(file.outline().imports.iter().cloned());
-    }
-    if parsed_main.has_only_a_bare_main() {
-        plan.min_major_version = Some(BARE_MAIN_RELEASE);
     }
     Ok(plan)
 }
@@ -72,8 +74,20 @@ pub fn placeholders(
 
     BTreeMap::from([
         ("{class}", TextOrPaths::Text(main_class)),
-        ("{classpath}", TextOrPaths::Paths(class_path)),
+        (CLASS_PATH_PLACEHOLDER, TextOrPaths::Paths(class_path)),
     ])
+}
+
+/// The ready-built jars and folders on a plan's class path.
+pub fn libraries(plan: &Plan, scratch_folder: &Path) -> Vec<PathBuf> {
+    let Some(TextOrPaths::Paths(class_path)) = plan.placeholders.get(CLASS_PATH_PLACEHOLDER) else {
+        return Vec::new();
+    };
+    class_path
+        .iter()
+        .filter(|entry| *entry != BUILT_NAME)
+        .map(|entry| scratch_folder.join(entry))
+        .collect()
 }
 
 /// The full name of the class that the program starts in.

@@ -80,11 +80,11 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
 
 /// Says how the build was relaxed to make a student's program compile.
 pub fn concession_text(concession: Concession) -> String {
-    match concession {
-        // The standard is the version of C++, such as C++17.
-        Concession::DefaultStandard => {
-            "built it under the compiler's default standard, since a newer one refuses it"
-                .to_owned()
-        }
-    }
+    // A standard is a version of C or C++, such as C++17.
+    let way = match concession {
+        Concession::OlderStandard => "by the rules of an older standard",
+        Concession::NewerStandard => "under a newer standard",
+        Concession::NoExtensions => "under the standard without its extensions",
+    };
+    format!("built it {way}, since the usual one refuses it")
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::{c_int, c_long};
 
 use anyhow::Result;
+use rustix::process::{Resource, getrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, apply_filter,
@@ -131,6 +132,7 @@ const SOCKET_KIND_MASK: c_int = 0xF;
 const OPEN_FLAGS_ARGUMENT: u8 = 1;
 const OPENAT_FLAGS_ARGUMENT: u8 = 2;
 const CLONE_FLAGS_ARGUMENT: u8 = 0;
+const MMAP_LENGTH_ARGUMENT: u8 = 1;
 const PRLIMIT_PROCESS_ARGUMENT: u8 = 0;
 const IOCTL_REQUEST_ARGUMENT: u8 = 1;
 const SOCKET_FAMILY_ARGUMENT: u8 = 0;
@@ -152,14 +154,29 @@ pub fn restrict(allowed_sockets: AllowedSockets) -> Result<()> {
     block(always_blocked(&ignored_calls), NO_ERROR)?;
     #[cfg(target_arch = "x86_64")]
     block_x32_calls()?;
+    if let Some(limit) = getrlimit(Resource::As).maximum {
+        end_at_mappings_above(limit)?;
+    }
     Ok(())
+}
+
+/// Ends a process with `SIGSYS` if it asks for more memory at once than the teacher's `ulimit -v`
+/// allows in all. The request would fail anyway, but nothing would then show that it had.
+fn end_at_mappings_above(limit: u64) -> Result<()> {
+    let width = SeccompCmpArgLen::Qword;
+    let too_long = SeccompCondition::new(MMAP_LENGTH_ARGUMENT, width, SeccompCmpOp::Gt, limit)?;
+    let calls = BlockedCalls::from([(libc::SYS_mmap, vec![rule(too_long)?])]);
+    install_filter(calls, SeccompAction::KillProcess)
 }
 
 /// Installs a filter under which the calls return this error number, and do nothing.
 fn block(calls: BlockedCalls, error_number: c_int) -> Result<()> {
+    install_filter(calls, SeccompAction::Errno(error_number as u32))
+}
+
+fn install_filter(calls: BlockedCalls, on_match: SeccompAction) -> Result<()> {
     let architecture = std::env::consts::ARCH.try_into()?;
     let on_mismatch = SeccompAction::Allow;
-    let on_match = SeccompAction::Errno(error_number as u32);
     let filter = SeccompFilter::new(calls, on_mismatch, on_match, architecture)?;
     apply_filter(&BpfProgram::try_from(filter)?)?;
     Ok(())
