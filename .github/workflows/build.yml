@@ -19,6 +19,8 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
         # Ubuntu withholds user namespaces, and the tests try the confinement both with and without them.
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && .ci/run
       - if: runner.os == 'macOS'
