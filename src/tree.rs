@@ -1,6 +1,7 @@
 //! Lists the files below a folder, without the clutter that editors, version control, build tools
 //! and operating systems leave there.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -50,6 +51,7 @@ pub struct Tree {
     pub files: Vec<NamedFile>,
     /// Links, and anything else that is neither a file nor a folder.
     pub links: Vec<NamedFile>,
+    pub folders: Vec<NamedFile>,
 }
 
 impl Tree {
@@ -87,6 +89,17 @@ impl Tree {
         Ok(tree)
     }
 
+    /// The names of the folders that hold nothing, or only clutter such as `.gitkeep`.
+    pub fn empty_folder_names(&self) -> Vec<String> {
+        let mut names: BTreeSet<&str> = self.folders.iter().map(|folder| &*folder.name).collect();
+        for entry in self.files.iter().chain(&self.links).chain(&self.folders) {
+            if let Some((parent_name, _)) = entry.name.rsplit_once('/') {
+                names.remove(parent_name);
+            }
+        }
+        names.into_iter().map(str::to_owned).collect()
+    }
+
     fn add(&mut self, entry: &DirEntry, root: &Path) -> Result<()> {
         let relative_path = entry.path().strip_prefix(root)?;
         let file = NamedFile {
@@ -95,7 +108,9 @@ impl Tree {
         };
         if entry.file_type().is_file() {
             self.files.push(file);
-        } else if !entry.file_type().is_dir() {
+        } else if entry.file_type().is_dir() {
+            self.folders.push(file);
+        } else {
             self.links.push(file);
         }
         Ok(())

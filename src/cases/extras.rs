@@ -50,6 +50,12 @@ impl<'a> ExtraName<'a> {
         Self::parse(file_path, &FILE_EXTENSIONS)
     }
 
+    /// Whether `path`, which this name was made from, lies below a folder such as `1.files`.
+    pub fn is_inside_input_folder(&self, path: &str) -> bool {
+        let is_input_folder = self.extra_path.to_lowercase().ends_with(".files");
+        is_input_folder && path.trim_end_matches('/') != self.extra_path
+    }
+
     fn parse(path: &'a str, extensions: &[&str]) -> Option<Self> {
         let (stem, extension) = path.rsplit_once('.')?;
         if !extensions.contains(&extension.to_lowercase().as_str()) {
@@ -91,10 +97,12 @@ impl Extras {
             case.expected.exit_code = Some(read_exit_code(path)?);
         }
         if let Some(folder) = &self.input_folder {
-            case.input.files = read_folder(folder)?;
+            let tree = Tree::read(folder, MAX_FILES)?;
+            case.input.empty_folders = tree.empty_folder_names();
+            case.input.files = read_files(tree)?;
         }
         if let Some(folder) = &self.expected_folder {
-            case.expected.files = read_folder(folder)?;
+            case.expected.files = read_files(Tree::read(folder, MAX_FILES)?)?;
         }
         Ok(())
     }
@@ -149,8 +157,7 @@ fn read_exit_code(path: &Path) -> Result<u8> {
     }
 }
 
-fn read_folder(folder: &Path) -> Result<Vec<NamedBytes>> {
-    let tree = Tree::read(folder, MAX_FILES)?;
+fn read_files(tree: Tree) -> Result<Vec<NamedBytes>> {
     let mut contents = Vec::new();
     for file in tree.files.into_iter().chain(tree.links) {
         ensure!(
@@ -175,17 +182,18 @@ pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String,
     }
 
     if !case.input.arguments.is_empty() {
-        let command_line = shlex::try_join(case.input.arguments.iter().map(String::as_str))?;
-        files_to_write.push((
-            format!("{name}.args"),
-            format!("{command_line}\n").into_bytes(),
-        ));
+        let line = case.input.arguments_line()?;
+        files_to_write.push((format!("{name}.args"), line.into_bytes()));
     }
     if let Some(code) = case.expected.exit_code {
         files_to_write.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
     }
     for file in &case.input.files {
         files_to_write.push((format!("{name}.files/{}", file.name), file.bytes.clone()));
+    }
+    // The hidden file keeps the folder in a zip or a repository, and is no file of the case.
+    for folder_name in &case.input.empty_folders {
+        files_to_write.push((format!("{name}.files/{folder_name}/.gitkeep"), Vec::new()));
     }
     for file in &case.expected.files {
         files_to_write.push((format!("{name}.expect/{}", file.name), file.bytes.clone()));

@@ -256,7 +256,16 @@ impl UnpairedFiles {
 /// folder are not followed.
 fn list_files(folder: &Path) -> Result<Vec<NamedFile>> {
     let tree = Tree::read(folder, MAX_FILES)?;
-    let mut all_files = tree.files;
+    // An empty folder such as `1.files/out` belongs to a case. It is listed as `1.files/out/`.
+    let mut all_files = Vec::new();
+    for folder_name in tree.empty_folder_names() {
+        let name = format!("{folder_name}/");
+        if ExtraName::of_file(&name).is_some_and(|extra| extra.is_inside_input_folder(&name)) {
+            let path = folder.join(folder_name);
+            all_files.push(NamedFile { name, path });
+        }
+    }
+    all_files.extend(tree.files);
     for link in tree.links {
         if !link.path.is_dir() {
             all_files.push(link);

@@ -15,7 +15,7 @@ use crate::sandbox::{FinishedRun, Job, TemporaryFolder, WantedFiles, Workspace};
 pub struct StagedInput<'a> {
     pub stdin: &'a [u8],
     program: &'a Program,
-    arguments: &'a [String],
+    invocation: &'a Invocation,
     /// Which of the files that the program writes are to be collected after the run.
     wanted: WantedFiles,
     /// For each input file, where it is stored now and the name by which the program opens it.
@@ -70,7 +70,7 @@ impl<'a> StagedInput<'a> {
         Ok(Self {
             stdin,
             program,
-            arguments: &invocation.arguments,
+            invocation,
             wanted,
             files,
             _folder: storage,
@@ -80,7 +80,7 @@ impl<'a> StagedInput<'a> {
     /// Adds the case's arguments and files to a job, which is the command that the sandbox will
     /// run.
     pub fn add_to(&self, mut job: Job) -> Job {
-        job.arguments.extend_from_slice(self.arguments);
+        job.arguments.extend_from_slice(&self.invocation.arguments);
 
         // `job.supplies` lists the files that are copied in before the run. The program must write
         // the wanted files itself, so a submitted file of the same name is taken off that list.
@@ -94,6 +94,9 @@ impl<'a> StagedInput<'a> {
         for (stored_path, name) in &self.files {
             job.supplies
                 .push((stored_path.clone(), self.path_in_run(name)));
+        }
+        for name in &self.invocation.empty_folders {
+            job.empty_folders.push(self.path_in_run(name));
         }
 
         job.wanted = self.wanted.clone();

@@ -113,6 +113,7 @@ impl Toolchain {
             readable: self.readable.clone(),
             folder: None,
             supplies: Vec::new(),
+            empty_folders: Vec::new(),
             start_in: String::new(),
             wanted: WantedFiles::Nothing,
             port: None,

@@ -1,5 +1,6 @@
 //! One test case: how a program is started, and what the program must then do.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::{files, text};
@@ -25,6 +26,9 @@ pub struct Invocation {
     pub arguments: Vec<String>,
     /// Files that are put in the program's folder before it starts.
     pub files: Vec<NamedBytes>,
+    /// Folders that are made there too, so that the program can write into them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub empty_folders: Vec<String>,
 }
 
 /// Everything that a correct program produces in one run.
@@ -104,7 +108,12 @@ fn starts_with_any(name: &str, words: &[&str]) -> bool {
 impl Invocation {
     /// Whether the program gets only standard input, with no arguments or files.
     pub fn is_stdin_only(&self) -> bool {
-        self.arguments.is_empty() && self.files.is_empty()
+        self.arguments.is_empty() && self.files.is_empty() && self.empty_folders.is_empty()
+    }
+
+    /// The arguments as a file such as `1.args` holds them: one line, quoted as in a shell.
+    pub fn arguments_line(&self) -> Result<String> {
+        Ok(shlex::try_join(self.arguments.iter().map(String::as_str))? + "\n")
     }
 
     /// The total size in bytes.
@@ -120,6 +129,10 @@ impl Invocation {
         let mut parts: Vec<&[u8]> = vec![&self.stdin, &argument_count];
         parts.extend(self.arguments.iter().map(String::as_bytes));
         parts.extend(names_and_contents(&self.files));
+        // No file has an empty name, so an empty part marks a folder.
+        for name in &self.empty_folders {
+            parts.extend([b"", name.as_bytes()]);
+        }
         files::hash(parts)
     }
 }

@@ -26,6 +26,8 @@ pub struct Job {
     /// The files to copy into the scratch folder before the job starts. Each pair is the original's
     /// path, and the copy's path within the scratch folder.
     pub supplies: Vec<(PathBuf, String)>,
+    /// The empty folders to make in the scratch folder before the job starts.
+    pub empty_folders: Vec<String>,
     /// The job's current directory, as a path within the folder that it works in.
     pub start_in: String,
     /// The files to bring back from `start_in` afterwards. The output limit applies to these files.

@@ -22,6 +22,14 @@ pub fn copy_supplies(job: &Job, folder: &Path) -> Result<()> {
         copy_as_executable(original, &folder.join(destination))
             .context("cannot copy a file to the scratch folder; is the disk full?")?;
     }
+    for name in &job.empty_folders {
+        // A student's file of the same name gives way, as it does to a file of the case.
+        let path = folder.join(name);
+        if path.is_file() {
+            fs::remove_file(&path)?;
+        }
+        fs::create_dir_all(path).context("cannot make a folder in the scratch folder")?;
+    }
     Ok(())
 }
 

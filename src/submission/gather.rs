@@ -162,7 +162,9 @@ impl Gatherer<'_> {
     /// Lists the files below `folder`. A link counts as a file if it leads to a file in the folder.
     /// Any other link is left out with a note.
     fn list_files(&mut self, folder: &Path) -> Result<Vec<NamedFile>> {
-        let Tree { mut files, links } = Tree::read(folder, Budget::SUBMISSION.max_files)?;
+        let Tree {
+            mut files, links, ..
+        } = Tree::read(folder, Budget::SUBMISSION.max_files)?;
         let root = folder.canonicalize()?;
         for link in links {
             if let Ok(destination) = link.path.canonicalize()

@@ -92,14 +92,18 @@ impl Checker for CheckerProgram {
 
 impl CheckerProgram {
     fn check_with(&self, tool: &Tool, case: &Case, output: &[u8]) -> Result<Ruling> {
+        // The arguments lie beside the input, since a checker may count its own arguments.
+        let arguments_line = case.input.arguments_line()?;
         let files = CheckerFiles::create(
             tool,
             &[
                 ("input", &case.input.stdin),
+                ("input.args", arguments_line.as_bytes()),
                 ("answer", &case.expected.stdout),
                 ("output", output),
             ],
         )?;
+        files.add_folder("input.files", &case.input.files)?;
 
         match self.convention {
             Convention::Kattis => {

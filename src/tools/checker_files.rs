@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 
 use super::tool::Tool;
 use crate::files::{self, DOCUMENT_LIMIT};
+use crate::problem::NamedBytes;
 use crate::sandbox::TemporaryFolder;
 
 /// The paths that are passed to a Kattis checker, in order.
@@ -28,6 +29,17 @@ impl CheckerFiles {
         let folder = machine.workspace()?.create_folder()?;
         fill_folder(&folder, files).context("cannot write the checker's files")?;
         Ok(Self { folder })
+    }
+
+    /// Adds a subfolder that holds these files. It is not made if there are none.
+    pub fn add_folder(&self, folder_name: &str, contents: &[NamedBytes]) -> Result<()> {
+        for file in contents {
+            let path = files::join_inside(&self.folder.join(folder_name), &file.name)?;
+            fs::create_dir_all(files::folder_of(&path))
+                .and_then(|()| fs::write(&path, &file.bytes))
+                .context("cannot write the checker's files")?;
+        }
+        Ok(())
     }
 
     /// The full paths of the named files, for the checker's command line.

@@ -20,7 +20,9 @@ const EXTENSIONS_WITHOUT_HEADERS: &[&str] = &["py", "java", "rs"];
 
 /// The files in the folder at `path`, or else the single file at `path` and the headers beside it.
 pub fn program_files(path: &Path) -> Result<Vec<NamedFile>> {
-    let Tree { mut files, links } = Tree::read(path, MAX_FILES)?;
+    let Tree {
+        mut files, links, ..
+    } = Tree::read(path, MAX_FILES)?;
     // Symbolic links to files count too. In a problem from a contest, programs often share a file
     // in that way.
     files.extend(links.into_iter().filter(|link| link.path.is_file()));
