@@ -8,7 +8,9 @@ use std::collections::HashSet;
 
 use crate::compare::{self, AcceptingComparisons, NumberBeforeAnswer};
 use crate::explain::Dependence;
-use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk};
+use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk, Runs};
+use crate::languages::Silence;
+use crate::problem::Expected;
 use crate::program::{Program, Tampering};
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
@@ -64,8 +66,8 @@ pub fn find_doubt_reasons(
     if let Some(risk) = &choice.risk {
         reasons.push(DoubtReason::ChosenFile(risk.clone()));
     }
-    if matches!(status, ProgramStatus::Ran(_))
-        && let Some(tampering) = program.find_tampering()
+    if let ProgramStatus::Ran(runs) = status
+        && let Some(tampering) = find_tampering(program, runs)
     {
         reasons.push(DoubtReason::Tampering(tampering));
     }
@@ -76,6 +78,27 @@ pub fn find_doubt_reasons(
         }
     }
     reasons
+}
+
+fn find_tampering(program: &Program, runs: &Runs) -> Option<Tampering> {
+    program.driver.as_ref()?;
+    let sign = program.find_tampering();
+    sign.or_else(|| program.find_escape(worth_of_silence(runs)))
+}
+
+/// Whether the program passed a case that it could have passed by leaving early. The answer to such
+/// a case is empty, or is the same for all cases, as `ok` is. A case that names its exit code is
+/// meant to test how the program leaves.
+fn worth_of_silence(runs: &Runs) -> Silence {
+    let answers: Vec<&Expected> = runs.suite.cases().map(|case| &case.expected).collect();
+    let has_one_answer = answers.iter().all(|answer| *answer == answers[0]);
+    for (answer, outcome) in answers.iter().zip(&runs.outcomes) {
+        let needs_no_work = has_one_answer || answer.size() == 0;
+        if outcome.verdict == Verdict::Ac && needs_no_work && answer.exit_code.is_none() {
+            return Silence::MayPass;
+        }
+    }
+    Silence::Fails
 }
 
 fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {

@@ -62,7 +62,8 @@ impl ScratchCopy {
 
         // Paths are relative, so that the compiler's messages name files as the student did.
         let no_base = Path::new("");
-        let mut command = self.expand(&template, no_base, &self.program.main, attempt, limits);
+        let main_file = attempt.file_for(&self.program.main);
+        let mut command = self.expand(&template, no_base, main_file, attempt, limits);
         // A wrapper such as `make` would not understand flags that are meant for the compiler.
         if !self.toolchain.builds_through_wrapper {
             command.extend_from_slice(&attempt.flags);
@@ -194,7 +195,7 @@ impl ScratchCopy {
         let sources = attempt
             .sources
             .iter()
-            .map(|name| path_argument(base, name))
+            .map(|name| path_argument(base, attempt.file_for(name)))
             .collect();
         values.push(("{sources}", sources));
 

@@ -128,6 +128,16 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
 
     outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
     outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT_LINES, SHOWN_OUTPUT_BYTES);
+    // A teacher's driver may print which of its checks failed, and then end with an error. Its
+    // last lines matter most, so the output is cut as stderr is.
+    let has_teachers_driver = program
+        .driver
+        .as_ref()
+        .is_some_and(|driver| !driver.evaluates_calls);
+    if has_teachers_driver && outcome.verdict == Verdict::Re {
+        outcome.output = ending::stderr_excerpt(&run.stdout);
+        outcome.is_output_a_message = true;
+    }
 
     // If the program threw an exception, a look at its source may narrow down the kind of error.
     if let Some(Cause::Ended { exception, .. }) = outcome.cause.as_deref_mut()

@@ -42,6 +42,9 @@ pub struct Outcome {
     /// The start of stdout, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
+    /// Whether `output` may say why the case failed, as a driver's message does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_output_a_message: bool,
     /// The score that the teacher's checker or a game's referee gave, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,

@@ -42,6 +42,26 @@ pub struct Attempt {
     pub omits_standard: bool,
     /// How this attempt departs from the usual build command, if it does.
     pub concession: Option<Concession>,
+    /// The files that the compiler is given in the place of some sources, by those sources' names.
+    pub stand_ins: BTreeMap<String, StandIn>,
+}
+
+/// A file that fleetgrade writes to be compiled in the place of a source. For example, it may
+/// define some macros, and then include that source.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StandIn {
+    pub name: String,
+    pub text: String,
+}
+
+impl Attempt {
+    /// The name of the file that the compiler is given for a source.
+    pub fn file_for<'a>(&'a self, source_name: &'a str) -> &'a str {
+        match self.stand_ins.get(source_name) {
+            Some(stand_in) => &stand_in.name,
+            None => source_name,
+        }
+    }
 }
 
 /// A departure from the usual build command, made so that a program builds. The student is told.

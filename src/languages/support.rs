@@ -13,6 +13,7 @@ use super::checks::Checks;
 use super::commands::Commands;
 use super::dialect::Dialect;
 use super::error_phrases::ErrorPhrases;
+use super::escapes::Escapes;
 use super::installation::Installation;
 use super::obstacle::Obstacle;
 use super::outline::Outline;
@@ -137,7 +138,17 @@ pub trait LanguageSupport: Sync {
 
     /// The text of a student's file without what would get in a driver's way, such as the
     /// student's own `main`. This is `None` if nothing needs to change.
-    fn adapt_to_driver(&self, _text: &str, _driver_text: &str) -> Option<String> {
+    fn adapt_to_driver(&self, _file: &Source, _files: &DrivenFiles) -> Option<String> {
+        None
+    }
+
+    /// Like `plan`, for a program that starts in a driver.
+    fn plan_with_driver(&self, files: &DrivenFiles, commands: &Commands) -> Result<Plan, Obstacle> {
+        self.plan(files.driver, &files.all(), commands)
+    }
+
+    /// How a student's function can end the whole program, and so escape a driver's checks.
+    fn escapes(&self) -> Option<&'static Escapes> {
         None
     }
 
@@ -197,6 +208,29 @@ pub trait LanguageSupport: Sync {
     }
 }
 
+/// The files of a program that starts in a driver, by who wrote them.
+pub struct DrivenFiles<'a> {
+    pub driver: &'a Source,
+    /// The student's file that the driver calls.
+    pub student_main: &'a Source,
+    /// The driver and the provided files.
+    pub teacher_files: Vec<&'a Source>,
+    /// All the student's files, with `student_main`.
+    pub student_files: Vec<&'a Source>,
+}
+
+impl<'a> DrivenFiles<'a> {
+    pub fn all(&self) -> Vec<&'a Source> {
+        [&self.teacher_files[..], &self.student_files].concat()
+    }
+
+    /// Whether a file lies in the folder of the driver and of the student's main file. A file in
+    /// another folder is more likely to be a program of its own.
+    pub fn is_beside_driver(&self, file: &Source) -> bool {
+        file.folder() == self.driver.folder()
+    }
+}
+
 /// The source file of the driver that `LanguageSupport::calls_driver` supplies.
 pub struct CallsDriver {
     pub name: &'static str,
@@ -248,6 +282,14 @@ impl Source {
     pub fn with_name(&self, name: String) -> Self {
         Self {
             name,
+            ..self.clone()
+        }
+    }
+
+    /// A copy that is taken to define and use what `outline` says, whatever its text is.
+    pub fn with_outline(&self, outline: Outline) -> Self {
+        Self {
+            outline: OnceLock::from(outline),
             ..self.clone()
         }
     }

@@ -1,7 +1,7 @@
 //! A source file's syntax tree, as tree-sitter parses it, and the ways to walk it.
 
 use std::collections::BTreeSet;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
@@ -79,28 +79,6 @@ impl<'a> Syntax<'a> {
 
     pub fn nodes_of_kind(&self, kind: &'static str) -> impl Iterator<Item = Node<'_>> {
         self.nodes().filter(move |node| node.kind() == kind)
-    }
-
-    /// The text with `nodes` removed, or `None` if there are none to remove. Their line breaks
-    /// stay, so that every other line keeps its number.
-    pub fn text_without<'tree>(
-        &self,
-        nodes: impl IntoIterator<Item = Node<'tree>>,
-    ) -> Option<String> {
-        let removed_ranges: Vec<Range<usize>> =
-            nodes.into_iter().map(|node| node.byte_range()).collect();
-        if removed_ranges.is_empty() {
-            return None;
-        }
-
-        let mut remaining_text = String::new();
-        for (offset, character) in self.text.char_indices() {
-            let is_removed = removed_ranges.iter().any(|range| range.contains(&offset));
-            if !is_removed || character == '\n' {
-                remaining_text.push(character);
-            }
-        }
-        Some(remaining_text)
     }
 
     /// The names in the code. Words in comments and strings are not among them.

@@ -49,10 +49,11 @@ pub fn describe_failure(
     let is_rejected_by_checker = is_rejected_by_checker_or_referee && !has_referee;
 
     // A comparison reports the first line that differs. A checker reports no such line, so the
-    // output and the answer are shown instead. An output that was too long is shown as well.
+    // output and the answer are shown instead. An output that was too long is shown as well, and
+    // so is what a driver printed before it ended with an error.
     let case_excerpt = CaseExcerpt::from_case(case);
     let exceeds_output_limit = outcome.verdict == Verdict::Ole;
-    let output = if is_rejected_by_checker || exceeds_output_limit {
+    let output = if is_rejected_by_checker || exceeds_output_limit || outcome.is_output_a_message {
         outcome.output.clone()
     } else {
         String::new()

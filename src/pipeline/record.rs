@@ -20,7 +20,8 @@ use crate::marks::CaseResult;
 use crate::problem::{Case, Problem};
 use crate::program::Program;
 use crate::report::{
-    cause_text, choice_text, concession_text, describe_finding, note_text, status_text,
+    cause_text, choice_text, concession_text, describe_finding, note_text, replacement_text,
+    status_text,
 };
 use crate::results::{Doubt, DoubtKind, Explanation, Notes, ProblemResult, SourceText};
 use crate::submission::Note;
@@ -333,6 +334,9 @@ fn add_build_notes(
 ) {
     if let Some(note) = choice_text(&graded_portion.choice, program.submitted_main_name()) {
         notes.add_for_both(note);
+    }
+    if !program.replaced_files.is_empty() {
+        notes.add_for_both(replacement_text(&program.replaced_files));
     }
     // A concession is a change to the usual build command, such as another C++ standard.
     if let ProgramStatus::Ran(runs) = &*graded_portion.status

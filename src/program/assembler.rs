@@ -11,12 +11,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::construct::{construct_program, construct_program_with_driver};
+use super::construct::{construct_program, construct_program_with_driver, driven_files};
 use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
 use super::survey::SurveyedFile;
 use super::value::Program;
-use crate::languages::{CallsDriver, Languages, Obstacle, Source};
+use crate::languages::{CallsDriver, DrivenFiles, Languages, Obstacle, Source};
 use crate::text::split_extension;
 use crate::tree::NamedFile;
 
@@ -84,6 +84,7 @@ impl<'a> Assembler<'a> {
         };
         // The streams say whether the program uses named files in place of stdin and stdout.
         program.streams = self.recipe.streams.clone();
+        program.replaced_files = self.replaced_file_names(files);
         Ok(program)
     }
 
@@ -95,6 +96,19 @@ impl<'a> Assembler<'a> {
     pub fn provides_replacement_for(&self, file: &SurveyedFile) -> bool {
         let assembler = self.assembler_for_language_of(file).unwrap_or(self);
         assembler.replacement_for(file).is_some()
+    }
+
+    /// The student's files whose places are taken by provided files with another content.
+    pub fn replaced_file_names(&self, files: &[&SurveyedFile]) -> Vec<String> {
+        let mut names = Vec::new();
+        for file in files {
+            if let Some(provided) = self.replacement_for(file)
+                && !has_same_content(file, provided)
+            {
+                names.push(file.submitted_name.clone());
+            }
+        }
+        names
     }
 
     /// Whether a driver imports the student's `file`, or mentions something that the file defines.
@@ -147,9 +161,23 @@ impl<'a> Assembler<'a> {
     /// The provided file that has the same name as `file`, in any folder and any letter case.
     fn replacement_for(&self, file: &SurveyedFile) -> Option<&SurveyedFile> {
         let path = file.source.name.to_lowercase();
-        self.provided_files
-            .iter()
-            .find(|provided| Path::new(&path).ends_with(provided.source.name.to_lowercase()))
+        self.provided_files.iter().find(|provided| {
+            let mut names = self.names_of(provided).into_iter();
+            names.any(|name| Path::new(&path).ends_with(name.to_lowercase()))
+        })
+    }
+
+    /// The paths by which a provided file is known. A driver may include `lib/list.h` as `list.h`,
+    /// and must not then get a student's `list.h`.
+    fn names_of<'b>(&'b self, provided: &'b SurveyedFile) -> Vec<&'b String> {
+        let mut names = vec![&provided.source.name];
+        if provided.is_header() {
+            for driver in &self.drivers {
+                let imports = driver.source.outline().imports.iter();
+                names.extend(imports.filter(|path| provided.path_ends_with(path)));
+            }
+        }
+        names
     }
 
     fn assemble_with_driver(
@@ -168,30 +196,26 @@ impl<'a> Assembler<'a> {
         let folder = student_main.source.folder();
         let driver = chosen_driver.with_name(format!("{folder}{}", chosen_driver.source.name));
 
-        // The student's main file gets the name that the driver expects, and loses its `main`.
+        // The student's main file gets the name that the driver expects.
         let expected_name = self.name_expected_by_driver(student_main, files, &chosen_driver);
         let renamed_main = student_main.with_name(format!("{folder}{expected_name}"));
-        let adapted_main = adapt_to_driver(&renamed_main, &driver);
 
-        // The adapted main file and the driver are added after this loop. So the loop drops the
-        // original main file, and any file whose name would clash with those two.
-        let taken_names = [
-            student_main.source.name.as_str(),
-            adapted_main.source.name.as_str(),
-            driver.source.name.as_str(),
-        ];
-        let mut other_files = Vec::new();
-        for file in self.merge_provided_files(folder, files) {
-            let is_name_taken = taken_names.contains(&file.source.name.as_str());
-            if is_name_taken || is_other_version(&file, student_main) {
-                continue;
-            }
-            if file.source.folder() == folder {
-                other_files.push(adapt_to_driver(&file, &driver));
-            } else {
-                other_files.push(file);
-            }
-        }
+        // The renamed main file and the driver are added later. So this drops the original main
+        // file, and any file whose name would clash with those two.
+        let taken_names = [student_main, &renamed_main, &driver].map(|file| &file.source.name);
+        let mut neighbours = self.merge_provided_files(folder, files);
+        neighbours.retain(|file| !taken_names.contains(&&file.source.name));
+
+        let unadapted_files: Vec<&SurveyedFile> =
+            neighbours.iter().chain([&renamed_main, &driver]).collect();
+        let driven_files = driven_files(&driver, &renamed_main, &unadapted_files);
+        let adapted_main = adapt_to_driver(&renamed_main, &driven_files);
+        let mut other_files: Vec<SurveyedFile> = neighbours
+            .iter()
+            .map(|file| adapt_to_driver(file, &driven_files))
+            .collect();
+        // Only now can they be compared, since a trial `main` in each is no sign of two versions.
+        other_files.retain(|file| !is_other_version(file, &adapted_main));
 
         let final_driver = self.point_driver_at(driver, &adapted_main);
         let mut all_files: Vec<&SurveyedFile> = other_files.iter().collect();
@@ -342,6 +366,13 @@ fn read_teacher_files(files: &[NamedFile], languages: &Languages) -> Result<Vec<
     Ok(teacher_files)
 }
 
+/// Whether two files are equal but for their line ends and encodings.
+fn has_same_content(first: &SurveyedFile, second: &SurveyedFile) -> bool {
+    // The text of a binary file is empty.
+    let text = first.source.text.trim_end();
+    first.hash == second.hash || (!text.is_empty() && text == second.source.text.trim_end())
+}
+
 /// The names of the languages that a submission's files may be in.
 fn used_language_names<'a>(files: &[&'a SurveyedFile]) -> Vec<&'a str> {
     // A header could be C or C++, so it counts only if there is no source file to go by.
@@ -380,10 +411,10 @@ fn is_other_version(file: &SurveyedFile, student_main: &SurveyedFile) -> bool {
 }
 
 /// A copy of a student's file without what would get in the driver's way, such as a second `main`.
-fn adapt_to_driver(file: &SurveyedFile, driver: &SurveyedFile) -> SurveyedFile {
+fn adapt_to_driver(file: &SurveyedFile, files: &DrivenFiles) -> SurveyedFile {
     if !file.is_teachers
         && let Some(support) = file.source.language_support
-        && let Some(text) = support.adapt_to_driver(&file.source.text, &driver.source.text)
+        && let Some(text) = support.adapt_to_driver(&file.source, files)
     {
         return file.with_text(text);
     }

@@ -16,7 +16,7 @@ use super::recipe::Streams;
 use super::run_folder::{CopiedFile, RunFolder};
 use super::survey::SurveyedFile;
 use super::value::{LONE_FILE_STEM, Program};
-use crate::languages::{Java, Language, Obstacle, Plan, Source};
+use crate::languages::{DrivenFiles, Java, Language, Obstacle, Plan, Source};
 use crate::text;
 
 /// The interpreters that a script may name even if they are not in a system folder.
@@ -49,7 +49,10 @@ pub fn construct_program_with_driver(
 ) -> Result<Program, Obstacle> {
     let language = language_of(driver)?;
     let usable_files = usable_files(driver, files);
-    let mut plan = plan_build(driver, &usable_files, &language)?;
+    let driven_files = driven_files(driver, student_main, &usable_files);
+    let mut plan = language
+        .support
+        .plan_with_driver(&driven_files, &language.commands)?;
 
     if student_main.is_source() {
         // The student's file is built even if the driver uses nothing in it. It goes first, so that
@@ -76,6 +79,28 @@ pub fn construct_program_with_driver(
         language,
         plan,
     ))
+}
+
+/// Sorts a program's `files` by who wrote them.
+pub fn driven_files<'a>(
+    driver: &'a SurveyedFile,
+    student_main: &'a SurveyedFile,
+    files: &[&'a SurveyedFile],
+) -> DrivenFiles<'a> {
+    let mut driven_files = DrivenFiles {
+        driver: &driver.source,
+        student_main: &student_main.source,
+        teacher_files: Vec::new(),
+        student_files: Vec::new(),
+    };
+    for file in files {
+        if file.is_teachers {
+            driven_files.teacher_files.push(&file.source);
+        } else {
+            driven_files.student_files.push(&file.source);
+        }
+    }
+    driven_files
 }
 
 /// Leaves out binaries, leftovers of an earlier build such as `main.o`, and files that fleetgrade
@@ -184,6 +209,7 @@ fn make_program(
         folders: BTreeSet::new(),
         streams: Streams::default(),
         driver: None,
+        replaced_files: Vec::new(),
     }
 }
 

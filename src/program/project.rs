@@ -71,6 +71,7 @@ pub fn assemble_project(
         },
         streams: assembler.recipe.streams.clone(),
         driver: None,
+        replaced_files: assembler.replaced_file_names(&kept_files),
     })
 }
 

@@ -4,7 +4,7 @@
 //! A *driver* is code of the teacher's that starts the program and calls the student's functions.
 
 use super::value::Program;
-use crate::languages::{Source, TamperingSign};
+use crate::languages::{Silence, Source, TamperingSign, find_escape};
 
 /// A sign of tampering, and the file that has it.
 pub struct Tampering {
@@ -31,6 +31,20 @@ impl Program {
             }
         }
         None
+    }
+
+    /// The first line by which the student's code may get away from a driver's checks.
+    pub fn find_escape(&self, silence: Silence) -> Option<Tampering> {
+        self.driver.as_ref()?;
+        let mut student_files = Vec::new();
+        for (scratch_name, text) in self.student_texts() {
+            let file = self.file_named(&scratch_name)?;
+            let name = file.submitted_name.clone();
+            student_files.push(Source::new(name, text, file.language_support));
+        }
+        let (index, sign) = find_escape(&student_files, &self.teacher_sources(), silence)?;
+        let file = student_files.swap_remove(index).name;
+        Some(Tampering { file, sign })
     }
 
     /// The driver, and the source files and headers that the teacher provides.

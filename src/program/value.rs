@@ -46,6 +46,9 @@ pub struct Program {
     /// The files that the program uses in place of standard input and output, if any.
     pub streams: Streams,
     pub driver: Option<Driver>,
+    /// The student's files whose places the teacher's files take, as the student named them.
+    #[serde(skip)]
+    pub replaced_files: Vec<String>,
 }
 
 impl Program {
@@ -245,6 +248,12 @@ impl Program {
         for file in &self.files {
             interrupt::check()?;
             file.copy_to(scratch_folder)?;
+        }
+        for attempt in &self.plan.attempts {
+            for stand_in in attempt.stand_ins.values() {
+                let path = files::join_inside(scratch_folder, &stand_in.name)?;
+                fs::write(path, &stand_in.text).context("cannot write a scratch copy")?;
+            }
         }
         Ok(())
     }

@@ -48,6 +48,6 @@ pub use table::marks_table;
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
-    cause_text, choice_text, concession_text, describe_finding, note_text, selection_failure_text,
-    status_text,
+    cause_text, choice_text, concession_text, describe_finding, note_text, replacement_text,
+    selection_failure_text, status_text,
 };

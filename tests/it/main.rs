@@ -13,6 +13,7 @@ mod coursework;
 mod describing;
 mod doubts;
 mod downloads;
+mod drivers;
 mod explaining;
 mod findings;
 mod games;

@@ -8,17 +8,19 @@ use tree_sitter::Node;
 
 use super::dialect::C_DIALECT;
 use super::standards::{C_FALLBACKS, fallback_attempts};
-use super::{checks, compiler, error_phrases, header, linking, outline};
+use super::{checks, compiler, driven, error_phrases, header, linking, outline, tampering};
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
 use crate::languages::error_phrases::ErrorPhrases;
+use crate::languages::escapes::Escapes;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{LanguageSupport, Recoding, Source};
+use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
+use crate::languages::tampering::TamperingSign;
 
 const BUILD_COMMAND: &str = "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm";
 const RUN_COMMAND: &str = "{binary}";
@@ -92,8 +94,20 @@ impl LanguageSupport for CLanguage {
 
     /// A driver is the teacher's code that calls the student's functions. It has its own `main`, so
     /// this removes the student's `main`.
-    fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
-        outline::text_without_main(&C_DIALECT, text)
+    fn adapt_to_driver(&self, file: &Source, files: &DrivenFiles) -> Option<String> {
+        driven::without_trial(file, files)
+    }
+
+    fn plan_with_driver(&self, files: &DrivenFiles, commands: &Commands) -> Result<Plan, Obstacle> {
+        driven::plan(self, files, commands)
+    }
+
+    fn escapes(&self) -> Option<&'static Escapes> {
+        Some(&tampering::ESCAPES)
+    }
+
+    fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
+        tampering::signs(&Self, text, teacher_files)
     }
 
     fn error_phrases(&self) -> Option<&'static ErrorPhrases> {

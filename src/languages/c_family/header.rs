@@ -6,12 +6,15 @@ use std::path::Path;
 
 use super::dialect::CPP_DIALECT;
 use super::outline::outline;
+use super::{driven, tampering};
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
+use crate::languages::escapes::Escapes;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{LanguageSupport, Recoding, Source};
+use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
+use crate::languages::tampering::TamperingSign;
 
 const EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 
@@ -68,6 +71,20 @@ impl LanguageSupport for Header {
 
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&CPP_DIALECT)
+    }
+
+    /// A driver is the teacher's code that calls the student's functions. It has its own `main`, so
+    /// this removes the student's `main`.
+    fn adapt_to_driver(&self, file: &Source, files: &DrivenFiles) -> Option<String> {
+        driven::without_trial(file, files)
+    }
+
+    fn escapes(&self) -> Option<&'static Escapes> {
+        Some(&tampering::ESCAPES)
+    }
+
+    fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
+        tampering::signs(&Self, text, teacher_files)
     }
 
     fn is_course_library(&self, import: &str) -> bool {

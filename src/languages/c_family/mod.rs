@@ -2,20 +2,25 @@
 //!
 //! Start with `c_language.rs`. Like `cpp.rs` and `header.rs`, it implements `LanguageSupport` by
 //! calling the other files here. `outline.rs` reads one file, and `linking.rs` picks the files of a
-//! program. `standards.rs` has the other standards that a program is tried under. `checks.rs`,
-//! `unset.rs` and `warnings.rs` help to find the line at which a program goes wrong.
+//! program. `standards.rs` has the other standards that a program is tried under, and `driven.rs`
+//! keeps a student's names apart from a driver's. `checks.rs`, `unset.rs` and `warnings.rs` help to
+//! find the line at which a program goes wrong.
 
 mod c_language;
 mod checks;
 mod compiler;
 mod cpp;
 mod dialect;
+mod driven;
 mod error_phrases;
 mod header;
 mod includes;
 mod linking;
+mod names;
 mod outline;
 mod standards;
+mod tampering;
+mod tokens;
 mod unset;
 mod warnings;
 

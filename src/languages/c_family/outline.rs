@@ -8,18 +8,19 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::dialect::has_specifier;
+use super::tokens::{FunctionTokens, Switch, compiled_text, tokens, top_level_functions};
 use crate::languages::dialect::Dialect;
+use crate::languages::edits::{Edit, apply_edits};
 use crate::languages::outline::{Outline, Symbol};
-use crate::languages::syntax::{
-    Syntax, ancestors, descendants, is_identifier, is_leaf, named_children, split_into_words,
-};
+use crate::languages::syntax::{Syntax, descendants, is_leaf, named_children, split_into_words};
 
 /// A file that includes a header with one of these in its name holds unit tests.
 const TEST_FRAMEWORKS: &[&str] = &["gtest/gtest.h", "catch2/", "catch.hpp", "doctest.h"];
 
 /// Summarises a source file. `dialect` holds the grammar of either C or C++.
 pub fn outline(dialect: &Dialect, text: &str) -> Outline {
-    let syntax = dialect.parse(text);
+    let compiled_text = compiled_text(text);
+    let syntax = dialect.parse(&compiled_text);
 
     let imports: Vec<String> = syntax
         .nodes_of_kind("preproc_include")
@@ -27,11 +28,14 @@ pub fn outline(dialect: &Dialect, text: &str) -> Outline {
         .map(|path| path.trim_matches(['"', '<', '>']).to_owned())
         .collect();
 
-    let has_main = has_main(&syntax);
+    let functions = top_level_functions(&tokens(text));
+    let has_main = functions.iter().any(is_live_main);
     let mut defined_symbols = linker_symbols(&syntax, dialect);
+    if !dialect.has_overloads {
+        defined_symbols.extend(functions.iter().filter_map(symbol_without_type));
+    }
     if !has_main {
-        // `linker_symbols` looks into every `#if`, so it may have listed a `main` that is switched
-        // off, as under `#ifdef TEST`. The linker will never see that function.
+        // A helper file often keeps a `main` for testing under `#ifdef TEST`.
         defined_symbols.retain(|symbol| symbol.name != "main");
     }
 
@@ -63,66 +67,37 @@ fn mentioned_names(syntax: &Syntax) -> BTreeSet<String> {
     names
 }
 
-/// Whether the file defines `main`.
-///
-/// This looks for the tokens `main (`, since a macro or an old-fashioned `main() {` without a
-/// return type can hide the function from the parser.
-fn has_main(syntax: &Syntax) -> bool {
-    // A "missing" node is one that the parser invented to recover from an error.
-    let tokens: Vec<Node> = syntax
-        .nodes()
-        .filter(|node| is_leaf(*node) && node.kind() != "comment" && !node.is_missing())
-        .collect();
+fn is_live_main(function: &FunctionTokens) -> bool {
+    function.name.text == "main" && function.name.switch > Switch::ProbablyOff
+}
 
-    let mut previous_text = "";
-    for token_and_next in tokens.windows(2) {
-        let token = token_and_next[0];
-        let text = syntax.text(token);
-        let next_text = syntax.text(token_and_next[1]);
-        let starts_main = text == "main" && is_identifier(token) && next_text == "(";
-        // Neither `app.main(`, `App::main(` nor `return main(` defines the program's `main`.
-        let is_member_or_call = matches!(previous_text, "." | "->" | "::" | "return");
-        if starts_main && !is_member_or_call && !is_switched_off(syntax, token) {
-            return true;
+/// The symbol of a C function such as `twice(n) { }`, which the grammar does not know.
+fn symbol_without_type(function: &FunctionTokens) -> Option<Symbol> {
+    let name = function.name.text;
+    // A name in capitals is a macro that is followed by a block.
+    let is_untyped_function = function.is_untyped && name.contains(char::is_lowercase);
+    is_untyped_function.then(|| Symbol {
+        name: name.to_owned(),
+        signature: name.to_owned(),
+    })
+}
+
+/// The text without its `main` function, or `None` if it has none. Any directives in `main` stay,
+/// since the code after it may need them.
+pub fn text_without_main(text: &str) -> Option<String> {
+    let mut removals = Vec::new();
+    for function in top_level_functions(&tokens(text)) {
+        // The handlers of `main() try { } catch (...) { }` would be left behind.
+        let before_body = function.rest.iter().take_while(|token| token.text != "{");
+        let has_handlers = before_body.last().is_some_and(|token| token.text == "try");
+        if function.name.text != "main" || function.rest.is_empty() || has_handlers {
+            continue;
         }
-        previous_text = text;
+        let main_tokens = function.specifiers.iter().chain(&function.rest);
+        let code = main_tokens.filter(|token| !token.is_directive());
+        removals.extend(code.map(|token| Edit::remove(token.range())));
     }
-    false
-}
-
-/// Whether a node is under `#if 0`, or under `#ifdef NAME` where the file does not define `NAME`.
-/// A helper file often keeps a `main` for testing under `#ifdef TEST`.
-fn is_switched_off(syntax: &Syntax, node: Node) -> bool {
-    // Only the nearest enclosing preprocessor directive is looked at.
-    let Some(directive) = ancestors(node).find(|ancestor| ancestor.kind().starts_with("preproc_"))
-    else {
-        return false;
-    };
-
-    let is_ifdef = syntax.text(directive).starts_with("#ifdef");
-    let macro_name = syntax.field_text(directive, "name");
-    let is_macro_defined = syntax
-        .nodes_of_kind("preproc_def")
-        .any(|definition| syntax.field_text(definition, "name") == macro_name);
-    let is_if_zero = syntax.field_text(directive, "condition") == "0";
-    is_if_zero || (is_ifdef && !is_macro_defined)
-}
-
-/// The text without its `main` function, or `None` if it has none.
-pub fn text_without_main(dialect: &Dialect, text: &str) -> Option<String> {
-    let syntax = dialect.parse(text);
-    let main_functions = syntax
-        .nodes_of_kind("function_definition")
-        .filter(|function| is_named_main(&syntax, *function));
-    syntax.text_without(main_functions)
-}
-
-fn is_named_main(syntax: &Syntax, function: Node) -> bool {
-    let Some(declarator) = function.child_by_field_name("declarator") else {
-        return false;
-    };
-    let name = Declarator::parse(declarator).name;
-    name.kind() == "identifier" && syntax.text(name) == "main"
+    apply_edits(text, removals)
 }
 
 /// The functions and variables of this file that the linker would see.
@@ -171,35 +146,31 @@ fn declared_symbols(syntax: &Syntax, dialect: &Dialect, node: Node, scope: &str)
     let is_cpp = dialect.has_overloads;
     let is_function = node.kind() == "function_definition";
 
-    // These keywords let several files define the same name, so it can cause no clash.
-    if has_specifier(syntax, node, &["static", "inline", "constexpr"]) {
+    // These keywords let several files define the same name, so it can cause no clash. In C,
+    // `extern inline` makes an ordinary definition.
+    let is_extern = has_specifier(syntax, node, &["extern"]);
+    let is_inline = has_specifier(syntax, node, &["inline"]) && (is_cpp || !is_extern);
+    if is_inline || has_specifier(syntax, node, &["static", "constexpr"]) {
         return Vec::new();
-    }
-    if !is_function {
-        let is_defined_elsewhere = has_specifier(syntax, node, &["extern"]);
-        // In C++, but not in C, a global constant is private to its file.
-        let is_private_constant = is_cpp && has_specifier(syntax, node, &["const"]);
-        if is_defined_elsewhere || is_private_constant {
-            return Vec::new();
-        }
     }
 
     let mut symbols = Vec::new();
-    for declarator_node in node.children_by_field_name("declarator", &mut node.walk()) {
-        let declarator = Declarator::parse(declarator_node);
-        let has_parameters = declarator.parameters.is_some();
-        if has_parameters && !is_function {
-            // This is a prototype, such as `int area(int);`, which defines nothing.
-            continue;
-        }
-        if is_function && !has_parameters {
-            // The parser has mistaken something else for a function, such as a macro with a block.
+    for declarator in Declarator::all_defined_by(syntax, node) {
+        // In C++, but not in C, a global constant is private to its file. In `const char *name`
+        // the variable itself is no constant.
+        let is_constant = match declarator.nearest {
+            Some(nearest) if nearest.kind() == "pointer_declarator" => {
+                has_specifier(syntax, nearest, &["const"])
+            }
+            _ => has_specifier(syntax, node, &["const"]),
+        };
+        if is_cpp && is_constant && !is_function && !is_extern {
             continue;
         }
 
         let full_name = without_spaces(syntax.text(declarator.name));
         // C++ tells functions of one name apart by the types of their parameters.
-        let types = match declarator.parameters {
+        let types = match declarator.parameters() {
             Some(parameters) if is_cpp => parameter_types(syntax, parameters),
             _ => String::new(),
         };
@@ -224,18 +195,45 @@ fn name_that_callers_mention(full_name: &str) -> &str {
 }
 
 /// What is inside a declarator such as `*find(int)`.
-struct Declarator<'tree> {
-    name: Node<'tree>,
-    parameters: Option<Node<'tree>>,
+pub struct Declarator<'tree> {
+    pub name: Node<'tree>,
+    /// The part that is applied to the name first. It tells the function `*find(int)` from the
+    /// pointer `(*find)(int)`.
+    nearest: Option<Node<'tree>>,
 }
 
 impl<'tree> Declarator<'tree> {
+    /// The functions and variables that a node defines. A prototype defines nothing, and nor does
+    /// `extern int count;`.
+    pub fn all_defined_by(syntax: &Syntax, node: Node<'tree>) -> Vec<Self> {
+        let is_function = node.kind() == "function_definition";
+        let is_extern = has_specifier(syntax, node, &["extern"]);
+
+        let mut declarators = Vec::new();
+        for declarator_node in node.children_by_field_name("declarator", &mut node.walk()) {
+            let declarator = Self::parse(declarator_node);
+            let has_value = declarator_node.kind() == "init_declarator";
+            let is_defined = match declarator.parameters() {
+                Some(_) => is_function,
+                // The parser can mistake a macro with a block for a function.
+                None => !is_function && (has_value || !is_extern),
+            };
+            if is_defined {
+                declarators.push(declarator);
+            }
+        }
+        declarators
+    }
+
     /// Goes down through the nested declarators, for pointers, arrays and so on, to the name.
     fn parse(mut node: Node<'tree>) -> Self {
-        let mut parameters = None;
+        let mut nearest = None;
         while node.kind().ends_with("declarator") {
-            if parameters.is_none() {
-                parameters = node.child_by_field_name("parameters");
+            if !matches!(
+                node.kind(),
+                "parenthesized_declarator" | "attributed_declarator"
+            ) {
+                nearest = Some(node);
             }
             // The inner declarator is usually in the field "declarator". A reference such as
             // `&row`, or brackets such as `(*row)`, have no such field. There it is the first
@@ -248,8 +246,13 @@ impl<'tree> Declarator<'tree> {
         }
         Self {
             name: node,
-            parameters,
+            nearest,
         }
+    }
+
+    /// The parameter list, if the name is a function's.
+    fn parameters(&self) -> Option<Node<'tree>> {
+        self.nearest?.child_by_field_name("parameters")
     }
 }
 
@@ -297,6 +300,38 @@ mod tests {
     #[test]
     fn a_method_named_main_starts_no_program() {
         assert!(!starts_a_program("void App::main() { other.main(); }"));
+    }
+
+    #[test]
+    fn only_a_main_that_is_defined_and_switched_on_starts_a_program() {
+        for text in [
+            "int main(void);",
+            "void menu() { main(); }",
+            "struct App { void main() { } };",
+            "#if 0\n#if 1\nint main() {}\n#endif\n#endif\n",
+            "#if 1\n#else\nint main() {}\n#endif\n",
+            "#if defined(TEST)\nint main() {}\n#endif\n",
+        ] {
+            assert!(!starts_a_program(text), "{text}");
+        }
+        for text in [
+            "#if 0\nit's { no code\n#else\nint main() {}\n#endif\n",
+            "#ifndef LIBRARY\nint main() {}\n#endif\n",
+            "#ifdef __linux__\nint main() {}\n#endif\n",
+            "int main() try { } catch (...) { }",
+            "void f() {\n#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n} }\nint main() {}",
+        ] {
+            assert!(starts_a_program(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_linker_sees_pointers_and_extern_variables_with_values() {
+        let text = r#"extern int limit = 3; extern const int size = 4; int (*compare)(int, int);
+            const char *title = "t"; const char *const fixed = "f";"#;
+        let symbols = outline(&CPP_DIALECT, text).defined_symbols;
+        let names: BTreeSet<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+        assert_eq!(names, ["compare", "limit", "size", "title"].into());
     }
 
     #[test]

@@ -6,11 +6,14 @@
 
 mod class_path;
 mod dialect;
+mod driven;
 mod error_phrases;
 mod jdk;
+mod libraries;
 mod parsed_file;
 mod plan;
 mod releases;
+mod tampering;
 mod warm;
 
 use std::path::Path;
@@ -27,11 +30,13 @@ use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::Dialect;
 use crate::languages::error_phrases::ErrorPhrases;
+use crate::languages::escapes::Escapes;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{BUILT_NAME, Plan};
-use crate::languages::support::{LanguageSupport, Source};
+use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
+use crate::languages::tampering::TamperingSign;
 use crate::languages::warm::WarmStart;
 
 /// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
@@ -53,20 +58,6 @@ const RUN_COMMAND: &str = "java -Xmx{memory}m -Xss{stack}m -XX:+UseSerialGC \
     -Duser.language=en -Duser.country= -Duser.script= -Duser.variant= \
     -Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 \
     -Djava.io.tmpdir=. -cp {classpath} {class}";
-
-/// The package prefixes of the libraries that well-known courses give to their students.
-const COURSE_PACKAGE_PREFIXES: &[&str] = &[
-    "acm.",
-    "com.fasterxml.",
-    "com.google.",
-    "edu.princeton.",
-    "javafx.",
-    "lombok.",
-    "org.apache.commons.",
-    "org.jetbrains.annotations.",
-    "org.json.",
-    "org.junit.",
-];
 
 /// Matches a declaration such as `class Stack`, and captures the name.
 static TYPE_DECLARATION: LazyLock<Regex> =
@@ -178,17 +169,20 @@ impl LanguageSupport for Java {
         plan::find_class(&main_classes, class_name).is_some()
     }
 
-    /// Returns the student's source without its `package` line, or `None` if it needs no change.
-    ///
-    /// A driver is the teacher's code that calls the student's. An IDE puts the student's class in
-    /// a package, and a driver that is in no package cannot see the class there.
-    fn adapt_to_driver(&self, text: &str, driver_text: &str) -> Option<String> {
-        let without_package = ParsedFile::new(text).text_without_package()?;
-        let driver_has_package = !ParsedFile::new(driver_text).package_prefix().is_empty();
-        if driver_has_package {
-            return None;
-        }
-        Some(without_package)
+    fn adapt_to_driver(&self, file: &Source, files: &DrivenFiles) -> Option<String> {
+        driven::adapt(file, files)
+    }
+
+    fn plan_with_driver(&self, files: &DrivenFiles, commands: &Commands) -> Result<Plan, Obstacle> {
+        plan::plan_with_driver(self, files, commands)
+    }
+
+    fn escapes(&self) -> Option<&'static Escapes> {
+        Some(&tampering::ESCAPES)
+    }
+
+    fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
+        tampering::signs(text, teacher_files)
     }
 
     fn error_phrases(&self) -> Option<&'static ErrorPhrases> {
@@ -229,10 +223,7 @@ impl LanguageSupport for Java {
 
     fn is_course_library(&self, import: &str) -> bool {
         // The dot lets the import `org.json` match the prefix `org.json.` too.
-        let import_with_dot = format!("{import}.");
-        COURSE_PACKAGE_PREFIXES
-            .iter()
-            .any(|prefix| import_with_dot.starts_with(prefix))
+        libraries::is_course_package(&format!("{import}."))
     }
 
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {

@@ -79,12 +79,6 @@ impl<'a> ParsedFile<'a> {
         String::new()
     }
 
-    /// The file's text without its `package` line, or `None` if it has no such line.
-    pub fn text_without_package(&self) -> Option<String> {
-        let declarations = self.syntax.nodes_of_kind("package_declaration");
-        self.syntax.text_without(declarations)
-    }
-
     /// The name of the public class, which the file must be named after.
     pub fn public_class(&self) -> Option<&'a str> {
         let declaration = self

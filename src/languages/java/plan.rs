@@ -8,7 +8,7 @@ use crate::languages::commands::Commands;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::plan::{BUILT_NAME, Plan, TextOrPaths};
 use crate::languages::reach::{nearest_first, reachable_files};
-use crate::languages::support::{LanguageSupport, Source};
+use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 
 /// From this release of Java on, `main` needs no class, no `public`, no `static` and no parameter.
 const RELAXED_MAIN_RELEASE: u32 = 25;
@@ -50,6 +50,29 @@ pub fn plan_for_sources(
     for file in &needed_in_same_tree {
         plan.external_imports
             .extend(file.outline().imports.iter().cloned());
+    }
+    Ok(plan)
+}
+
+/// The plan for a program that starts in a driver, which is the teacher's code that calls the
+/// student's.
+pub fn plan_with_driver(
+    java: &dyn LanguageSupport,
+    files: &DrivenFiles,
+    commands: &Commands,
+) -> Result<Plan, Obstacle> {
+    // A driver may find the student's class by reflection. What that class needs is built too.
+    let mut outline = files.driver.outline().clone();
+    let package_parts = package_prefix(files.student_main).split_terminator('.');
+    let names = package_parts.chain([files.student_main.stem()]);
+    outline.mentioned_names.extend(names.map(str::to_owned));
+    let driver = files.driver.with_outline(outline);
+    let mut plan = plan_for_sources(java, &driver, &files.all(), commands)?;
+
+    // The student's jars come last, so that they hide no class of the teacher's libraries.
+    if let Some(TextOrPaths::Paths(class_path)) = plan.placeholders.get_mut(CLASS_PATH_PLACEHOLDER)
+    {
+        class_path.sort_by_key(|path| files.student_files.iter().any(|file| file.name == *path));
     }
     Ok(plan)
 }
@@ -172,7 +195,7 @@ fn source_root(file: &Source) -> &str {
 }
 
 /// A file's package with a dot after it, such as `app.util.`. It is empty if there is no package.
-fn package_prefix(file: &Source) -> &str {
+pub fn package_prefix(file: &Source) -> &str {
     let Some(class) = file.outline().defined_symbols.first() else {
         return "";
     };

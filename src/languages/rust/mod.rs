@@ -1,7 +1,9 @@
 //! Supports students' programs in Rust. A program must be one crate with no dependencies, which
 //! `rustc` builds without Cargo.
 
+mod driven;
 mod error_phrases;
+mod tampering;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,12 +15,14 @@ use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
 use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
 use crate::languages::error_phrases::ErrorPhrases;
+use crate::languages::escapes::Escapes;
 use crate::languages::installation::{Installation, ask_tool};
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Plan, TextOrPaths};
-use crate::languages::support::{LanguageSupport, Source};
+use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::languages::syntax::{Syntax, named_children};
+use crate::languages::tampering::TamperingSign;
 
 const BUILD_COMMAND: &str =
     "rustc -O --edition {edition} --crate-name main -C strip=debuginfo {main} -o {binary}";
@@ -147,12 +151,16 @@ impl LanguageSupport for Rust {
         file_name == "build.rs"
     }
 
-    /// Removes the student's `main`, since the teacher's code that calls the file has a `main` too.
-    fn adapt_to_driver(&self, text: &str, _driver_text: &str) -> Option<String> {
-        let syntax = Syntax::parse(tree_sitter_rust::LANGUAGE, text);
-        let mut main_functions = syntax.top_level_nodes();
-        main_functions.retain(|node| is_main_function(&syntax, *node));
-        syntax.text_without(main_functions)
+    fn adapt_to_driver(&self, file: &Source, files: &DrivenFiles) -> Option<String> {
+        driven::adapt(file, files)
+    }
+
+    fn escapes(&self) -> Option<&'static Escapes> {
+        Some(&tampering::ESCAPES)
+    }
+
+    fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
+        tampering::signs(text, teacher_files)
     }
 
     fn error_phrases(&self) -> Option<&'static ErrorPhrases> {

@@ -11,6 +11,6 @@ mod outcome;
 mod selection;
 
 pub use defects::describe_finding;
-pub use notes::{choice_text, concession_text, note_text};
+pub use notes::{choice_text, concession_text, note_text, replacement_text};
 pub use outcome::{cause_text, status_text};
 pub use selection::selection_failure_text;

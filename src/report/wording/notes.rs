@@ -78,6 +78,18 @@ pub fn choice_text(choice: &Choice, main_file: &str) -> Option<String> {
     Some(note)
 }
 
+/// Says which of a student's files gave way to the files that the teacher provides.
+pub fn replacement_text(file_names: &[String]) -> String {
+    const MAX_NAME_LENGTH: usize = 80;
+    let names = file_names
+        .iter()
+        .map(|name| text::one_line(name, MAX_NAME_LENGTH));
+    format!(
+        "used the teacher's version of {}, and not the one that was handed in",
+        text::list(names)
+    )
+}
+
 /// Says how the build was relaxed to make a student's program compile.
 pub fn concession_text(concession: Concession) -> String {
     // A standard is a version of C or C++, such as C++17.
