@@ -30,7 +30,15 @@ pub fn mark_with_doubts(results: &Results) -> MarkedResults<'_> {
     let mut marked = MarkedResults::without_doubts(results);
     for row in &mut marked.rows {
         for problem in &mut row.problems {
-            problem.doubts = doubts_about_problem(problem, &evidence);
+            let is_checked = row.mark.is_checked() || problem.mark.is_checked();
+            for doubt in doubts_about_problem(problem, &evidence) {
+                // A check is about the computed mark, so it cannot vouch for the teacher's numbers.
+                if is_checked && doubt.kind != DoubtKind::Override {
+                    problem.checked_doubts.push(doubt);
+                } else {
+                    problem.doubts.push(doubt);
+                }
+            }
 
             // The student's row repeats the open doubts, which are those that the teacher has not
             // settled by giving a score. The prefix is like `(on ex1) `, and is empty if the

@@ -166,6 +166,21 @@ impl Mark {
         }
     }
 
+    /// Whether the teacher has checked the computed mark, as it is now.
+    pub fn is_checked(&self) -> bool {
+        self.teacher_override
+            .as_ref()
+            .is_some_and(|teacher_override| {
+                teacher_override.has_checked(self.computed_score, self.max_score)
+            })
+    }
+
+    /// Whether the teacher checked a computed mark that has changed since.
+    pub fn has_changed_since_check(&self) -> bool {
+        let teacher_override = self.teacher_override.as_ref();
+        teacher_override.is_some_and(|decision| decision.is_checked) && !self.is_checked()
+    }
+
     /// Converts the mark so that it is out of `max_score`.
     pub fn scaled_to(&self, max_score: f64) -> Self {
         let convert = |points: f64| rescale(points, self.max_score, max_score);

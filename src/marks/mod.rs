@@ -19,7 +19,7 @@ pub use breach::{Breach, share_left_after_penalties};
 pub use case_result::CaseResult;
 pub use division::{Division, Group};
 pub use mark::{Mark, ProblemShare, compute_marks};
-pub use overrides::{Override, ReplacedMark};
+pub use overrides::{EarlierMark, Override};
 pub use rounding::rescale;
 pub use scheme::{LateTerms, Lateness, Scheme};
 pub use weighting::{Earnings, PartResult, Weighting};

@@ -1,4 +1,5 @@
-//! Overrides: the scores, adjustments, extensions and comments that a teacher gives by hand.
+//! Overrides: the scores, adjustments, extensions and comments that a teacher gives by hand. The
+//! teacher may also say that they have *checked* a mark, which settles the doubts about it.
 //!
 //! The scale of a mark is its highest possible value, such as 10 or 100. It can change between
 //! gradings, so an override records the scale that it was given on.
@@ -7,6 +8,7 @@ use std::cmp;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::rounding::rescale;
 use crate::moment::Moment;
@@ -39,14 +41,19 @@ pub struct Override {
     /// The mark that the grader had computed when the teacher first gave `score`. If the computed
     /// mark changes later, the score may be out of date. This is `None` for a score that the
     /// present command gives for the first time.
-    pub replaced_mark: Option<ReplacedMark>,
+    pub replaced_mark: Option<EarlierMark>,
+    /// Whether the teacher has looked at the doubts about the mark, and lets it stand.
+    pub is_checked: bool,
+    /// The computed mark that the teacher checked. This is `None` until the check is saved together
+    /// with a mark.
+    pub checked_mark: Option<EarlierMark>,
     /// The overrides for single problems, by the problems' labels.
     pub problems: BTreeMap<String, Override>,
 }
 
-/// A computed mark that the teacher's score replaced, with the scale that it was on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ReplacedMark {
+/// The computed mark at the time of a decision of the teacher's, with the scale that it was on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierMark {
     pub computed_score: Option<f64>,
     pub max_score: f64,
 }
@@ -80,6 +87,14 @@ impl Override {
         self.score.is_some() && !replaced_mark.is_same_mark(computed_score, max_score)
     }
 
+    /// Whether the teacher has checked this very mark, and not one that has changed since.
+    pub fn has_checked(&self, computed_score: Option<f64>, max_score: f64) -> bool {
+        let is_same_mark = self
+            .checked_mark
+            .is_none_or(|checked_mark| checked_mark.is_same_mark(computed_score, max_score));
+        self.is_checked && is_same_mark
+    }
+
     /// Merges in another override for the same student, such as a second teacher's. Both must be
     /// on the same scale. Fails if they give different scores or times.
     pub fn merge(&mut self, second: &Self) -> Result<()> {
@@ -92,6 +107,8 @@ impl Override {
         self.max_score = self.max_score.or(second.max_score);
         self.earlier_max_score = self.earlier_max_score.or(second.earlier_max_score);
         self.replaced_mark = self.replaced_mark.or(second.replaced_mark);
+        self.is_checked |= second.is_checked;
+        self.checked_mark = self.checked_mark.or(second.checked_mark);
 
         if !self.comment.is_empty() && !second.comment.is_empty() {
             self.comment.push('\n');
@@ -137,15 +154,21 @@ impl Override {
         self.merge(&teammate)
     }
 
-    /// Copies the history (`replaced_mark` and `earlier_max_score`) from the student's override in
-    /// the last grading, where this override gives the same numbers again.
+    /// Copies the history (`replaced_mark`, `checked_mark` and `earlier_max_score`) from the
+    /// student's override in the last grading, where this override says the same again.
     ///
     /// A teacher usually passes the same overrides file to every regrade, and the file itself
     /// remembers nothing.
     pub fn inherit_history(&mut self, earlier: &Self) {
-        // A score that is given again is not a new decision, so its `replaced_mark` stays.
+        if self.is_checked {
+            self.checked_mark = earlier.checked_mark;
+        }
+
+        // A score that is given again is not a new decision, so its `replaced_mark` stays. But a
+        // new check confirms the score.
         let earlier_score = earlier.on_scale_of(self).score;
-        if self.score == earlier_score {
+        let is_newly_checked = self.is_checked && !earlier.is_checked;
+        if self.score == earlier_score && !is_newly_checked {
             self.replaced_mark = earlier.replaced_mark;
         }
 
@@ -185,12 +208,14 @@ impl Override {
         let keeps_deadline = earlier.due.is_none() || earlier.due == self.due;
         let keeps_time = earlier.handed_in.is_none() || earlier.handed_in == self.handed_in;
         let keeps_waiver = !earlier.waives_late_penalty || self.waives_late_penalty;
+        let keeps_check = !earlier.is_checked || self.is_checked;
         let keeps_comment = self.comment.contains(&earlier.comment);
         keeps_score
             && keeps_adjustment
             && keeps_deadline
             && keeps_time
             && keeps_waiver
+            && keeps_check
             && keeps_comment
     }
 
@@ -203,8 +228,8 @@ impl Override {
     }
 }
 
-impl ReplacedMark {
-    /// Converts the replaced mark to a scale whose highest mark is `new_max_score`.
+impl EarlierMark {
+    /// Converts the mark to a scale whose highest mark is `new_max_score`.
     pub fn scaled_to(self, new_max_score: f64) -> Option<f64> {
         Some(rescale(self.computed_score?, self.max_score, new_max_score))
     }
@@ -277,7 +302,7 @@ mod tests {
     fn score_replacing_two_thirds() -> Override {
         Override {
             score: Some(8.0),
-            replaced_mark: Some(ReplacedMark {
+            replaced_mark: Some(EarlierMark {
                 computed_score: Some(6.67),
                 max_score: 10.0,
             }),
@@ -330,7 +355,7 @@ mod tests {
     #[test]
     fn a_first_computed_mark_outdates_a_score_for_an_unjudged_program() {
         let score_for_unjudged = Override {
-            replaced_mark: Some(ReplacedMark {
+            replaced_mark: Some(EarlierMark {
                 computed_score: None,
                 max_score: 10.0,
             }),
@@ -392,6 +417,17 @@ mod tests {
         assert_eq!(new_score.replaced_mark, None);
     }
 
+    #[test]
+    fn a_new_check_confirms_a_score_that_is_given_again() {
+        let mut checked_score = Override {
+            score: Some(8.0),
+            is_checked: true,
+            ..Override::default()
+        };
+        checked_score.inherit_history(&score_replacing_two_thirds());
+        assert!(!checked_score.is_outdated(Some(5.0), 10.0));
+    }
+
     /// The earlier scale that `later` remembers, which the teacher is then warned about.
     fn remembered_scale(earlier: Override, mut later: Override) -> Option<f64> {
         later.inherit_history(&earlier);
@@ -433,6 +469,7 @@ mod tests {
             due: Some("2026-03-05".parse().unwrap()),
             handed_in: Some("2026-03-04 09:00".parse().unwrap()),
             waives_late_penalty: true,
+            is_checked: true,
             ..Override::default()
         }
     }
@@ -455,6 +492,7 @@ mod tests {
         assert!(!includes_earlier_after(|later| later.score = None));
         assert!(!includes_earlier_after(|later| later.adjustment = 0.0));
         assert!(!includes_earlier_after(|later| later.due = None));
+        assert!(!includes_earlier_after(|later| later.is_checked = false));
         assert!(!includes_earlier_after(|later| later.handed_in = None));
         assert!(!includes_earlier_after(
             |later| later.waives_late_penalty = false

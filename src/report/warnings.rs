@@ -1,7 +1,7 @@
 //! What the teacher should know about the marks before publishing them.
 //!
 //! A *doubt* is a reason to look at a submission's mark. It is *open* until the teacher gives the
-//! submission a score. An *override* is a score, an adjustment or a comment from the teacher.
+//! submission a score or checks its mark. An *override* is a score, an adjustment or a comment from the teacher.
 
 use std::collections::BTreeMap;
 
@@ -10,9 +10,21 @@ use crate::results::{Doubt, MarkedResults, MarkedRow};
 use crate::text;
 use crate::verdict::Verdict;
 
+/// Tells the teacher how to settle a doubt without changing a mark.
+pub const HOW_TO_SETTLE_DOUBTS: &str = "If a mark in doubt is right as it is, write `yes` in the \
+    column `checked` of your --overrides. That takes the student off this list until their mark \
+    changes.";
+
 /// Lists all warnings. The doubts matter most, so they come last, where they stay on the screen.
 pub fn warnings(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = warnings_without_doubts(marked);
+    let doubted_count = marked.rows.iter().filter(|row| has_open_doubt(row)).count();
+    if doubted_count > 0 {
+        let marks = text::count(doubted_count, "mark");
+        warnings.push(format!(
+            "{marks} to look at before you publish. {HOW_TO_SETTLE_DOUBTS}"
+        ));
+    }
     for (doubt, rows) in rows_by_open_doubt(marked) {
         let submissions = text::count(rows.len(), "submission");
         let ids: Vec<String> = rows.iter().map(|row| short_id(row.id())).collect();
@@ -93,6 +105,12 @@ fn concerns(marked: &MarkedResults) -> Vec<Concern> {
             remedy: "Grade them again to bring them up to date.",
         },
         Concern {
+            applies_to: is_back_in_doubt,
+            description: "came back on the list of doubts, since the mark that you checked has \
+                          changed",
+            remedy: "`report --overrides` confirms the new mark.",
+        },
+        Concern {
             // A row's `facts` say what the student's programs did.
             applies_to: |row| row.facts.is_nondeterministic(),
             description: "gave different results on the same input",
@@ -104,6 +122,18 @@ fn concerns(marked: &MarkedResults) -> Vec<Concern> {
             remedy: "--run-all runs them.",
         },
     ]
+}
+
+fn has_open_doubt(row: &MarkedRow) -> bool {
+    row.open_doubts().next().is_some()
+}
+
+/// Whether a submission has a doubt although the teacher checked an earlier mark of it.
+fn is_back_in_doubt(row: &MarkedRow) -> bool {
+    let has_changed_problem = row.problems.iter().any(|problem| {
+        problem.mark.has_changed_since_check() && problem.open_doubts().next().is_some()
+    });
+    has_open_doubt(row) && (row.mark.has_changed_since_check() || has_changed_problem)
 }
 
 /// Whether it is unknown how late a submission is, and knowing that could change its mark.

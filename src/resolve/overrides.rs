@@ -1,10 +1,11 @@
 //! Reads the CSV files in which a teacher overrides marks.
 //!
-//! Each row names a student, and gives a score, an adjustment, a comment or another deadline.
+//! Each row names a student, and gives a score, an adjustment, a comment or another deadline. It
+//! may also say that the teacher has checked the student's mark.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::marks::Override;
 use crate::moment::Moment;
@@ -20,6 +21,7 @@ const NEWEST_FORMAT: u32 = 1;
 const SCORE: &[&str] = &["score", "mark", "grade"];
 const COMMENT: &[&str] = &["comment", "comments"];
 const WAIVE_LATE: &[&str] = &["waive-late", "waive"];
+const CHECKED: &[&str] = &["checked"];
 const PROBLEM: &[&str] = &["problem"];
 const ADJUST: &[&str] = &["adjust"];
 const DUE: &[&str] = &["due"];
@@ -34,6 +36,7 @@ const ALL_COLUMNS: &[&[&str]] = &[
     SCORE,
     COMMENT,
     WAIVE_LATE,
+    CHECKED,
     PROBLEM,
     ADJUST,
     DUE,
@@ -42,8 +45,8 @@ const ALL_COLUMNS: &[&[&str]] = &[
     NAME,
 ];
 
-const COLUMNS_HELP: &str =
-    "the columns are id, and any of score, adjust, comment, due, handed-in, waive-late and problem";
+const COLUMNS_HELP: &str = "the columns are id, and any of score, adjust, comment, checked, due, \
+                            handed-in, waive-late and problem";
 
 /// The typographic minus sign, which some spreadsheets write in place of a hyphen.
 const UNICODE_MINUS: char = '−';
@@ -134,7 +137,8 @@ impl RowReader<'_> {
             adjustment: self.number(ADJUST)?.unwrap_or(0.0),
             due: self.moment(DUE)?,
             handed_in: self.moment(HANDED_IN)?,
-            waives_late_penalty: self.waives_lateness()?,
+            waives_late_penalty: self.says_yes(WAIVE_LATE)?,
+            is_checked: self.says_yes(CHECKED)?,
             comment: self.cell(COMMENT).replace("\r\n", "\n"),
             ..Override::default()
         };
@@ -205,15 +209,16 @@ impl RowReader<'_> {
         }
     }
 
-    fn waives_lateness(&self) -> Result<bool> {
-        match text::plain_words(self.cell(WAIVE_LATE)).as_str() {
-            "" | "no" | "n" | "false" | "0" => Ok(false),
-            "yes" | "y" | "true" | "1" | "x" => Ok(true),
-            unknown_word => bail!(
-                "{}: waive-late must be yes or no, not `{unknown_word}`",
+    /// Whether a column says yes. An empty cell says no.
+    fn says_yes(&self, headings: &[&str]) -> Result<bool> {
+        let cell = self.cell(headings);
+        sheet::parse_yes_or_no(without_leading_quote(cell)).with_context(|| {
+            let column = headings[0];
+            format!(
+                "{}: {column} must be yes or no, not `{cell}`; correct it, or leave the cell empty",
                 self.location
-            ),
-        }
+            )
+        })
     }
 }
 

@@ -45,6 +45,8 @@ pub struct MarkedProblem<'a> {
     pub earnings: Earnings,
     pub mark: Mark,
     pub doubts: Vec<Doubt>,
+    /// The doubts that the teacher has taken off the list by checking the mark.
+    pub checked_doubts: Vec<Doubt>,
 }
 
 impl<'a> MarkedResults<'a> {
@@ -89,6 +91,7 @@ impl<'a> MarkedRow<'a> {
                 // The mark is set below, once the share of every problem is known.
                 mark: Mark::default(),
                 doubts: Vec::new(),
+                checked_doubts: Vec::new(),
             });
         }
 

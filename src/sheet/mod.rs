@@ -5,6 +5,7 @@
 
 mod numbers;
 mod rows;
+mod yes_or_no;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use anyhow::{Result, bail};
 
 pub use numbers::{Notation, parse_number};
 pub use rows::SheetRow;
+pub use yes_or_no::parse_yes_or_no;
 
 use crate::files::{self, DOCUMENT_LIMIT};
 use crate::text::{self, SavedAs};

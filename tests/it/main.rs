@@ -6,6 +6,7 @@
 mod atcoder;
 mod browser;
 mod cache;
+mod checked;
 mod choosing;
 mod comparing;
 mod confinement;

@@ -17,6 +17,9 @@ use super::model::{GradedSubmission, Model};
 /// fleetgrade rounds each problem's mark, the total and the late penalty, and the model does not.
 const MARK_TOLERANCE: f64 = 0.025;
 
+/// A share that is worked out from a rounded mark may differ from the model's by this much.
+const SHARE_TOLERANCE: f64 = 0.001;
+
 pub struct ResultsFolder {
     path: PathBuf,
     rows: Vec<Value>,
@@ -45,6 +48,7 @@ impl ResultsFolder {
             };
             check_mark(row, owner, model)?;
             check_override(row, owner, model)?;
+            check_checked_mark(row, owner, model)?;
             // An interrupted grading leaves incomplete results, whose feedback is not checked.
             if model.is_complete {
                 self.check_feedback(row, submission, model)?;
@@ -192,5 +196,46 @@ fn check_override(row: &Value, owner: usize, model: &Model) -> Result<(), String
             "{id} has an override that is not theirs: {stored_override}"
         )),
         _ => Ok(()),
+    }
+}
+
+/// Checks that a row remembers the very mark that the teacher checked, and that its doubts are
+/// settled only while it has that mark.
+fn check_checked_mark(row: &Value, owner: usize, model: &Model) -> Result<(), String> {
+    let id = id_of_row(row);
+    let owners_override = model.overrides.get(&owner);
+    let expected = owners_override.and_then(|decision| decision.checked_mark);
+    let stored = &row["override"]["checked_mark"];
+    let stored_share = stored["computed_score"]
+        .as_f64()
+        .map(|score| score / stored["max_score"].as_f64().unwrap());
+    let is_remembered = match expected {
+        Some(mark) => stored.is_object() && is_same_share(stored_share, mark.share),
+        None => stored.is_null(),
+    };
+    if !is_remembered {
+        return Err(format!(
+            "{id} was checked at {stored}, and not at {expected:?}"
+        ));
+    }
+
+    let present_share = model.computed_mark(owner).share;
+    let is_settled = expected.is_some_and(|mark| is_same_share(mark.share, present_share));
+    let misplaced_field = if is_settled {
+        "doubts"
+    } else {
+        "checked_doubts"
+    };
+    // In a lab, the field may be in the row of one of the problems.
+    if row.to_string().contains(&format!("\"{misplaced_field}\":")) {
+        return Err(format!("{id} should have no `{misplaced_field}`"));
+    }
+    Ok(())
+}
+
+fn is_same_share(first: Option<f64>, second: Option<f64>) -> bool {
+    match (first, second) {
+        (Some(first), Some(second)) => (first - second).abs() < SHARE_TOLERANCE,
+        _ => first.is_none() && second.is_none(),
     }
 }

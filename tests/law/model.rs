@@ -60,6 +60,16 @@ pub struct Override {
     pub adjustment: f64,
     pub waives_lateness: bool,
     pub comment: String,
+    pub is_checked: bool,
+    /// The mark that the teacher checked. It is `None` until the owner has a graded submission.
+    pub checked_mark: Option<ComputedMark>,
+}
+
+/// What an owner's programs earn, before lateness and overrides.
+#[derive(Clone, Copy, Debug)]
+pub struct ComputedMark {
+    /// This is `None` if the submission was never graded on some problem.
+    pub share: Option<f64>,
 }
 
 /// What happens in one `grade` command, as far as the model cares.
@@ -218,6 +228,28 @@ impl Model {
         };
         let adjusted_share = (share + owners_override.adjustment).clamp(0.0, 1.0);
         Some(f64::from(self.course.max_score) * adjusted_share)
+    }
+
+    /// Ties each new check to the mark that its owner has now.
+    pub fn tie_checks_to_marks(&mut self) {
+        for &owner in self.submissions.keys() {
+            let present_mark = self.computed_mark(owner);
+            if let Some(owners_override) = self.overrides.get_mut(&owner)
+                && owners_override.is_checked
+            {
+                owners_override.checked_mark.get_or_insert(present_mark);
+            }
+        }
+    }
+
+    pub fn computed_mark(&self, owner: usize) -> ComputedMark {
+        let only_waives_lateness = Override {
+            waives_lateness: true,
+            ..Override::default()
+        };
+        ComputedMark {
+            share: self.share_earned(owner, &only_waives_lateness),
+        }
     }
 
     /// Returns the share of all problems' points that an owner earned, after any late penalty.

@@ -77,6 +77,8 @@ pub enum Change {
         tenths: i32,
     },
     WaiveLateness,
+    /// Says that the teacher has checked the mark, which settles its doubts until it changes.
+    Check,
 }
 
 pub fn sequence() -> impl Strategy<Value = Vec<Step>> {
@@ -151,6 +153,7 @@ fn override_requests() -> impl Strategy<Value = Vec<OverrideRequest>> {
             .prop_map(|(problem, quarters)| Change::ProblemScore { problem, quarters }),
         (-3..=3).prop_map(|tenths| Change::Adjust { tenths }),
         Just(Change::WaiveLateness),
+        Just(Change::Check),
     ];
     let request =
         (0..PERSON_COUNT, change).prop_map(|(person, change)| OverrideRequest { person, change });

@@ -118,7 +118,10 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let programs_hang = grading.is_interrupted && !T::CAN_CHOOSE_UNFINISHED;
         self.course
             .write_files(self.root, &grading.owners_in_download, programs_hang);
-        let new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
+        let mut new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
+        if let Some(overrides) = &mut new_overrides {
+            self.keep_checked_marks(overrides);
+        }
 
         // An interrupted grading must not replace complete results.
         let should_change_nothing = grading.is_interrupted && self.has_complete_results();
@@ -136,8 +139,21 @@ impl<'a, T: Tool> Teacher<'a, T> {
         if !should_change_nothing {
             self.record_grading(&grading);
             self.record_overrides(new_overrides);
+            self.model.tie_checks_to_marks();
         }
         self.check_results(&earlier_model)
+    }
+
+    /// A check that `grade` is given again still means the mark that was checked at first. Only
+    /// `report` renews a check.
+    fn keep_checked_marks(&self, new_overrides: &mut OverridesByOwner) {
+        for (owner, new_override) in new_overrides {
+            if let Some(earlier_override) = self.model.overrides.get(owner)
+                && new_override.is_checked
+            {
+                new_override.checked_mark = earlier_override.checked_mark;
+            }
+        }
     }
 
     /// Works out who is graded with these options. Returns `None` if there is nobody to grade.
@@ -222,6 +238,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
 
         self.has_edited_a_report = false;
         self.record_overrides(new_overrides);
+        self.model.tie_checks_to_marks();
         // `report` removes no rows, so the model also serves as the earlier model.
         self.check_results(&self.model)
     }
@@ -237,7 +254,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let requests = requests?;
         let results = self.read_results()?;
 
-        let mut csv = "id,problem,score,adjust,waive-late,comment\n".to_owned();
+        let mut csv = "id,problem,score,adjust,waive-late,checked,comment\n".to_owned();
         let mut overrides = OverridesByOwner::new();
         for request in requests {
             let owner = owner_of(request.person);
@@ -251,7 +268,10 @@ impl<'a, T: Tool> Teacher<'a, T> {
             // The count of notes makes each comment differ from all earlier ones.
             let comment = format!("remark {} on {owner}.", self.notes.len());
             let (cells, mut model_override) = express_change(request.change, course);
-            csv += &format!("{id},{cells},{comment}\n");
+            // The teacher checks only the mark of a submission, and not that of a no-show.
+            model_override.is_checked &= self.model.submissions.contains_key(&owner);
+            let checked = if model_override.is_checked { "yes" } else { "" };
+            csv += &format!("{id},{cells},{checked},{comment}\n");
             model_override.comment = comment;
             overrides.insert(owner, model_override);
         }
@@ -383,6 +403,10 @@ fn express_change(change: Change, course: &Course) -> (String, Override) {
         Change::WaiveLateness => {
             model_override.waives_lateness = true;
             ",,,yes".to_owned()
+        }
+        Change::Check => {
+            model_override.is_checked = true;
+            ",,,".to_owned()
         }
     };
     (cells, model_override)

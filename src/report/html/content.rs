@@ -17,7 +17,7 @@ use super::size_budget::SizeBudget;
 use crate::marks::{Breach, CaseResult};
 use crate::report::breaches::breach_text;
 use crate::report::mistakes::{all_mistake_names, mistake_names};
-use crate::report::warnings::{rows_by_open_doubt, warnings_without_doubts};
+use crate::report::warnings::{HOW_TO_SETTLE_DOUBTS, rows_by_open_doubt, warnings_without_doubts};
 use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow};
 use crate::store::format::{self, StoredRow};
 use crate::text;
@@ -62,6 +62,7 @@ pub fn page_data(marked: &MarkedResults) -> Result<Value> {
         "advice": stored_results.advice,
         "gradedFrom": stored_results.grading_arguments,
         "doubts": open_doubts,
+        "howToSettleDoubts": HOW_TO_SETTLE_DOUBTS,
         "warnings": warnings_without_doubts(marked),
         "students": students,
         "failures": budget.into_failures(),

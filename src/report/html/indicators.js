@@ -18,7 +18,8 @@ export function studentBadges(student) {
   // An override is a mark or a note that the teacher gave by hand. The student's total can have an override,
   // and so can each of their problems.
   const rows = [student, ...student.problems];
-  const overrides = rows.map((row) => row.override).filter(Boolean);
+  if (rows.some((row) => row.checked_doubts)) badges.push(badge("checked"));
+  const overrides = rows.map((row) => row.override).filter((override) => override && !isOnlyCheck(override));
   if (overrides.length > 0) badges.push(badge(describeOverrides(overrides)));
 
   if (student.late) {
@@ -31,6 +32,14 @@ export function studentBadges(student) {
   // A problem can have several editions, such as translations. This badge names the edition that gave the mark.
   if (student.edition) badges.push(badge(student.edition));
   return badges;
+}
+
+/** Whether an override says only that the teacher has checked the mark, or the marks of some problems. */
+function isOnlyCheck(override) {
+  const hasCheck = [override, ...Object.values(override.problems ?? {})].some((part) => part.checked);
+  const changesMark = override.score !== null || override.adjust;
+  const changesLateness = override.waive_late || override.due || override.handed_in;
+  return hasCheck && !changesMark && !changesLateness && !override.comment;
 }
 
 /**

@@ -66,6 +66,7 @@ function drawConcerns() {
   for (const concern of concerns) {
     byId("concerns").append(element("p", { className: "concern" }, concern));
   }
+  if (doubtFilters.length > 0) byId("concerns").append(element("p", {}, data.howToSettleDoubts));
   byId("concerns").hidden = concerns.length === 0;
 }
 

@@ -122,6 +122,9 @@ function programView(student, program, view) {
   for (const doubt of program.doubts ?? []) {
     content.push(element("p", { className: "concern" }, warningBadge(doubt.kind), `It ${doubt.message}`));
   }
+  for (const doubt of program.checked_doubts ?? []) {
+    content.push(labelledLine("Checked by you", `It ${doubt.message}`));
+  }
   // A finding is a source line at which the program goes wrong.
   content.push(mistakesBox(program), findingsView(program));
 

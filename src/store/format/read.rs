@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use super::document::StoredResults;
 use super::row::{StoredOverride, StoredRow};
-use crate::marks::{Earnings, Override, ReplacedMark};
+use crate::marks::{EarlierMark, Earnings, Override};
 use crate::problem::ProblemLabel;
 use crate::results::{
     Basis, Explanation, GradedProgram, Notes, ProblemResult, ProblemTerms, Row, Terms, Title,
@@ -113,9 +113,10 @@ pub fn problem_result(
         case_count: stored.case_count,
         cases: stored.cases.clone(),
         notes: notes(stored),
-        doubts: stored.doubts.clone(),
+        doubts: [&stored.doubts[..], &stored.checked_doubts].concat(),
         breaches: stored.breaches.clone(),
         missing_dependency: stored.missing_dependency.clone(),
+        command_error: stored.command_error.clone(),
         program: program(stored),
         explanation: explanation(stored, advice),
         // This is set if the result was kept from an earlier grading, which had another basis.
@@ -232,6 +233,8 @@ fn single_override(
         waives_late_penalty: stored.waive_late,
         due: stored.due,
         handed_in: stored.handed_in,
+        is_checked: stored.is_checked,
+        checked_mark: stored.checked_mark,
         ..Override::default()
     };
     // If the maximum score changed after the override was given, `stored.score` is a converted and
@@ -264,12 +267,12 @@ fn replaced_mark(
     stored: &StoredOverride,
     row: Option<&StoredRow>,
     max_score: f64,
-) -> Option<ReplacedMark> {
+) -> Option<EarlierMark> {
     let computed_score = match stored.replaced_mark {
         Some(recorded_mark) => recorded_mark.computed_score,
         None => row?.computed_score,
     };
-    Some(ReplacedMark {
+    Some(EarlierMark {
         computed_score,
         max_score,
     })

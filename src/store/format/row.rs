@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::marks::{Breach, CaseResult, PartResult, WinRecord};
+use crate::marks::{Breach, CaseResult, EarlierMark, PartResult, WinRecord};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
 use crate::results::{
@@ -100,6 +100,9 @@ pub struct StoredRow {
     /// Reasons for the teacher to look at this mark before publishing it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub doubts: Vec<Doubt>,
+    /// The doubts that the teacher has checked. They return to `doubts` if the mark changes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checked_doubts: Vec<Doubt>,
     /// Where the source code breaks the teacher's rules.
     #[serde(default, skip_serializing_if = "is_default")]
     pub breaches: Vec<Breach>,
@@ -188,6 +191,13 @@ pub struct StoredOverride {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "first_out_of")]
     pub earlier_max_score: Option<f64>,
+    /// Whether the teacher has said that they checked the mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "checked")]
+    pub is_checked: bool,
+    /// The computed mark that the teacher checked, on the scale that it had then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checked_mark: Option<EarlierMark>,
     /// The overrides for single problems of a lab, by the problems' names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub problems: BTreeMap<String, StoredOverride>,

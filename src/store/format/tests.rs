@@ -1,7 +1,7 @@
 //! Tests what is written to `results.json`, and what is read back from it.
 
 use super::{StoredResults, from_document, to_document, to_printable_json};
-use crate::marks::{Override, ReplacedMark, WinRecord};
+use crate::marks::{EarlierMark, Override, WinRecord};
 use crate::problem::ProblemLabel;
 use crate::results::examples::graded;
 use crate::results::{Basis, MarkedResults, Results};
@@ -113,7 +113,7 @@ fn the_platforms_late_flag_is_stored_only_if_the_time_overrules_it() {
 fn an_override_remembers_the_mark_it_replaced_after_a_regrade_changes_that_mark() {
     // The computed mark is now 50, but it was 0 when the teacher gave 30.
     let mut results = graded(&["s01 AC WA"]);
-    let replaced_mark = Some(ReplacedMark {
+    let replaced_mark = Some(EarlierMark {
         computed_score: Some(0.0),
         max_score: 100.0,
     });
@@ -138,7 +138,7 @@ fn a_comment_is_stored_without_any_earlier_mark_or_maximum() {
     let comment_only = Override {
         comment: "See me".to_owned(),
         max_score: Some(10.0),
-        replaced_mark: Some(ReplacedMark {
+        replaced_mark: Some(EarlierMark {
             computed_score: Some(5.0),
             max_score: 10.0,
         }),

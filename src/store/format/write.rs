@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use super::document::{StoredResults, StoredSettings};
 use super::row::{GivenPoints, StoredOverride, StoredReplaced, StoredRow};
-use crate::marks::{Mark, Override, Scheme};
+use crate::marks::{EarlierMark, Mark, Override, Scheme};
 use crate::results::{MarkedProblem, MarkedResults, MarkedRow, ProblemTerms, Terms};
 use crate::submission::Origin;
 use crate::verdict::Verdict;
@@ -142,6 +142,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         teacher_notes: result.notes.for_teacher.clone(),
         student_notes: result.notes.for_student.clone(),
         doubts: problem.doubts.clone(),
+        checked_doubts: problem.checked_doubts.clone(),
         breaches: result.breaches.clone(),
         findings: explanation.findings,
         missing_dependency: result.missing_dependency.clone(),
@@ -262,6 +263,8 @@ fn single_override(
         due: scaled.due,
         handed_in: scaled.handed_in,
         earlier_max_score: original.earlier_max_score,
+        is_checked: original.is_checked,
+        checked_mark: checked_mark_to_store(original, mark),
         problems: BTreeMap::new(),
     }
 }
@@ -292,6 +295,18 @@ fn replaced_mark_to_store(
     Some(StoredReplaced {
         computed_score: replaced_mark.scaled_to(max_score),
     })
+}
+
+/// The computed mark that the teacher checked. A new check is about the mark that the row has now.
+fn checked_mark_to_store(teacher_override: &Override, mark: Option<&Mark>) -> Option<EarlierMark> {
+    if !teacher_override.is_checked {
+        return None;
+    }
+    let present_mark = mark.map(|mark| EarlierMark {
+        computed_score: mark.computed_score,
+        max_score: mark.max_score,
+    });
+    teacher_override.checked_mark.or(present_mark)
 }
 
 /// The score and the adjustment as the teacher gave them. They are stored only if the maximum score
