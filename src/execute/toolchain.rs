@@ -257,7 +257,10 @@ impl Toolchain {
             .collect();
         search_path.push(SYSTEM_PATH.to_owned());
         self.set_variable("PATH", &search_path.join(":"));
+        // The teacher's solution and every student's program get the same locale and time zone,
+        // on any machine.
         self.set_variable("LANG", "C.UTF-8");
+        self.set_variable("TZ", "UTC");
         // A compiler may be wrapped in ccache, which cannot reach its cache from the sandbox.
         self.set_variable("CCACHE_DISABLE", "1");
         // AddressSanitizer looks for leaks by tracing the process, which the sandbox forbids.

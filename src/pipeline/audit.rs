@@ -33,6 +33,7 @@ pub fn audit(
     wants_mutants: bool,
     log: &dyn Log,
 ) -> Result<Audit> {
+    assignment.warn_about_cases(log)?;
     let machine = &assignment.machine;
     let any_problem_has_solution = assignment.problems.iter().any(has_solution);
 

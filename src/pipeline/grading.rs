@@ -46,6 +46,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
     let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
+    assignment.warn_about_cases(log)?;
     // The sandbox keeps students' programs from reading these paths.
     let secret_paths = options.named_paths();
     let pipeline = Pipeline::new(assignment, &secret_paths, log)?;

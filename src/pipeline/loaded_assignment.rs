@@ -8,12 +8,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::constant_program::constant_program_warning;
 use super::loaded_problem::LoadedProblem;
+use super::stored_answers::stored_answers_warning;
 use super::timing;
 use crate::execute::Machine;
 use crate::log::Log;
 use crate::resolve::{Assignment, AssignmentDetails, CaseSelection, ProblemRequest};
 use crate::results::{Terms, Title};
+use crate::sandbox::interrupt;
 
 pub struct LoadedAssignment {
     pub details: AssignmentDetails,
@@ -65,6 +68,23 @@ impl LoadedAssignment {
             problems,
             machine: request.machine.clone(),
         })
+    }
+
+    /// Warns of cases that would give unfair marks: answers that the solution does not give, and
+    /// sets that a program can mostly pass without solving anything.
+    pub(super) fn warn_about_cases(&self, log: &dyn Log) -> Result<()> {
+        for problem in &self.problems {
+            let warnings = [
+                stored_answers_warning(problem),
+                constant_program_warning(problem),
+            ];
+            // Ctrl-C makes the teacher's programs fail, which is nothing to warn of.
+            interrupt::check()?;
+            for warning in warnings.into_iter().flatten() {
+                log.warn(&problem.label().prefix_message(&warning));
+            }
+        }
+        Ok(())
     }
 
     pub fn title(&self) -> Title {

@@ -69,7 +69,7 @@ impl LoadedProblem {
 
         // Running the teacher's solution on one case shows whether the teacher's files and build
         // commands work.
-        try_solution(setup, &suite, log)?;
+        try_solution(setup, &suite)?;
         // In some problems, each case's input is a list of calls to the student's functions.
         let cases_call_functions = setup.recipe.inputs_are_calls;
         let assessor = Assessor::new(assigned.rules.clone(), &suite, cases_call_functions);

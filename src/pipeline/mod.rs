@@ -7,6 +7,7 @@
 
 mod audit;
 mod confinement;
+mod constant_program;
 mod declared;
 mod failure;
 mod grader;
@@ -23,6 +24,7 @@ mod rows;
 mod solution;
 mod split;
 mod steps;
+mod stored_answers;
 mod strays;
 mod suite;
 // These tests check that no sequence of commands loses a mark or a comment. The project's

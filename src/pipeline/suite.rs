@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::cases::{self, CaseFiles, Manifest, SetSpec};
 use crate::files;
-use crate::grade::{JudgedCase, Suite};
+use crate::grade::Suite;
 use crate::log::Log;
 use crate::problem::{self, About, Case, Judging, Problem};
 use crate::resolve::ProblemSetup;
@@ -93,6 +93,8 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
     let case_files = &listing.case_files;
     let cases = cases::read_cases(folder, case_files, needs_answers)?;
 
+    refuse_readable_answers(setup, folder, case_files)?;
+
     let problem = problem_for_cases(setup, &cases)?;
     // An answer is stale if its generated input has been edited since, and the answer has not.
     if let Some(manifest) = &manifest
@@ -101,6 +103,34 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
         cases::refuse_stale_answers(&problem, manifest, folder, &cases, case_files)?;
     }
     checked_suite(setup, problem, manifest.as_ref(), cases, case_files, log)
+}
+
+/// Refuses a setting such as `read` if it opens a part of the set that holds an answer. The sandbox
+/// keeps the set closed only inside a larger folder that is open.
+fn refuse_readable_answers(
+    setup: &ProblemSetup,
+    set_folder: &Path,
+    case_files: &[CaseFiles],
+) -> Result<()> {
+    let real_set_folder = set_folder.canonicalize()?;
+    for language in setup.languages.all() {
+        let commands = &language.commands;
+        for path in commands.readable_paths.iter().chain(&commands.class_path) {
+            let Ok(path_in_set) = path.strip_prefix(&real_set_folder) else {
+                continue;
+            };
+            let open_path = set_folder.join(path_in_set);
+            let mut answers = case_files.iter().filter_map(|case| case.answer.as_ref());
+            ensure!(
+                !answers.any(|answer| answer.starts_with(&open_path)),
+                "in [languages.{}]: {} would let programs read the answers; keep what they need in \
+                 a folder of its own",
+                language.name,
+                path.display()
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Makes a suite of one input file. If there is no answer file, the solution gives the answer.
@@ -127,7 +157,7 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
 /// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
 /// the parts that the teacher adds to every program work. Those parts are a driver that calls the
 /// student's functions, a project's build commands, and any provided files.
-pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Result<()> {
+pub fn try_solution(setup: &ProblemSetup, suite: &Suite) -> Result<()> {
     let recipe = &setup.recipe;
     let has_something_to_try =
         recipe.has_driver() || recipe.project.is_some() || !recipe.provided_files.is_empty();
@@ -136,10 +166,8 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
     }
 
     let smallest_case_index = suite.indices_by_size[0];
-    let JudgedCase { case, judging, .. } = &suite.judged_cases[smallest_case_index];
-    // This call runs the solution. It returns a copy of the case, in which `expected` holds what
-    // the solution printed.
-    let solved_case = suite
+    let case = &suite.judged_cases[smallest_case_index].case;
+    suite
         .problem
         .solve_case_like(case, case.input.clone())
         .with_context(|| {
@@ -149,16 +177,6 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite, log: &dyn Log) -> Resul
                 case.name
             )
         })?;
-
-    // An error in judging is ignored here, since it will come up again when students are graded.
-    let solution_output = &solved_case.expected;
-    let is_solution_wrong = judging.rejects_run(case, solution_output).unwrap_or(false);
-    if is_solution_wrong {
-        log.warn(&format!(
-            "the reference solution gets {} wrong; see why with `fleetgrade solve --check`",
-            case.name
-        ));
-    }
     Ok(())
 }
 

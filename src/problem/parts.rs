@@ -27,6 +27,12 @@ pub trait Solver: Send + Sync {
         self.solve(input)
     }
 
+    /// Like `solve_like`, but an answer that was computed on an earlier day is never reused. An
+    /// answer can depend on the date, as a person's age does.
+    fn solve_today(&self, input: &Invocation, stored: &Expected) -> Result<Expected> {
+        self.solve_like(input, stored)
+    }
+
     /// A cache key that changes whenever an answer could change.
     fn key(&self) -> Result<Key>;
 

@@ -152,6 +152,8 @@ fn environment_variables(
     // The job inherits this process's variables. That leaks nothing if the sandbox is on, because
     // this process was then started with an empty environment.
     let mut variables: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
+    // Even without the sandbox, only the job's own `LANG` may choose its locale.
+    variables.retain(|name, _| name != "LANGUAGE" && !name.as_bytes().starts_with(b"LC_"));
     if setup.confined {
         variables.insert("HOME".into(), working_folder.into());
     }

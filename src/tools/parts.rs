@@ -1,6 +1,7 @@
 //! Makes a problem's solver, validator and generator out of the teacher's programs (the *tools*).
 
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 use serde_bytes::Bytes;
@@ -16,6 +17,7 @@ use crate::text;
 
 /// A seed must fit into the `int` of a generator that is written in C or Java.
 const LARGEST_SEED: usize = i32::MAX as usize;
+const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
 /// The teacher's solution, which works out the answer to an input.
 pub struct SolutionProgram {
@@ -34,6 +36,26 @@ impl SolutionProgram {
             validator: None,
             exit_code: ExitCode::default(),
         }
+    }
+
+    /// Runs the solution, unless its answer is cached for `day`. The new answer can replace
+    /// `stored_answer`, so it includes written files and an exit code if the stored answer does.
+    fn cached_answer(
+        &self,
+        input: &Invocation,
+        stored_answer: &Expected,
+        day: Option<u64>,
+    ) -> Result<Expected> {
+        if let Some(validator) = &self.validator {
+            validator.validate(&input.stdin)?;
+        }
+        // A plain case has only standard input and standard output. Written files and the exit code
+        // belong to the answer only if the case is not plain.
+        let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only();
+        let keeps_side_effects = !is_plain_case;
+        let key_parts = ("answer", input, keeps_side_effects, self.exit_code, day);
+        self.tool
+            .cached(key_parts, || self.run(input, keeps_side_effects))
     }
 
     /// Runs the solution. If `keeps_side_effects` is true, the files that the solution writes and
@@ -64,19 +86,15 @@ impl Solver for SolutionProgram {
         self.solve_like(input, &no_stored_answer)
     }
 
-    /// Runs the solution, unless its answer is cached. The new answer can replace `stored_answer`,
-    /// so it includes written files and an exit code if the stored answer does.
     fn solve_like(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
-        if let Some(validator) = &self.validator {
-            validator.validate(&input.stdin)?;
-        }
-        // A plain case has only standard input and standard output. Written files and the exit code
-        // belong to the answer only if the case is not plain.
-        let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only();
-        let keeps_side_effects = !is_plain_case;
-        let key_parts = ("answer", input, keeps_side_effects, self.exit_code);
-        self.tool
-            .cached(key_parts, || self.run(input, keeps_side_effects))
+        let any_day = None;
+        self.cached_answer(input, stored_answer, any_day)
+    }
+
+    fn solve_today(&self, input: &Invocation, stored_answer: &Expected) -> Result<Expected> {
+        // Programs run in UTC, so this number changes whenever their date does.
+        let today = UNIX_EPOCH.elapsed()?.as_secs() / SECONDS_PER_DAY;
+        self.cached_answer(input, stored_answer, Some(today))
     }
 
     fn key(&self) -> Result<Key> {

@@ -53,3 +53,4 @@ mod third_law;
 mod time_spent;
 mod versions;
 mod warm;
+mod weak_cases;
