@@ -18,9 +18,6 @@ pub enum Lack {
     /// A working driver is lacking. The error is in the driver, and the driver has never been seen
     /// to work with the teacher's solution.
     WorkingDriver { language: String },
-    /// A working command is lacking. The command that the teacher gave for a language fails with
-    /// this message.
-    WorkingCommand { language: String, message: String },
 }
 
 /// Returns what the program lacked, if its compile error or its first crash shows that.
@@ -33,12 +30,6 @@ pub fn find_missing_dependency(program: &Program, status: &ProgramStatus) -> Opt
     if fails_in_untested_driver(program, status, error_text) {
         return Some(Lack::WorkingDriver {
             language: language.name.clone(),
-        });
-    }
-    if is_in_teacher_defined_language(program) && never_starts(status) {
-        return Some(Lack::WorkingCommand {
-            language: language.name.clone(),
-            message: error_text.lines().next().unwrap_or_default().to_owned(),
         });
     }
     None
@@ -59,10 +50,6 @@ pub fn describe_missing_dependency(lack: &Lack) -> String {
         Lack::WorkingDriver { language } => {
             format!("a driver in {language} that is known to work")
         }
-        Lack::WorkingCommand { language, message } => format!(
-            "a working command under [languages.{language}] ({})",
-            text::one_line(message, MAX_PRINTED_LENGTH)
-        ),
     }
 }
 
@@ -110,24 +97,4 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
             .rfind(|line| line.trim_start().starts_with("File "))
     };
     line_with_location.is_some_and(|line| line.contains(text::base_name(driver_path)))
-}
-
-/// Whether the teacher defined the program's language in the settings. Fleetgrade cannot test the
-/// commands of such a language in advance, so they may be wrong.
-fn is_in_teacher_defined_language(program: &Program) -> bool {
-    let language = &program.language;
-    // Each built-in language has a tiny program with which its commands are tested.
-    let is_tested_in_advance = language.support.smoke_test_program().is_some();
-    // The stand-in languages for binaries, scripts and makefile builds have no such program either.
-    // Unlike a teacher's language, they have no file extensions.
-    let has_file_extensions = !language.commands.extensions.is_empty();
-    has_file_extensions && !is_tested_in_advance
-}
-
-/// Whether the program does not compile, or crashes on every case before it reads any input.
-fn never_starts(status: &ProgramStatus) -> bool {
-    status
-        .outcomes()
-        .iter()
-        .all(|outcome| outcome.verdict == Verdict::Re && !outcome.read_input)
 }

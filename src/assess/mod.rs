@@ -7,6 +7,7 @@
 //! finds the doubts about one program, and `review.rs` finds the doubts that show only once the
 //! whole class has its marks.
 
+mod added_languages;
 mod assessor;
 mod call_graph;
 mod disputes;
@@ -19,6 +20,7 @@ mod shared_code;
 mod source_check;
 mod symbols;
 
+pub use added_languages::find_command_error;
 pub use assessor::{Assessment, Assessor, MemoryChecks};
 pub use doubt_reasons::{DoubtReason, find_doubt_reasons};
 pub use lacks::{describe_missing_dependency, find_missing_dependency};

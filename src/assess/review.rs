@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::added_languages::ProvenCommands;
 use super::disputes::Votes;
 use crate::marks::Mark;
 use crate::results::{Doubt, DoubtKind, MarkedProblem, MarkedResults, ProblemResult, Results};
@@ -68,7 +69,7 @@ fn doubts_about_problem(problem: &MarkedProblem, evidence: &ClassEvidence) -> Ve
         .computed_score
         .is_some_and(|score| score < mark.max_score);
     if has_lost_marks {
-        doubts.extend(evidence.doubts_about_lost_marks(problem.result));
+        doubts.extend(evidence.doubts_about_lost_marks(problem));
     }
     doubts
 }
@@ -103,6 +104,7 @@ struct ClassEvidence<'a> {
     /// For each case, how many programs printed each output. If many agree on an output that is not
     /// the teacher's answer, that answer is *disputed*, since it might be wrong.
     votes: Votes<'a>,
+    proven_commands: ProvenCommands<'a>,
     /// For each missing header, module or file, the ids of the students who failed for lack of it.
     students_by_missing_dependency: HashMap<&'a str, BTreeSet<&'a str>>,
 }
@@ -122,11 +124,13 @@ impl<'a> ClassEvidence<'a> {
         }
         Self {
             votes: Votes::count(results),
+            proven_commands: ProvenCommands::gather(results),
             students_by_missing_dependency,
         }
     }
 
-    fn doubts_about_lost_marks(&self, result: &ProblemResult) -> Vec<Doubt> {
+    fn doubts_about_lost_marks(&self, problem: &MarkedProblem) -> Vec<Doubt> {
+        let result = problem.result;
         let mut doubts = self.votes.disputed_answers(result);
         if fails_only_on_spacing(result) {
             doubts.push(Doubt {
@@ -145,20 +149,26 @@ impl<'a> ClassEvidence<'a> {
             });
         }
 
-        // If several students lack the same module, the fault might lie with the grading machine.
-        if let Some(dependency) = result.missing_dependency.as_deref()
-            && self.students_by_missing_dependency[dependency].len() > 1
-        {
-            let message = format!(
-                "failed for lack of {dependency}. If the course provides it, make it available \
-                 and grade again."
-            );
-            doubts.push(Doubt {
-                kind: DoubtKind::SharedCause,
-                message,
-            });
-        }
+        // A command that does not work explains a missing module too, so one doubt is enough.
+        let command_doubt = self.proven_commands.doubt_about(result, problem.terms);
+        doubts.extend(command_doubt.or_else(|| self.doubt_about_dependency(result)));
         doubts
+    }
+
+    /// If several students lack the same module, the fault might lie with the grading machine.
+    fn doubt_about_dependency(&self, result: &ProblemResult) -> Option<Doubt> {
+        let dependency = result.missing_dependency.as_deref()?;
+        if self.students_by_missing_dependency[dependency].len() == 1 {
+            return None;
+        }
+        let message = format!(
+            "failed for lack of {dependency}. If the course provides it, make it available and \
+             grade again."
+        );
+        Some(Doubt {
+            kind: DoubtKind::SharedCause,
+            message,
+        })
     }
 }
 

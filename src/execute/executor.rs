@@ -186,7 +186,13 @@ impl Executor {
         } else {
             Compiled::Built(Remarks::default())
         };
-        Ok(Build::new(copy, compiled))
+        let has_compiled = matches!(compiled, Compiled::Built(_));
+        let build = Build::new(copy, compiled);
+        // The build may lack the file that `run` names because the teacher's commands disagree.
+        if has_compiled && matches!(build, Build::Rejected(_)) {
+            self.ensure_language_works(&program.language)?;
+        }
+        Ok(build)
     }
 
     fn copy_to_scratch(&self, program: Arc<Program>) -> Result<ScratchCopy> {
@@ -211,8 +217,9 @@ impl Executor {
             Compiled::Rejected(message) => {
                 // The student is blamed only if the compiler is known to work.
                 self.ensure_language_works(&copy.program.language)?;
-                // The teacher may install the missing file, so this failure is not cached.
-                if rejection::lacks_a_file(message) {
+                // The teacher may install a missing file, so such a failure is not cached. In an
+                // added language, any failure could be of that kind.
+                if rejection::lacks_a_file(message) || copy.program.language.is_added() {
                     return Ok(compiled);
                 }
             }

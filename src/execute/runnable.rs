@@ -9,12 +9,13 @@ use walkdir::WalkDir;
 use super::scratch_copy::ScratchCopy;
 use crate::files::MIB;
 use crate::languages::BUILT_NAME;
+use crate::program::Program;
 use crate::text;
 
-/// How much a student's own build, such as a Makefile, may leave for the runs.
-const MAX_PROJECT_FILES: usize = 2000;
-const MAX_PROJECT_BYTES: u64 = 48 * MIB;
-/// The extensions of the intermediate files of such a build, which no run needs.
+/// How much a build may leave for the runs.
+const MAX_BUILT_FILES: usize = 2000;
+const MAX_BUILT_BYTES: u64 = 48 * MIB;
+/// The extensions of the intermediate files of a build, which no run needs.
 const INTERMEDIATE_EXTENSIONS: &[&str] = &[".o", ".a", ".d", ".gch", ".rlib", ".rmeta"];
 const MAX_SHOWN_NAME_LENGTH: usize = 80;
 
@@ -23,7 +24,7 @@ pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
     // A project is a submission with its own build, such as a Makefile.
     let is_project = copy.program.run_folder.is_build_output;
     if is_project {
-        list_project_files(copy)?;
+        list_built_files(copy, |_| true)?;
         return check_program_was_built(copy);
     }
 
@@ -44,7 +45,26 @@ pub fn make_runnable(copy: &mut ScratchCopy) -> Result<(), String> {
         let executable_by_owner = fs::Permissions::from_mode(0o700);
         let _ = fs::set_permissions(copy.folder.join(name), executable_by_owner);
     }
+
+    let program = copy.program.clone();
+    if program.language.commands.runs_files_by_name && copy.toolchain.has_build_step() {
+        list_built_files(copy, |name| is_needed_by_run(name, &program))?;
+        return check_program_was_built(copy);
+    }
     Ok(())
+}
+
+/// Whether a run needs this file, where the teacher's `run` names files as in `java -jar p.jar`.
+fn is_needed_by_run(name: &str, program: &Program) -> bool {
+    // The folder is the build's home too, so a compiler may leave a `.cache` there.
+    if name.starts_with('.') {
+        return false;
+    }
+    // The student may have handed in a `p.jar` of their own, which the build has replaced.
+    let run_command = &program.language.commands.run;
+    let is_named = run_command.iter().any(|word| text::base_name(word) == name);
+    let was_handed_in = program.has_file(name);
+    is_named || !was_handed_in
 }
 
 /// Fails if the build turned this file into a link that leads out of the copy's folder. The grader
@@ -63,24 +83,27 @@ fn reject_link_out_of_folder(copy: &ScratchCopy, name: &str) -> Result<(), Strin
     ))
 }
 
-/// Fills in `copy.built_files` with the regular files that a student's own build left. Every run
-/// gets a copy of those files, so their number and size are limited.
-fn list_project_files(copy: &mut ScratchCopy) -> Result<(), String> {
+/// Fills in `copy.built_files` with the regular files that the build left and that the runs need.
+/// Every run gets a copy of those files, so their number and size are limited.
+fn list_built_files(
+    copy: &mut ScratchCopy,
+    is_needed: impl Fn(&str) -> bool,
+) -> Result<(), String> {
     let folder = &*copy.folder;
     let mut total_bytes = 0;
     for entry in WalkDir::new(folder).into_iter().filter_map(Result::ok) {
         let path = entry.path();
         let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-        if entry.file_type().is_file() && !is_intermediate_file(&name) {
+        if entry.file_type().is_file() && !is_intermediate_file(&name) && is_needed(&name) {
             total_bytes += entry.metadata().map_or(0, |metadata| metadata.len());
             copy.built_files.push(name.into_owned());
         }
     }
 
-    if copy.built_files.len() > MAX_PROJECT_FILES || total_bytes > MAX_PROJECT_BYTES {
-        let max_mib = MAX_PROJECT_BYTES / MIB;
+    if copy.built_files.len() > MAX_BUILT_FILES || total_bytes > MAX_BUILT_BYTES {
+        let max_mib = MAX_BUILT_BYTES / MIB;
         return Err(format!(
-            "error: the build left more than {MAX_PROJECT_FILES} files or {max_mib} MiB"
+            "error: the build left more than {MAX_BUILT_FILES} files or {max_mib} MiB"
         ));
     }
     Ok(())
@@ -92,8 +115,8 @@ fn is_intermediate_file(name: &str) -> bool {
         .any(|extension| name.ends_with(extension))
 }
 
-/// If the command to run the program starts with a file such as `./main`, checks that the student's
-/// build made that file.
+/// If the command to run the program starts with a file such as `./main`, checks that the build
+/// made that file.
 fn check_program_was_built(copy: &ScratchCopy) -> Result<(), String> {
     let program_name = copy.toolchain.run[0].trim_start_matches("./");
     // The command could also start with a tool's absolute path, or with a placeholder in braces.

@@ -23,18 +23,15 @@ pub struct ScratchCopy {
     /// The installed tools of the program's language, with the commands that build and run it.
     pub toolchain: Arc<Toolchain>,
     pub folder: TemporaryFolder,
-    /// The files that the student's own build, such as a Makefile, left in the folder.
+    /// The files that the build left in the folder, if every run needs a copy of them.
     pub built_files: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "the library {name} is not installed; install it or name it under [languages.{language}], or \
-     give this mark with --overrides"
-)]
+#[error("the library {name} is not installed; {remedy}, or give this mark with --overrides")]
 pub struct MissingLibrary {
     name: String,
-    language: String,
+    remedy: String,
 }
 
 impl ScratchCopy {
@@ -110,7 +107,13 @@ impl ScratchCopy {
                 .push((self.folder.join(name), destination.clone()));
         }
         for name in &self.built_files {
-            job.supplies.push((self.folder.join(name), name.clone()));
+            // The run may start in a subfolder, and must find the file there.
+            let subfolder = &run_folder.working_subfolder;
+            let name_in_subfolder = name.strip_prefix(subfolder).unwrap_or(name);
+            job.supplies.push((
+                self.folder.join(name),
+                format!("{subfolder}{name_in_subfolder}"),
+            ));
         }
         job
     }
@@ -160,7 +163,7 @@ impl ScratchCopy {
             if is_missing {
                 bail!(MissingLibrary {
                     name: name.clone(),
-                    language: language.name.clone()
+                    remedy: language.support.library_remedy(name)
                 });
             }
         }

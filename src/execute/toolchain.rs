@@ -77,6 +77,8 @@ impl Toolchain {
 
         let tools = toolchain.locate_tools(language)?;
         toolchain.set_up_environment(&tools, &commands.build);
+        // The teacher's variables come last, so that they replace any of ours.
+        toolchain.environment.extend(commands.environment.clone());
         for tool in &tools {
             toolchain.readable.extend(paths_needed_by(tool));
         }
@@ -176,6 +178,7 @@ impl Toolchain {
     ///
     /// The first word can be a wrapper, such as `sh` or `make`. A wrapper is assumed to start
     /// `default_tool`, which is the tool that the language uses unless the teacher names another.
+    /// A language that the teacher added has none, so its tools are looked for in the command.
     fn locate_command(
         &mut self,
         command: &mut [String],
@@ -199,19 +202,22 @@ impl Toolchain {
         let path = std::path::absolute(path)?;
 
         if !is_wrapper(name) {
-            let installation = language.support.locate(&path, command)?;
+            let installation = language.locate(&path, command)?;
             command[0] = installation.executable.display().to_string();
             return Ok(self.add_installation(installation));
         }
 
-        // The tool is a wrapper. The default tool is added too, if it is installed.
         command[0] = path.display().to_string();
+        let wrapped_paths = if language.is_added() {
+            tools_named_in(&command[1..])
+        } else {
+            Vec::from_iter(default_tool.and_then(|tool| which::which(tool).ok()))
+        };
         let mut tools = Vec::new();
-        if let Some(wrapped_name) = default_tool
-            && let Ok(wrapped_path) = which::which(wrapped_name)
-            && let Ok(installation) = language.support.locate(&wrapped_path, command)
-        {
-            tools = self.add_indirect_installation(installation);
+        for wrapped_path in wrapped_paths {
+            if let Ok(installation) = language.locate(&wrapped_path, command) {
+                tools.extend(self.add_indirect_installation(installation));
+            }
         }
         tools.push(path);
         Ok(tools)
@@ -280,6 +286,22 @@ impl Toolchain {
     fn set_variable(&mut self, name: &str, value: &str) {
         self.environment.push((name.to_owned(), value.to_owned()));
     }
+}
+
+/// The tools that a wrapper's arguments name, such as the `ruby` of `sh -c 'ruby {main}'`. Those in
+/// the system's folders are left out, since the sandbox finds them anyway.
+fn tools_named_in(arguments: &[String]) -> Vec<PathBuf> {
+    let system_folders: Vec<PathBuf> = std::env::split_paths(SYSTEM_PATH).collect();
+    let mut tools = Vec::new();
+    for word in arguments.join(" ").split_whitespace() {
+        if !word.contains('/')
+            && let Ok(tool) = which::which(word)
+            && !system_folders.contains(&files::folder_of(&tool).to_owned())
+        {
+            tools.push(tool);
+        }
+    }
+    tools
 }
 
 /// Whether both commands start with the same tool, named without a folder, such as `python3`.

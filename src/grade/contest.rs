@@ -12,6 +12,7 @@ use super::choice::{TestedCandidate, all_get_same_mark, finalists};
 use super::summary::CandidateSummary;
 use crate::languages::Obstacle;
 use crate::program::{Candidates, Role, SelectionFailure};
+use crate::verdict::Verdict;
 
 /// The candidates of one submission, with the results of those that have been tested.
 ///
@@ -234,6 +235,10 @@ impl Contest {
                 return Some(Risk::RivalDidBetter(rival.name.to_owned()));
             }
         }
+        // A judge error gives no mark, so a rival that was not run cannot have cost any.
+        if chosen.summary.verdict == Verdict::Je {
+            return None;
+        }
         for rival in &rivals {
             let did_not_compile = !rival.summary.was_run();
             if did_not_compile && may_be_real_work(rival, chosen.summary) {
@@ -316,7 +321,6 @@ mod tests {
     // ignores its input, and passes one case by chance. The verdict `Ce` is a compile error, and
     // `Je` means that the grader failed to judge the program.
     use crate::grade::summary::examples::{not_run, passing, penalised, template_passing};
-    use crate::verdict::Verdict;
 
     /// Holds a contest, in which the name `main` ranks above any other. Returns the winner's name
     /// followed by any risk, or `undecided` if the teacher must decide.

@@ -140,6 +140,13 @@ impl Outcome {
         !matches!(self.verdict, Verdict::Ac | Verdict::Skip)
     }
 
+    /// Whether the program crashed, as far as that can be told. Under `exit-code = "any"`, a crash
+    /// is a wrong answer that prints nothing but an error.
+    pub fn seems_to_crash(&self) -> bool {
+        let prints_only_errors = self.output.is_empty() && !self.stderr.is_empty();
+        self.verdict == Verdict::Re || (self.verdict == Verdict::Wa && prints_only_errors)
+    }
+
     /// The verdict, and the kind of crash if there was a crash. Two outcomes that fail in the same
     /// way give equal values, whatever the program printed.
     pub fn failure_kind(&self) -> (Verdict, Option<(Ending, Option<Exception>)>) {

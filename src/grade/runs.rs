@@ -67,6 +67,20 @@ impl Runs<'_> {
         first_unjudged.or_else(|| self.outcomes.iter().position(Outcome::has_failed))
     }
 
+    /// The standard error of a program that crashes in the same words on every case, without
+    /// reading its input. Such words give no hidden case away.
+    pub fn error_before_any_input(&self) -> Option<&str> {
+        let stderr = &self.outcomes.first()?.stderr;
+        let always_crashes_alike = self.outcomes.iter().all(|outcome| {
+            outcome.verdict == Verdict::Re && !outcome.read_input && outcome.stderr == *stderr
+        });
+        // The sandbox sees only reads of standard input. So the words could still quote an input,
+        // unless the inputs differ.
+        let first_input = &self.suite.cases().next()?.input;
+        let inputs_differ = self.suite.cases().any(|case| case.input != *first_input);
+        (always_crashes_alike && inputs_differ && !stderr.is_empty()).then_some(stderr)
+    }
+
     /// How many cases got this verdict.
     pub fn count_verdict(&self, verdict: Verdict) -> usize {
         self.outcomes

@@ -136,12 +136,19 @@ impl Tester {
         // A run that Ctrl-C cut short says nothing about the program.
         interrupt::check()?;
         Ok(match result {
-            // The hint `Refused` means that the sandbox seems to have denied the program something.
-            // That depends on how the machine is set up, so the outcome is not cached.
-            Ok((outcome, _stdout)) if outcome.hint == Some(Hint::Refused) => outcome,
+            Ok((outcome, _stdout)) if self.may_depend_on_machine(&outcome) => outcome,
             Ok((outcome, _stdout)) => self.remember(judged_case, outcome),
             Err(error) => judge_error(&error),
         })
+    }
+
+    /// Whether the teacher could mend this failure in a way that no cache key shows, such as by
+    /// installing a module for an added language. Such an outcome is not cached.
+    fn may_depend_on_machine(&self, outcome: &Outcome) -> bool {
+        // The hint `Refused` means that the sandbox seems to have denied the program something.
+        let was_refused = outcome.hint == Some(Hint::Refused);
+        let is_in_added_language = self.executable.program.language.is_added();
+        was_refused || (is_in_added_language && outcome.seems_to_crash())
     }
 
     /// Runs the case whatever the cache holds. Returns the outcome and the program's stdout.

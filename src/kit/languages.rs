@@ -67,6 +67,9 @@ fn changed_settings(commands: &Commands, defaults: &Commands) -> Table {
     if !commands.readable_paths.is_empty() {
         set("read", path_list(&commands.readable_paths));
     }
+    if !commands.environment.is_empty() {
+        set("environment", commands.environment.clone().into());
+    }
     if !commands.class_path.is_empty() {
         set("class-path", path_list(&commands.class_path));
     }

@@ -63,6 +63,8 @@ impl Libraries {
             }
         }
 
+        let variable_values: Vec<String> = commands.environment.values().cloned().collect();
+        refuse_teacher_paths(&variable_values)?;
         refuse_teacher_paths(&commands.build)?;
         refuse_teacher_paths(&commands.run)
     }

@@ -1,6 +1,6 @@
 //! The commands that build and run one language's programs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -40,6 +40,14 @@ pub struct Commands {
     /// starts the compiler of `c`. The set is empty unless the submission has its own build.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub indirect_languages: BTreeSet<String>,
+    /// The teacher's environment variables for the build and for every run.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
+    /// Whether `run` names the program's files by their own names, as `java -jar p.jar` does, and
+    /// not by a placeholder for the build. A run must then find those files in its own folder.
+    /// The value follows from `run`, so it is left out of cache keys.
+    #[serde(skip)]
+    pub runs_files_by_name: bool,
 }
 
 impl Default for Commands {
@@ -55,6 +63,8 @@ impl Default for Commands {
             class_path: Vec::new(),
             main_class: None,
             indirect_languages: BTreeSet::new(),
+            environment: BTreeMap::new(),
+            runs_files_by_name: false,
         }
     }
 }

@@ -25,6 +25,7 @@ mod python;
 mod reach;
 mod rust;
 mod settings;
+mod shims;
 mod support;
 mod syntax;
 mod table;

@@ -1,12 +1,32 @@
 //! The support for anything whose syntax we do not read: a language that the teacher adds, a
 //! script or a binary.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::commands::Commands;
+use super::error_phrases::{ErrorPhrases, Missing};
 use super::obstacle::Obstacle;
 use super::outline::Outline;
 use super::plan::Plan;
 use super::support::{LanguageSupport, Source};
-use crate::text::split_extension;
+use crate::text::{self, split_extension};
+
+/// Captures the name of a module that Node, Ruby or Perl cannot find. A name such as `./util` is
+/// the student's own file, and does not match.
+static MISSING_MODULE: LazyLock<Regex> = LazyLock::new(|| {
+    text::regex(concat!(
+        r"(?:Cannot find (?:module|package) '|cannot load such file -- |you may need to install the )",
+        r"([\w@][\w@/.:-]*)",
+    ))
+});
+
+/// The phrases of the interpreters that teachers often add.
+pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
+    missing: &[(Missing::Module, &MISSING_MODULE)],
+    ..ErrorPhrases::NONE
+};
 
 /// Every language without support of its own is handled by this type.
 pub struct Plain;

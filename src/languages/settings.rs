@@ -3,6 +3,7 @@
 //! Students' programs run in a sandbox, in a scratch folder. So each of the teacher's files that
 //! the table names must be given an absolute path, and the sandbox must be told to allow that path.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,6 +15,11 @@ use crate::files;
 
 /// The compiler options whose value is a file or a folder.
 pub const PATH_OPTIONS: &[&str] = &["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include"];
+
+/// The placeholders that lead a run to what the build made.
+const BUILD_PLACEHOLDERS: &[&str] = &["{binary}", "{folder}", "{classpath}"];
+/// The placeholders that lead a run to the student's source.
+const SOURCE_PLACEHOLDERS: &[&str] = &["{main}", "{sources}"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -27,6 +33,8 @@ pub struct LanguageSettings {
     time_multiplier: Option<f64>,
     /// More paths that programs may read.
     read: Vec<PathBuf>,
+    /// The environment variables that the build and the runs need.
+    environment: BTreeMap<String, String>,
     class_path: Vec<PathBuf>,
     main_class: Option<String>,
 }
@@ -66,10 +74,11 @@ impl LanguageSettings {
             commands.build = Words::Line(build_line.to_owned()).split()?;
         }
         if let Some(build) = &self.build {
-            commands.build = resolve_command(build, settings_folder, &mut commands.readable_paths)?;
+            let words = build.split()?;
+            commands.build = resolve_command(words, settings_folder, &mut commands.readable_paths)?;
         }
         if let Some(run) = &self.run {
-            commands.run = resolve_command(run, settings_folder, &mut commands.readable_paths)?;
+            set_run_command(commands, run.split()?, settings_folder)?;
         }
         if let Some(flags) = &self.flags {
             add_flags(commands, flags.split()?, settings_folder)?;
@@ -106,6 +115,13 @@ impl LanguageSettings {
                 .readable_paths
                 .push(resolve_readable_path(path, settings_folder)?);
         }
+        for (name, value) in &self.environment {
+            ensure!(
+                !name.is_empty() && !name.contains('='),
+                "`{name}` is no name of a variable; write `environment = {{ NAME = \"value\" }}`"
+            );
+            commands.environment.insert(name.clone(), value.clone());
+        }
         for entry in &self.class_path {
             let libraries = expand_class_path_entry(entry, settings_folder)?;
             commands.class_path.extend(libraries);
@@ -115,6 +131,36 @@ impl LanguageSettings {
         }
         Ok(())
     }
+}
+
+fn set_run_command(
+    commands: &mut Commands,
+    run: Vec<String>,
+    settings_folder: &Path,
+) -> Result<()> {
+    commands.runs_files_by_name = !run.is_empty() && !mentions_any(&run, BUILD_PLACEHOLDERS);
+
+    // If no placeholder leads to the student's program, then a command such as `./prog` is that
+    // program. A file of the same name beside the settings must not be run in its place.
+    let may_start_with_program =
+        commands.runs_files_by_name && !mentions_any(&run, SOURCE_PLACEHOLDERS);
+    ensure!(
+        !may_start_with_program || !commands.build.is_empty(),
+        "`run` does not name the student's file, and there is no `build`; write {{main}} for that \
+         file, as in `run = \"ruby {{main}}\"`"
+    );
+    let readable_paths = &mut commands.readable_paths;
+    commands.run = if may_start_with_program {
+        resolve_paths(run, settings_folder, readable_paths)?
+    } else {
+        resolve_command(run, settings_folder, readable_paths)?
+    };
+    Ok(())
+}
+
+fn mentions_any(command: &[String], placeholders: &[&str]) -> bool {
+    let line = command.join(" ");
+    placeholders.iter().any(|name| line.contains(name))
 }
 
 /// Adds the teacher's flags to the build command, or for Python and the like to the run command.
@@ -138,15 +184,13 @@ fn add_flags(commands: &mut Commands, flags: Vec<String>, settings_folder: &Path
     Ok(())
 }
 
-/// Splits a command into words, and makes the paths in it absolute. That includes the path of its
-/// tool, as in `bin/compile {main}`. The teacher's files that the command names are added to
-/// `readable_paths`.
+/// Makes the paths in a command absolute. That includes the path of its tool, as in
+/// `bin/compile {main}`. The teacher's files that the command names are added to `readable_paths`.
 fn resolve_command(
-    command: &Words,
+    mut words: Vec<String>,
     settings_folder: &Path,
     readable_paths: &mut Vec<PathBuf>,
 ) -> Result<Vec<String>> {
-    let mut words = command.split()?;
     if let Some(tool) = words.first_mut() {
         let is_path = tool.contains('/');
         // A placeholder, such as `{binary}`, is filled in later for each student's program.
@@ -239,8 +283,8 @@ fn resolve_readable_path(path: &Path, settings_folder: &Path) -> Result<PathBuf>
         .canonicalize()
         .with_context(|| format!("cannot find {}", full_path.display()))?;
     ensure!(
-        real_path != settings_folder.canonicalize()?,
-        "`{}` would let programs read the answers; name a folder inside it",
+        !settings_folder.canonicalize()?.starts_with(&real_path),
+        "`{}` would let programs read the answers; name a folder that does not hold these settings",
         path.display()
     );
     Ok(real_path)

@@ -202,6 +202,12 @@ pub trait LanguageSupport: Sync {
         false
     }
 
+    /// Tells the teacher how to make such a library available. The text is a command or a line of
+    /// settings to copy, in words that can follow "the library is not installed;".
+    fn library_remedy(&self, _import: &str) -> String {
+        "install it".to_owned()
+    }
+
     /// Whether an error message says that this import was not found.
     fn reports_missing_import(&self, _import: &str, _message: &str) -> bool {
         false

@@ -9,11 +9,13 @@ use serde::Serialize;
 
 use super::commands::Commands;
 use super::error_phrases::MessageReader;
-use super::plain::Plain;
+use super::installation::Installation;
+use super::plain::{self, Plain};
 use super::settings::LanguageSettings;
 use super::support::LanguageSupport;
-use super::{c_family, java, python, rust};
+use super::{c_family, java, python, rust, shims};
 use crate::cache::Key;
+use crate::files;
 
 const BUILT_IN: [&dyn LanguageSupport; 5] = [
     &c_family::CLanguage,
@@ -119,6 +121,32 @@ impl Language {
         }
     }
 
+    /// Whether the teacher added this language in the settings. Fleetgrade has no program with
+    /// which to try such a language's commands, so they may be wrong.
+    pub fn is_added(&self) -> bool {
+        // The made-up languages of binaries, scripts and makefiles are plain too, but they have no
+        // extensions.
+        self.support.name() == Plain.name() && !self.commands.extensions.is_empty()
+    }
+
+    /// Finds out where a tool that `command` starts is really installed.
+    pub fn locate(&self, tool_on_path: &Path, command: &[String]) -> Result<Installation> {
+        if !self.is_added() {
+            return self.support.locate(tool_on_path, command);
+        }
+
+        // A built-in language knows its own tools best. It may still fail to recognise one, such as
+        // Python 2, which is then taken like any other tool.
+        if let Some(support) = built_in_with_tool(&files::name_of(tool_on_path))
+            && let Ok(mut installation) = support.locate(tool_on_path, command)
+        {
+            // The options that fleetgrade adds for GCC may not suit the teacher's command.
+            installation.is_gcc = false;
+            return Ok(installation);
+        }
+        Ok(Installation::new(shims::tool_behind(tool_on_path)))
+    }
+
     /// A reader for the error messages of this language's programs.
     pub fn message_reader(&self) -> MessageReader {
         if let Some(phrases) = self.support.error_phrases() {
@@ -127,11 +155,10 @@ impl Language {
         // This language has no known error messages. It stands for something like a script, a
         // binary or a makefile, whose code could be in any language. So the reader is given the
         // messages of every built-in language.
-        MessageReader::new(
-            BUILT_IN
-                .iter()
-                .filter_map(|support| support.error_phrases()),
-        )
+        let built_in_phrases = BUILT_IN
+            .iter()
+            .filter_map(|support| support.error_phrases());
+        MessageReader::new(built_in_phrases.chain([&plain::ERROR_PHRASES]))
     }
 
     /// Lets this language use the tools of `source_language`, and gives it at least as much time
@@ -183,6 +210,27 @@ impl Language {
             .iter()
             .any(|listed| listed.eq_ignore_ascii_case(extension))
     }
+}
+
+/// The built-in language that uses a tool of this name. A version at the end of the name is
+/// ignored, so `python3.12` is Python's.
+fn built_in_with_tool(tool_name: &str) -> Option<&'static dyn LanguageSupport> {
+    for support in BUILT_IN {
+        let commands = support.default_commands();
+        for default_tool in [commands.build.first(), commands.run.first()]
+            .into_iter()
+            .flatten()
+        {
+            if without_version(default_tool) == without_version(tool_name) {
+                return Some(support);
+            }
+        }
+    }
+    None
+}
+
+fn without_version(tool_name: &str) -> &str {
+    tool_name.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.')
 }
 
 /// Our name for the language that a settings table names: `Java` is `java`, and `C++` is `cpp`.

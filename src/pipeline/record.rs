@@ -75,6 +75,7 @@ pub fn record_portion(
     let mut files = Vec::new();
     if let Some(program) = &graded_portion.program {
         add_doubts(&mut result, grader, graded_portion, program);
+        add_command_error(&mut result, &graded_portion.status, program);
         add_diagnosis(&mut result, problem, graded_portion, program, replay);
         add_source(&mut result, program);
         restore_file_names(&mut result, program);
@@ -229,6 +230,28 @@ fn add_doubts(
 
     if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {
         result.missing_dependency = Some(assess::describe_missing_dependency(&dependency));
+    }
+}
+
+/// Quotes the error of a program in a language that the teacher added. Fleetgrade cannot read such
+/// a language's messages, so an exit code is all that the result would otherwise say of a crash.
+fn add_command_error(result: &mut ProblemResult, status: &ProgramStatus, program: &Program) {
+    let Some(command_error) = assess::find_command_error(program, status) else {
+        return;
+    };
+    if result.verdict == Verdict::Re && !command_error.is_empty() {
+        result.message += &format!(": {}", program.restore_file_name(&command_error));
+    }
+    result.command_error = Some(command_error);
+
+    // The feedback shows a public case with its standard error anyway.
+    if let ProgramStatus::Ran(runs) = status
+        && !runs.suite.cases().any(Case::is_public)
+        && let Some(stderr) = runs.error_before_any_input()
+    {
+        let stderr = program.restore_file_name(stderr.trim_end());
+        let note = format!("got this on standard error in every case:\n{stderr}");
+        result.notes.for_student.push(note);
     }
 }
 

@@ -60,6 +60,11 @@ impl Program {
         }
     }
 
+    /// Whether the scratch copy has a file of this name before the build.
+    pub fn has_file(&self, name: &str) -> bool {
+        self.files.iter().any(|file| file.name == name)
+    }
+
     pub(super) fn file_named(&self, scratch_name: &str) -> Option<&ProgramFile> {
         self.files.iter().find(|file| file.name == scratch_name)
     }

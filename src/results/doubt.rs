@@ -36,7 +36,8 @@ pub enum DoubtKind {
     ChosenFile,
     /// The program failed after the sandbox refused it something.
     Confinement,
-    /// Several students failed for lack of the same header, module or file.
+    /// Several students failed for lack of the same header, module or file. Or a program failed in
+    /// a command of the teacher's that no program has shown to work.
     SharedCause,
     /// The program solves a variant of the assigned problem, such as a translation. Such a variant
     /// is called an edition.

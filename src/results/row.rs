@@ -60,6 +60,8 @@ pub struct ProblemResult {
     pub breaches: Vec<Breach>,
     /// The missing header, module or file that made the program fail.
     pub missing_dependency: Option<String>,
+    /// In a language that the teacher added, what the build or the first crash said.
+    pub command_error: Option<String>,
     pub program: GradedProgram,
     pub explanation: Explanation,
     /// A basis is the cases, limits and settings that a program is run with. If this result was

@@ -3,6 +3,7 @@
 //! Start with `harness.rs`, which gives each test a folder and runs commands in it. `browser.rs` drives
 //! Chromium for the tests of the page.
 
+mod added_languages;
 mod atcoder;
 mod browser;
 mod cache;

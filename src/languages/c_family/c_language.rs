@@ -123,6 +123,10 @@ impl LanguageSupport for CLanguage {
         header::is_course_header(import)
     }
 
+    fn library_remedy(&self, import: &str) -> String {
+        header::library_remedy(import, self.name())
+    }
+
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         header::reports_missing_header(import, message)
     }

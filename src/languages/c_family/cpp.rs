@@ -159,6 +159,10 @@ impl LanguageSupport for Cpp {
         header::is_course_header(import)
     }
 
+    fn library_remedy(&self, import: &str) -> String {
+        header::library_remedy(import, self.name())
+    }
+
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         header::reports_missing_header(import, message)
     }

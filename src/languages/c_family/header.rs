@@ -115,3 +115,19 @@ pub fn reports_missing_header(header: &str, message: &str) -> bool {
 pub fn include_line(quoted_name: &str) -> String {
     format!("#include {quoted_name}\n#line 1\n")
 }
+
+/// Tells the teacher how to make a course's header available to the language of this name.
+pub fn library_remedy(header: &str, language_name: &str) -> String {
+    // The other libraries are made of headers alone, and need no linking.
+    if header == "cs50.h" {
+        return format!(
+            "put cs50.h and cs50.c beside fleetgrade.toml and add \
+             `provide = [\"cs50.h\", \"cs50.c\"]`, or install it and add `flags = \"-lcs50\"` under \
+             [languages.{language_name}]"
+        );
+    }
+    format!(
+        "put it in a folder `library` beside fleetgrade.toml and add `flags = \"-Ilibrary\"` under \
+         [languages.{language_name}]"
+    )
+}

@@ -226,6 +226,12 @@ impl LanguageSupport for Java {
         libraries::is_course_package(&format!("{import}."))
     }
 
+    fn library_remedy(&self, _import: &str) -> String {
+        "put its jar in a folder `library` beside fleetgrade.toml and add \
+         `class-path = [\"library/*\"]` under [languages.java]"
+            .to_owned()
+    }
+
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         // The import is either a whole package, or a class in one.
         let parent_package = match import.rsplit_once('.') {

@@ -223,6 +223,10 @@ impl LanguageSupport for Python {
         COURSE_PACKAGES.contains(&import)
     }
 
+    fn library_remedy(&self, import: &str) -> String {
+        format!("run `python3 -m pip install {import}`")
+    }
+
     fn reports_missing_import(&self, import: &str, message: &str) -> bool {
         message.contains(&format!("No module named '{import}'"))
     }

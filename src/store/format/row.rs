@@ -113,6 +113,9 @@ pub struct StoredRow {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "lacks")]
     pub missing_dependency: Option<String>,
+    /// In a language that the teacher added, what the build or the first crash said.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command_error: Option<String>,
     /// The command-line arguments that this row was graded with. They are stored only if they
     /// differ from the arguments for the rest of the class.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -146,6 +146,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         breaches: result.breaches.clone(),
         findings: explanation.findings,
         missing_dependency: result.missing_dependency.clone(),
+        command_error: result.command_error.clone(),
         // This is set if the result was kept from an earlier grading, which had another basis.
         stale_basis: result.stale_basis.clone(),
         language: program.language,
