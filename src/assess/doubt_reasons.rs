@@ -11,7 +11,7 @@ use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk, Runs};
 use crate::languages::Silence;
 use crate::problem::Expected;
-use crate::program::{Program, Tampering};
+use crate::program::{Fate, Program, Tampering};
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
 
@@ -36,6 +36,9 @@ pub enum DoubtReason {
     UndefinedBehaviour(Dependence),
     /// The source reaches into the code that checks it, so its passes may be unearned.
     Tampering(Tampering),
+    /// A case failed, and what we did with this line of the student's, such as `sum.py:4`, may be
+    /// why.
+    TrialCode { place: String, fate: Fate },
 }
 
 /// Finds the reasons that show in a program's build and runs. `choice` says how this program was
@@ -65,6 +68,14 @@ pub fn find_doubt_reasons(
     }
     if let Some(risk) = &choice.risk {
         reasons.push(DoubtReason::ChosenFile(risk.clone()));
+    }
+    let mut remarks = outcomes.iter().flat_map(|outcome| &outcome.loading_remarks);
+    if let Some(remark) = remarks.find(|remark| remark.fate.is_our_guess()) {
+        let place = program.describe_place(&remark.place);
+        reasons.push(DoubtReason::TrialCode {
+            place,
+            fate: remark.fate,
+        });
     }
     if let ProgramStatus::Ran(runs) = status
         && let Some(tampering) = find_tampering(program, runs)

@@ -82,8 +82,9 @@ fn fails_in_untested_driver(program: &Program, status: &ProgramStatus, error_tex
         return false;
     }
 
-    // In a program that has a driver, the driver is the main file.
-    let driver_path = &program.main;
+    let Some(driver_path) = &driver.file else {
+        return false;
+    };
     let line_with_location = if matches!(status, ProgramStatus::CompileError(_)) {
         // This finds the first line that names the driver or reports an error. The driver is at
         // fault if that line names it, and not if an error in another file comes first.

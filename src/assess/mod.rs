@@ -9,6 +9,7 @@
 
 mod added_languages;
 mod assessor;
+mod broken_cases;
 mod call_graph;
 mod disputes;
 mod doubt_reasons;

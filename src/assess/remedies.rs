@@ -7,7 +7,7 @@ use super::doubt_reasons::DoubtReason;
 use crate::compare::AcceptingComparisons;
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::Risk;
-use crate::program::{MAX_CANDIDATES, Tampering};
+use crate::program::{Fate, MAX_CANDIDATES, Tampering};
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
@@ -51,6 +51,9 @@ pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
             DoubtKind::UndefinedBehaviour,
             undefined_behaviour_message(*dependence),
         ),
+        DoubtReason::TrialCode { place, fate } => {
+            (DoubtKind::TrialCode, trial_code_message(place, *fate))
+        }
         DoubtReason::Tampering(tampering) => (DoubtKind::Tampering, tampering_message(tampering)),
         DoubtReason::ChosenFile(risk) => (
             DoubtKind::ChosenFile,
@@ -108,6 +111,14 @@ fn flag_advice(compiler_flag: &str, passes_with_flag: bool) -> String {
         "often forgives that, but did not pass the case that was tried"
     };
     format!("`flags = \"{compiler_flag}\"` under [languages] {effect}.")
+}
+
+fn trial_code_message(place: &str, fate: Fate) -> String {
+    format!(
+        "failed a case, perhaps because the grader {}. Read that line; --overrides gives your own \
+         mark.",
+        fate.describe(place)
+    )
 }
 
 fn tampering_message(tampering: &Tampering) -> String {

@@ -7,6 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::added_languages::ProvenCommands;
+use super::broken_cases::BrokenCases;
 use super::disputes::Votes;
 use crate::marks::Mark;
 use crate::results::{Doubt, DoubtKind, MarkedProblem, MarkedResults, ProblemResult, Results};
@@ -105,6 +106,7 @@ struct ClassEvidence<'a> {
     /// the teacher's answer, that answer is *disputed*, since it might be wrong.
     votes: Votes<'a>,
     proven_commands: ProvenCommands<'a>,
+    broken_cases: BrokenCases<'a>,
     /// For each missing header, module or file, the ids of the students who failed for lack of it.
     students_by_missing_dependency: HashMap<&'a str, BTreeSet<&'a str>>,
 }
@@ -125,6 +127,7 @@ impl<'a> ClassEvidence<'a> {
         Self {
             votes: Votes::count(results),
             proven_commands: ProvenCommands::gather(results),
+            broken_cases: BrokenCases::find(results),
             students_by_missing_dependency,
         }
     }
@@ -132,6 +135,7 @@ impl<'a> ClassEvidence<'a> {
     fn doubts_about_lost_marks(&self, problem: &MarkedProblem) -> Vec<Doubt> {
         let result = problem.result;
         let mut doubts = self.votes.disputed_answers(result);
+        doubts.extend(self.broken_cases.doubt_about(result));
         if fails_only_on_spacing(result) {
             doubts.push(Doubt {
                 kind: DoubtKind::Spacing,

@@ -9,6 +9,7 @@ use super::icpc::IcpcRule;
 use super::jutge::JutgeRule;
 use super::lexemes::{canonical_text, compare_numbers, lexemes, numbers};
 use super::mismatch::Mismatch;
+use super::plain_data::rewrite_by_value;
 use super::plain_text::{compare_exactly, compare_lines, compare_tokens};
 use crate::text;
 use crate::verdict::Verdict;
@@ -42,6 +43,8 @@ pub enum Comparison {
     /// A regular expression picks out parts of the answer and of the output. Those parts are then
     /// compared by the inner comparison.
     Extract(Pattern, Box<Comparison>),
+    /// Compares as the inner comparison does, but Python's dictionaries and sets count by value.
+    ByValue(Box<Comparison>),
 }
 
 impl Default for Comparison {
@@ -121,6 +124,15 @@ impl Comparison {
                 &pattern.extract_matches(expected),
                 &pattern.extract_matches(actual),
             ),
+            Self::ByValue(inner_comparison) => {
+                let mismatch = inner_comparison.compare_bytes(input, expected, actual)?;
+                let Some((answer, output)) = rewrite_by_value(expected, actual) else {
+                    return Some(mismatch);
+                };
+                // The mismatch that is shown must be the one in what was really printed.
+                inner_comparison.compare_bytes(input, answer.as_bytes(), output.as_bytes())?;
+                Some(mismatch)
+            }
             Self::Jutge(rule) => rule.compare(expected, actual),
             Self::Icpc(rule) => rule.compare(expected, actual),
         }
@@ -196,6 +208,7 @@ impl Comparison {
             Self::Exact => ("exact", None),
             Self::Jutge(_) => ("jutge", None),
             Self::Icpc(_) => ("icpc", None),
+            Self::ByValue(inner_comparison) => return inner_comparison.describe(),
             Self::Extract(pattern, inner_comparison) => {
                 return format!(
                     "{}, extract '{}'",

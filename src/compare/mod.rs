@@ -17,6 +17,7 @@ mod jutge;
 mod lexemes;
 mod mismatch;
 mod numbers;
+mod plain_data;
 mod plain_text;
 mod prompts;
 mod side;

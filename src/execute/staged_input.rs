@@ -109,6 +109,7 @@ impl<'a> StagedInput<'a> {
         // Some build commands tell the linker how large the stack is. That size is recorded,
         // because it helps to explain a stack overflow.
         finished.linked_stack = self.program.language.commands.linked_stack();
+        self.program.separate_harness_report(&mut finished);
 
         let streams = &self.program.streams;
         // The sandbox can see whether stdin was read, but not whether a file was read. So an input

@@ -126,6 +126,7 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
         outcome.hint = Some(Hint::Refused);
     }
 
+    outcome.loading_remarks = program.loading_remarks(run);
     outcome.stderr = ending::stderr_excerpt(&without_scratch_paths(&run.stderr));
     outcome.output = text::excerpt(&run.stdout, SHOWN_OUTPUT_LINES, SHOWN_OUTPUT_BYTES);
     // A teacher's driver may print which of its checks failed, and then end with an error. Its
@@ -156,6 +157,9 @@ fn judge_run(
 ) -> Result<Outcome> {
     let failure = ending::find_failure(program, run, limits, judged_case.allowed_exit_code)?;
     let Some((verdict, mut cause)) = failure else {
+        if let Some(outcome) = failure_by_leaving_early(program, run, judged_case) {
+            return Ok(outcome);
+        }
         return judge_output(program, run, judged_case);
     };
 
@@ -176,6 +180,32 @@ fn judge_run(
 
     outcome.fail(verdict, cause);
     Ok(outcome)
+}
+
+/// Fails a run that ended before the teacher's code did, since a check may never have been reached.
+fn failure_by_leaving_early(
+    program: &Program,
+    run: &FinishedRun,
+    judged_case: &JudgedCase,
+) -> Option<Outcome> {
+    let expected = &judged_case.case.expected;
+    let expects_output = expected.size() > 0;
+    // A teacher who expects or forgives an exit code allows the student's code to exit. But if
+    // nothing is to be printed either, only the end of the run can show that the checks passed.
+    let may_leave = match judged_case.allowed_exit_code {
+        ExitCode::Any(_) => expects_output,
+        ExitCode::Is(code) => code != 0 || expected.exit_code.is_some(),
+    };
+    if may_leave || !program.left_early(run) {
+        return None;
+    }
+
+    let mut outcome = Outcome::pass_with_measurements(run);
+    if expects_output && has_right_output(program, run, judged_case) {
+        outcome.hint = Some(Hint::OnlyExitCode);
+    }
+    outcome.fail(Verdict::Re, Cause::LeftEarly);
+    Some(outcome)
 }
 
 /// A cause that explains a runtime error better than `cause` does, if there is one.
@@ -247,10 +277,11 @@ fn play_game(
 ) -> Result<(Outcome, FinishedRun)> {
     referee.prepare()?;
     let PlayedGame {
-        run,
+        mut run,
         ruling,
         run_failure_overrides_ruling,
     } = executable.run_with(limits, |runner, player| referee.play(case, runner, &player))?;
+    executable.program.separate_harness_report(&mut run);
 
     let mut outcome = Outcome::pass_with_measurements(&run);
     // The fingerprint is a hash by which two failures are recognised as alike. It normally covers

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::compare::{self, AcceptingComparisons, Difference, NumberBeforeAnswer};
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
+use crate::program::LoadingRemark;
 use crate::sandbox::{Ending, FinishedRun};
 use crate::verdict::Verdict;
 
@@ -39,6 +40,9 @@ pub struct Outcome {
     /// An excerpt of stderr, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// The statements at the top level of the student's files that may be why the case failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub loading_remarks: Vec<LoadingRemark>,
     /// The start of stdout, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -83,6 +87,8 @@ pub enum Cause {
     NotWritten(String),
     /// The teacher's code needs a function or class of this name, and the student defined none.
     Undefined(String),
+    /// The student's code ended the program before the teacher's code had finished.
+    LeftEarly,
     /// The case expects a particular exit code, and the program ended with another.
     OtherExitCode { actual: i32, expected: u8 },
     /// The teacher's checker program, or the referee of a game, rejected the output.

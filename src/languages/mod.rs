@@ -50,7 +50,7 @@ pub use outline::Outline;
 pub use plan::{Attempt, BUILT_NAME, Concession, Plan, TextOrPaths};
 pub use python::Python;
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
-pub use support::{CallsDriver, DrivenFiles, LanguageSupport, Recoding, Source, folder_part};
+pub use support::{DrivenFiles, HarnessSetup, LanguageSupport, Recoding, Source, folder_part};
 pub use table::{Language, Languages};
 pub use tampering::TamperingSign;
 pub use usage::{Definition, DefinitionKind, StatementId, Usage, Use};

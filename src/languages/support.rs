@@ -124,10 +124,20 @@ pub trait LanguageSupport: Sync {
 
     // Drivers.
 
-    /// A driver that fleetgrade supplies, for problems whose inputs are calls such as `area(2, 3)`.
-    /// The driver loads the student's file, reads the calls from standard input and evaluates them.
-    fn calls_driver(&self, _student_file_name: &str) -> Option<CallsDriver> {
+    /// The file name of the language's *harness*, if it has one. That is a file of ours in which a
+    /// program starts. It runs the driver, or evaluates inputs that are calls such as `area(2, 3)`.
+    fn harness_name(&self) -> Option<&'static str> {
         None
+    }
+
+    /// The text of the harness for one program, or `None` if the program starts in its driver.
+    fn harness_text(&self, _setup: &HarnessSetup) -> Option<String> {
+        None
+    }
+
+    /// Whether a student's file would be used in place of a provided file of another name.
+    fn shadows(&self, _student_name: &str, _provided_name: &str) -> bool {
+        false
     }
 
     /// A line for the top of a driver that pulls in a student's file, as `#include "sum.c"` does.
@@ -237,10 +247,18 @@ impl<'a> DrivenFiles<'a> {
     }
 }
 
-/// The source file of the driver that `LanguageSupport::calls_driver` supplies.
-pub struct CallsDriver {
-    pub name: &'static str,
-    pub text: String,
+/// The files for `LanguageSupport::harness_text`. All of them are in the harness's language.
+pub struct HarnessSetup<'a> {
+    pub student_main: &'a Source,
+    /// These include the main file.
+    pub student_files: Vec<&'a Source>,
+    pub provided_files: Vec<&'a Source>,
+    /// This is `None` if the inputs are calls.
+    pub driver: Option<&'a Source>,
+    /// Whether the driver runs among the student's own names, as if the two were one file.
+    pub joins_driver: bool,
+    /// The names of the files that the teacher asked students for, such as `stack.py`.
+    pub requested_names: Vec<String>,
 }
 
 /// How a file's bytes are changed so that its compiler sees what the student's editor showed.

@@ -58,8 +58,13 @@ impl LoadedAssignment {
             let earlier_problem_terms = earlier_terms
                 .as_ref()
                 .and_then(|terms| terms.problem_named(label.as_str()));
-            let problem = LoadedProblem::load(assigned_problem, earlier_problem_terms, log)
-                .map_err(|error| label.add_to_error(error))?;
+            let problem = LoadedProblem::load(
+                assigned_problem,
+                earlier_problem_terms,
+                request.machine,
+                log,
+            )
+            .map_err(|error| label.add_to_error(error))?;
             problems.push(problem);
         }
 

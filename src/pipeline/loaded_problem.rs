@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::calls::vet_calls;
 use super::confinement::confined_executor;
 use super::suite::{generate_suite, read_single_case, read_suite, try_solution};
 use crate::assess::Assessor;
@@ -50,6 +51,7 @@ impl LoadedProblem {
     pub(super) fn load(
         assigned: AssignedProblem,
         earlier_terms: Option<&ProblemTerms>,
+        machine: &Arc<Machine>,
         log: &dyn Log,
     ) -> Result<Self> {
         let setup = &assigned.setup;
@@ -67,6 +69,7 @@ impl LoadedProblem {
         let division = weighting.division.clone().unwrap_or_default();
         let mark_parts = division.parts(&case_names);
 
+        vet_calls(setup, &suite, machine)?;
         // Running the teacher's solution on one case shows whether the teacher's files and build
         // commands work.
         try_solution(setup, &suite)?;

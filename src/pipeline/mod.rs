@@ -6,6 +6,7 @@
 //! `grader.rs`, which grades the class on one problem.
 
 mod audit;
+mod calls;
 mod confinement;
 mod constant_program;
 mod declared;

@@ -80,6 +80,7 @@ pub fn record_portion(
         add_source(&mut result, program);
         restore_file_names(&mut result, program);
         add_build_notes(&mut result.notes, graded_portion, program);
+        add_loading_notes(&mut result.notes, graded_portion.status.outcomes(), program);
         add_assessment(&mut result, &graded_portion.assessment, program);
 
         files = program.graded_files();
@@ -366,6 +367,21 @@ fn add_build_notes(
         && let Some(concession) = runs.concession
     {
         notes.add_for_both(concession_text(concession));
+    }
+}
+
+/// Names the statements at the top level of the student's files that may be why a case failed.
+fn add_loading_notes(notes: &mut Notes, outcomes: &[Outcome], program: &Program) {
+    // One case is enough, since the file loads in much the same way for all of them.
+    let Some(outcome) = outcomes
+        .iter()
+        .find(|outcome| !outcome.loading_remarks.is_empty())
+    else {
+        return;
+    };
+    for remark in &outcome.loading_remarks {
+        let what_happened = remark.fate.describe(&program.describe_place(&remark.place));
+        notes.add_for_both(format!("{what_happened}; that may be why a case fails"));
     }
 }
 

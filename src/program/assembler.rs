@@ -3,8 +3,8 @@
 //!
 //! A *provided* file, such as a header, is put beside the student's main file. It replaces the
 //! student's own copy of that header. A *driver* starts the program and calls the student's
-//! functions. The *calls driver* is fleetgrade's own driver, for a problem whose inputs are
-//! function calls such as `area(2, 3)`.
+//! functions. A *harness* is a file of fleetgrade's that runs the driver in some languages. It is
+//! itself the driver for a problem whose inputs are function calls such as `area(2, 3)`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -16,7 +16,7 @@ use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
 use super::survey::SurveyedFile;
 use super::value::Program;
-use crate::languages::{CallsDriver, DrivenFiles, Languages, Obstacle, Source};
+use crate::languages::{DrivenFiles, HarnessSetup, Languages, Obstacle, Source};
 use crate::text::split_extension;
 use crate::tree::NamedFile;
 
@@ -114,15 +114,20 @@ impl<'a> Assembler<'a> {
     /// Whether a driver imports the student's `file`, or mentions something that the file defines.
     pub fn driver_refers_to(&self, file: &SurveyedFile) -> bool {
         let assembler = self.assembler_for_language_of(file).unwrap_or(self);
+        // A joined Python driver has no need to import the student's file, so its `import random`
+        // is not about their `random.py`.
+        let may_be_imported = !(assembler.recipe.joins_driver && file.source.runs_without_main());
         assembler.drivers.iter().any(|driver| {
-            imports(&driver.source, &file.source) || uses_symbol_of(&driver.source, &file.source)
+            (may_be_imported && imports(&driver.source, &file.source))
+                || uses_symbol_of(&driver.source, &file.source)
         })
     }
 
     /// Returns the student's `files`, followed by the provided files, which go into `folder`.
     ///
     /// Suppose that the teacher provides `list.h`. A student's `list.h` in `folder` is dropped. A
-    /// student's `list.h` in any other folder stays there, but gets the teacher's content.
+    /// student's `list.h` in any other folder stays there, but gets the teacher's content. A file
+    /// that would be used in place of a provided one is dropped too.
     pub fn merge_provided_files(&self, folder: &str, files: &[&SurveyedFile]) -> Vec<SurveyedFile> {
         let placed_files: Vec<SurveyedFile> = self
             .provided_files
@@ -135,7 +140,7 @@ impl<'a> Assembler<'a> {
             let name = &file.source.name;
             let is_overwritten = placed_files
                 .iter()
-                .any(|placed| placed.source.name == *name);
+                .any(|placed| placed.source.name == *name || shadows(file, placed));
             if !is_overwritten {
                 let content = self.replacement_for(file).unwrap_or(file);
                 merged_files.push(content.with_name(name.clone()));
@@ -227,19 +232,55 @@ impl<'a> Assembler<'a> {
         } else {
             self.describe_teacher_driver(&final_driver)
         });
+        let teacher_driver = (!is_calls_driver).then_some(&final_driver);
+        program.start_in_harness(&self.harness_setup(teacher_driver, &adapted_main, &all_files));
         Ok(program)
     }
 
-    /// Generates the calls driver for `student_main`. Returns `None` if the problem's inputs are
-    /// not function calls, or if the file's language has no calls driver.
+    /// Stands for the harness, whose text is written once the other files are known. Returns `None`
+    /// if the problem's inputs are not function calls, or if the file's language has no harness.
     fn calls_driver_for(&self, student_main: &SurveyedFile) -> Option<SurveyedFile> {
         if !self.recipe.inputs_are_calls {
             return None;
         }
         let language = student_main.language()?;
-        let file_name = student_main.source.base_name();
-        let CallsDriver { name, text } = language.support.calls_driver(file_name)?;
-        Some(SurveyedFile::generated(name, text, language))
+        let name = language.support.harness_name()?;
+        Some(SurveyedFile::generated(name, String::new(), language))
+    }
+
+    fn harness_setup<'f>(
+        &self,
+        driver: Option<&'f SurveyedFile>,
+        student_main: &'f SurveyedFile,
+        files: &[&'f SurveyedFile],
+    ) -> HarnessSetup<'f> {
+        let mut setup = HarnessSetup {
+            student_main: &student_main.source,
+            student_files: Vec::new(),
+            provided_files: Vec::new(),
+            driver: driver.map(|file| &file.source),
+            joins_driver: self.recipe.joins_driver,
+            requested_names: Vec::new(),
+        };
+        let Some(language) = student_main.language() else {
+            return setup;
+        };
+        setup.requested_names = self
+            .recipe
+            .submit
+            .exact_names(&language.commands.extensions);
+        for &file in files {
+            let is_driver = driver.is_some_and(|driver| driver.source.name == file.source.name);
+            if is_driver || !file.source.is_in_language(language.support) {
+                continue;
+            }
+            if file.is_teachers {
+                setup.provided_files.push(&file.source);
+            } else {
+                setup.student_files.push(&file.source);
+            }
+        }
+        setup
     }
 
     /// The teacher's driver that can call the code in `student_main`.
@@ -312,24 +353,20 @@ impl<'a> Assembler<'a> {
 
     /// Writes the final name of the student's file into the driver, where the driver needs that.
     fn point_driver_at(&self, driver: SurveyedFile, student_main: &SurveyedFile) -> SurveyedFile {
-        // The calls driver has the file's name in its text, so it is generated again.
-        if let Some(calls_driver) = self.calls_driver_for(student_main) {
-            return driver.with_text(calls_driver.source.text);
-        }
         // Unless the teacher wants the two files joined into one, the driver needs no change.
         if !self.recipe.joins_driver {
             return driver;
         }
 
         // To join the files, the driver gets a first line such as `#include "sum.c"`. The name is
-        // quoted as a JSON string, which is a valid string literal in C and in Python too.
+        // quoted as a JSON string, which is a valid string literal in C too.
         let quoted_name = serde_json::json!(student_main.source.base_name()).to_string();
         if let Some(support) = driver.source.language_support
             && let Some(include_line) = support.include_line(&quoted_name)
         {
             return driver.with_text(include_line + &driver.source.text);
         }
-        // Java has no such line, and needs none, since its classes see each other.
+        // Java needs no such line, since its classes see each other. Python's harness joins the two.
         driver
     }
 
@@ -341,6 +378,8 @@ impl<'a> Assembler<'a> {
         };
         Driver {
             evaluates_calls: false,
+            file: Some(driver.source.name.clone()),
+            has_harness: false,
             is_known_to_work,
             mentions: driver.source.outline().mentioned_names.clone(),
         }
@@ -350,6 +389,8 @@ impl<'a> Assembler<'a> {
 fn describe_calls_driver() -> Driver {
     Driver {
         evaluates_calls: true,
+        file: None,
+        has_harness: false,
         is_known_to_work: true,
         mentions: BTreeSet::new(),
     }
@@ -385,6 +426,13 @@ fn used_language_names<'a>(files: &[&'a SurveyedFile]) -> Vec<&'a str> {
         names.extend(file.language_names());
     }
     names
+}
+
+/// Whether the student's `file` would be used in place of `provided`, as the Python package
+/// `check/__init__.py` is imported in place of `check.py`.
+fn shadows(file: &SurveyedFile, provided: &SurveyedFile) -> bool {
+    let support = provided.source.language_support;
+    support.is_some_and(|support| support.shadows(&file.source.name, &provided.source.name))
 }
 
 /// Whether `driver` names `file` in an import, as `#include "sum.h"` or `import sum` does.

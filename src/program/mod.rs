@@ -9,6 +9,7 @@ mod borrowing;
 mod candidates;
 mod construct;
 mod entry_points;
+mod harness;
 mod kind;
 mod places;
 mod program_file;
@@ -25,6 +26,7 @@ mod value;
 mod variants;
 
 pub use candidates::{find_candidates, select_single_program};
+pub use harness::{Fate, LoadingRemark};
 pub use places::{Place, StudentFiles, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, SubmitPatterns};
 pub use selection::{Candidates, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints};

@@ -77,6 +77,11 @@ pub struct Driver {
     /// Whether this is fleetgrade's own driver, which evaluates inputs such as `area(2, 3)`.
     /// Otherwise the teacher wrote the driver.
     pub evaluates_calls: bool,
+    /// The name of the teacher's driver in the scratch copy.
+    pub file: Option<String>,
+    /// Whether the program starts in a *harness*, which is a file of ours that runs the driver or
+    /// the calls, and reports on the run.
+    pub has_harness: bool,
     /// Whether the driver is known to work, so that a failure is the student's.
     pub is_known_to_work: bool,
     /// Every identifier in the driver's code, such as the names of the functions that it calls.

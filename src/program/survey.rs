@@ -97,10 +97,10 @@ impl SurveyedFile {
     }
 
     /// A source file that fleetgrade itself generated, and that is not on disk. It counts as the
-    /// teacher's.
+    /// teacher's. It has no language support, since nothing in it needs to be parsed.
     pub fn generated(name: &str, text: String, language: &Arc<Language>) -> Self {
         Self {
-            source: Source::new(name.to_owned(), text, Some(language.support)),
+            source: Source::new(name.to_owned(), text, None),
             submitted_name: name.to_owned(),
             path: PathBuf::new(),
             hash: String::new(),

@@ -25,7 +25,7 @@ use crate::{files, text};
 pub(super) const LONE_FILE_STEM: &str = "handed_in";
 
 /// A file name is cut to this many characters when it is put into a message.
-const MAX_SHOWN_NAME_LENGTH: usize = 200;
+pub(super) const MAX_SHOWN_NAME_LENGTH: usize = 200;
 
 /// The serialised form is a cache key. It is equal for programs that are built and run in the same
 /// way from the same content. Each file name here is the file's name in the scratch copy.
@@ -35,7 +35,8 @@ pub struct Program {
     pub(super) files: Vec<ProgramFile>,
     /// The folders to create even if they are empty, since a student's own build may expect them.
     pub(super) folders: BTreeSet<String>,
-    /// The file that the program starts in. If there is a driver, this is the driver.
+    /// The file that the program starts in. If there is a driver, this is the driver, or else the
+    /// harness of ours that runs the driver.
     pub main: String,
     /// The student's main file. It is the same as `main` unless there is a driver.
     pub(super) student_main: String,
@@ -154,15 +155,17 @@ impl Program {
         })
     }
 
-    /// The text of every file in the program's language, including the teacher's files. The file
-    /// that the program starts in comes first.
+    /// The text of every file in the program's language, including the teacher's files. The driver
+    /// comes first, or else the student's main file.
     pub fn source_texts(&self) -> Vec<String> {
         let mut source_files: Vec<&ProgramFile> = self
             .files
             .iter()
             .filter(|file| file.is_in_language(self.language.support))
             .collect();
-        source_files.sort_by_key(|file| Reverse(file.name == self.main));
+        let driver_name = self.driver.as_ref().and_then(|driver| driver.file.as_ref());
+        let first_name = driver_name.unwrap_or(&self.student_main);
+        source_files.sort_by_key(|file| Reverse(file.name == *first_name));
         source_files
             .into_iter()
             .map(|file| file.text().unwrap_or_default())

@@ -14,7 +14,7 @@ use super::values::CompareMode;
 use crate::compare::{Comparison, JutgeRule};
 use crate::problem::Judging;
 
-/// Returns `judging` unchanged if the teacher gave none of the three settings.
+/// Returns `judging` unchanged if the teacher gave none of the three settings, nor `calls`.
 pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Result<Judging> {
     if settings.compare.is_some() || settings.tolerance.is_some() {
         let mut comparison = choose_comparison(judging, settings.compare)?;
@@ -25,7 +25,11 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
     }
 
     let Some(pattern) = &settings.extract else {
-        return Ok(judging);
+        return Ok(if settings.calls {
+            by_value(judging)
+        } else {
+            judging
+        });
     };
     let Judging::Compare(comparison) = judging else {
         bail!(
@@ -35,6 +39,17 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
     };
     let comparison_of_extracts = Comparison::Extract(pattern.clone(), Box::new(comparison));
     Ok(Judging::Compare(comparison_of_extracts))
+}
+
+/// Under `calls` an output is Python's values, whose dictionaries and sets have no order. The other
+/// ways of judging say for themselves what counts.
+fn by_value(judging: Judging) -> Judging {
+    match judging {
+        Judging::Compare(comparison @ (Comparison::Lines { .. } | Comparison::Tokens { .. })) => {
+            Judging::Compare(Comparison::ByValue(Box::new(comparison)))
+        }
+        _ => judging,
+    }
 }
 
 /// The comparison that `mode` names, or else the one that the problem already has.

@@ -46,6 +46,8 @@ pub enum DoubtKind {
     Rule,
     /// The source reaches into the teacher's driver or into fleetgrade's own harness.
     Tampering,
+    /// A case failed, and a guess about which lines of the source are only trials may be why.
+    TrialCode,
 }
 
 impl DoubtKind {

@@ -60,4 +60,7 @@ pub struct FinishedRun {
     /// The size of the program's stack, if a linker option set it. That size then applies instead
     /// of the system's limit on the stack.
     pub linked_stack: Option<u64>,
+    /// The lines that fleetgrade's own code within the job wrote to stderr, once they have been
+    /// taken out of `stderr`.
+    pub harness_report: Vec<String>,
 }

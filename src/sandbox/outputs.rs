@@ -62,6 +62,7 @@ impl OutputFiles {
             // its stack size. So these two values are placeholders, which a caller can overwrite.
             has_read_input: true,
             linked_stack: None,
+            harness_report: Vec::new(),
         })
     }
 

@@ -16,7 +16,7 @@ use super::neighbours::files_with_neighbours;
 use crate::cache::Key;
 use crate::execute::{Executable, Executor, Machine};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::languages::Languages;
+use crate::languages::{Languages, Python};
 use crate::problem::{ExitCode, Expected, Invocation, NamedBytes};
 use crate::program::{ProjectCommands, Recipe, SelectionHints, select_single_program};
 use crate::sandbox::{Ending, FinishedRun, Limits, SandboxMode, SandboxPolicy, WantedFiles};
@@ -230,7 +230,11 @@ impl Tool {
             .collect();
 
         // An answer records an exit code only if that code is unusual.
-        let unusual_exit_code = if is_usual_code {
+        // So is the code of a solution that exits under a driver, which students may do only if
+        // the case expects it.
+        let exits_unexpectedly =
+            usual_exit_code == ExitCode::default() && program.left_early(finished);
+        let unusual_exit_code = if is_usual_code && !exits_unexpectedly {
             None
         } else {
             Some(code as u8)
@@ -281,7 +285,11 @@ impl Tool {
         if let Err(machine_fault) = finished.rule_out_machine_faults() {
             return machine_fault.context(self.title.clone());
         }
-        let ending = finished.ending.describe();
+        let mut ending = finished.ending.describe();
+        let stderr = String::from_utf8_lossy(&finished.stderr);
+        if let Some(line) = Python::line_of_crash_in_calls(&stderr) {
+            ending += &format!(" at line {line} of the case");
+        }
         let detail = match last_line(&finished.stderr) {
             Some(line) => format!(" ({line})"),
             None => String::new(),

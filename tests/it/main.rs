@@ -42,6 +42,7 @@ mod packages;
 mod page;
 mod platforms;
 mod portable;
+mod python_trials;
 mod regrading;
 mod settings;
 mod snapshots;

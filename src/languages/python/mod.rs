@@ -1,12 +1,14 @@
 //! Tells the grader how to read, check and run Python 3 programs.
 //!
 //! Start with the `LanguageSupport` below. `imports.rs` follows a program's imports, and `warm.rs`
-//! lets one interpreter run many cases. The `.py` files here are ours, and run beside a student's
-//! code.
+//! lets one interpreter run many cases. `harness.rs` loads a student's functions for the teacher's
+//! code. The `.py` files here are ours, and run beside a student's code.
 
 mod error_phrases;
+mod harness;
 mod imports;
 mod interpreter;
+mod tampering;
 mod warm;
 
 use std::path::Path;
@@ -24,8 +26,9 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
-use crate::languages::support::{CallsDriver, LanguageSupport, Recoding, Source};
+use crate::languages::support::{HarnessSetup, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
+use crate::languages::tampering::TamperingSign;
 use crate::languages::warm::WarmStart;
 
 /// Python's "build" only compiles each file, so that a syntax error is a compile error, as it is in
@@ -76,6 +79,18 @@ pub const DIALECT: Dialect = Dialect {
 pub struct Python;
 
 impl Python {
+    /// The program that looks for the teacher's slips in cases that hold calls.
+    pub fn calls_vetter() -> String {
+        harness::calls_vetter()
+    }
+
+    /// If a run crashed in a case's own calls, and not in a function, this is the line of the case.
+    pub fn line_of_crash_in_calls(stderr: &str) -> Option<usize> {
+        let (_, innermost_frame) = stderr.rsplit_once("  File \"")?;
+        let number_onwards = innermost_frame.strip_prefix("<input>\", line ")?;
+        number_onwards.split([',', '\n']).next()?.parse().ok()
+    }
+
     /// Whether a source file is written in Python 2.
     pub fn is_version_2(text: &str) -> bool {
         static PYTHON_2_SIGN: LazyLock<Regex> = LazyLock::new(|| {
@@ -183,28 +198,20 @@ impl LanguageSupport for Python {
         matches!(file_name, "__init__.py" | "setup.py")
     }
 
-    /// In some problems each case is a list of calls to the student's functions. This returns the
-    /// driver for such cases: `calls.py`, set up to load the student's file and evaluate the calls.
-    fn calls_driver(&self, student_file_name: &str) -> Option<CallsDriver> {
-        // A JSON string is also a valid Python string.
-        let quoted_name = serde_json::json!(student_file_name).to_string();
-        Some(CallsDriver {
-            name: "fleetgrade_calls.py",
-            text: include_str!("calls.py").replace("\"STUDENT_FILE\"", &quoted_name),
-        })
+    fn harness_name(&self) -> Option<&'static str> {
+        Some("fleetgrade_harness.py")
     }
 
-    /// Python's equivalent of `#include`. The line goes at the top of the teacher's code, and runs
-    /// the student's file there, so that the teacher's code sees the student's functions.
-    ///
-    /// While the student's file runs, `__name__` is `'work'`. Any value but `'__main__'` would do:
-    /// it makes Python skip the student's `if __name__ == "__main__"` block.
-    fn include_line(&self, quoted_name: &str) -> Option<String> {
-        Some(format!(
-            "__name__ = 'work'; \
-             exec(compile(open({quoted_name}, 'rb').read(), {quoted_name}, 'exec')); \
-             __name__ = '__main__'\n"
-        ))
+    fn harness_text(&self, setup: &HarnessSetup) -> Option<String> {
+        harness::generate(setup)
+    }
+
+    fn shadows(&self, student_name: &str, provided_name: &str) -> bool {
+        harness::shadows(student_name, provided_name)
+    }
+
+    fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
+        tampering::find_signs(text, teacher_files)
     }
 
     fn error_phrases(&self) -> Option<&'static ErrorPhrases> {

@@ -40,6 +40,7 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::NotWritten(name) => format!("did not write the file {}", short_file_name(name)),
         // The teacher's code needs a function or class of this name, which the student left out.
         Cause::Undefined(name) => format!("has no `{name}`; check its spelling"),
+        Cause::LeftEarly => "ended the program before the checks were over".to_owned(),
         // This case asks for one particular exit code.
         Cause::OtherExitCode { actual, expected } => {
             format!("ended with exit code {actual}, and not with {expected}")
