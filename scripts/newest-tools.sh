@@ -13,7 +13,8 @@ case ${compilers[0]} in
 esac
 tests=("${@:2}")
 if ((${#tests[@]} == 0)); then
-    tests=(cache::no_shortcut choosing:: coursework:: doubts:: findings:: grading:: machine:: mark_laws:: versions:: warm::)
+    tests=(cache::no_shortcut choosing:: coursework:: doubts:: drivers:: findings:: grading:: machine:: mark_laws::
+        python_trials:: source_rules:: versions:: warm::)
 fi
 
 # shellcheck source=scripts/install-tools.sh
@@ -34,6 +35,7 @@ for compiler in "${compilers[@]}"; do
     done
     # As a runner, `env` changes the path for the tests alone. fleetgrade itself is built with the usual tools.
     runner="target.'cfg(all())'.runner = ['env', 'PATH=$path']"
+    # The filter `grading::` would also match the tests of regrading.
     cargo test --config "$runner" --test it -- "${tests[@]}" --skip regrading:: || status=1
 done
 exit $status

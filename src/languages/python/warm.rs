@@ -142,7 +142,8 @@ fn keeps_a_function(files: &[Syntax]) -> bool {
 
     files.iter().any(|file| {
         let mut functions = file.nodes().filter(|node| match node.kind() {
-            "lambda" => true,
+            // The keyword `lambda` has this kind too, but is not a named node.
+            "lambda" => node.is_named(),
             "identifier" => names.contains(file.text(*node)),
             "attribute" => names.contains(file.field_text(*node, "object")),
             _ => false,
