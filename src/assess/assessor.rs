@@ -3,25 +3,28 @@
 //! A breach is a place where the program does not keep to a rule. A finding is a line at which a
 //! memory checker saw the program go wrong. A driver is the teacher's code that calls the program.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rules::{BreachSite, MEMORY_CONSTRUCTS, Rule};
-use super::source_check::{ParsedProgram, SyntaxError};
-use super::symbols::is_name_character;
+use super::source_check::{Ruling, SourceCheck, names_of};
+use crate::execute::Executable;
 use crate::explain::{Finding, find_memory_breach};
 use crate::grade::{Runs, Suite, Tester};
-use crate::languages::DefinitionKind;
+use crate::languages::Place;
 use crate::marks::{Breach, share_left_after_penalties};
 use crate::program::Program;
+use crate::sandbox::without_scratch_paths;
 use crate::text;
 
 /// A rule lists at most this many breaches in the source code, since more would not help a student.
 const MAX_BREACHES_PER_RULE: usize = 20;
 const MAX_PRINTED_NAME_LENGTH: usize = 80;
+const MAX_PRINTED_CAUSE_LENGTH: usize = 300;
 
 pub struct Assessor {
     rules: Vec<Rule>,
+    /// The names and constructs that the rules about the source are about.
+    names_in_rules: BTreeSet<String>,
     /// In some problems, each case's input is a list of calls to the student's functions, such as
     /// `add(1, 2)`. This set then has every word in those inputs. Otherwise it is empty.
     words_in_calls: BTreeSet<String>,
@@ -51,9 +54,8 @@ pub struct Assessment {
     /// The errors and leaks that the memory checker found.
     pub findings: Vec<Finding>,
     pub unchecked_rules: Vec<UncheckedRule>,
-    /// The imports that a rule forbids, but that are not penalised. Each is in a file that several
-    /// problems share, and might be there for another problem, which allows it.
-    pub forgiven_imports: Vec<String>,
+    /// Each way in which the program may break a rule, in words for the teacher. These cost nothing.
+    pub suspicions: Vec<String>,
 }
 
 /// A rule that could not be checked.
@@ -81,12 +83,20 @@ impl Assessor {
         if inputs_are_calls {
             for case in suite.cases() {
                 let calls = String::from_utf8_lossy(&case.input.stdin);
-                let words = calls.split(|character| !is_name_character(character));
+                let words =
+                    calls.split(|character: char| !character.is_alphanumeric() && character != '_');
                 words_in_calls.extend(words.map(str::to_owned));
             }
         }
+        let mut names_in_rules = BTreeSet::new();
+        for rule in &rules {
+            let required = rule.require.iter().map(String::as_str);
+            let subjects = required.chain(rule.forbidden_in_source());
+            names_in_rules.extend(subjects.flat_map(names_of).map(str::to_owned));
+        }
         Self {
             rules,
+            names_in_rules,
             words_in_calls,
         }
     }
@@ -101,21 +111,9 @@ impl Assessor {
         if called_names.is_empty() {
             return BTreeSet::new();
         }
-        // A file's usage lists what the file defines and uses. The main file is listed first.
-        let main_file = program.usage_by_file().into_iter().next();
-        let Some(usage) = main_file.and_then(|file| file.usage) else {
-            return BTreeSet::new();
-        };
-
-        let mut entry_points = BTreeSet::new();
-        for definition in usage.definitions {
-            let is_top_level = definition.enclosing_function.is_none();
-            let is_callable = definition.kind != DefinitionKind::Variable;
-            if is_top_level && is_callable && called_names.contains(&definition.name) {
-                entry_points.insert(definition.name);
-            }
-        }
-        entry_points
+        let definitions = program.main_definitions().into_iter();
+        let names = definitions.map(|definition| definition.name);
+        names.filter(|name| called_names.contains(name)).collect()
     }
 
     /// Runs the program under a memory checker, if a rule needs that. This is separate from
@@ -139,10 +137,19 @@ impl Assessor {
     }
 
     /// Checks the program against every rule. `runs` has its outcomes on the cases, and `checks` is
-    /// the result of `run_memory_checks`.
-    pub fn assess(&self, program: &Program, runs: &Runs, checks: &MemoryChecks) -> Assessment {
-        // The program is parsed only once, and only if a rule is about its source code.
-        let parsed = LazyCell::new(|| ParsedProgram::parse(program, self.called_names(program)));
+    /// the result of `run_memory_checks`. The `executable` may be another student's equal program.
+    pub fn assess(
+        &self,
+        program: &Program,
+        executable: &Executable,
+        runs: &Runs,
+        checks: &MemoryChecks,
+    ) -> Assessment {
+        // The language's tools run only if a rule is about the source.
+        let has_reader = !self.names_in_rules.is_empty() && !program.readers().is_empty();
+        let reading = has_reader.then(|| {
+            executable.read(&program.question(&self.names_in_rules, self.called_names(program)))
+        });
         // A penalty matters only if some case earns marks. A case does so if its output is right,
         // or if the teacher's checker gave it partial credit, which is its `score`.
         let has_marks_to_lose = runs
@@ -158,10 +165,15 @@ impl Assessor {
                 can_cost_marks: rule.penalty > 0.0 && has_marks_to_lose,
             };
             if rule.is_about_source() {
-                match &*parsed {
-                    Ok(source) => assessment.check_source(&applied_rule, source),
-                    Err(error) => {
-                        assessment.add_unchecked(&applied_rule, describe_syntax_error(error));
+                match &reading {
+                    Some(Ok(code)) => {
+                        assessment.check_source(&applied_rule, &SourceCheck::new(code), program);
+                    }
+                    Some(Err(error)) => assessment.add_unread(&applied_rule, error),
+                    None => {
+                        let file_name = printable_name(program.submitted_main_name());
+                        let cause = format!("the syntax of {file_name} cannot be read; mend it");
+                        assessment.add_unchecked(&applied_rule, cause);
                     }
                 }
             }
@@ -199,20 +211,72 @@ impl Assessment {
         Some(share_left_after_penalties(&self.breaches))
     }
 
-    fn check_source(&mut self, applied_rule: &AppliedRule, source: &ParsedProgram) {
-        match source.breaches_of(applied_rule.rule) {
-            Ok(sites) => {
-                for site in sites.into_iter().take(MAX_BREACHES_PER_RULE) {
-                    self.add_breach(applied_rule, site);
-                }
-            }
-            Err(error) => self.add_unchecked(applied_rule, describe_syntax_error(&error)),
+    fn check_source(
+        &mut self,
+        applied_rule: &AppliedRule,
+        source: &SourceCheck,
+        program: &Program,
+    ) {
+        let rule = applied_rule.rule;
+        let mut rulings = Vec::new();
+        for subject in rule.forbidden_in_source() {
+            rulings.push((subject, source.check_forbidden(subject)));
         }
-        // A forgiven import is worth recording only if it would otherwise have cost marks.
-        if applied_rule.can_cost_marks
-            && let Some(import_name) = source.forgiven_import(applied_rule.rule)
-        {
-            self.forgiven_imports.push(import_name);
+        for subject in &rule.require {
+            rulings.push((subject, source.check_required(subject)));
+        }
+
+        let mut sites = Vec::new();
+        let mut first_suspicion = None;
+        for (subject, ruling) in rulings {
+            let suspicion = match ruling {
+                Ruling::Kept => continue,
+                Ruling::Broken(places) => {
+                    sites.extend(source_breach_sites(subject, &places, program));
+                    continue;
+                }
+                Ruling::Unclear(place) => {
+                    let place = describe_place(place, program);
+                    format!("{place} may or may not use `{subject}`")
+                }
+                Ruling::Hidden(hider) => {
+                    let place = describe_place(&hider.place, program);
+                    format!(
+                        "{place} has `{}`, which can hide what it uses",
+                        printable_name(&hider.name)
+                    )
+                }
+            };
+            first_suspicion.get_or_insert(suspicion);
+        }
+
+        // A rule costs its penalty once, so a suspicion adds nothing to a breach.
+        if let Some(suspicion) = first_suspicion.filter(|_| sites.is_empty()) {
+            self.add_suspicion(applied_rule, suspicion);
+        }
+        for site in sites.into_iter().take(MAX_BREACHES_PER_RULE) {
+            self.add_breach(applied_rule, site);
+        }
+    }
+
+    /// The program was built and run, so a failure of the tools that read it is not the student's.
+    fn add_unread(&mut self, applied_rule: &AppliedRule, error: &anyhow::Error) {
+        let message = without_scratch_paths(format!("{error:#}").as_bytes());
+        let cause = text::one_line(message, MAX_PRINTED_CAUSE_LENGTH);
+        self.add_suspicion(
+            applied_rule,
+            format!("the source could not be read ({cause})"),
+        );
+    }
+
+    /// A suspicion is a doubt about the mark only if a breach would have cost marks.
+    fn add_suspicion(&mut self, applied_rule: &AppliedRule, cause: String) {
+        if applied_rule.can_cost_marks {
+            let number = applied_rule.number;
+            self.suspicions
+                .push(format!("may break rule {number}, since {cause}"));
+        } else {
+            self.add_unchecked(applied_rule, cause);
         }
     }
 
@@ -262,9 +326,29 @@ impl Assessment {
     }
 }
 
-fn describe_syntax_error(error: &SyntaxError) -> String {
-    let file_name = text::one_line(&error.file_name, MAX_PRINTED_NAME_LENGTH);
-    format!("the syntax of {file_name} cannot be read; mend it")
+fn printable_name(name: &str) -> String {
+    text::one_line(name, MAX_PRINTED_NAME_LENGTH)
+}
+
+fn describe_place(place: &Place, program: &Program) -> String {
+    let file_name = printable_name(program.submitted_name(&place.file));
+    format!("{file_name}:{}", place.line)
+}
+
+/// A subject that is missing has no places, and is held against the program's main file.
+fn source_breach_sites(subject: &str, places: &[&Place], program: &Program) -> Vec<BreachSite> {
+    let site_at = |file: &str, line| BreachSite {
+        subject: subject.to_owned(),
+        file: file.to_owned(),
+        line,
+    };
+    if places.is_empty() {
+        return vec![site_at(program.submitted_main_name(), None)];
+    }
+    places
+        .iter()
+        .map(|place| site_at(program.submitted_name(&place.file), Some(place.line)))
+        .collect()
 }
 
 /// Places the breach at the finding's line, or in the program's main file if that line is unknown.

@@ -1,171 +1,152 @@
-//! Follows the calls between a student's functions, to find recursion and code that never runs.
-//!
-//! A mention is one use of a name in the code. A qualifier is the text before a name's `.` or `::`,
-//! such as the `stack` of `stack.pop()`. `Symbols` holds all the definitions and mentions in a
-//! student's program.
+//! Follows the links between the pieces of a program's reading, to find recursion and the code that
+//! can run. A piece is a function, a variable or the like, and is known by its index.
 
-use std::collections::{BTreeSet, HashSet};
+use crate::languages::{LinkKind, Place, Reading, Role};
 
-use super::symbols::{DefinitionId, Mention, Symbols};
-use crate::languages::DefinitionKind;
-
-/// The language or its library calls these methods without the student's code naming them.
-const IMPLICIT_METHODS: &[&str] = &[
-    "run",
-    "compare",
-    "compareTo",
-    "equals",
-    "toString",
-    "fmt",
-    "next",
-    "drop",
-];
-
-/// Says which calls to follow. The types of variables are not known here, so it can be unclear
-/// which function a call goes to.
-#[derive(Clone, Copy)]
-pub enum CallsToFollow {
-    /// Only the calls whose target is clear are followed.
+/// Says which links to follow.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Follow {
+    /// Only those that the language's tools are sure of.
     Certain,
-    /// Every call that might happen is followed.
+    /// Also those that only a run could show.
     Possible,
 }
 
-/// Whether a function can run without being named, as `toString`, `__init__` and `operator<` can.
-pub fn is_called_implicitly(name: &str) -> bool {
-    IMPLICIT_METHODS.contains(&name) || name.starts_with("__") || name.starts_with("operator")
-}
-
-/// Whether a mention leads back to the function that contains it, directly or through other
-/// functions.
-pub fn is_recursive(symbols: &Symbols, mention: Mention, calls_to_follow: CallsToFollow) -> bool {
-    let Some(caller) = mention.enclosing_function() else {
-        return false;
-    };
-    let mut to_visit = callees(symbols, mention, calls_to_follow);
-    let mut visited = HashSet::new();
-    while let Some(function) = to_visit.pop() {
-        if function == caller {
-            return true;
-        }
-        let is_first_visit = visited.insert(function);
-        if is_first_visit {
-            for inner_mention in symbols.mentions_in_function(function) {
-                to_visit.extend(callees(symbols, inner_mention, calls_to_follow));
-            }
-        }
-    }
-    false
-}
-
-/// The functions that can run when the teacher's code calls `called_names`, or the program starts.
-///
-/// A function counts as soon as it is named, since it may be passed on and called later.
-pub fn reachable_functions(
-    symbols: &Symbols,
-    called_names: &BTreeSet<String>,
-) -> HashSet<DefinitionId> {
-    let mut names_to_visit: Vec<&String> = Vec::new();
-    for name in symbols.defined_names() {
-        if called_names.contains(name) || name == "main" || is_called_implicitly(name) {
-            names_to_visit.push(name);
-        }
-    }
-    // Code at the top level of a file runs when the program starts. A name in a prototype or an
-    // import is not evaluated, and so calls nothing.
-    for mention in symbols.all_mentions() {
-        if mention.enclosing_function().is_none() && mention.name_use.is_evaluated {
-            names_to_visit.push(&mention.name_use.name);
-        }
+impl Follow {
+    fn allows(self, kind: LinkKind) -> bool {
+        self == Self::Possible || kind != LinkKind::MayCall
     }
 
-    let mut reachable = HashSet::new();
-    while let Some(name) = names_to_visit.pop() {
-        for &function in symbols.definitions_named(name) {
-            let is_first_visit = reachable.insert(function);
-            if is_first_visit {
-                let mentions = symbols.mentions_in_function(function);
-                names_to_visit.extend(mentions.map(|mention| &mention.name_use.name));
-            }
-        }
-    }
-    reachable
-}
-
-/// The student's functions that a mention calls.
-fn callees(
-    symbols: &Symbols,
-    mention: Mention,
-    calls_to_follow: CallsToFollow,
-) -> Vec<DefinitionId> {
-    // Inside a method `pop`, the call `super().pop()` goes to the parent class. It must not be
-    // taken for recursion, so it is not followed.
-    let qualifier = mention.name_use.qualifier.as_deref();
-    if matches!(qualifier, Some("super" | "super()")) {
-        return Vec::new();
-    }
-    match calls_to_follow {
-        CallsToFollow::Certain => certain_callees(symbols, mention),
-        CallsToFollow::Possible => possible_callees(symbols, mention),
+    fn allows_call(self, kind: LinkKind) -> bool {
+        self.allows(kind) && kind != LinkKind::Needs
     }
 }
 
-fn certain_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
-    if !mention.is_call() {
-        return Vec::new();
-    }
-    let mut functions = symbols.resolve(mention);
-    functions.retain(|&id| is_callable(symbols, id));
-
-    let is_target_clear = match mention.name_use.qualifier.as_deref() {
-        None | Some("this" | "self" | "Self") => true,
-        // `Stack::new()` is clear, unless several types have a `new`. `stack.pop()` is never clear,
-        // since the type of `stack` is unknown.
-        Some(qualifier) => is_type_name(symbols, qualifier) && functions.len() == 1,
-    };
-    if is_target_clear {
-        functions
-    } else {
-        Vec::new()
-    }
-}
-
-fn possible_callees(symbols: &Symbols, mention: Mention) -> Vec<DefinitionId> {
-    let mut targets = symbols.resolve(mention);
-
-    // A function that is only named, as in `map(step, items)`, may be called too. But if a variable
-    // has the same name, the mention is taken to mean the variable.
-    let may_be_variable = targets
+/// Says for each piece whether a piece that always runs leads to it.
+pub fn reached_pieces(reading: &Reading, follow: Follow) -> Vec<bool> {
+    let pieces = &reading.pieces;
+    let mut is_reached: Vec<bool> = pieces
         .iter()
-        .any(|&id| symbols.kind_of(id) == DefinitionKind::Variable);
-    if may_be_variable && !mention.is_call() {
-        return Vec::new();
-    }
-
-    // The type of `tail` in `tail.length()` is unknown, so the call may go to any `length` method.
-    if mention.is_call() && mention.name_use.qualifier.is_some() {
-        for &id in symbols.definitions_named(&mention.name_use.name) {
-            if symbols.kind_of(id) == DefinitionKind::Method {
-                targets.push(id);
+        .map(|piece| piece.role == Role::Entry)
+        .collect();
+    let mut unvisited: Vec<usize> = (0..pieces.len())
+        .filter(|&index| is_reached[index])
+        .collect();
+    while let Some(index) = unvisited.pop() {
+        for link in &pieces[index].links {
+            if follow.allows(link.kind) && !is_reached[link.target] {
+                is_reached[link.target] = true;
+                unvisited.push(link.target);
             }
         }
     }
-    targets.retain(|&id| is_callable(symbols, id));
-    targets
+    is_reached
 }
 
-fn is_callable(symbols: &Symbols, id: DefinitionId) -> bool {
-    matches!(
-        symbols.kind_of(id),
-        DefinitionKind::Function | DefinitionKind::Method
-    )
+/// Each call in the student's code that leads back to the piece that makes it, with that piece.
+pub fn recursive_calls(reading: &Reading, follow: Follow) -> Vec<(usize, &Place)> {
+    let mut callees = Vec::new();
+    for piece in &reading.pieces {
+        let calls = piece
+            .links
+            .iter()
+            .filter(|link| follow.allows_call(link.kind));
+        callees.push(calls.map(|link| link.target).collect());
+    }
+    let circles = circle_of_each(&callees);
+
+    let mut calls = Vec::new();
+    for (index, piece) in reading.pieces.iter().enumerate() {
+        for link in &piece.links {
+            if follow.allows_call(link.kind) && circles[link.target] == circles[index] {
+                calls.extend(link.place.as_ref().map(|place| (index, place)));
+            }
+        }
+    }
+    calls
 }
 
-/// Guesses whether a name means a type: the student defined it, and never as a variable.
-fn is_type_name(symbols: &Symbols, name: &str) -> bool {
-    let is_ever_a_variable = symbols
-        .definitions_named(name)
-        .iter()
-        .any(|&id| symbols.kind_of(id) == DefinitionKind::Variable);
-    symbols.is_defined(name) && !is_ever_a_variable
+/// Gives two pieces the same number if each leads to the other. This is Kosaraju's algorithm.
+fn circle_of_each(callees: &[Vec<usize>]) -> Vec<Option<usize>> {
+    let mut callers = vec![Vec::new(); callees.len()];
+    for (caller, targets) in callees.iter().enumerate() {
+        for &target in targets {
+            callers[target].push(caller);
+        }
+    }
+
+    let mut circles = vec![None; callees.len()];
+    for first in callees_first(callees).into_iter().rev() {
+        let mut unvisited = vec![first];
+        while let Some(piece) = unvisited.pop() {
+            if circles[piece].is_none() {
+                circles[piece] = Some(first);
+                unvisited.extend(&callers[piece]);
+            }
+        }
+    }
+    circles
+}
+
+/// The pieces in the order in which a depth-first search is done with them. The search keeps its
+/// own stack, since a chain of calls may be long.
+fn callees_first(callees: &[Vec<usize>]) -> Vec<usize> {
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; callees.len()];
+    for first in 0..callees.len() {
+        let mut path = Vec::new();
+        if !std::mem::replace(&mut is_seen[first], true) {
+            path.push((first, callees[first].iter()));
+        }
+        while let Some((piece, targets)) = path.last_mut() {
+            if let Some(&next) = targets.find(|&&target| !is_seen[target]) {
+                is_seen[next] = true;
+                path.push((next, callees[next].iter()));
+            } else {
+                order.push(*piece);
+                path.pop();
+            }
+        }
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PIECE_COUNT: usize = 7;
+
+    fn leads_to(callees: &[Vec<usize>], start: usize, end: usize) -> bool {
+        let mut reached = vec![start];
+        for _ in 0..PIECE_COUNT {
+            let next: Vec<usize> = reached
+                .iter()
+                .flat_map(|&piece| callees[piece].clone())
+                .collect();
+            reached.extend(next);
+            reached.sort_unstable();
+            reached.dedup();
+        }
+        reached.contains(&end)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn two_pieces_share_a_circle_only_if_each_leads_to_the_other(
+            callees in prop::collection::vec(prop::collection::vec(0..PIECE_COUNT, 0..3), PIECE_COUNT),
+        ) {
+            let circles = circle_of_each(&callees);
+            for first in 0..PIECE_COUNT {
+                for second in 0..PIECE_COUNT {
+                    let is_mutual = leads_to(&callees, first, second) && leads_to(&callees, second, first);
+                    prop_assert_eq!(circles[first] == circles[second], is_mutual);
+                }
+            }
+        }
+    }
 }

@@ -17,9 +17,7 @@ mod lacks;
 mod remedies;
 mod review;
 mod rules;
-mod shared_code;
 mod source_check;
-mod symbols;
 
 pub use added_languages::find_command_error;
 pub use assessor::{Assessment, Assessor, MemoryChecks};

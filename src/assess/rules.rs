@@ -5,8 +5,10 @@
 
 use serde::Serialize;
 
+use crate::languages::{GLOBAL, GOTO, LOOP, RECURSION};
+
 /// The constructs that can be seen in the source code.
-pub const SOURCE_CONSTRUCTS: [&str; 4] = ["@loop", "@recursion", "@global", "@goto"];
+pub const SOURCE_CONSTRUCTS: [&str; 4] = [LOOP, RECURSION, GLOBAL, GOTO];
 /// The constructs that can be seen only by running the program under a memory checker.
 pub const MEMORY_CONSTRUCTS: [&str; 2] = ["@memory-error", "@leak"];
 
@@ -45,7 +47,7 @@ impl Rule {
             .collect()
     }
 
-    /// Whether the source code must be parsed to check this rule.
+    /// Whether the source code must be read to check this rule.
     pub(super) fn is_about_source(&self) -> bool {
         !self.forbidden_in_source().is_empty() || !self.require.is_empty()
     }

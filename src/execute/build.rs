@@ -38,14 +38,17 @@ pub struct Remarks {
     /// the use of another C++ standard.
     pub concession: Option<Concession>,
     pub warnings: String,
+    /// Which of the plan's attempts built the program.
+    pub attempt_index: usize,
 }
 
 impl Compiled {
-    fn built(concession: Option<Concession>, stderr: &[u8]) -> Self {
+    fn built(attempt_index: usize, concession: Option<Concession>, stderr: &[u8]) -> Self {
         let warnings = String::from_utf8_lossy(&without_scratch_paths(stderr)).into_owned();
         Self::Built(Remarks {
             concession,
             warnings,
+            attempt_index,
         })
     }
 }
@@ -85,10 +88,10 @@ fn ensure_language_is_new_enough(copy: &ScratchCopy, needed_version: Option<u32>
 /// first attempt is the build that the student most likely meant.
 fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     let mut first_failure = None;
-    for attempt in &copy.program.plan.attempts {
+    for (index, attempt) in copy.program.plan.attempts.iter().enumerate() {
         let finished = runner.run(&copy.build_job(attempt, BUILD_LIMITS), NO_INPUT)?;
         if finished.ending == Ending::SUCCESS {
-            return Ok(Compiled::built(attempt.concession, &finished.stderr));
+            return Ok(Compiled::built(index, attempt.concession, &finished.stderr));
         }
 
         finished.rule_out_machine_faults()?;
@@ -164,5 +167,5 @@ fn compile_with_shortcuts(
         trace(shortcut);
     }
     let no_concession = None;
-    Ok(Some(Compiled::built(no_concession, &finished.stderr)))
+    Ok(Some(Compiled::built(0, no_concession, &finished.stderr)))
 }

@@ -13,7 +13,7 @@ use super::scratch_copy::ScratchCopy;
 use super::staged_input::StagedInput;
 use super::toolchain::paths_needed_by;
 use crate::cache::Key;
-use crate::languages::Concession;
+use crate::languages::{Attempt, Concession};
 use crate::problem::Invocation;
 use crate::program::Program;
 use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
@@ -130,6 +130,14 @@ impl Executable {
         match self.build()? {
             Build::Ready(_, remarks) => Ok(remarks.concession),
             Build::Rejected(_) => Ok(None),
+        }
+    }
+
+    /// Builds the program, and returns the one of its plan's attempts that worked.
+    pub(super) fn attempt_that_built(&self) -> Result<&Attempt> {
+        match self.build()? {
+            Build::Ready(_, remarks) => Ok(&self.program.plan.attempts[remarks.attempt_index]),
+            Build::Rejected(_) => bail!("it does not compile"),
         }
     }
 

@@ -19,7 +19,7 @@ use super::scratch_copy::ScratchCopy;
 use super::{rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
-use crate::languages::{Language, Languages};
+use crate::languages::{Language, Languages, Reading};
 use crate::program::{Program, SelectionHints, select_single_program};
 use crate::sandbox::{
     Confinement, Ending, Limits, Runner, SandboxMode, SandboxPolicy, inherited_limits, interrupt,
@@ -44,6 +44,8 @@ pub struct Executor {
     smoke_tests: OncePerKey<()>,
     /// The builds of the grader's own helper programs, such as one that loads a student's classes.
     helpers: OncePerKey<Arc<ScratchCopy>>,
+    /// What the tools have said about each program's source, which equal programs share.
+    pub(super) readings: OncePerKey<Arc<Reading>>,
     /// The precompiled C++ headers, which speed up the builds of programs that start with the same
     /// `#include` lines.
     headers: OnceLock<Vec<PrecompiledHeader>>,
@@ -69,6 +71,7 @@ impl Executor {
             runner,
             smoke_tests: OncePerKey::new(),
             helpers: OncePerKey::new(),
+            readings: OncePerKey::new(),
             headers: OnceLock::new(),
         }))
     }
@@ -195,7 +198,7 @@ impl Executor {
         Ok(build)
     }
 
-    fn copy_to_scratch(&self, program: Arc<Program>) -> Result<ScratchCopy> {
+    pub(super) fn copy_to_scratch(&self, program: Arc<Program>) -> Result<ScratchCopy> {
         let toolchain = self.machine.toolchain(&program.language)?;
         ScratchCopy::create(program, toolchain, self.runner.workspace())
     }
@@ -262,9 +265,10 @@ impl Executor {
         let key = Key::new("helper", &(language, file_name));
         self.helpers.get_or_init(key, || {
             let folder = self.runner.workspace().create_folder()?;
-            let program = self
+            let mut program = self
                 .write_program(&folder, file_name, source)?
                 .context("it is no program")?;
+            Arc::make_mut(&mut program).language = Arc::new(language.clone());
             match self.machine.run_beside_others(|| self.build(&program))? {
                 Build::Ready(copy, _) => Ok(Arc::new(copy)),
                 Build::Rejected(message) => bail!(message),

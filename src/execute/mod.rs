@@ -5,12 +5,14 @@
 //! keeps their timings fair.
 
 mod build;
+mod compilations;
 mod executable;
 mod executor;
 mod headers;
 mod machine;
 mod once;
 mod placeholders;
+mod reading;
 mod rejection;
 mod runnable;
 mod scratch_copy;

@@ -99,7 +99,7 @@ fn quote_for_shell(words: &[String], open_quote: Option<char>) -> String {
 
 /// Quotes one word. A shell has no escapes inside single quotes, so an apostrophe is put between
 /// two quoted parts: `it's` becomes `'it'\''s'`.
-fn in_single_quotes(word: &str) -> String {
+pub fn in_single_quotes(word: &str) -> String {
     let escaped_word = word.replace('\'', r"'\''");
     format!("'{escaped_word}'")
 }

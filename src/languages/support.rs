@@ -18,6 +18,7 @@ use super::installation::Installation;
 use super::obstacle::Obstacle;
 use super::outline::Outline;
 use super::plan::{Attempt, Plan};
+use super::reader::Reader;
 use super::tampering::TamperingSign;
 use super::warm::WarmStart;
 use crate::text;
@@ -79,9 +80,13 @@ pub trait LanguageSupport: Sync {
         Recoding::Utf8
     }
 
-    /// Tells which nodes of the language's grammar are functions, loops and so on. This is needed
-    /// to check a teacher's rules about the source code, such as "no loops".
+    /// Tells which nodes of the language's grammar are functions, loops and so on.
     fn dialect(&self) -> Option<&'static Dialect> {
+        None
+    }
+
+    /// How the language's own tools read a program, for a teacher's rules such as "no loops".
+    fn reader(&self) -> Option<&'static Reader> {
         None
     }
 

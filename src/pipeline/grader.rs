@@ -248,10 +248,12 @@ impl<'a> Grader<'a> {
     /// this student may have given the file another name.
     fn assess_copy(&self, copy: &Program, original: &AssessedRun) -> Assessment {
         match original.run.tester_and_runs() {
-            Some((_, runs)) => self
-                .problem
-                .assessor
-                .assess(copy, runs, &original.memory_checks),
+            Some((tester, runs)) => self.problem.assessor.assess(
+                copy,
+                &tester.executable,
+                runs,
+                &original.memory_checks,
+            ),
             None => original.assessment.clone(),
         }
     }
@@ -316,7 +318,10 @@ impl<'a> Grader<'a> {
             };
         };
         let memory_checks = self.problem.assessor.run_memory_checks(tester, runs);
-        let assessment = self.problem.assessor.assess(program, runs, &memory_checks);
+        let assessment =
+            self.problem
+                .assessor
+                .assess(program, &tester.executable, runs, &memory_checks);
         AssessedRun {
             run,
             memory_checks,

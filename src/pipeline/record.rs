@@ -401,12 +401,10 @@ fn add_assessment(result: &mut ProblemResult, assessment: &Assessment, program: 
         }
     }
 
-    // A forbidden import is forgiven in a file that several problems share, since the import may be
-    // there for another problem. The teacher is asked to check.
-    for import in &assessment.forgiven_imports {
+    for suspicion in &assessment.suspicions {
         let message = format!(
-            "got no penalty for `{import}`, which is imported by a file that another problem uses \
-             too. If this problem's code needs it, take the points with --overrides."
+            "{suspicion}. No penalty was taken. If the rule is broken, give a `score` with \
+             --overrides."
         );
         result.doubts.push(Doubt {
             kind: DoubtKind::Rule,

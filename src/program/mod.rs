@@ -30,6 +30,5 @@ pub use harness::{Fate, LoadingRemark};
 pub use places::{Place, StudentFiles, recursive_call};
 pub use recipe::{ProjectCommands, Recipe, Streams, SubmitPatterns};
 pub use selection::{Candidates, MAX_CANDIDATES, Role, SelectionFailure, SelectionHints};
-pub use student_code::FileUsage;
 pub use tampering::Tampering;
 pub use value::Program;

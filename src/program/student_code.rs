@@ -5,49 +5,93 @@
 //! With a driver, `Program::main` is the driver, and `student_main` is the student's main file.
 //! Without a driver, the two are the same file.
 
-use std::cmp::Reverse;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use super::program_file::ProgramFile;
 use super::value::Program;
 use crate::files;
-use crate::languages::{Exception, Outline, Python, Usage, folder_part};
+use crate::languages::{
+    Author, Definition, Exception, Outline, Python, Question, Reader, folder_part,
+};
 use crate::text::{base_name, split_extension};
 use crate::tree::NamedFile;
 
 const C_AND_CPP_ENDINGS: [&str; 4] = [".c", ".cc", ".cpp", ".cxx"];
 
-/// What one of the student's files defines and uses.
-pub struct FileUsage {
-    /// The name that the student gave to the file.
-    pub name: String,
-    /// This is `None` if we cannot parse the file.
-    pub usage: Option<Usage>,
-    /// Whether the file may hold code for other problems too.
-    pub is_shared: bool,
-}
-
 impl Program {
-    /// What each of the student's files defines and uses. The main file comes first.
-    pub fn usage_by_file(&self) -> Vec<FileUsage> {
-        let mut files = self.used_student_files();
-        files.sort_by_key(|file| Reverse(file.name == self.student_main));
-
-        let has_driver = self.driver.is_some();
-        let mut usages = Vec::new();
-        for file in files {
-            // The file that starts this program never counts as shared, even if the programs for
-            // other problems import it. All of its code runs as a part of this program.
-            let starts_program = !has_driver && file.name == self.student_main;
-            let is_shared = file.is_shared && !starts_program;
-            let is_only_called = has_driver || is_shared;
-            usages.push(FileUsage {
-                name: file.submitted_name.clone(),
-                usage: read_usage(file, is_only_called),
-                is_shared,
-            });
+    /// The functions and types that the student's main file offers to other files.
+    pub fn main_definitions(&self) -> Vec<Definition> {
+        if let Some(file) = self.file_named(&self.student_main)
+            && let Some(dialect) = file.language_support.and_then(|support| support.dialect())
+            && let Some(text) = file.text()
+        {
+            return dialect.definitions(&text);
         }
-        usages
+        Vec::new()
+    }
+
+    /// The readers of the program's languages. Only a project with its own build can have several.
+    pub fn readers(&self) -> Vec<&'static Reader> {
+        let mut supports = vec![self.language.support];
+        if self.run_folder.is_build_output {
+            supports.extend(
+                self.compiled_files()
+                    .filter_map(|file| file.language_support),
+            );
+        }
+        let mut readers: Vec<&Reader> = supports
+            .iter()
+            .filter_map(|support| support.reader())
+            .collect();
+        readers.sort_by_key(|reader| reader.compilers);
+        readers.dedup_by_key(|reader| reader.compilers);
+        // A jar is in Java, but has no source.
+        let has_source = self
+            .compiled_files()
+            .any(|file| file.language_support.is_some());
+        readers.retain(|_| has_source);
+        readers
+    }
+
+    /// What a reader is asked, to find these `names` in the student's code. The teacher's code may
+    /// call the `called_names`.
+    pub fn question(&self, names: &BTreeSet<String>, called_names: &BTreeSet<String>) -> Question {
+        let has_driver = self.driver.is_some();
+        let mut files = BTreeMap::new();
+        for file in &self.files {
+            // All of the file that starts a program runs, even if other problems import it.
+            let starts_program = !has_driver && file.name == self.student_main;
+            let author = if file.is_teachers {
+                Author::Teacher
+            } else if file.is_shared && !starts_program {
+                Author::Shared
+            } else {
+                Author::Student
+            };
+            files.insert(file.name.clone(), author);
+        }
+        // A stand-in is a file that fleetgrade writes, to be compiled in the place of a source.
+        for stand_in in self
+            .plan
+            .attempts
+            .iter()
+            .flat_map(|attempt| attempt.stand_ins.values())
+        {
+            files.insert(stand_in.name.clone(), Author::Teacher);
+        }
+        Question {
+            main: self.student_main.clone(),
+            files,
+            has_driver,
+            called_names: called_names.clone(),
+            names: names.clone(),
+        }
+    }
+
+    /// The student's name for a file of the scratch copy. A file that the build made has no other.
+    pub fn submitted_name<'a>(&'a self, scratch_name: &'a str) -> &'a str {
+        self.file_named(scratch_name)
+            .map_or(scratch_name, |file| &file.submitted_name)
     }
 
     /// A hash of the student's code. The names of the files do not affect it.
@@ -165,14 +209,6 @@ impl Program {
         }
         used_files
     }
-}
-
-/// Parses a file, and lists what it defines and uses. `is_only_called` says that other code calls
-/// into the file, and never runs it as a program. Code that only tries out the file's functions,
-/// such as a Python main block, is then left out.
-fn read_usage(file: &ProgramFile, is_only_called: bool) -> Option<Usage> {
-    let dialect = file.language_support?.dialect()?;
-    dialect.usage(&file.text()?, is_only_called)
 }
 
 /// Parses a file into an outline, which lists what the file defines and imports.

@@ -190,14 +190,9 @@ impl SurveyedFile {
         else {
             return HashSet::new();
         };
-        // The file is read as if other code only called into it. That leaves out the code with
-        // which the student tries out the functions, such as a Python main block.
-        let is_only_called = true;
-        let usage = dialect
-            .usage(&self.source.text, is_only_called)
-            .unwrap_or_default();
-        usage
-            .top_level_definitions()
+        dialect
+            .definitions(&self.source.text)
+            .into_iter()
             .filter(|definition| {
                 definition.kind == DefinitionKind::Function && definition.name != "main"
             })

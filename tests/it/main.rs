@@ -47,6 +47,7 @@ mod regrading;
 mod settings;
 mod snapshots;
 mod solving;
+mod source_rules;
 mod sources;
 mod stored;
 mod structure;

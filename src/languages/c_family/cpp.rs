@@ -19,6 +19,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Attempt, Plan};
+use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
@@ -122,6 +123,10 @@ impl LanguageSupport for Cpp {
     /// Says which nodes of the syntax tree are functions, loops and so on.
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&CPP_DIALECT)
+    }
+
+    fn reader(&self) -> Option<&'static Reader> {
+        Some(&super::reading::READER)
     }
 
     fn include_line(&self, quoted_name: &str) -> Option<String> {

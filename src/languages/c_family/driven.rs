@@ -216,7 +216,8 @@ fn names_file(included_path: &str, file: &Source) -> bool {
     base_name(included_path).eq_ignore_ascii_case(file.base_name())
 }
 
-fn renamed(name: &str) -> String {
+/// The name that a fence gives to one of the student's.
+pub fn renamed(name: &str) -> String {
     format!("students_{name}")
 }
 

@@ -13,6 +13,7 @@ use crate::languages::escapes::Escapes;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
+use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
 use crate::languages::tampering::TamperingSign;
 
@@ -85,6 +86,10 @@ impl LanguageSupport for Header {
 
     fn tampering_signs(&self, text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
         tampering::signs(&Self, text, teacher_files)
+    }
+
+    fn reader(&self) -> Option<&'static Reader> {
+        Some(&super::reading::READER)
     }
 
     fn is_course_library(&self, import: &str) -> bool {

@@ -18,6 +18,7 @@ mod includes;
 mod linking;
 mod names;
 mod outline;
+mod reading;
 mod standards;
 mod tampering;
 mod tokens;

@@ -12,6 +12,7 @@ mod jdk;
 mod libraries;
 mod parsed_file;
 mod plan;
+mod reading;
 mod releases;
 mod tampering;
 mod warm;
@@ -35,6 +36,7 @@ use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{BUILT_NAME, Plan};
+use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::languages::tampering::TamperingSign;
 use crate::languages::warm::WarmStart;
@@ -132,6 +134,10 @@ impl LanguageSupport for Java {
     /// Describes Java's grammar to the parser.
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&DIALECT)
+    }
+
+    fn reader(&self) -> Option<&'static Reader> {
+        Some(&reading::READER)
     }
 
     /// Names a file after its public class. `javac` insists on that, but students and course

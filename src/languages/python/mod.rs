@@ -8,6 +8,7 @@ mod error_phrases;
 mod harness;
 mod imports;
 mod interpreter;
+mod reading;
 mod tampering;
 mod warm;
 
@@ -20,12 +21,13 @@ use tree_sitter::Node;
 
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
-use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
+use crate::languages::dialect::Dialect;
 use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::installation::Installation;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::Plan;
+use crate::languages::reader::Reader;
 use crate::languages::support::{HarnessSetup, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
@@ -47,30 +49,12 @@ const COURSE_PACKAGES: &[&str] = &[
     "sortedcontainers", "stdio", "sympy", "tabulate", "yogi",
 ];
 
-/// Tells which nodes of tree-sitter's Python grammar are functions, loops, imports and so on.
+/// Tells which nodes of tree-sitter's Python grammar are functions, loops and so on.
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     functions: &["function_definition"],
     types: &["class_definition"],
-    imports: &["import_statement", "import_from_statement"],
-    // Each of these is a kind of node, with the field in which it holds the new names.
-    declarations: &[
-        Declaration::new("assignment", "left"),
-        Declaration::new("for_statement", "left"),
-        Declaration::new("for_in_clause", "left"),
-        Declaration::new("named_expression", "name"),
-        Declaration::new("as_pattern", "alias"),
-        Declaration::new("function_definition", "parameters"),
-        Declaration::new("lambda", "parameters"),
-    ],
-    member_accesses: &[MemberAccess {
-        kind: "attribute",
-        qualifier_field: "object",
-        member_field: "attribute",
-    }],
     loops: &["for_statement", "while_statement", "for_in_clause"],
-    // A variable counts as global only if some function declares it with `global`.
-    is_global_variable: |_, node| node.kind() == "global_statement",
     // A self-test is code with which the student tries out their own functions.
     is_self_test: is_main_guard,
     has_overloads: false,
@@ -178,6 +162,10 @@ impl LanguageSupport for Python {
 
     fn dialect(&self) -> Option<&'static Dialect> {
         Some(&DIALECT)
+    }
+
+    fn reader(&self) -> Option<&'static Reader> {
+        Some(&reading::READER)
     }
 
     fn can_run_any_file(&self) -> bool {

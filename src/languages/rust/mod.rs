@@ -3,6 +3,7 @@
 
 mod driven;
 mod error_phrases;
+mod reading;
 mod tampering;
 
 use std::collections::BTreeMap;
@@ -13,15 +14,16 @@ use tree_sitter::Node;
 
 use crate::languages::checks::Checks;
 use crate::languages::commands::Commands;
-use crate::languages::dialect::{Declaration, Dialect, MemberAccess};
+use crate::languages::dialect::Dialect;
 use crate::languages::error_phrases::ErrorPhrases;
 use crate::languages::escapes::Escapes;
 use crate::languages::installation::{Installation, ask_tool};
 use crate::languages::obstacle::Obstacle;
 use crate::languages::outline::Outline;
 use crate::languages::plan::{Plan, TextOrPaths};
+use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
-use crate::languages::syntax::{Syntax, named_children};
+use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
 
 const BUILD_COMMAND: &str =
@@ -33,39 +35,12 @@ const USUAL_EDITION: &str = "2021";
 /// The edition that Cargo takes if a manifest names none.
 const CARGO_DEFAULT_EDITION: &str = "2015";
 
-/// Tells which nodes of tree-sitter's Rust grammar are functions, loops, imports and so on.
+/// Tells which nodes of tree-sitter's Rust grammar are functions, loops and so on.
 pub const DIALECT: Dialect = Dialect {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     functions: &["function_item"],
     types: &["impl_item", "trait_item", "struct_item", "enum_item"],
-    imports: &["use_declaration"],
-    // Each of these is a kind of node, with the field in which it holds the new names.
-    declarations: &[
-        Declaration::new("let_declaration", "pattern"),
-        Declaration::new("parameter", "pattern"),
-        Declaration::new("for_expression", "pattern"),
-        Declaration::new("match_arm", "pattern"),
-        Declaration::new("let_condition", "pattern"),
-        Declaration {
-            kind: "closure_parameters",
-            names_field: None,
-        },
-        Declaration::new("field_declaration", "name"),
-    ],
-    member_accesses: &[
-        MemberAccess {
-            kind: "field_expression",
-            qualifier_field: "value",
-            member_field: "field",
-        },
-        MemberAccess {
-            kind: "scoped_identifier",
-            qualifier_field: "path",
-            member_field: "name",
-        },
-    ],
     loops: &["for_expression", "while_expression", "loop_expression"],
-    is_global_variable: |_, node| is_mutable_static(node),
     // A self-test is code with which a student tries out their own functions, and which does not
     // run when the teacher's code calls those functions. In Rust that would be the student's
     // `main`. But `adapt_to_driver` below has removed that `main` already, so no node is a
@@ -142,6 +117,10 @@ impl LanguageSupport for Rust {
         Some(&DIALECT)
     }
 
+    fn reader(&self) -> Option<&'static Reader> {
+        Some(&reading::READER)
+    }
+
     /// A file uses `util.rs` if it mentions `util`, as it does in `mod util;`.
     fn is_used_as_module(&self, stem: &str, outline: &Outline) -> bool {
         outline.mentioned_names.contains(stem)
@@ -178,13 +157,6 @@ impl LanguageSupport for Rust {
 
 fn is_main_function(syntax: &Syntax, node: Node) -> bool {
     node.kind() == "function_item" && syntax.field_text(node, "name") == "main"
-}
-
-fn is_mutable_static(node: Node) -> bool {
-    node.kind() == "static_item"
-        && named_children(node)
-            .iter()
-            .any(|child| child.kind() == "mutable_specifier")
 }
 
 /// The parsed `Cargo.toml`, if `main` is the `src/main.rs` of a Cargo project.
