@@ -133,6 +133,8 @@ pub enum Exception {
     IntegerOverflow,
     /// A number was too large for a float, as in Python's `OverflowError`.
     Overflow,
+    /// A function that the teacher's code called has ended the program.
+    Exit,
     /// Python or Java threw an exception of any other kind.
     Other,
     /// Rust panicked for any other reason.

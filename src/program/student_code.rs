@@ -238,9 +238,12 @@ fn is_used_by(file: &ProgramFile, outline: &Outline) -> bool {
         .any(|import| base_name(import).eq_ignore_ascii_case(name));
 
     let (stem, _) = split_extension(name);
-    let is_module = file
-        .language_support
-        .is_some_and(|support| support.is_used_as_module(stem, outline));
+    // A module in a package is imported with the package's name, as in `import util.sums`.
+    let package = base_name(folder_part(&file.name).trim_end_matches('/'));
+    let is_module = file.language_support.is_some_and(|support| {
+        support.is_used_as_module(stem, outline)
+            || support.is_used_as_module(&format!("{package}.{stem}"), outline)
+    });
 
     is_included || is_module
 }

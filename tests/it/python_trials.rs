@@ -183,15 +183,17 @@ fn a_line_that_may_be_why_a_case_fails_is_named() {
             "name = input()\ndef add(a, b):\n    return a - b\nprint(add(1, 'x'))\nexit()",
             &format!("from not_installed import ZERO\n{uses_zero}"),
             "def add(a, b):\n    return [][a]\nprint(add(1, 2))",
+            "from util.sums import add",
         ],
     );
+    folder.write("class/s09/util/sums.py", "def add(a, b):\n    exit()\n");
 
     let run = folder
         .grade("--out out")
-        .has_verdicts("s01=RE s02=RE s03=RE s04=WA s05=WA s06=WA s07=RE s08=RE");
+        .has_verdicts("s01=RE s02=RE s03=RE s04=WA s05=WA s06=WA s07=RE s08=RE s09=RE");
     assert_eq!(
         doubt_kinds(&run),
-        "s01=trial-code s02= s03=trial-code s04=trial-code s05=trial-code s06= s07= s08="
+        "s01=trial-code s02= s03=trial-code s04=trial-code s05=trial-code s06= s07= s08= s09="
     );
     for (id, phrase) in [
         ("s01", "stopped add.py:1, which asks for input"),
@@ -201,6 +203,8 @@ fn a_line_that_may_be_why_a_case_fails_is_named() {
         ("s04", "took add.py:5 for a trial"),
         ("s05", "ran add.py:5"),
         ("s07", "not installed"),
+        ("s09", "util/sums.py:2"),
+        ("s09", "because it exited"),
     ] {
         let feedback = folder.read(&format!("out/feedback/{id}.txt"));
         assert_contains(&feedback, phrase);

@@ -32,6 +32,7 @@ pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
         (Exception::WrongType, "TypeError"),
         (Exception::FailedAssertion, "AssertionError"),
         (Exception::Overflow, "OverflowError"),
+        (Exception::Exit, "SystemExit"),
         (Exception::Other, "Traceback (most recent"),
     ],
     missing: &[

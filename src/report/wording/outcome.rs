@@ -104,6 +104,7 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::WrongType => "a value had the wrong type, or a call the wrong arguments",
         Exception::FailedAssertion => "an assertion failed",
         Exception::IntegerOverflow | Exception::Overflow => "a number was too large for its type",
+        Exception::Exit => "it exited before the checks were over",
         Exception::Other => "an exception was not caught",
         Exception::Panic => "it panicked",
     }
