@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::rules::{BreachSite, MEMORY_CONSTRUCTS, Rule};
 use super::source_check::{Ruling, SourceCheck, names_of};
 use crate::execute::Executable;
-use crate::explain::{Finding, find_memory_breach};
+use crate::explain::{Finding, MemoryRuling, describe_evasion, find_memory_breach};
 use crate::grade::{Runs, Suite, Tester};
 use crate::languages::Place;
 use crate::marks::{Breach, share_left_after_penalties};
@@ -39,8 +39,7 @@ pub struct MemoryChecks {
 }
 
 enum MemoryCheck {
-    Passed,
-    Breached(Finding),
+    Made(MemoryRuling),
     /// The memory checker could not be run.
     Impossible {
         cause: String,
@@ -125,8 +124,7 @@ impl Assessor {
                 continue;
             }
             let check = match find_memory_breach(construct, tester, runs) {
-                Ok(None) => MemoryCheck::Passed,
-                Ok(Some(finding)) => MemoryCheck::Breached(finding),
+                Ok(ruling) => MemoryCheck::Made(ruling),
                 Err(error) => MemoryCheck::Impossible {
                     cause: format!("{error:#}"),
                 },
@@ -291,8 +289,15 @@ impl Assessment {
                 continue;
             }
             match check {
-                MemoryCheck::Passed => {}
-                MemoryCheck::Breached(finding) => {
+                MemoryCheck::Made(MemoryRuling::Kept) => {
+                    if let Some(evasion) = describe_evasion(program) {
+                        self.add_suspicion(applied_rule, evasion);
+                    }
+                }
+                MemoryCheck::Made(MemoryRuling::Unclear(cause)) => {
+                    self.add_suspicion(applied_rule, cause.clone());
+                }
+                MemoryCheck::Made(MemoryRuling::Broken(finding)) => {
                     self.findings.push(finding.clone());
                     self.add_breach(
                         applied_rule,

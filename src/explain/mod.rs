@@ -26,8 +26,8 @@ pub use counterexample::Counterexample;
 pub use cover::choose_covering_cases;
 pub use diagnosis::{Diagnosis, DiagnosisOptions, Explainer};
 pub use findings::{
-    Defect, Dependence, Finding, ZEROING_FLAG, Zeroing, check_debugging_tools, find_memory_breach,
-    find_undefined_behaviour,
+    Defect, Dependence, Finding, MemoryRuling, ZEROING_FLAG, Zeroing, check_debugging_tools,
+    describe_evasion, find_memory_breach, find_undefined_behaviour,
 };
 pub use hunt::Hunter;
 pub use mutants::MutantResults;

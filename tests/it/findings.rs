@@ -525,6 +525,51 @@ printf("%d\n", a + b);"#;
     folder.grade("").has_marks("s01=100.0 s02=66.67 s03=50.0");
 }
 
+#[test]
+fn a_hidden_memory_error_is_charged_or_doubted() {
+    let after = |first_line: &str| {
+        let writes_past_its_memory = "volatile int *p = malloc(8); p[2] = a; free((void *)p);";
+        in_c(&format!(
+            "{first_line}\n{writes_past_its_memory}\n{PRINT_SUM}"
+        ))
+    };
+    let unchecked_main = "__attribute__((no_sanitize(\"address\"))) int main";
+    let folder = with_sum_cases(&[
+        ("s01.c", &after("fclose(stderr);")),
+        ("s02.c", &after(r#"freopen("/dev/null", "w", stderr);"#)),
+        ("s03.c", &edited(&after(""), "int main", unchecked_main)),
+        (
+            "s04.c",
+            &after("int close(int); for (int n = 2; n < 99; n++) close(n);"),
+        ),
+        ("s05.c", &in_c(&format!("int sanitized = 1;\n{PRINT_SUM}"))),
+    ]);
+    folder.write(
+        "cases/fleetgrade.toml",
+        rule_forbidding("@memory-error", 50),
+    );
+
+    let run = folder
+        .grade("")
+        .has_marks("s01=50.0 s02=50.0 s03=100.0 s04=100.0 s05=100.0")
+        .says(&["s03.c:3 has `no_sanitize`", "did not finish case 1"]);
+    assert_eq!(doubt_kinds(&run), "s01= s02= s03=rule s04=rule s05=");
+}
+
+#[test]
+fn a_leak_is_sought_in_slow_cases_too() {
+    if lacks_tools(&["valgrind"]) {
+        return;
+    }
+    // The program works for a fixed time, so Valgrind does not make it slower.
+    let leaks_in_a_slow_case = format!(
+        "long clock(void); if (a == 10) {{ while (clock() < 200000) {{}} {LEAK_MEMORY} }}\n{PRINT_SUM}"
+    );
+    let folder = with_sum_cases(&[("s01.c", &in_c(&leaks_in_a_slow_case))]);
+    folder.write("cases/fleetgrade.toml", rule_forbidding("@leak", 10));
+    folder.grade("").has_marks("s01=90.0");
+}
+
 const FORBID_LEAKS_AND_MEMORY_ERRORS: &str =
     "[[rules]]\nforbid = ['@leak', '@memory-error']\npenalty = 50\n";
 

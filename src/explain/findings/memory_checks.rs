@@ -4,8 +4,12 @@
 //! solution is checked too, for undefined behaviour. A probe is a case on which the program is run
 //! again under a checking tool. A checked build is the program compiled with sanitizers.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::checked::{
     CheckedBuild, Filling, NO_DEFAULT_ASSERTIONS, can_be_rebuilt, executable_for_valgrind,
@@ -17,14 +21,28 @@ use super::valgrind;
 use crate::cache::Key;
 use crate::execute::Executable;
 use crate::grade::{Outcome, Runs, Suite, Tester};
+use crate::program::{Place, Program, StudentFiles};
 use crate::sandbox::interrupt;
+use crate::text;
 use crate::verdict::Verdict;
 
 /// Valgrind takes half a second to start, so it is run on only this many cases.
 const MAX_VALGRIND_CASES: usize = 5;
+/// Valgrind makes a program about fifty times slower, so it is given only inputs of up to this size.
+const MAX_VALGRIND_INPUT_BYTES: usize = 4096;
+const MAX_PRINTED_NAME_LENGTH: usize = 80;
 /// These flags turn off the C++ library's assertions. They would abort on `&v[v.size()]`, which only
 /// takes an address, and must not count as a memory error.
 const NO_LIBRARY_ASSERTIONS: &[&str] = &["-U_GLIBCXX_ASSERTIONS", NO_DEFAULT_ASSERTIONS];
+
+/// What a checking tool shows about one rule.
+#[derive(Serialize, Deserialize)]
+pub enum MemoryRuling {
+    Kept,
+    Broken(Finding),
+    /// The tool found nothing, but may have missed something. The text says why.
+    Unclear(String),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum MemoryRule {
@@ -60,14 +78,10 @@ impl MemoryRule {
 
 /// Finds where a program breaks a rule about memory. `rule_name` is `@memory-error` or `@leak`. An
 /// error means that the rule could not be checked.
-pub fn find_memory_breach(
-    rule_name: &str,
-    tester: &Tester,
-    runs: &Runs,
-) -> Result<Option<Finding>> {
+pub fn find_memory_breach(rule_name: &str, tester: &Tester, runs: &Runs) -> Result<MemoryRuling> {
     let graded_build = &tester.executable;
     if !graded_build.program.manages_own_memory() {
-        return Ok(None);
+        return Ok(MemoryRuling::Kept);
     }
     let rule = if rule_name == "@leak" {
         MemoryRule::NoLeaks
@@ -104,60 +118,100 @@ fn search_for_breach(
     rule: MemoryRule,
     graded_build: &Executable,
     probes: &[Probe],
-) -> Result<Option<Finding>> {
+) -> Result<MemoryRuling> {
     if probes.is_empty() {
-        return Ok(None);
+        return Ok(MemoryRuling::Kept);
     }
     if rule == MemoryRule::NoMemoryErrors
         && let Some(checked_build) = CheckedBuild::build(graded_build, NO_LIBRARY_ASSERTIONS)?
     {
-        let report =
-            first_sanitizer_report(&checked_build, probes, |error| rule.is_breached_by(error))?;
-        return Ok(report.map(|(_case_name, finding)| finding));
+        return search_with_sanitizers(rule, &checked_build, probes);
     }
     search_with_valgrind(rule, graded_build, probes)
 }
 
-/// Finds the first probe on which the sanitizers report a relevant error at a line of the program.
-/// Returns the name of that probe's case, and the error.
-fn first_sanitizer_report(
+fn search_with_sanitizers(
+    rule: MemoryRule,
+    checked_build: &CheckedBuild,
+    probes: &[Probe],
+) -> Result<MemoryRuling> {
+    let is_breach = |error: &Finding| rule.is_breached_by(error);
+    let sightings = run_all_with_sanitizers(checked_build, probes, is_breach)?;
+
+    let mut ruling = MemoryRuling::Kept;
+    for (probe, sighting) in probes.iter().zip(sightings) {
+        match sighting {
+            Sighting::Error(finding) => return Ok(MemoryRuling::Broken(finding)),
+            Sighting::CutShort if matches!(ruling, MemoryRuling::Kept) => {
+                ruling = unfinished_check("the sanitizers", probe);
+            }
+            Sighting::CutShort | Sighting::Nothing => {}
+        }
+    }
+    Ok(ruling)
+}
+
+/// What one run with sanitizers shows.
+enum Sighting {
+    /// There is a relevant error at a line of the program.
+    Error(Finding),
+    /// The run did not get as far as the graded run, and no report says why.
+    CutShort,
+    Nothing,
+}
+
+/// Runs the probes in parallel, and returns a sighting for each.
+fn run_all_with_sanitizers(
     checked_build: &CheckedBuild,
     probes: &[Probe],
     is_relevant: impl Fn(&Finding) -> bool + Sync,
-) -> Result<Option<(String, Finding)>> {
-    // The probes run in parallel. `Ok(None)` means that a probe showed nothing, so the result is
-    // that of the earliest probe with a report or an error.
-    let first_result = probes
+) -> Result<Vec<Sighting>> {
+    probes
         .par_iter()
-        .map(|probe| sanitizer_report(checked_build, probe, &is_relevant))
-        .find_first(|result| !matches!(result, Ok(None)));
-    first_result.unwrap_or(Ok(None))
+        .map(|probe| run_with_sanitizers(checked_build, probe, &is_relevant))
+        .collect()
 }
 
-fn sanitizer_report(
+fn run_with_sanitizers(
     checked_build: &CheckedBuild,
     probe: &Probe,
     is_relevant: impl Fn(&Finding) -> bool,
-) -> Result<Option<(String, Finding)>> {
+) -> Result<Sighting> {
     // Uninitialised memory is filled with zeros, so that the run is repeatable.
     let run = checked_build.run(probe, Filling::Zeros)?;
     ensure!(
         run.sanitizers_started(),
         "the compiler's sanitizers do not start on this machine; see `fleetgrade doctor`"
     );
+    let is_unexplained = run.reports.is_empty();
     for report in run.reports {
         if report.place.is_some() && is_relevant(&report) {
-            return Ok(Some((probe.judged_case.case.name.clone(), report)));
+            return Ok(Sighting::Error(report));
         }
     }
-    Ok(None)
+
+    let graded_run_finished = has_finished(probe.graded_outcome);
+    if graded_run_finished && !has_finished(&run.rerun.outcome) && is_unexplained {
+        return Ok(Sighting::CutShort);
+    }
+    Ok(Sighting::Nothing)
+}
+
+/// Whether a run reached its end, with a right output or a wrong one.
+fn has_finished(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict, Verdict::Ac | Verdict::Pe | Verdict::Wa)
+}
+
+fn unfinished_check(tool: &str, probe: &Probe) -> MemoryRuling {
+    let case_name = &probe.judged_case.case.name;
+    MemoryRuling::Unclear(format!("it did not finish case {case_name} under {tool}"))
 }
 
 fn search_with_valgrind(
     rule: MemoryRule,
     graded_build: &Executable,
     probes: &[Probe],
-) -> Result<Option<Finding>> {
+) -> Result<MemoryRuling> {
     valgrind::installed_path().context("valgrind is not installed; install it")?;
     // A debug build lets Valgrind name exact lines. If there can be none, the graded build is used.
     let debug_build = executable_for_valgrind(graded_build);
@@ -167,40 +221,73 @@ fn search_with_valgrind(
         graded_build
     };
 
-    let mut has_finished_a_run = false;
-    for probe_index in probes_for_valgrind(probes) {
+    let input_sizes: Vec<usize> = probes
+        .iter()
+        .map(|probe| probe.judged_case.case.input.size())
+        .collect();
+    for probe_index in indices_for_valgrind(&input_sizes) {
+        let probe = &probes[probe_index];
         // There is no list of errors if Valgrind did not reach the program's end.
-        let Some(errors) = valgrind::run(executable, &probes[probe_index])? else {
-            continue;
+        let Some(errors) = valgrind::run(executable, probe)? else {
+            // If not even the smallest case works, the fault is likely to be the machine's.
+            ensure!(
+                probe_index > 0,
+                "valgrind could not run it to its end here; see `fleetgrade doctor`"
+            );
+            return Ok(unfinished_check("valgrind", probe));
         };
-        has_finished_a_run = true;
         if let Some(breach) = errors.into_iter().find(|error| rule.is_breached_by(error)) {
-            return Ok(Some(breach));
+            return Ok(MemoryRuling::Broken(breach));
         }
     }
-    ensure!(
-        has_finished_a_run,
-        "valgrind could not run it to its end here; see `fleetgrade doctor`"
-    );
-    Ok(None)
+    Ok(MemoryRuling::Kept)
 }
 
-/// Chooses the indices of a few probes for Valgrind. The probes are ordered by size, so those that
-/// are quick enough come first. The choice is spread evenly over them: nine quick probes give 0, 2,
-/// 4, 6 and 8. The first probe is chosen even if it is slow.
-fn probes_for_valgrind(probes: &[Probe]) -> Vec<usize> {
-    let quick_count = probes
-        .iter()
-        .take_while(|probe| valgrind::is_quick_enough(probe))
-        .count();
-    if quick_count <= 1 {
+/// Chooses a few cases for Valgrind, given the sizes of their inputs in ascending order. The choice
+/// is spread evenly over the small ones: nine give 0, 2, 4, 6 and 8. The first is chosen even if it
+/// is large. Measured times play no part, so that every grading tries the same cases.
+fn indices_for_valgrind(input_sizes: &[usize]) -> Vec<usize> {
+    let small_count = input_sizes.partition_point(|&size| size <= MAX_VALGRIND_INPUT_BYTES);
+    if small_count <= 1 {
         return vec![0];
     }
-    let last_index = quick_count - 1;
-    let step_count = quick_count.min(MAX_VALGRIND_CASES) - 1;
+    let last_index = small_count - 1;
+    let step_count = small_count.min(MAX_VALGRIND_CASES) - 1;
     (0..=step_count)
         .map(|step| step * last_index / step_count)
         .collect()
+}
+
+/// Describes the first place where the source speaks to the checking tools, as the attribute
+/// `no_sanitize` does. Such a program can switch them off, or behave well only while they watch.
+pub fn describe_evasion(program: &Program) -> Option<String> {
+    static TOOLS_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        text::regex(concat!(
+            r"\b_*(no_sanitize\w*|no_address_safety\w*|disable_sanitizer\w*|address_sanitizer)",
+            r"|\b__(SANITIZE|sanitizer|asan|ubsan)_\w+",
+            r"|\b(RUNNING_ON_VALGRIND|VALGRIND_[A-Z_]+)",
+        ))
+    });
+    let StudentFiles(files) = program.student_files();
+    for (scratch_name, source) in files {
+        for (line_index, line) in source.lines().enumerate() {
+            let Some(name) = TOOLS_NAME.find(line) else {
+                continue;
+            };
+            let place = Place {
+                file: scratch_name,
+                line: line_index + 1,
+            };
+            let (submitted_name, _code) = program.name_and_code_at(&place)?;
+            return Some(format!(
+                "{}:{} has `{}`, which can switch the check off",
+                text::one_line(submitted_name, MAX_PRINTED_NAME_LENGTH),
+                place.line,
+                text::one_line(name.as_str(), MAX_PRINTED_NAME_LENGTH),
+            ));
+        }
+    }
+    None
 }
 
 /// Finds the smallest case on which the sanitizers report undefined behaviour in a solution, and
@@ -245,7 +332,13 @@ fn run_solution_with_sanitizers(
             is_public: true,
         });
     }
-    first_sanitizer_report(&checked_build, &probes, is_undefined_behaviour)
+    let sightings = run_all_with_sanitizers(&checked_build, &probes, is_undefined_behaviour)?;
+    for (probe, sighting) in probes.iter().zip(sightings) {
+        if let Sighting::Error(finding) = sighting {
+            return Ok(Some((probe.judged_case.case.name.clone(), finding)));
+        }
+    }
+    Ok(None)
 }
 
 /// Every report counts, except for two kinds. An exception is well defined behaviour. A stack
@@ -255,4 +348,23 @@ fn is_undefined_behaviour(report: &Finding) -> bool {
         report.defect,
         Defect::RunawayRecursion | Defect::HugeLocals | Defect::Exception(_)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn valgrind_gets_cases_that_are_spread_over_the_small_inputs() {
+        let nine_small_and_a_large = [1, 2, 3, 4, 5, 6, 7, 8, 9, 100_000];
+        assert_eq!(
+            indices_for_valgrind(&nine_small_and_a_large),
+            [0, 2, 4, 6, 8]
+        );
+    }
+
+    #[test]
+    fn valgrind_gets_the_smallest_case_even_if_it_is_large() {
+        assert_eq!(indices_for_valgrind(&[100_000, 200_000]), [0]);
+    }
 }

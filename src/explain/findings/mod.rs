@@ -24,6 +24,8 @@ mod unset_memory;
 mod valgrind;
 
 pub use finding::{Defect, Dependence, Finding, Findings, ZEROING_FLAG, Zeroing};
-pub use memory_checks::{find_memory_breach, find_undefined_behaviour};
+pub use memory_checks::{
+    MemoryRuling, describe_evasion, find_memory_breach, find_undefined_behaviour,
+};
 pub use search::find_faulty_lines;
 pub use tool_check::check_debugging_tools;

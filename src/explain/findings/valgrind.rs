@@ -36,7 +36,7 @@ pub fn installed_path() -> Option<PathBuf> {
     which::which("valgrind").ok()
 }
 
-pub fn is_quick_enough(probe: &Probe) -> bool {
+fn is_quick_enough(probe: &Probe) -> bool {
     probe.graded_outcome.cpu_ms <= MAX_CPU_MS
 }
 

@@ -12,11 +12,13 @@
 #define _GNU_SOURCE
 #endif
 #include <execinfo.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum {
     SAMPLE_COUNT = 8,
@@ -24,6 +26,8 @@ enum {
     MAX_FRAMES_TAKEN = 48,
     MAX_FRAMES_SHOWN = 12,
     MAX_LOCATION_LENGTH = 1024,
+    /* A copy of standard error is kept this high, so that the program's files get their usual numbers. */
+    SPARE_DESCRIPTOR = 40,
     /* A sanitizer is given this long to print a report. */
     SANITIZER_REPORT_MILLISECONDS = 400
 };
@@ -49,6 +53,8 @@ static int fill_byte;
 static int chosen_variable;
 /* The processor time before the first sample. Zero means that no samples are taken. */
 static int delay_milliseconds;
+/* The program may close or redirect standard error, on which the sanitizers report. */
+static int copy_of_stderr;
 
 static int samples_taken;
 static void *stacks[SAMPLE_COUNT][MAX_FRAMES_TAKEN];
@@ -128,10 +134,14 @@ static void sample_after(int milliseconds) {
 
 /* A sanitizer holds a lock while it reports, and printing our samples would wait for that lock for
  * ever. So sampling stops for a fatal report, and is put off for any other report. */
-void __asan_on_error(void) { sample_after(0); }
+void __asan_on_error(void) {
+    dup2(copy_of_stderr, STDERR_FILENO);
+    sample_after(0);
+}
 
 /* If no samples were asked for, the delay is zero, and sampling stays off. */
 void __ubsan_on_report(void) {
+    dup2(copy_of_stderr, STDERR_FILENO);
     sample_after(delay_milliseconds ? delay_milliseconds + SANITIZER_REPORT_MILLISECONDS : 0);
 }
 
@@ -139,6 +149,7 @@ void __ubsan_on_report(void) {
 static void __attribute__((constructor(101))) set_up(void) {
     struct sigaction action;
 
+    copy_of_stderr = fcntl(STDERR_FILENO, F_DUPFD, SPARE_DESCRIPTOR);
     delay_milliseconds = number_from_environment("FLEETGRADE_SAMPLE_MS");
     fill_byte = number_from_environment("FLEETGRADE_FILLING");
     chosen_variable = number_from_environment("FLEETGRADE_VARIABLE");
