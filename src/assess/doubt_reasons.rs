@@ -4,26 +4,29 @@
 //! outcome is what the program did on one case, and its hint says why a failure may be unfair, as
 //! when only the exit code was wrong.
 
-use std::collections::HashSet;
-
-use crate::compare::{self, AcceptingComparisons, NumberBeforeAnswer};
+use super::named_files::find_files_for_streams;
+use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk, Runs};
 use crate::languages::Silence;
 use crate::problem::Expected;
-use crate::program::{Fate, Program, Tampering};
+use crate::program::{Fate, Program, Streams, Tampering};
 use crate::sandbox::Confinement;
 use crate::verdict::Verdict;
 
 pub enum DoubtReason {
     /// The program prints the right answers with other text, such as `Enter a number:`. The value
-    /// says which ways of comparing would accept all of its outputs.
-    Prompts(AcceptingComparisons),
+    /// is the setting that would forgive that.
+    Prompts(PromptRemedy),
+    /// The program uses these files in place of standard input and output.
+    NamedFiles(Streams),
     /// The program passed because only the end of its output is compared, but it printed
     /// unexplained numbers before the answer.
     StrayNumbers,
     /// The program lost a case only because of its exit code.
     ExitCode,
+    /// The program's exit code fails cases that its prompts would fail too.
+    ExitCodeBesidePrompts,
     /// The program printed the right output a little after the time limit.
     NearLimit,
     /// The sandbox refused the program something.
@@ -51,14 +54,8 @@ pub fn find_doubt_reasons(
 ) -> Vec<DoubtReason> {
     let outcomes = status.outcomes();
     let mut reasons = Vec::new();
-    if let Some(comparisons) = comparisons_that_forgive_prompts(status) {
-        reasons.push(DoubtReason::Prompts(comparisons));
-    }
-    if has_stray_numbers(outcomes) {
-        reasons.push(DoubtReason::StrayNumbers);
-    }
-    if has_hint(outcomes, Hint::OnlyExitCode) {
-        reasons.push(DoubtReason::ExitCode);
+    if let ProgramStatus::Ran(runs) = status {
+        reasons.extend(reasons_in_input_and_output(program, runs));
     }
     if has_hint(outcomes, Hint::NearLimit) {
         reasons.push(DoubtReason::NearLimit);
@@ -116,82 +113,30 @@ fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {
     outcomes.iter().any(|outcome| outcome.hint == Some(hint))
 }
 
-/// If the program seems to print prompts, returns the ways of comparing that would accept its
-/// outputs. Otherwise returns `None`.
-fn comparisons_that_forgive_prompts(status: &ProgramStatus) -> Option<AcceptingComparisons> {
-    let outcomes = status.outcomes();
-    // Prompts are printed on every case, so a program that passes a case prints none.
-    if outcomes.iter().any(is_accepted) {
-        return None;
+/// The reasons that lie in how a program reads, prints and ends.
+fn reasons_in_input_and_output(program: &Program, runs: &Runs) -> Vec<DoubtReason> {
+    let mut reasons = Vec::new();
+    let loss_to_prompts = find_loss_to_prompts(runs);
+    if let Some(loss) = &loss_to_prompts {
+        reasons.push(DoubtReason::Prompts(loss.remedy));
     }
-
-    // The hint `AnswerInside` marks an output that has the right answer among other text.
-    let mut count_with_answer_inside = 0;
-    // `ending` compares only the end of the output, and `numbers` compares only its numbers. Each
-    // stays true for as long as it accepts every output.
-    let mut accepting_all_outputs = AcceptingComparisons {
-        ending: true,
-        numbers: true,
-    };
-    for outcome in outcomes {
-        if let Some(Hint::AnswerInside(accepting_this_output)) = outcome.hint {
-            count_with_answer_inside += 1;
-            accepting_all_outputs.ending &= accepting_this_output.ending;
-            accepting_all_outputs.numbers &= accepting_this_output.numbers;
-        }
-    }
-
-    let most_outputs_contain_the_answer = count_with_answer_inside > outcomes.len() / 2;
-    if !most_outputs_contain_the_answer || prints_answer_of_another_case(status) {
-        return None;
-    }
-    Some(accepting_all_outputs)
-}
-
-/// Whether an output that nearly matches is really the right answer to another case. The output
-/// `not prime` contains the answer `prime`, but it is a wrong answer and `not` is no prompt.
-fn prints_answer_of_another_case(status: &ProgramStatus) -> bool {
-    let ProgramStatus::Ran(runs) = status else {
-        return false;
-    };
-    // A fingerprint is a hash of an output. Each outcome has the fingerprint of what was printed.
-    let answer_fingerprints: HashSet<u64> = runs
-        .suite
-        .cases()
-        .map(|case| compare::fingerprint(&case.expected.stdout))
-        .collect();
-    let mut doubtful_failures = runs
+    let passes = runs
         .outcomes
         .iter()
-        .filter(|outcome| outcome.hint.is_some());
-    doubtful_failures.any(|outcome| answer_fingerprints.contains(&outcome.fingerprint))
-}
+        .filter(|outcome| outcome.verdict == Verdict::Ac);
+    if has_stray_numbers(passes) {
+        reasons.push(DoubtReason::StrayNumbers);
+    }
+    if let Some(streams) = find_files_for_streams(program, runs) {
+        reasons.push(DoubtReason::NamedFiles(streams));
+    }
 
-/// Whether an accepted output has a stray number before its answer. A number is not stray if it
-/// comes from the input. Nor is it stray if every accepted output has it, since it is then part of
-/// a prompt, as in `Enter 2 numbers:`.
-fn has_stray_numbers(outcomes: &[Outcome]) -> bool {
-    let accepted_outcomes: Vec<&Outcome> = outcomes
-        .iter()
-        .filter(|outcome| is_accepted(outcome))
-        .collect();
-    accepted_outcomes
-        .iter()
-        .flat_map(|outcome| &outcome.earlier_numbers)
-        .any(|number| !number.is_in_input && !is_in_every_output(number, &accepted_outcomes))
-}
-
-fn is_in_every_output(number: &NumberBeforeAnswer, outcomes: &[&Outcome]) -> bool {
-    outcomes.iter().all(|outcome| {
-        let printed_numbers = &outcome.earlier_numbers;
-        printed_numbers
-            .iter()
-            .any(|printed| printed.text == number.text)
-    })
-}
-
-fn is_accepted(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::Ac
+    if has_hint(&runs.outcomes, Hint::OnlyExitCode) {
+        reasons.push(DoubtReason::ExitCode);
+    } else if loss_to_prompts.is_some_and(|loss| loss.has_wrong_exit_code) {
+        reasons.push(DoubtReason::ExitCodeBesidePrompts);
+    }
+    reasons
 }
 
 /// Looks for signs that the sandbox refused something, where no run reported a refusal.

@@ -14,6 +14,8 @@ mod call_graph;
 mod disputes;
 mod doubt_reasons;
 mod lacks;
+mod named_files;
+mod prompts;
 mod remedies;
 mod review;
 mod rules;

@@ -4,10 +4,10 @@
 //! in "s01, s02 printed the right output, ...".
 
 use super::doubt_reasons::DoubtReason;
-use crate::compare::AcceptingComparisons;
+use super::prompts::PromptRemedy;
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::Risk;
-use crate::program::{Fate, MAX_CANDIDATES, Tampering};
+use crate::program::{Fate, MAX_CANDIDATES, Program, Streams, Tampering};
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
 
@@ -21,35 +21,41 @@ const STRAY_NUMBERS_MESSAGE: &str = "\
 const EXIT_CODE_MESSAGE: &str = "\
     printed the right output, and lost the case to the exit code alone. \
     `exit-code = \"any\"` forgives that.";
+const EXIT_CODE_BESIDE_PROMPTS_MESSAGE: &str = "\
+    printed the answer among other text, and then ended with an error code. \
+    `exit-code = \"any\"` forgives the code, and the doubt `prompts` has the remedy for the text.";
 /// "Half as much time again" means 1.5 times the limit.
 const NEAR_LIMIT_MESSAGE: &str = "\
     lost a case to the time limit, where half as much time again would have done. \
     --time-limit gives more.";
-/// The confinement is the sandbox. The teacher can let programs read another folder, or can grade
-/// this one student (`--only`) without the sandbox.
-const CONFINEMENT_MESSAGE: &str = "\
-    failed after the confinement refused something. `read` under [languages] opens a folder of \
-    yours; if the source is harmless, --only with --sandbox off allows anything.";
 const UNSET_MEMORY: &str = "memory that was never set";
 const NO_ZEROING: &str = "\
     Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
     those, or give your own mark with --overrides.";
 
-/// Describes a reason for doubt. `graded_file` is the main file of the program that was graded.
-pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
+/// Describes a reason for doubt about the program that was graded.
+pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
+    let graded_file = program.submitted_main_name();
+    let language = &program.language.name;
     let (kind, message) = match reason {
-        DoubtReason::Prompts(comparisons) => (DoubtKind::Prompts, prompts_message(*comparisons)),
+        DoubtReason::Prompts(remedy) => (DoubtKind::Prompts, prompts_message(*remedy)),
+        // Like a prompt, this is a habit of talking to the user that the problem does not allow.
+        DoubtReason::NamedFiles(streams) => (DoubtKind::Prompts, named_files_message(streams)),
         // Stray numbers are also text around the answer, so they share the kind `Prompts`.
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
         DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
+        DoubtReason::ExitCodeBesidePrompts => (
+            DoubtKind::ExitCode,
+            EXIT_CODE_BESIDE_PROMPTS_MESSAGE.to_owned(),
+        ),
         DoubtReason::NearLimit => (DoubtKind::NearLimit, NEAR_LIMIT_MESSAGE.to_owned()),
-        DoubtReason::Confinement => (DoubtKind::Confinement, CONFINEMENT_MESSAGE.to_owned()),
+        DoubtReason::Confinement => (DoubtKind::Confinement, confinement_message(language)),
         DoubtReason::MissingInclude(header) => {
             (DoubtKind::MissingInclude, missing_include_message(header))
         }
         DoubtReason::UndefinedBehaviour(dependence) => (
             DoubtKind::UndefinedBehaviour,
-            undefined_behaviour_message(*dependence),
+            undefined_behaviour_message(*dependence, language),
         ),
         DoubtReason::TrialCode { place, fate } => {
             (DoubtKind::TrialCode, trial_code_message(place, *fate))
@@ -65,15 +71,39 @@ pub fn describe_doubt(reason: &DoubtReason, graded_file: &str) -> Doubt {
 
 /// Suggests a setting under which the program's outputs would have been accepted. The comparison
 /// `ending` looks only at the end of an output, and `numbers` looks only at its numbers.
-fn prompts_message(accepting_comparisons: AcceptingComparisons) -> String {
-    let setting = if accepting_comparisons.ending {
-        "`compare = \"ending\"`"
-    } else if accepting_comparisons.numbers {
-        "`compare = \"numbers\"`"
-    } else {
-        "A pattern in `extract`"
+fn prompts_message(remedy: PromptRemedy) -> String {
+    let advice = match remedy {
+        PromptRemedy::Ending => "`compare = \"ending\"` allows that",
+        PromptRemedy::Numbers => "`compare = \"numbers\"` allows that",
+        PromptRemedy::Extract => {
+            "A pattern in `extract` can pick the answer out, and --overrides gives your own mark"
+        }
     };
-    format!("printed the answer with other text around it, such as prompts. {setting} allows that.")
+    format!("printed the answer with other text around it, such as prompts. {advice}.")
+}
+
+fn named_files_message(streams: &Streams) -> String {
+    let mut settings = Vec::new();
+    if let Some(name) = &streams.input_file {
+        settings.push(format!("`input-file = \"{name}\"`"));
+    }
+    if let Some(name) = &streams.output_file {
+        settings.push(format!("`output-file = \"{name}\"`"));
+    }
+    format!(
+        "used a file in place of standard input or output. To allow that, set {}, and grade with \
+         --only unless the whole class does the same.",
+        settings.join(" and ")
+    )
+}
+
+/// The confinement is the sandbox. The teacher can let programs read another folder, or can grade
+/// this one student (`--only`) without the sandbox.
+fn confinement_message(language: &str) -> String {
+    format!(
+        "failed after the confinement refused something. `read` under [languages.{language}] opens \
+         a folder of yours; if the source is harmless, --only with --sandbox off allows anything."
+    )
 }
 
 fn missing_include_message(header: &str) -> String {
@@ -85,18 +115,18 @@ fn missing_include_message(header: &str) -> String {
 
 /// Suggests a compiler flag that makes the program behave predictably. The program has already been
 /// tried in that way on one case that it failed, and the message says if that did not help.
-fn undefined_behaviour_message(dependence: Dependence) -> String {
+fn undefined_behaviour_message(dependence: Dependence, language: &str) -> String {
     let (cause, remedy) = match dependence {
         Dependence::UnsetMemory(Zeroing::Unsupported) => (UNSET_MEMORY, NO_ZEROING.to_owned()),
         Dependence::UnsetMemory(zeroing) => (
             UNSET_MEMORY,
-            flag_advice(ZEROING_FLAG, zeroing == Zeroing::Passes),
+            flag_advice(ZEROING_FLAG, zeroing == Zeroing::Passes, language),
         ),
         Dependence::Optimiser {
             passes_without_optimiser,
         } => (
             "the optimiser",
-            flag_advice("-O0", passes_without_optimiser),
+            flag_advice("-O0", passes_without_optimiser, language),
         ),
     };
     format!(
@@ -104,13 +134,13 @@ fn undefined_behaviour_message(dependence: Dependence) -> String {
     )
 }
 
-fn flag_advice(compiler_flag: &str, passes_with_flag: bool) -> String {
+fn flag_advice(compiler_flag: &str, passes_with_flag: bool, language: &str) -> String {
     let effect = if passes_with_flag {
         "forgives that"
     } else {
         "often forgives that, but did not pass the case that was tried"
     };
-    format!("`flags = \"{compiler_flag}\"` under [languages] {effect}.")
+    format!("`flags = \"{compiler_flag}\"` under [languages.{language}] {effect}.")
 }
 
 fn trial_code_message(place: &str, fate: Fate) -> String {

@@ -136,7 +136,9 @@ impl<'a> ClassEvidence<'a> {
         let result = problem.result;
         let mut doubts = self.votes.disputed_answers(result);
         doubts.extend(self.broken_cases.doubt_about(result));
-        if fails_only_on_spacing(result) {
+        // A teacher who gives any credit for spacing has already decided what it costs.
+        let has_credit_for_spacing = problem.terms.weighting.pe_credit > 0.0;
+        if fails_only_on_spacing(result) && !has_credit_for_spacing {
             doubts.push(Doubt {
                 kind: DoubtKind::Spacing,
                 message: SPACING_MESSAGE.to_owned(),
@@ -224,9 +226,9 @@ mod tests {
     }
 
     #[test]
-    fn spacing_is_no_doubt_if_it_costs_no_marks() {
+    fn spacing_is_no_doubt_once_it_has_any_credit() {
         let mut results = graded(&["s01 PE AC", "s02 PE WA"]);
-        results.terms.problems[0].weighting.pe_credit = 1.0;
+        results.terms.problems[0].weighting.pe_credit = 0.8;
         assert_eq!(doubt_kinds(&results), ["", ""]);
     }
 }

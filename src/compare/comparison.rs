@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::difference::Difference;
-use super::ending::{KnownAnswers, compare_ending};
+use super::ending::compare_ending;
 use super::extract::Pattern;
 use super::icpc::IcpcRule;
 use super::jutge::JutgeRule;
-use super::lexemes::{canonical_text, compare_numbers, lexemes, numbers};
+use super::known_answers::KnownAnswers;
+use super::lexemes::{Lexeme, lexemes, numbers};
 use super::mismatch::Mismatch;
+use super::numbers::compare_numbers;
 use super::plain_data::rewrite_by_value;
 use super::plain_text::{compare_exactly, compare_lines, compare_tokens};
 use crate::text;
@@ -149,8 +151,8 @@ impl Comparison {
         // A lexeme is a word or a number. `canonical_text` drops a number's needless zeros, so that
         // `1.50` and `1.5` are alike.
         let compared_words: Vec<String> = match self {
-            Self::Ending { .. } => lexemes(output).map(canonical_text).collect(),
-            Self::Numbers { .. } => numbers(output).map(canonical_text).collect(),
+            Self::Ending { .. } => lexemes(output).map(Lexeme::canonical_text).collect(),
+            Self::Numbers { .. } => numbers(output).map(Lexeme::canonical_text).collect(),
             Self::Extract(pattern, inner_comparison) => {
                 let extracted = pattern.extract_matches(output);
                 // If the inner comparison looks at everything, the whole extracted text is
@@ -170,6 +172,18 @@ impl Comparison {
         match self.compared_part(expected) {
             Some(compared) if compared.is_empty() => Self::LINES,
             _ => self.clone(),
+        }
+    }
+
+    /// The error that a decimal number may have, as the setting `tolerance` gives it.
+    pub fn tolerance(&self) -> Option<f64> {
+        match self {
+            Self::Lines { tolerance }
+            | Self::Tokens { tolerance }
+            | Self::Ending { tolerance, .. }
+            | Self::Numbers { tolerance } => *tolerance,
+            Self::ByValue(inner_comparison) => inner_comparison.tolerance(),
+            _ => None,
         }
     }
 
@@ -200,14 +214,14 @@ impl Comparison {
 
     /// A short description, such as `tokens, tolerance 1e-6`.
     pub fn describe(&self) -> String {
-        let (name, tolerance) = match self {
-            Self::Lines { tolerance } => ("lines", *tolerance),
-            Self::Tokens { tolerance } => ("tokens", *tolerance),
-            Self::Ending { tolerance, .. } => ("ending", *tolerance),
-            Self::Numbers { tolerance } => ("numbers", *tolerance),
-            Self::Exact => ("exact", None),
-            Self::Jutge(_) => ("jutge", None),
-            Self::Icpc(_) => ("icpc", None),
+        let name = match self {
+            Self::Lines { .. } => "lines",
+            Self::Tokens { .. } => "tokens",
+            Self::Ending { .. } => "ending",
+            Self::Numbers { .. } => "numbers",
+            Self::Exact => "exact",
+            Self::Jutge(_) => "jutge",
+            Self::Icpc(_) => "icpc",
             Self::ByValue(inner_comparison) => return inner_comparison.describe(),
             Self::Extract(pattern, inner_comparison) => {
                 return format!(
@@ -217,7 +231,7 @@ impl Comparison {
                 );
             }
         };
-        match tolerance {
+        match self.tolerance() {
             Some(tolerance) => format!("{name}, tolerance {tolerance:e}"),
             None => name.to_owned(),
         }

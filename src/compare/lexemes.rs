@@ -1,135 +1,235 @@
-//! Reads an output as a list of lexemes, for programs that print sentences around their answer.
+//! Says what a whole word and a whole number are, for every way of comparing.
 //!
-//! A lexeme is a word or a number. Punctuation and whitespace are skipped, so `Sum: -1.5!` has the
-//! lexemes `Sum` and `-1.5`.
+//! A *lexeme* is a word or a number. Punctuation and whitespace are skipped, so `Sum: -1.5!` has
+//! the lexemes `Sum` and `-1.5`. A number has its sign and its decimal point: `−4` and `.4` are not
+//! `4`. A *compound* is several lexemes that read as one, such as `1,004`, `1/4` or `non-prime`.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use regex::bytes::{Match, Regex};
+use regex::bytes::Regex;
 
-use super::mismatch::{Mismatch, Offsets};
-use super::numbers::are_close_numbers;
+use super::split::{first_character, last_character};
 
-/// Matches `12`, `-0.5` or `1.5e-3`. A `-` straight after a word or a digit, as in `3-4`, is not
-/// taken for a sign.
-const NUMBER: &str = r"(?:\B-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?";
+/// The hyphen, the minus sign, and the dash that word processors put in their place.
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+/// Matches what follows a number's sign, such as `12`, `.5` or `1.5e-3`.
+const UNSIGNED_NUMBER: &str = r"\.?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?";
 /// Matches a run of word characters other than the digits.
 const WORD: &str = r"[^\W0-9]+";
 
-/// A word or a number, with its position in the text.
-pub type Lexeme<'a> = Match<'a>;
+/// Each of these makes a compound of the numbers on its two sides.
+const NUMBER_JOINERS: [char; 7] = [',', '.', '/', '^', '-', '−', '–'];
+/// Each of these makes a compound of the words on its two sides.
+const WORD_JOINERS: [char; 3] = ['-', '\'', '’'];
+
+/// A word or a number, with the text that it stands in.
+#[derive(Clone, Copy, Debug)]
+pub struct Lexeme<'a> {
+    text: &'a [u8],
+    pub start: usize,
+    pub end: usize,
+}
 
 pub fn lexemes(text: &[u8]) -> impl Iterator<Item = Lexeme<'_>> {
     static LEXEME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!("{NUMBER}|{WORD}")).expect("the pattern is a valid constant")
+        let signs = String::from_iter(MINUS_SIGNS);
+        Regex::new(&format!("[{signs}]?{UNSIGNED_NUMBER}|{WORD}"))
+            .expect("the pattern is a valid constant")
     });
-    LEXEME.find_iter(text)
-}
-
-/// A word has no digits and a number always ends with one, so the last byte tells them apart.
-pub fn is_number(lexeme: &Lexeme) -> bool {
-    lexeme.as_bytes().last().is_some_and(u8::is_ascii_digit)
+    LEXEME.find_iter(text).map(|found| {
+        let lexeme = Lexeme {
+            text,
+            start: found.start(),
+            end: found.end(),
+        };
+        lexeme.without_punctuation()
+    })
 }
 
 pub fn numbers(text: &[u8]) -> impl Iterator<Item = Lexeme<'_>> {
-    lexemes(text).filter(is_number)
+    lexemes(text).filter(|lexeme| lexeme.is_number())
 }
 
 /// The words of an output, without its numbers and punctuation.
 pub fn words(output: &[u8]) -> Vec<&[u8]> {
     lexemes(output)
-        .filter(|lexeme| !is_number(lexeme))
-        .map(|word| word.as_bytes())
+        .filter(|lexeme| !lexeme.is_number())
+        .map(Lexeme::as_bytes)
         .collect()
+}
+
+pub fn has_word(text: &[u8]) -> bool {
+    lexemes(text).any(|lexeme| !lexeme.is_number())
 }
 
 /// The numbers in a text, each written without needless zeros.
 pub fn set_of_numbers(text: &[u8]) -> HashSet<String> {
-    numbers(text).map(canonical_text).collect()
+    numbers(text).map(Lexeme::canonical_text).collect()
 }
 
-/// A lexeme's text without needless zeros: `012` and `12.0` both become `12`, and `-0` becomes `0`.
-/// Words, and numbers with an exponent, stay as they are.
-pub fn canonical_text(lexeme: Lexeme) -> String {
-    let text = String::from_utf8_lossy(lexeme.as_bytes());
-    if !is_number(&lexeme) || text.contains(['e', 'E']) {
-        return text.into_owned();
+impl<'a> Lexeme<'a> {
+    pub fn as_bytes(self) -> &'a [u8] {
+        &self.text[self.start..self.end]
     }
 
-    // The sign and all leading zeros are removed here. The sign, and the zero of a number such as
-    // `0.5`, are put back below.
-    let mut digits = text.trim_start_matches(['-', '0']);
-    if digits.contains('.') {
-        digits = digits.trim_end_matches('0').trim_end_matches('.');
+    /// A word has no digits and a number always ends with one, so the last byte tells them apart.
+    pub fn is_number(self) -> bool {
+        self.text[self.end - 1].is_ascii_digit()
     }
-    if digits.is_empty() {
-        return "0".to_owned();
-    }
-    let sign = if text.starts_with('-') { "-" } else { "" };
-    let leading_zero = if digits.starts_with('.') { "0" } else { "" };
-    format!("{sign}{leading_zero}{digits}")
-}
 
-/// Whether two lexemes are the same word, or numbers that are equal within the tolerance.
-pub fn lexemes_match(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -> bool {
-    if canonical_text(expected) == canonical_text(actual) {
-        return true;
-    }
-    let tolerance = tolerance.unwrap_or(0.0);
-    is_number(&expected) && are_close_numbers(expected.as_bytes(), actual.as_bytes(), tolerance)
-}
-
-/// Compares only the numbers of an answer and an output. Returns `None` if they match.
-pub fn compare_numbers(expected: &[u8], actual: &[u8], tolerance: Option<f64>) -> Option<Mismatch> {
-    let mut expected_numbers = numbers(expected);
-    let mut actual_numbers = numbers(actual);
-    loop {
-        let next_expected = expected_numbers.next();
-        let next_actual = actual_numbers.next();
-        if next_expected.is_none() && next_actual.is_none() {
-            return None;
+    /// The text in one fixed form: `012` and `12.0` both become `12`, `−.50` becomes `-0.5`, and
+    /// `-0` becomes `0`. A word stays as it is, and so do the digits of a number with an exponent.
+    pub fn canonical_text(self) -> String {
+        let text = String::from_utf8_lossy(self.as_bytes());
+        if !self.is_number() {
+            return text.into_owned();
         }
-        if let Some(expected_number) = next_expected
-            && let Some(actual_number) = next_actual
-            && lexemes_match(expected_number, actual_number, tolerance)
-        {
-            continue;
+        let unsigned = text.trim_start_matches(MINUS_SIGNS);
+        let sign = if unsigned == text { "" } else { "-" };
+        if unsigned.contains(['e', 'E']) {
+            return format!("{sign}{unsigned}");
         }
 
-        // The numbers differ, or one text has run out of numbers.
-        let offsets = Offsets {
-            expected: next_expected.map_or(expected.len(), |number| number.start()),
-            actual: next_actual.map_or(actual.len(), |number| number.start()),
+        let mut digits = unsigned.trim_start_matches('0');
+        if digits.contains('.') {
+            digits = digits.trim_end_matches('0').trim_end_matches('.');
+        }
+        if digits.is_empty() {
+            return "0".to_owned();
+        }
+        let leading_zero = if digits.starts_with('.') { "0" } else { "" };
+        format!("{sign}{leading_zero}{digits}")
+    }
+
+    pub fn lower_case(self) -> String {
+        self.canonical_text().to_lowercase()
+    }
+
+    /// Whether this is a later part of a compound, as the `4` of `1/4` is.
+    pub fn continues_a_compound(self) -> bool {
+        let before = &self.text[..self.start];
+        let Some(joiner) = last_character(before) else {
+            return false;
         };
-        let remark = format!(
-            "expected {}, got {}",
-            describe_number(next_expected),
-            describe_number(next_actual)
-        );
-        return Some(Mismatch::wrong_answer_with_remark(offsets, remark));
+        let Some(previous) = last_character(&before[..self.start - joiner.len_utf8()]) else {
+            return false;
+        };
+        if self.is_number() {
+            NUMBER_JOINERS.contains(&joiner) && previous.is_ascii_digit()
+        } else {
+            WORD_JOINERS.contains(&joiner) && previous.is_alphabetic()
+        }
     }
-}
 
-/// Quotes a number, up to its first 40 characters. `None` stands for a text that has run out.
-fn describe_number(number: Option<Lexeme>) -> String {
-    match number {
-        Some(number) => format!("`{:.40}`", canonical_text(number)),
-        None => "no more numbers".to_owned(),
+    /// Whether this number starts with a sign or a point that touches a word, as in `x-1` and
+    /// `No.5`. That mark may be mere punctuation.
+    pub fn has_doubtful_mark(self) -> bool {
+        let starts_with_a_mark = self.is_number() && !self.text[self.start].is_ascii_digit();
+        starts_with_a_mark && self.previous_character().is_some_and(char::is_alphabetic)
+    }
+
+    /// Reads a doubtful mark as punctuation. Returns the last character before the number that is
+    /// no space, and the number. So both `x-1` and `x - 1` give `-` and `1`.
+    pub fn mark_and_number(self) -> (Option<char>, Self) {
+        let mut number = self;
+        if self.has_doubtful_mark() {
+            number = self.without_first_character();
+        }
+        let mark = last_character(self.text[..number.start].trim_ascii_end());
+        (mark, number)
+    }
+
+    /// Drops a sign or a point that cannot be part of the number, as in `3-4` and `wait...4`.
+    fn without_punctuation(mut self) -> Self {
+        if !self.is_number() || self.text[self.start].is_ascii_digit() {
+            return self;
+        }
+        let previous = self.previous_character();
+        let follows_a_digit = previous.is_some_and(|character| character.is_ascii_digit());
+        let starts_with_a_point = self.text[self.start] == b'.';
+        if follows_a_digit || (starts_with_a_point && previous == Some('.')) {
+            self = self.without_first_character();
+        }
+
+        // A number has only one decimal point, so the first point of `No.2.5` is punctuation.
+        let mut points = memchr::memchr_iter(b'.', self.as_bytes());
+        if let (Some(first_point), Some(_)) = (points.next(), points.next()) {
+            self.start += first_point + 1;
+        }
+        self
+    }
+
+    fn without_first_character(mut self) -> Self {
+        self.start += first_character(self.as_bytes()).map_or(0, char::len_utf8);
+        self
+    }
+
+    fn previous_character(self) -> Option<char> {
+        last_character(&self.text[..self.start])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    fn canonical_texts(text: &str) -> String {
+        let texts: Vec<String> = lexemes(text.as_bytes())
+            .map(Lexeme::canonical_text)
+            .collect();
+        texts.join(" ")
+    }
 
     #[test]
     fn canonical_text_drops_only_needless_zeros() {
-        let output = b"012 12.0 100 100.00 0.50 -0.50 -0 -0.0 00.0 -007 1.0e3 word";
-        let texts: Vec<String> = lexemes(output).map(canonical_text).collect();
         assert_eq!(
-            texts.join(" "),
+            canonical_texts("012 12.0 100 100.00 0.50 -0.50 -0 -0.0 00.0 -007 1.0e3 word"),
             "12 12 100 100 0.5 -0.5 0 0 0 -7 1.0e3 word"
         );
+    }
+
+    #[test]
+    fn a_number_has_its_sign_and_its_point_and_no_punctuation() {
+        for (text, expected) in [
+            (".4 −4 –.4 n-6", "0.4 -4 -0.4 n -6"),
+            ("3-4 3−.5 wait...4 4.", "3 4 3 0.5 wait 4 4"),
+            ("No.2.5 1.2.3 x-.1.5", "No 2.5 1.2 3 x 1.5"),
+        ] {
+            assert_eq!(canonical_texts(text), expected);
+        }
+    }
+
+    #[test]
+    fn one_joiner_with_no_space_makes_a_compound() {
+        let ends_a_compound = |text: &str| {
+            let last = lexemes(text.as_bytes()).last().unwrap();
+            last.continues_a_compound()
+        };
+        for compound in ["1,004", "1/4", "1/-4", "1.2.4", "2^4", "3-4", "non-prime"] {
+            assert!(ends_a_compound(compound), "{compound}");
+        }
+        for apart in ["4", "1, 4", "1:4", "km/4", "1-prime", "a,b"] {
+            assert!(!ends_a_compound(apart), "{apart}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn lexemes_hold_every_digit_and_each_reads_alike_by_itself(text in "[-−.,/ 01eé]{0,12}") {
+            let count_digits = |bytes: &[u8]| bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
+            let mut digit_count = 0;
+            for lexeme in lexemes(text.as_bytes()) {
+                digit_count += count_digits(lexeme.as_bytes());
+                let by_itself = canonical_texts(&text[lexeme.start..lexeme.end]);
+                prop_assert_eq!(&by_itself, &lexeme.canonical_text());
+                prop_assert!(!lexeme.is_number() || by_itself.parse::<f64>().is_ok());
+            }
+            prop_assert_eq!(digit_count, count_digits(text.as_bytes()));
+        }
     }
 }

@@ -2,18 +2,22 @@
 //!
 //! Start reading with `comparison.rs`, which lists the ways of comparing. Each way has a file that
 //! returns a `Mismatch` or accepts the output. `difference.rs` turns a mismatch into the few lines
-//! that a report shows.
+//! that a report shows. `lexemes.rs` says for all of them what a whole word or number is, and
+//! `prompts.rs` what a prompt is.
 //!
 //! This code runs on every case of every submission, so the usual comparisons make one pass over
 //! the bytes and copy nothing.
 
 mod alignment;
+mod answer_inside;
 mod comparison;
 mod difference;
 mod ending;
 mod extract;
 mod icpc;
 mod jutge;
+mod known_answers;
+mod lead;
 mod lexemes;
 mod mismatch;
 mod numbers;
@@ -25,14 +29,15 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub use answer_inside::{
+    AnswerInside, NumberBeforeAnswer, find_answer_inside, numbers_before_answer,
+};
 pub use comparison::Comparison;
 pub use difference::{Difference, DifferingLine};
 pub use extract::Pattern;
 pub use icpc::IcpcRule;
 pub use jutge::JutgeRule;
-pub use lexemes::words;
+pub use lead::Lead;
+pub use lexemes::{has_word, words};
 pub use plain_text::fingerprint;
-pub use prompts::{
-    AcceptingComparisons, NumberBeforeAnswer, find_answer_inside, numbers_before_answer,
-};
 pub use side::SIDE_WIDTH;

@@ -7,7 +7,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::mismatch::{Mismatch, Offsets};
-use super::numbers::match_within_tolerance;
+use super::numbers::{first_unequal_numbers, match_within_tolerance};
 use super::split::{Piece, first_difference, tokens, trimmed_lines};
 use crate::verdict::Verdict;
 
@@ -78,19 +78,14 @@ fn first_differing_token<'a>(
 /// Returns a presentation error (PE) if the answer and the output differ only in spacing or letter
 /// case, and otherwise a wrong answer (WA).
 fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
-    // The runs of digits must match too, since `12 3` and `1 23` differ in more than spacing.
+    // The numbers must match too, since `12 3` and `1 23` differ in more than spacing.
     let has_same_content = significant_characters(expected).eq(significant_characters(actual))
-        && digit_runs(expected).eq(digit_runs(actual));
+        && first_unequal_numbers(expected, actual, None).is_none();
     if has_same_content {
         Verdict::Pe
     } else {
         Verdict::Wa
     }
-}
-
-fn digit_runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| !byte.is_ascii_digit())
-        .filter(|run| !run.is_empty())
 }
 
 #[derive(PartialEq)]

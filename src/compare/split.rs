@@ -190,3 +190,13 @@ pub fn first_character(bytes: &[u8]) -> Option<char> {
     let first_chunk = first_bytes.utf8_chunks().next()?;
     first_chunk.valid().chars().next()
 }
+
+/// The character that `bytes` end with, or `None` if they do not end with valid UTF-8.
+pub fn last_character(bytes: &[u8]) -> Option<char> {
+    let last_bytes = &bytes[bytes.len().saturating_sub(char::MAX_LEN_UTF8)..];
+    let last_chunk = last_bytes.utf8_chunks().last()?;
+    if !last_chunk.invalid().is_empty() {
+        return None;
+    }
+    last_chunk.valid().chars().next_back()
+}

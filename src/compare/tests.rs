@@ -298,6 +298,21 @@ fn an_output_may_end_with_the_answer_but_not_with_another_cases_answer() {
         ("6", "Sum: 16", Wa),
         ("6", "Sum: -6", Wa),
         ("6", "", Wa),
+        // The answer must be a whole number or word.
+        ("4", ".4", Wa),
+        ("4", "Sum: −4", Wa),
+        ("4", "1,004", Wa),
+        ("4", "1/4", Wa),
+        ("4", "Wait...4", Ac),
+        ("prime", "non-prime", Wa),
+        ("-6", "Sum: −6", Ac),
+        ("-6", "Enter two numbers-6", Ac),
+        ("6", "Enter two numbers-6", Wa),
+        // An output that ends with two answers gives only one of them.
+        ("prime", "not: prime", Ac),
+        ("not prime", "not: prime", Wa),
+        ("not prime", "I say if it is prime or not\nprime", Wa),
+        ("prime", "Enter a numbernot prime", Wa),
     ] {
         assert_eq!(
             verdict(&comparison, expected, actual),
@@ -328,26 +343,84 @@ fn an_output_of_only_a_prompt_ends_with_an_empty_answer() {
 }
 
 #[test]
-fn an_answer_is_found_among_other_words_only_if_all_of_it_is_there() {
-    assert!(find_answer_inside(b"3 4", b"They are 3 and 4").is_some());
-    assert!(find_answer_inside(b"3 4", b"They are 3 and 5").is_none());
-    assert!(find_answer_inside(b"", b"They are 3 and 4").is_none());
+fn a_list_may_have_other_separators_though_its_end_is_another_answer() {
+    let comparison = ending(&["2 3", "3"]);
+    for actual in ["Factors: 2\n3", "Factors 2, 3", "2 -> 3"] {
+        assert_eq!(verdict(&comparison, "2 3", actual), Ac, "{actual}");
+        assert_eq!(verdict(&comparison, "3", actual), Wa, "{actual}");
+    }
 }
 
 #[test]
-fn only_a_comparison_that_suits_the_answer_and_accepts_the_output_is_suggested() {
-    for (expected, actual, suggests_ending, suggests_numbers) in [
-        ("12", "The sum is 12", true, true),
-        ("12", "The sum is 12, I think", false, true),
-        ("12", "Enter 2 numbers: 12", true, false),
-        // `numbers` would accept `NO 3` as well.
-        ("YES 3", "Answer: YES 3", true, false),
-        ("A+", "Grade: A+", true, false),
+fn a_dash_or_a_point_after_a_word_is_punctuation_if_both_texts_have_it() {
+    let numbers = Comparison::Numbers { tolerance: None };
+    for (expected, actual, right_verdict) in [
+        ("3x-1", "3x - 1", Ac),
+        ("3x - 1", "3x-1", Ac),
+        ("3x-1", "3x+1", Wa),
+        ("Rs.400", "Rs. 400.00", Ac),
+        ("Rs.400", "Rs.4", Wa),
     ] {
-        let suggested = find_answer_inside(expected.as_bytes(), actual.as_bytes()).unwrap();
-        assert_eq!(suggested.ending, suggests_ending, "{actual}");
-        assert_eq!(suggested.numbers, suggests_numbers, "{actual}");
+        assert_eq!(
+            verdict(&numbers, expected, actual),
+            right_verdict,
+            "{actual}"
+        );
+        assert_eq!(
+            verdict(&ending(&[expected]), expected, actual),
+            right_verdict,
+            "{actual}"
+        );
     }
+}
+
+#[test]
+fn spacing_that_parts_a_number_from_its_sign_or_point_is_a_wrong_answer() {
+    for (expected, actual, right_verdict) in [
+        ("-4", "- 4", Wa),
+        ("1.5", "1. 5", Wa),
+        ("3 - 4", "3-4", Pe),
+        ("x - 4", "X-4", Pe),
+    ] {
+        assert_eq!(
+            verdict(&Comparison::LINES, expected, actual),
+            right_verdict,
+            "{actual}"
+        );
+    }
+}
+
+#[test]
+fn a_lead_ends_where_the_answer_starts_even_within_a_word_or_a_number() {
+    for (expected, actual, closing, cuts_a_number) in [
+        ("prime", "Enter a numberprime", "number", false),
+        ("-6", "Enter 2 -6", "# ", false),
+        ("4", "Enter two numbers.4", "numbers.", false),
+        ("-6", "Enter 2-6", "2", true),
+        ("5", "Enter number 15", "1", true),
+        ("6", "Enter:-6", "Enter:-", true),
+        ("4", "Sum: 1/4", "1/", true),
+    ] {
+        let lead = ending(&[expected])
+            .find_lead(expected.as_bytes(), actual.as_bytes())
+            .unwrap();
+        assert_eq!(&actual[lead.end..], expected);
+        assert_eq!(lead.closing, closing);
+        assert_eq!(lead.cuts_a_number, cuts_a_number, "{actual}");
+    }
+}
+
+#[test]
+fn an_answer_is_found_among_other_text_only_if_all_of_it_is_there() {
+    let is_found = |expected: &str, actual: &str| {
+        find_answer_inside(expected.as_bytes(), actual.as_bytes(), Some(0.01)).is_some()
+    };
+    assert!(is_found("3 4", "They are 3 and 4"));
+    assert!(is_found("0.5", "> 0.501"));
+    assert!(!is_found("3 4", "They are 3 and 5"));
+    assert!(!is_found("", "They are 3 and 4"));
+    assert!(!is_found("4", "3 4"));
+    assert!(!is_found("4", "-4"));
 }
 
 fn exact_difference(expected: &str, actual: &str) -> Difference {
@@ -447,13 +520,15 @@ fn any_answer_and_output() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     })
 }
 
-fn various_comparisons() -> [Comparison; 8] {
+fn various_comparisons() -> [Comparison; 10] {
     let tolerance = Some(0.1);
     [
         Comparison::Exact,
         Comparison::LINES,
         Comparison::Lines { tolerance },
         Comparison::Tokens { tolerance },
+        Comparison::Numbers { tolerance },
+        ending(&["a", "1 a", "1"]),
         Comparison::Jutge(JutgeRule::STANDARD),
         Comparison::Jutge(JutgeRule::Epsilon {
             epsilon: 0.1,
@@ -508,6 +583,9 @@ proptest! {
 
     #[test]
     fn every_difference_is_drawn_within_bounds((expected, actual) in any_answer_and_output()) {
+        if let Some(lead) = find_answer_inside(&expected, &actual, None).and_then(|inside| inside.lead) {
+            prop_assert!(lead.end < actual.len());
+        }
         for comparison in various_comparisons() {
             if let Some(mismatch) = comparison.check(&expected, &actual) {
                 assert_fits_and_is_printable(&Difference::new(&expected, &actual, &mismatch));
@@ -521,6 +599,23 @@ proptest! {
         prop_assert_eq!(Comparison::LINES.check(&expected, &actual).is_none(), should_match);
         // A fingerprint is a hash of an output, which must ignore just what `lines` ignores.
         prop_assert_eq!(fingerprint(&expected) == fingerprint(&actual), should_match);
+    }
+
+    #[test]
+    fn no_output_ends_with_two_different_answers(
+        answers in prop::collection::btree_set("((not|a|nota|1|-1|11) ){1,3}", 2..6),
+        output in "((not|a|1|-1)( |: |\n|\\? | > |-|/|\\.)?){1,5}",
+    ) {
+        let answers: Vec<&str> = answers.iter().map(String::as_str).collect();
+        let comparison = ending(&answers);
+        let passed: Vec<&&str> = answers
+            .iter()
+            .filter(|answer| verdict(&comparison, answer, &output) == Ac)
+            .collect();
+        prop_assert!(passed.len() <= 1, "{passed:?}");
+        if !passed.is_empty() {
+            prop_assert!(comparison.gives_an_answer(output.as_bytes()));
+        }
     }
 
     #[test]

@@ -6,15 +6,18 @@
 //! A `JudgedCase` is a case together with its way of judging. An `Outcome` holds the verdict, and
 //! for a failure its `Cause`. It may also hold a `Hint` that the failure is not what it seems.
 
+use std::cell::RefCell;
+
 use anyhow::{Result, ensure};
 
 use super::ending;
 use super::outcome::{Cause, Hint, Outcome};
 use super::output::{apply_ruling, judge_output};
+use super::prompts::{Rerun, limits_for_reruns};
 use super::suite::JudgedCase;
 use crate::compare;
 use crate::execute::{Executable, RunResult, WarmExecutable};
-use crate::problem::{Case, ExitCode, Judging, PlayedGame, Referee};
+use crate::problem::{Case, ExitCode, Invocation, Judging, PlayedGame, Referee};
 use crate::program::Program;
 use crate::sandbox::{
     Ending, FinishedRun, Limits, SandboxMode, WantedFiles, inherited_limits, without_scratch_paths,
@@ -58,7 +61,9 @@ fn run_case(
         return play_game(executable, referee.as_ref(), case, limits);
     }
     let run = executable.run(&case.input, limits, files_to_collect(case))?;
-    let outcome = judge_run(&executable.program, &run, judged_case, &limits)?;
+    let rerun_limits = limits_for_reruns(&run, limits);
+    let rerun = |input: &Invocation| executable.run(input, rerun_limits, WantedFiles::Nothing);
+    let outcome = judge_run(&executable.program, &run, judged_case, &limits, &rerun)?;
     Ok((outcome, run))
 }
 
@@ -99,7 +104,14 @@ pub fn judge_warm(
         limits,
         files_to_collect(&judged_case.case),
     )?;
-    judge_run(program, &run, judged_case, &limits)
+    let rerun_limits = limits_for_reruns(&run, limits);
+    let interpreter = RefCell::new(warm);
+    let rerun = |input: &Invocation| {
+        interpreter
+            .borrow_mut()
+            .run(input, rerun_limits, WantedFiles::Nothing)
+    };
+    judge_run(program, &run, judged_case, &limits, &rerun)
 }
 
 fn files_to_collect(case: &Case) -> WantedFiles {
@@ -154,27 +166,36 @@ fn judge_run(
     run: &FinishedRun,
     judged_case: &JudgedCase,
     limits: &Limits,
+    rerun: &Rerun,
 ) -> Result<Outcome> {
     let failure = ending::find_failure(program, run, limits, judged_case.allowed_exit_code)?;
     let Some((verdict, mut cause)) = failure else {
-        if let Some(outcome) = failure_by_leaving_early(program, run, judged_case) {
+        if let Some(outcome) = failure_by_leaving_early(program, run, judged_case, rerun) {
             return Ok(outcome);
         }
-        return judge_output(program, run, judged_case);
+        return judge_output(program, run, judged_case, rerun);
     };
+    // The run has failed already, so it does no harm if the teacher's checker breaks on its output.
+    let judge_only_output = || judge_output(program, run, judged_case, rerun).ok();
 
     let mut outcome = Outcome::pass_with_measurements(run);
-    let is_runtime_error = verdict == Verdict::Re;
-    if is_runtime_error
-        && let Some(exact_cause) = more_exact_cause(program, run, judged_case, &cause)
-    {
-        if matches!(exact_cause, Cause::WrongExitCode(_)) {
-            outcome.hint = Some(Hint::OnlyExitCode);
+    let case = &judged_case.case;
+    if verdict == Verdict::Re {
+        if let Some(exact_cause) = more_exact_cause(program, run, case, &cause) {
+            cause = exact_cause;
+        } else if let Some(code) = forgivable_exit_code(run, case)
+            && let Some(by_output) = judge_only_output()
+        {
+            if by_output.verdict == Verdict::Ac {
+                cause = Cause::WrongExitCode(code);
+            }
+            note_what_exit_code_hides(by_output, &mut outcome);
         }
-        cause = exact_cause;
     }
-    let is_timeout = verdict == Verdict::Tle;
-    if is_timeout && is_right_but_just_too_slow(program, run, judged_case, limits) {
+    if verdict == Verdict::Tle
+        && has_ended_just_too_late(run, judged_case, limits)
+        && judge_only_output().is_some_and(|by_output| by_output.verdict == Verdict::Ac)
+    {
         outcome.hint = Some(Hint::NearLimit);
     }
 
@@ -187,6 +208,7 @@ fn failure_by_leaving_early(
     program: &Program,
     run: &FinishedRun,
     judged_case: &JudgedCase,
+    rerun: &Rerun,
 ) -> Option<Outcome> {
     let expected = &judged_case.case.expected;
     let expects_output = expected.size() > 0;
@@ -201,7 +223,8 @@ fn failure_by_leaving_early(
     }
 
     let mut outcome = Outcome::pass_with_measurements(run);
-    if expects_output && has_right_output(program, run, judged_case) {
+    let is_right = |by_output: Outcome| by_output.verdict == Verdict::Ac;
+    if expects_output && judge_output(program, run, judged_case, rerun).is_ok_and(is_right) {
         outcome.hint = Some(Hint::OnlyExitCode);
     }
     outcome.fail(Verdict::Re, Cause::LeftEarly);
@@ -212,10 +235,9 @@ fn failure_by_leaving_early(
 fn more_exact_cause(
     program: &Program,
     run: &FinishedRun,
-    judged_case: &JudgedCase,
+    case: &Case,
     cause: &Cause,
 ) -> Option<Cause> {
-    let case = &judged_case.case;
     // Perhaps the teacher's code calls a function that the student has not defined.
     if let Some(name) = ending::undefined_name(program, case, run) {
         return Some(Cause::Undefined(name));
@@ -223,23 +245,30 @@ fn more_exact_cause(
     let Ending::Exited(actual) = run.ending else {
         return None;
     };
+    // Perhaps the case asks for a particular exit code, and the program gave another. But if the
+    // program threw an exception, that is the better explanation, and `cause` already names it.
+    let expected = case.expected.exit_code?;
+    is_exit_without_exception(cause).then_some(Cause::OtherExitCode { actual, expected })
+}
 
-    if let Some(expected) = case.expected.exit_code {
-        // The case asks for a particular exit code, and the program gave another. But if the
-        // program threw an exception, that is the better explanation, and `cause` already names it.
-        if is_exit_without_exception(cause) {
-            return Some(Cause::OtherExitCode { actual, expected });
-        }
+/// The run's exit code, if a setting could forgive it and the output could show that this is fair.
+/// An empty output shows nothing, since a program that crashes at once also prints nothing.
+fn forgivable_exit_code(run: &FinishedRun, case: &Case) -> Option<i32> {
+    let Ending::Exited(code) = run.ending else {
         return None;
-    }
+    };
+    (case.expected.exit_code.is_none() && case.expected.size() > 0).then_some(code)
+}
 
-    // Perhaps the output is right, and only the exit code is wrong. An empty output does not count
-    // as evidence of that, since a program that crashes at once also prints nothing.
-    let expects_output = case.expected.size() > 0;
-    if expects_output && has_right_output(program, run, judged_case) {
-        return Some(Cause::WrongExitCode(actual));
+/// Notes whether a run that failed by its exit code has the answer, by itself or among prompts.
+fn note_what_exit_code_hides(by_output: Outcome, outcome: &mut Outcome) {
+    if by_output.verdict.has_right_content() {
+        outcome.hint = Some(Hint::OnlyExitCode);
+    } else if by_output.answer_inside.is_some() {
+        outcome.answer_inside = by_output.answer_inside;
+        outcome.earlier_numbers = by_output.earlier_numbers;
+        outcome.fingerprint = by_output.fingerprint;
     }
-    None
 }
 
 fn is_exit_without_exception(cause: &Cause) -> bool {
@@ -249,24 +278,12 @@ fn is_exit_without_exception(cause: &Cause) -> bool {
     }
 }
 
-fn is_right_but_just_too_slow(
-    program: &Program,
-    run: &FinishedRun,
-    judged_case: &JudgedCase,
-    limits: &Limits,
-) -> bool {
+fn has_ended_just_too_late(run: &FinishedRun, judged_case: &JudgedCase, limits: &Limits) -> bool {
     let Ending::Exited(code) = run.ending else {
         return false;
     };
     judged_case.allowed_exit_code.allows(code)
         && run.usage.cpu <= limits.cpu.mul_f64(NEAR_LIMIT_FACTOR)
-        && has_right_output(program, run, judged_case)
-}
-
-/// Whether a run that has already failed printed the right output. This is false if the teacher's
-/// checker breaks on that output.
-fn has_right_output(program: &Program, run: &FinishedRun, judged_case: &JudgedCase) -> bool {
-    judge_output(program, run, judged_case).is_ok_and(|outcome| outcome.verdict == Verdict::Ac)
 }
 
 fn play_game(

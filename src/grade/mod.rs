@@ -12,6 +12,7 @@ mod ending;
 mod judge;
 mod outcome;
 mod output;
+mod prompts;
 mod runs;
 mod suite;
 mod summary;

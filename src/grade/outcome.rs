@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::{self, AcceptingComparisons, Difference, NumberBeforeAnswer};
+use crate::compare::{self, AnswerInside, Difference, NumberBeforeAnswer};
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
 use crate::program::LoadingRemark;
@@ -30,8 +30,11 @@ pub struct Outcome {
     pub read_input: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
-    /// The numbers that the program printed before its answer, in a problem that compares only the
-    /// end of the output. They can show that the program printed several guesses.
+    /// How a rejected output holds the right answer among other text, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer_inside: Option<Box<AnswerInside>>,
+    /// The numbers that the program printed before its answer, where the output ends with that.
+    /// They can show that the program printed several guesses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_numbers: Vec<NumberBeforeAnswer>,
     /// Why the case failed, if it did.
@@ -63,13 +66,10 @@ pub struct Outcome {
 /// A sign that a failure is not what it seems.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Hint {
-    /// The output is right, and only the exit code is wrong.
+    /// The output is right, apart from its spacing, and only the exit code fails the case.
     OnlyExitCode,
     /// The output is right, and the program took at most 1.5 times the time limit.
     NearLimit,
-    /// The right answer is in the output among other words. The value says which looser ways of
-    /// comparing would accept that output.
-    AnswerInside(AcceptingComparisons),
     /// The program's stderr says that an operation was not permitted, probably by the sandbox.
     Refused,
     /// This machine lacks a library that courses usually provide.

@@ -3,19 +3,53 @@
 
 use anyhow::Result;
 
-use super::outcome::{Cause, Hint, Outcome, fingerprint};
+use super::outcome::{Cause, Outcome, fingerprint};
+use super::prompts::{self, PromptEnd, Rerun};
 use super::suite::JudgedCase;
-use crate::compare::{self, Comparison};
+use crate::compare::{self, Comparison, Difference};
 use crate::problem::{Case, Judging, NamedBytes, Ruling, WrongFile};
 use crate::program::Program;
 use crate::sandbox::FinishedRun;
 use crate::verdict::Verdict;
 
 /// Judges a run's output, whatever its exit code was and however much time or memory it used.
+///
+/// A program that failed at a last pause is judged without the prompt of that pause, so that
+/// `input("Press Enter")` fares as a bare `input()` does.
 pub fn judge_output(
     program: &Program,
     run: &FinishedRun,
     judged_case: &JudgedCase,
+    rerun: &Rerun,
+) -> Result<Outcome> {
+    let outcome = judge_printed_text(program, run, &run.stdout, judged_case, rerun)?;
+    let Some(before_pause) = prompts::output_before_pause(run) else {
+        return Ok(outcome);
+    };
+    // Without its last line, one fixed output could give a second answer.
+    let gives_an_answer = match &judged_case.judging {
+        Judging::Compare(comparison) => comparison.gives_an_answer(&run.stdout),
+        Judging::Check(_) | Judging::Play(_) => false,
+    };
+    if outcome.verdict == Verdict::Ac || gives_an_answer {
+        return Ok(outcome);
+    }
+
+    let shorter = judge_printed_text(program, run, before_pause, judged_case, rerun)?;
+    let has_answer = shorter.verdict.has_right_content() || shorter.answer_inside.is_some();
+    if has_answer && prompts::has_failed_at_a_pause(program, &judged_case.case, run, rerun)? {
+        return Ok(shorter);
+    }
+    Ok(outcome)
+}
+
+/// Judges a run as if `printed` were all of its stdout.
+fn judge_printed_text(
+    program: &Program,
+    run: &FinishedRun,
+    printed: &[u8],
+    judged_case: &JudgedCase,
+    rerun: &Rerun,
 ) -> Result<Outcome> {
     let JudgedCase { case, judging, .. } = judged_case;
     let written_files: Vec<NamedBytes> = run
@@ -29,7 +63,7 @@ pub fn judge_output(
 
     // The outcome starts as a pass, with the run's time and memory. The steps below may fail it.
     let mut outcome = Outcome::pass_with_measurements(run);
-    judge_main_output(program, run, judged_case, &mut outcome)?;
+    judge_main_output(program, run, printed, judged_case, rerun, &mut outcome)?;
 
     // An output that has only wrong spacing must not hide a wrong file. So the files are checked
     // unless the verdict is already "wrong answer".
@@ -41,17 +75,19 @@ pub fn judge_output(
 
     // The fingerprint is a hash of the wrong output. It shows which programs fail in the same way.
     if outcome.has_failed() {
-        outcome.fingerprint = fingerprint(case, &run.stdout, &written_files);
+        outcome.fingerprint = fingerprint(case, printed, &written_files);
     }
     Ok(outcome)
 }
 
-/// Judges `run.stdout`. Some problems want the answer in a named file instead of on stdout. For
-/// such a problem, `run.stdout` already holds the content of that file.
+/// Judges what was printed. Some problems want the answer in a named file instead of on stdout. For
+/// such a problem, `printed` already holds the content of that file.
 fn judge_main_output(
     program: &Program,
     run: &FinishedRun,
+    printed: &[u8],
     judged_case: &JudgedCase,
+    rerun: &Rerun,
     outcome: &mut Outcome,
 ) -> Result<()> {
     let output_file = program.streams.output_file.as_ref();
@@ -66,11 +102,18 @@ fn judge_main_output(
     let case = &judged_case.case;
     match &judged_case.judging {
         Judging::Check(checker) => {
-            let ruling = checker.check(case, &run.stdout)?;
+            let ruling = checker.check(case, printed)?;
             apply_ruling(&ruling, outcome);
         }
         Judging::Compare(comparison) => {
-            compare_output(comparison, case, &run.stdout, output_file, outcome);
+            let rejection = compare_output(comparison, judged_case, printed, rerun, outcome)?;
+            if let Some((verdict, difference)) = rejection {
+                let cause = match output_file {
+                    Some(name) => Cause::FileDiffers(name.clone(), difference),
+                    None => Cause::Differs(difference),
+                };
+                outcome.fail(verdict, cause);
+            }
         }
         // A game is judged while it is played, and leaves no output to judge.
         Judging::Play(_) => {}
@@ -99,34 +142,55 @@ pub fn apply_ruling(ruling: &Ruling, outcome: &mut Outcome) {
     outcome.score = ruling.score;
 }
 
+/// Returns the verdict and the difference, if the output is rejected. Any text around the answer is
+/// noted in the outcome, for the teacher's review.
 fn compare_output(
     comparison: &Comparison,
-    case: &Case,
+    judged_case: &JudgedCase,
     output: &[u8],
-    output_file: Option<&String>,
+    rerun: &Rerun,
     outcome: &mut Outcome,
-) {
+) -> Result<Option<(Verdict, Difference)>> {
+    let case = &judged_case.case;
     let stdin = &case.input.stdin;
     let expected = &case.expected.stdout;
-    let Some((verdict, difference)) = comparison.difference(stdin, expected, output) else {
-        // The output passes. If only its end was compared, the program might have printed several
-        // guesses, with the right one last. So the numbers that it printed before the answer are
-        // kept for the teacher's review.
-        if matches!(comparison, Comparison::Ending { .. }) {
-            let input = stdin_and_arguments(case);
-            outcome.earlier_numbers = compare::numbers_before_answer(&input, expected, output);
-        }
-        return;
-    };
+    let tolerance = comparison.tolerance();
 
-    if verdict == Verdict::Wa {
-        outcome.hint = answer_inside_hint(comparison, expected, output);
-    }
-    let cause = match output_file {
-        Some(name) => Cause::FileDiffers(name.clone(), difference),
-        None => Cause::Differs(difference),
+    let compare_after_prompt = |offset: usize| {
+        comparison.difference(stdin, expected, &comparison.after_prompt(output, offset))
     };
-    outcome.fail(verdict, cause);
+    if output == expected {
+        return Ok(None);
+    }
+
+    let mut rejection = comparison.difference(stdin, expected, output);
+    let is_wrong = matches!(rejection, Some((Verdict::Wa, _)));
+    if !is_wrong {
+        if let Some(offset) =
+            prompts::find_prompt_within_answer(comparison, judged_case, output, rerun)?
+        {
+            rejection = compare_after_prompt(offset);
+        }
+    } else if !matches!(comparison, Comparison::Extract(..)) {
+        // With `extract`, the teacher has already said which part of the output is the answer.
+        match prompts::find_prompt_end(comparison, judged_case, output, rerun)? {
+            PromptEnd::At(offset) => rejection = compare_after_prompt(offset),
+            PromptEnd::Unknown => {
+                let inside = compare::find_answer_inside(expected, output, tolerance);
+                outcome.answer_inside = inside.map(Box::new);
+            }
+            PromptEnd::RuledOut => {}
+        }
+    }
+
+    // If only its end is compared, a program might print several guesses, with the right one last.
+    let passes_by_ending = rejection.is_none() && matches!(comparison, Comparison::Ending { .. });
+    if passes_by_ending || outcome.answer_inside.is_some() {
+        let input = stdin_and_arguments(case);
+        outcome.earlier_numbers =
+            compare::numbers_before_answer(&input, expected, output, tolerance);
+    }
+    Ok(rejection)
 }
 
 /// All that the program was given on its stdin and its command line, as one text.
@@ -135,24 +199,4 @@ fn stdin_and_arguments(case: &Case) -> Vec<u8> {
     input.push(b' ');
     input.extend(case.input.arguments.join(" ").bytes());
     input
-}
-
-/// A hint that a wrong output holds the right answer among other words, such as prompts.
-fn answer_inside_hint(comparison: &Comparison, expected: &[u8], output: &[u8]) -> Option<Hint> {
-    // The teacher has already said which part of the output is the answer.
-    if matches!(comparison, Comparison::Extract(..)) {
-        return None;
-    }
-
-    // This says which looser comparisons would accept the output.
-    let accepting_comparisons = compare::find_answer_inside(expected, output)?;
-
-    // The hint would suggest comparing only the end of the output. That is useless if the teacher
-    // already does so.
-    let suggests_comparing_the_end = accepting_comparisons.ending;
-    let already_compares_the_end = matches!(comparison, Comparison::Ending { .. });
-    if suggests_comparing_the_end && already_compares_the_end {
-        return None;
-    }
-    Some(Hint::AnswerInside(accepting_comparisons))
 }

@@ -3,7 +3,7 @@
 //! Some problems come in several editions, which pose the same task with another format of input
 //! or output. A suite can be rewritten for each of them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
@@ -11,6 +11,9 @@ use crate::cache::Key;
 use crate::cases;
 use crate::files;
 use crate::problem::{Case, ExitCode, Invocation, Judging, Problem};
+
+/// How many cases, each with another answer, serve to tell a prompt from an answer.
+const CONTRAST_CASE_COUNT: usize = 4;
 
 pub struct Suite {
     pub problem: Problem,
@@ -30,6 +33,8 @@ pub struct JudgedCase {
     pub judging: Judging,
     /// The exit codes that a program may end with.
     pub allowed_exit_code: ExitCode,
+    /// A few small cases with different answers. The list is empty unless prompts are allowed.
+    contrast_cases: Arc<[Case]>,
     /// A cache key that changes whenever one of the fields above does.
     pub key: Key,
 }
@@ -47,18 +52,23 @@ pub struct OtherEdition {
 }
 
 impl Suite {
-    pub fn new(mut problem: Problem, cases: Vec<Case>) -> Result<Self> {
+    pub fn new(mut problem: Problem, mut cases: Vec<Case>) -> Result<Self> {
         give_answers_to_comparisons(&mut problem, &cases);
         let indices_by_size = cases::indices_by_size(&cases);
 
-        let mut judged_cases = Vec::new();
-        for mut case in cases {
+        for case in &mut cases {
             // The problem's settings may give a case its command-line arguments.
             if let Some(arguments) = problem.arguments_of(&case.name) {
                 case.input.arguments.clone_from(arguments);
             }
+        }
+        let contrast_cases = choose_contrast_cases(&problem, &cases, &indices_by_size);
+
+        let mut judged_cases = Vec::new();
+        for case in cases {
             let judging = problem.judging_of(&case.name);
-            judged_cases.push(JudgedCase::new(case, judging, problem.exit_code)?);
+            let judged_case = JudgedCase::new(case, judging, problem.exit_code)?;
+            judged_cases.push(judged_case.with_contrast_cases(&contrast_cases));
         }
 
         Ok(Self {
@@ -97,7 +107,8 @@ impl Suite {
             "the comparison leaves nothing of the answer"
         );
 
-        JudgedCase::new(case, &model.judging, self.problem.exit_code)
+        let judged_case = JudgedCase::new(case, &model.judging, self.problem.exit_code)?;
+        Ok(judged_case.with_contrast_cases(&model.contrast_cases))
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
@@ -212,9 +223,53 @@ impl JudgedCase {
             case,
             judging: judging.clone(),
             allowed_exit_code,
+            contrast_cases: Arc::default(),
             key,
         })
     }
+
+    fn with_contrast_cases(mut self, contrast_cases: &Arc<[Case]>) -> Self {
+        for case in contrast_cases.iter() {
+            self.key = self.key.extended_with(case.hash());
+        }
+        self.contrast_cases = contrast_cases.clone();
+        self
+    }
+
+    /// The contrast cases whose answers differ from this case's.
+    pub(super) fn cases_with_other_answers(&self) -> impl Iterator<Item = &Case> {
+        self.contrast_cases
+            .iter()
+            .filter(|other| other.expected.stdout != self.case.expected.stdout)
+    }
+
+    /// The contrast case that has this case's answer, unless that is this case itself.
+    pub(super) fn case_with_same_answer(&self) -> Option<&Case> {
+        self.contrast_cases.iter().find(|other| {
+            other.expected.stdout == self.case.expected.stdout && other.input != self.case.input
+        })
+    }
+}
+
+/// The smallest cases that have different answers, if the problem allows prompts. What a program
+/// prints before several of those answers is no part of an answer.
+fn choose_contrast_cases(
+    problem: &Problem,
+    cases: &[Case],
+    indices_by_size: &[usize],
+) -> Arc<[Case]> {
+    if !matches!(&problem.judging, Judging::Compare(comparison) if comparison.allows_prompts()) {
+        return Arc::default();
+    }
+    let mut chosen: Vec<Case> = Vec::new();
+    for &index in indices_by_size {
+        let answer = &cases[index].expected.stdout;
+        let is_new_answer = chosen.iter().all(|case| case.expected.stdout != *answer);
+        if is_new_answer && chosen.len() < CONTRAST_CASE_COUNT {
+            chosen.push(cases[index].clone());
+        }
+    }
+    chosen.into()
 }
 
 /// Gives the answers of all the cases to each of the problem's comparisons. A comparison that looks

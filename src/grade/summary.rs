@@ -108,10 +108,8 @@ impl CandidateSummary {
 /// Whether a setting could turn this failure into a pass. An outcome's hint is a sign that the
 /// failure is not what it seems, as when only the exit code is wrong.
 fn is_forgivable(outcome: &Outcome) -> bool {
-    match outcome.hint {
-        Some(Hint::OnlyExitCode | Hint::NearLimit | Hint::AnswerInside(_)) => true,
-        Some(Hint::Refused | Hint::MissingLibrary) | None => false,
-    }
+    let has_forgivable_hint = matches!(outcome.hint, Some(Hint::OnlyExitCode | Hint::NearLimit));
+    has_forgivable_hint || outcome.answer_inside.is_some()
 }
 
 /// Whether the program reads its input. Usually the sandbox sees the reads. It does not see them if

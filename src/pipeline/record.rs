@@ -226,7 +226,7 @@ fn add_doubts(
     }
     result.doubts = reasons
         .iter()
-        .map(|reason| assess::describe_doubt(reason, program.submitted_main_name()))
+        .map(|reason| assess::describe_doubt(reason, program))
         .collect();
 
     if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {

@@ -24,7 +24,7 @@ pub enum DoubtKind {
     UndefinedBehaviour,
     /// Marks were lost only to spacing or letter case.
     Spacing,
-    /// The program printed other text around the answer.
+    /// The program printed other text around the answer, or used files in place of its streams.
     Prompts,
     /// The output was right, and only the exit code was wrong.
     ExitCode,
