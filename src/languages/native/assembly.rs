@@ -76,6 +76,8 @@ struct Parser<'a> {
     // A table of jumps interrupts its function, so the last function and data are kept apart.
     function: Option<usize>,
     data: Option<usize>,
+    /// The register into which a function's address has been loaded, and that reference's index.
+    loaded_address: Option<(String, usize)>,
 }
 
 impl Assembly {
@@ -89,6 +91,7 @@ impl Assembly {
             place: None,
             function: None,
             data: None,
+            loaded_address: None,
         };
         for line in text.lines() {
             parser.read_line(line.trim());
@@ -174,6 +177,7 @@ impl<'a> Parser<'a> {
         } else if !is_local_label(word) {
             self.function = Some(self.add_symbol(label, kind));
             self.place = None;
+            self.loaded_address = None;
         }
     }
 
@@ -211,6 +215,20 @@ impl<'a> Parser<'a> {
         };
         let function = &mut self.assembly.symbols[index];
         let is_call = CALL_INSTRUCTIONS.contains(&instruction);
+        // rustc may load the address of `f` first, and then have `call *%rax`.
+        let loaded = self
+            .loaded_address
+            .take_if(|(register, _)| is_call || operands.ends_with(register.as_str()));
+        if let Some((register, reference_index)) = loaded
+            && operands.strip_prefix('*') == Some(&register)
+            && let Some(reference) = function.references.get_mut(reference_index)
+        {
+            reference.is_call = true;
+            return;
+        }
+        if let Some((_, register)) = operands.split_once("@GOTPCREL(%rip), ") {
+            self.loaded_address = Some((register.to_owned(), function.references.len()));
+        }
         // `call *f@GOTPCREL(%rip)` looks up the address of `f`, and so is a call of `f`.
         let uses_pointer =
             instruction == "blr" || (operands.starts_with('*') && !operands.contains("@GOT"));
@@ -352,6 +370,14 @@ f: # @f
  .section .debug_info
  .quad f";
         assert_eq!(describe(text), ["f@7: g abs() *()", ".L4@0: h"]);
+    }
+
+    #[test]
+    fn a_call_of_an_address_that_was_just_loaded_is_no_call_through_a_pointer() {
+        let load = "f:\n movq g@GOTPCREL(%rip), %rax\n";
+        assert_eq!(describe(&format!("{load} callq *%rax")), ["f@0: g()"]);
+        let through_pointer = format!("{load} movq (%rax), %rax\n callq *%rax");
+        assert_eq!(describe(&through_pointer), ["f@0: g *()"]);
     }
 
     #[test]

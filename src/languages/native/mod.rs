@@ -2,7 +2,7 @@
 //!
 //! The compiler is asked for unoptimised assembly with line numbers, which shows every function
 //! that is built and every call, with overloads and templates resolved. `assembly.rs` parses that,
-//! and `graph.rs` makes pieces and links of it. The language adds the *words* of the student's
+//! and `graph/` makes pieces and links of it. The language adds the *words* of the student's
 //! source, and `names.rs` finds out which of those are the student's own.
 
 mod assembly;

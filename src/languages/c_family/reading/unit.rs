@@ -89,7 +89,11 @@ impl<'a> Unit<'a> {
         } else {
             "cpp-output"
         };
-        let further_options = [&ASSEMBLY_OPTIONS[..], &[language, "-"]].concat();
+        let mut further_options = [&ASSEMBLY_OPTIONS[..], &[language, "-"]].concat();
+        // C++ refuses a name that is not declared, so the slow making of its code can be left out.
+        if is_cpp && name_to_change.is_some() {
+            further_options.push("-fsyntax-only");
+        }
         let command = self.compilation.command(&self.options, &further_options);
         self.tools
             .run(&self.compilation.folder, &command, code.as_bytes())

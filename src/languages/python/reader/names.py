@@ -23,7 +23,11 @@ def targets_of_name(node: ast.Name, context: Context, modules: Modules) -> list[
         return [target for binding in scope.bindings[node.id] for target in modules.follow(binding)]
     targets = modules.global_targets(module, node.id)
     is_built_in = node.id in BUILT_IN_NAMES and meaning_beside_built_in(node, context) == OUTSIDE
-    return [Outside(node.id)] if is_built_in or not targets else targets
+    if targets and not is_built_in:
+        return targets
+    # The built-in `pow` is not `math.pow`, unless `from math import *` has replaced it.
+    is_surely_built_in = node.id in BUILT_IN_NAMES and "*" not in module.scope.bindings
+    return [Outside(f"builtins.{node.id}" if is_surely_built_in else node.id)]
 
 
 def meaning_of_name(node: ast.Name, context: Context, targets: list[Target]) -> str:

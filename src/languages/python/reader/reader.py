@@ -8,6 +8,7 @@ and `recorder.py` writes that down.
 from __future__ import annotations
 
 import ast
+import contextlib
 import json
 import os
 import sys
@@ -25,7 +26,8 @@ def teachers_nodes(files: dict[str, str]) -> list[tuple[str, ast.AST]]:
     nodes: list[tuple[str, ast.AST]] = []
     for file, author in files.items():
         if author == "teacher" and file.endswith(".py") and not os.path.basename(file).startswith("fleetgrade"):
-            with open(file, "rb") as source:
+            # A file that cannot be parsed cannot run either.
+            with open(file, "rb") as source, contextlib.suppress(SyntaxError):
                 nodes += [(file, node) for node in ast.walk(ast.parse(source.read(), file))]
     return nodes
 
@@ -39,10 +41,9 @@ def link_called_names(teacher: Piece, recorder: Recorder) -> None:
         for name in sorted(recorder.called_names):
             bindings = [target for target in modules.global_targets(module, name) if isinstance(target, Binding)]
             for definition in without_replaced([binding for binding in bindings if binding.body], None):
-                # The teacher's code may mention `main` only to define its own.
-                teacher.link(definition.piece, MAY_CALL if name == "main" else NEEDS)
+                teacher.link(definition.piece, NEEDS)
             for binding in bindings:
-                # So may it mention a variable, unless it calls that variable.
+                # The teacher's code may call a variable, or may only have one of the same name.
                 if binding.is_variable() and isinstance(binding.value, (ast.Name, ast.Call, ast.Attribute)):
                     teacher.link(recorder.variable_piece(binding), MAY_CALL)
 
@@ -65,6 +66,9 @@ def main() -> None:
             teachers_functions.add(node.name)
         elif isinstance(node, (ast.Name, ast.Attribute)) and question["has_driver"]:
             called_names.add(node.id if isinstance(node, ast.Name) else node.attr)
+
+    if "main" in teachers_functions:
+        called_names.discard("main")
 
     recorder = Recorder(modules, Members(modules, teachers_functions), called_names)
     for module in modules.by_file.values():

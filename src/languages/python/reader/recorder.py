@@ -156,7 +156,7 @@ class Recorder:
             piece.link(self.any_function, MAY_CALL, line)
         for target in targets:
             if isinstance(target, Outside) and hides(target, node, context):
-                piece.use(target.name, line, HIDING)
+                piece.use(target.name.split(".")[-1], line, HIDING)
 
     def link_definition(self, node: ast.expr, context: Context, definition: Binding, *, is_sure: bool) -> None:
         piece, line = context.piece, node.lineno

@@ -154,7 +154,8 @@ class Module:
         if name:
             binding = self.bind(name, node, context)
             binding.body = body_scope
-            binding.piece = self.reading.add(self.definition_role, self.file)
+            is_trial = name == "main" and self.statement_role == SPARE
+            binding.piece = self.reading.add(SPARE if is_trial else self.definition_role, self.file)
             self.claim_lines(node, binding.piece)
             if getattr(node, "decorator_list", None):
                 # A decorator may keep the function, and call it later.

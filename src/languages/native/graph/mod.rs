@@ -1,17 +1,22 @@
-//! Joins the assemblies of a program into pieces and links, as a linker would join its files, and
-//! puts each use into the piece that holds its line.
+//! Joins the assemblies of a program into pieces, as a linker would join its files, and puts each
+//! use into the piece that holds its line. `links.rs` adds the links between the pieces.
 //!
 //! Each symbol is a piece, with the same index. A function is *generated* if it has a line of the
 //! student's but the compiler wrote it, as it writes a copy constructor or `#[derive(Clone)]`.
 
+mod links;
+
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::assembly::{Assembly, Reference, Symbol, SymbolKind};
-use super::labels::{Mangling, Name};
-use super::word::{Site, Word};
+use crate::languages::native::assembly::{Assembly, Reference, Symbol, SymbolKind};
+use crate::languages::native::labels::{Mangling, Name};
+use crate::languages::native::word::{Site, Word};
 use crate::languages::reader::{Author, Question};
 use crate::languages::reading::{LinkKind, Meaning, Place, Reading, Role, Use};
+
+/// A compiler calls these by itself, as when it copies a structure.
+const UNASKED_CALLS: [&str; 5] = ["memcpy", "memmove", "memset", "memcmp", "bzero"];
 
 pub struct Graph<'a> {
     pub reading: Reading,
@@ -193,124 +198,6 @@ impl<'a> Graph<'a> {
                 && (has("default") || ((has("struct") || has("class")) && !is_spelt_out)))
     }
 
-    fn link_symbols(&mut self, targets: &[Vec<Option<usize>>]) {
-        let mut links = Vec::new();
-        let mut virtual_methods = Vec::new();
-        let mut outside_references = HashSet::new();
-        for (index, symbol) in self.symbols.iter().enumerate() {
-            for (reference, &target) in symbol.references.iter().zip(&targets[index]) {
-                if let Some(place) = reference.place.as_ref().filter(|_| self.is_outside(target)) {
-                    outside_references
-                        .insert((self.mangling.name_of(&reference.label).last, place.clone()));
-                }
-                let Some(target) = target else {
-                    continue;
-                };
-                let place = self.place_of_link(index, reference.place.as_ref());
-                for &kind in self.kinds_of_link(index, reference, target) {
-                    links.push((index, target, kind, place.clone()));
-                }
-                if reference.is_call && self.is_other_instance(index, target) {
-                    links.push((index, index, LinkKind::MayCall, place));
-                }
-                if !reference.is_call && self.can_be_called_by_pointer(target) {
-                    // `_ZTV` starts the label of a class's table of virtual methods.
-                    if symbol.label.starts_with("_ZTV") {
-                        virtual_methods.push(target);
-                    } else {
-                        links.push((self.any_function, target, LinkKind::MayCall, None));
-                    }
-                }
-            }
-        }
-        for (index, target, kind, place) in links {
-            self.reading.link(index, target, kind, place);
-        }
-        self.outside_references = outside_references;
-        self.link_indirect_calls(&virtual_methods);
-    }
-
-    /// A call through a pointer may go to a virtual method that its line names.
-    fn link_indirect_calls(&mut self, virtual_methods: &[usize]) {
-        for index in 0..self.symbols.len() {
-            for call_place in std::mem::take(&mut self.symbols[index].indirect_calls) {
-                let mut targets = virtual_methods.to_vec();
-                targets.retain(|&method| {
-                    let mut words = call_place.iter().flat_map(|place| self.words_at(place));
-                    words.any(|word| {
-                        self.name(method)
-                            .last
-                            .trim_end_matches(|sign| "=<>()[]".contains(sign))
-                            == word.text
-                    })
-                });
-                targets.push(self.any_function);
-                let place = self.place_of_link(index, call_place.as_ref());
-                for target in targets {
-                    self.reading
-                        .link(index, target, LinkKind::MayCall, place.clone());
-                }
-            }
-        }
-    }
-
-    fn place_of_link(&self, index: usize, place: Option<&Place>) -> Option<Place> {
-        let known_place = place.or(self.symbols[index].start.as_ref());
-        known_place
-            .filter(|_| self.written_functions.contains(&index))
-            .cloned()
-    }
-
-    /// A function with no line at all is an alias or a stub that the compiler made.
-    fn is_outside(&self, target: Option<usize>) -> bool {
-        target
-            .is_none_or(|index| self.symbols[index].has_line && self.symbols[index].start.is_none())
-    }
-
-    fn kinds_of_link(
-        &self,
-        index: usize,
-        reference: &Reference,
-        target: usize,
-    ) -> &'static [LinkKind] {
-        let is_written = self.written_functions.contains(&target);
-        let is_generated = self.symbols[target].start.is_some() && !is_written;
-        if self.symbols[target].kind != SymbolKind::Function || is_generated {
-            return &[LinkKind::Needs];
-        }
-        if is_written && self.name(target).is_destructor() {
-            // A destructor runs without being named, so few would call its `delete` recursion.
-            let is_from_library =
-                self.symbols[index].has_line && !self.written_functions.contains(&index);
-            return if is_from_library {
-                &[LinkKind::Needs]
-            } else {
-                &[LinkKind::Needs, LinkKind::MayCall]
-            };
-        }
-        if reference.is_call {
-            &[LinkKind::Calls]
-        } else if self.symbols[index].kind == SymbolKind::Function {
-            &[LinkKind::Needs, LinkKind::MayCall]
-        } else {
-            &[LinkKind::MayCall]
-        }
-    }
-
-    fn can_be_called_by_pointer(&self, target: usize) -> bool {
-        self.symbols[target].kind == SymbolKind::Function
-            && self.name(target).last != "main"
-            && !self.name(target).is_destructor()
-    }
-
-    /// Whether one instance of the student's template calls another, as `f<3>` calls `f<2>`.
-    fn is_other_instance(&self, caller: usize, callee: usize) -> bool {
-        self.written_functions.contains(&caller)
-            && self.symbols[caller].start == self.symbols[callee].start
-            && self.name(caller).is_template
-            && self.name(caller) == self.name(callee)
-    }
-
     pub fn has_main(&self) -> bool {
         !self.reading.pieces[self.entry].links.is_empty()
     }
@@ -332,8 +219,9 @@ impl<'a> Graph<'a> {
 
     /// Whether the code of the word's line refers to something of that name from outside.
     pub fn refers_outside(&self, word: &Word) -> bool {
-        self.outside_references
-            .contains(&(word.text.clone(), word.place.clone()))
+        let may_be_unasked = UNASKED_CALLS.contains(&word.text.as_str()) && !word.opens_brackets;
+        let reference = (word.text.clone(), word.place.clone());
+        !may_be_unasked && self.outside_references.contains(&reference)
     }
 
     /// Whether any of these lines of a file has been compiled into instructions.
