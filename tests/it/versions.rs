@@ -162,7 +162,11 @@ fn gcc_11_builds_and_explains_a_class_and_is_advised_no_flag_that_it_lacks() {
 #[test]
 fn a_teachers_standard_or_strictness_is_never_relaxed() {
     let folder = with_c_family_class();
-    for (flag, id) in [("-std=gnu17", "s01"), ("-Werror", "s02")] {
+    for (flag, id) in [
+        ("-std=gnu17", "s01"),
+        ("-Werror", "s01"),
+        ("-Werror", "s02"),
+    ] {
         let settings = format!("[languages.c]\nflags = '{flag}'\n");
         folder.write("cases/fleetgrade.toml", settings);
         folder

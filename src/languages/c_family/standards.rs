@@ -28,6 +28,8 @@ pub struct Fallback {
     flags: &'static [&'static str],
     /// Whether `OLD_HABITS` are allowed too.
     allows_old_habits: bool,
+    /// Whether the fallback is tried even if the teacher has turned warnings into errors.
+    suits_strict_teacher: bool,
 }
 
 pub const C_FALLBACKS: &[Fallback] = &[
@@ -35,18 +37,21 @@ pub const C_FALLBACKS: &[Fallback] = &[
         concession: Concession::OlderStandard,
         flags: &[],
         allows_old_habits: true,
+        suits_strict_teacher: false,
     },
     // This is for a program with its own `getline`, or a variable `y1`.
     Fallback {
         concession: Concession::NoExtensions,
         flags: &["-std=c17"],
         allows_old_habits: true,
+        suits_strict_teacher: false,
     },
     // C23 is the default from GCC 15 on. Before GCC 13 it is called C2x, and still lacks `bool`.
     Fallback {
         concession: Concession::NewerStandard,
         flags: &["-std=gnu2x", "-include", "stdbool.h"],
         allows_old_habits: false,
+        suits_strict_teacher: false,
     },
 ];
 
@@ -55,6 +60,7 @@ pub const CPP_FALLBACKS: &[Fallback] = &[Fallback {
     concession: Concession::OlderStandard,
     flags: &["-std=gnu++17"],
     allows_old_habits: false,
+    suits_strict_teacher: true,
 }];
 
 /// The variants of `attempt` under each fallback. There are none if the teacher has a build command
@@ -76,16 +82,17 @@ pub fn fallback_attempts(
 
     let mut variants = Vec::new();
     for fallback in fallbacks {
+        if is_teacher_strict && !fallback.suits_strict_teacher {
+            continue;
+        }
         let mut flags = fallback.flags.to_vec();
-        if fallback.allows_old_habits && !is_teacher_strict {
+        if fallback.allows_old_habits {
             flags.extend(OLD_HABITS);
         }
-        if !flags.is_empty() {
-            let mut variant = attempt.clone();
-            variant.flags.extend(flags.into_iter().map(str::to_owned));
-            variant.concession = Some(fallback.concession);
-            variants.push(variant);
-        }
+        let mut variant = attempt.clone();
+        variant.flags.extend(flags.into_iter().map(str::to_owned));
+        variant.concession = Some(fallback.concession);
+        variants.push(variant);
     }
     variants
 }
