@@ -4,8 +4,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tree_sitter::Node;
 
-use crate::languages::syntax::{Syntax, is_leaf};
+use crate::languages::syntax::{Syntax, descendants, is_leaf};
 use crate::text;
 
 /// The kinds of node that are newer than Java 8, each with the release that brought it.
@@ -67,7 +68,10 @@ pub fn release_needed(texts: &[String], refusal: &str) -> Option<u32> {
         for node in syntax.nodes() {
             let new_kind = NEW_NODE_KINDS.iter().find(|(kind, _)| *kind == node.kind());
             releases.extend(new_kind.map(|(_, release)| *release));
-            if is_leaf(node) && !node.is_missing() && !node.kind().ends_with("comment") {
+            if node.kind() == "constructor_body" && calls_constructor_late(&syntax, node) {
+                releases.push(25);
+            }
+            if is_token(node) {
                 tokens.push(syntax.text(node));
             }
         }
@@ -89,6 +93,21 @@ pub fn release_needed(texts: &[String], refusal: &str) -> Option<u32> {
     releases.into_iter().max()
 }
 
+/// Whether a constructor has a statement before it calls another constructor.
+fn calls_constructor_late(syntax: &Syntax, constructor_body: Node) -> bool {
+    let tokens: Vec<&str> = descendants(constructor_body)
+        .filter(|node| is_token(*node))
+        .map(|node| syntax.text(node))
+        .collect();
+    tokens
+        .windows(3)
+        .any(|triple| matches!(triple, [";" | "}", "super" | "this", "("]))
+}
+
+fn is_token(node: Node) -> bool {
+    is_leaf(node) && !node.is_missing() && !node.kind().ends_with("comment")
+}
+
 /// The release that three tokens in a row need. The grammar has no nodes for these forms.
 ///
 /// Some courses have an `IO` class of their own, so that name counts only if `javac` lacks it.
@@ -97,8 +116,6 @@ fn release_of_tokens(tokens: &[&str], lacks_io: bool) -> Option<u32> {
         ["var", _, "=" | ":"] => Some(10),
         [_, "_", "->" | "=" | ":" | "," | ")"] => Some(22),
         ["import", "module", next] if next != "." => Some(25),
-        // A constructor has a statement before it calls another constructor.
-        [";" | "}", "super" | "this", "("] => Some(25),
         ["IO", "." | "::", "print" | "println" | "readln"] | ["lang", ".", "IO"] if lacks_io => {
             Some(25)
         }
@@ -133,6 +150,7 @@ mod tests {
             ),
             ("void f() { g(_ -> 1); }", Some(22)),
             ("Sum(int n) { n++; this(); }", Some(25)),
+            ("void f(int n) { n++; this(n); }", None),
             ("Sum(int n) { /* first */ this(); }", None),
             (
                 "void f() { String s = \"import module a; _\"; } // record R() {}",
