@@ -34,6 +34,7 @@ const MIN_TRIAL_SHARE: f64 = 0.3;
 const MAX_QUOTED_LENGTH: usize = 60;
 
 /// Returns a warning about the constant program that earns the most, if that is more than half.
+/// It also warns of a checker that cannot judge an empty output.
 pub fn constant_program_warning(problem: &LoadedProblem) -> Option<String> {
     // A game is not decided by an output.
     if problem.definition().referee().is_some() {
@@ -53,8 +54,16 @@ pub fn constant_program_warning(problem: &LoadedProblem) -> Option<String> {
     let mut best_output = None;
     let mut best_share = MAX_HARMLESS_SHARE;
     for output in outputs {
-        // A checker may crash on an output that makes no sense, which then earns no mark.
-        let share = cases.share_earned_by(output).unwrap_or(0.0);
+        let share = match cases.share_earned_by(output) {
+            Ok(share) => share,
+            Err(error) if *output == nothing => {
+                return Some(format!(
+                    "a program that prints nothing would get no mark, since {error:#}"
+                ));
+            }
+            // A checker may crash on another case's answer, which then earns no mark.
+            Err(_) => 0.0,
+        };
         if share > best_share {
             best_output = Some(output);
             best_share = share;

@@ -105,6 +105,20 @@ fn a_checker_that_accepts_an_empty_output_is_found_out() {
 }
 
 #[test]
+fn a_checker_that_crashes_on_an_empty_output_is_found_out() {
+    let settings = "checker = '../check.sh'\nchecker-convention = 'testlib'\n";
+    let folder = with_answers(&["a\n", "b\n"], settings);
+    folder.write(
+        "check.sh",
+        "#!/bin/sh\n[ -s \"$2\" ] || exit 3\ncmp -s \"$3\" \"$2\"\n",
+    );
+    folder.write("class/s01.sh", ECHOES_INPUT);
+    folder
+        .grade("")
+        .says(&["a program that prints nothing would get no mark"]);
+}
+
+#[test]
 fn a_single_case_gets_the_warning_unless_the_exercise_has_no_input() {
     let folder = with_answers(&["Hello\n"], "");
     assert_constant_earns(&folder, "echo Hello", "always prints `Hello`", 100)
