@@ -23,12 +23,15 @@ pub fn copy_supplies(job: &Job, folder: &Path) -> Result<()> {
             .context("cannot copy a file to the scratch folder; is the disk full?")?;
     }
     for name in &job.empty_folders {
-        // A student's file of the same name gives way, as it does to a file of the case.
-        let path = folder.join(name);
-        if path.is_file() {
-            fs::remove_file(&path)?;
+        // A student's file gives way to a folder of its name, as it does to a file of the case.
+        for leading_part in Path::new(name).ancestors() {
+            let path = folder.join(leading_part);
+            if path.is_file() {
+                fs::remove_file(path)?;
+            }
         }
-        fs::create_dir_all(path).context("cannot make a folder in the scratch folder")?;
+        fs::create_dir_all(folder.join(name))
+            .context("cannot make a folder in the scratch folder")?;
     }
     Ok(())
 }

@@ -397,7 +397,8 @@ fn an_empty_folder_of_a_case_is_made_and_goes_into_the_kit() {
     let folder = with_teacher_files("", &[("2.files/logs/today/.gitkeep", "")]);
     folder.shell("mkdir -p cases/sample.files/logs/today");
     let program = "open('logs/today/log', 'w')\nprint(sum(map(int, input().split())))\n";
-    folder.write_class(&[("s01.py", program)]);
+    // The student's file `logs` gives way to the case's folder.
+    folder.write_class(&[("s01/sum.py", program), ("s01/logs", "old notes")]);
     grade(&folder).has_verdicts("s01=AC");
 
     folder.run("kit --cases cases --out kit").exits(0);
