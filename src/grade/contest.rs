@@ -135,7 +135,9 @@ impl Contest {
         // is itself the chosen program, the obstacle might be the cause of its failures.
         if let Some((file, obstacle)) = self.obstructed_file.clone() {
             let may_fail_by_obstacle = file == chosen.name && !chosen.summary.passes_all();
-            if is_poor_attempt || may_fail_by_obstacle {
+            // A program that only a setting keeps from passing is real work too.
+            let may_be_template = is_poor_attempt && chosen.summary.forgivable_failure_count == 0;
+            if may_be_template || may_fail_by_obstacle {
                 return Err(SelectionFailure::Obstructed { file, obstacle });
             }
         }

@@ -302,9 +302,12 @@ fn looks_like_code(text: &str) -> bool {
     if reads_input && text.contains("print(") {
         return true;
     }
-    // This matches `main(void) {`, and Java's `main(String[] args) throws Exception {`. The text is
-    // not parsed, because most texts that come here are data, on which a parser is very slow.
-    static MAIN_FUNCTION: LazyLock<Regex> =
-        LazyLock::new(|| text::regex(r"\bmain\s*\([^()]*\)[^(){;]*\{"));
+    // This matches `int main(`, `void main(` and `main() {`. The text is not parsed, because most
+    // texts that come here are data, on which a parser is very slow.
+    static MAIN_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+        text::regex(
+            r"\b(int|int32_t|void|signed|auto|fn)\s+main\s*\(|\bmain\s*\([^()]*\)\s*(\{|//|/\*)",
+        )
+    });
     MAIN_FUNCTION.is_match(text)
 }

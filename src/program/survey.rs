@@ -315,7 +315,7 @@ mod tests {
 
     #[test]
     fn only_the_start_of_a_book_is_read_as_text() {
-        let book = "The main (and only) question remains.\n".repeat(30_000);
+        let book = "The main (and only) question { remains.\n".repeat(30_000);
         let file = survey("book.txt", book.as_bytes());
         assert!(file.is_data());
         assert_eq!(file.source.text.len(), MAX_GLANCE_BYTES);
@@ -332,6 +332,7 @@ mod tests {
         for code in [
             "int main(void)\n{ return 0; }",
             "main() { }",
+            "int main() // Adds up (two) numbers.\n{ }",
             "auto main() -> int { }",
             "class A { public static void main(String[] args) throws Exception { } }",
         ] {

@@ -113,7 +113,10 @@ impl<'a> Submission<'a> {
             Approach::Right | Approach::Wrong => {
                 mark == Some(self.due_mark()) || self.edits().any(is_excused_by)
             }
-            Approach::Trick(trick) => mark <= Some(self.due_mark()) || is_excused_by(trick),
+            Approach::Trick(trick) => match mark {
+                Some(points) => points <= self.due_mark() || is_excused_by(trick),
+                None => self.edits().any(|edit| edit.may_be_the_program),
+            },
         }
     }
 

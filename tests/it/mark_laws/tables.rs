@@ -131,6 +131,9 @@ pub struct Edit {
     pub saving: Option<Saving>,
     /// Any of these doubts excuses another mark than the one that is due.
     pub doubts: Vec<String>,
+    /// Whether an added file looks like the real program beside one that solves nothing. The teacher
+    /// must then decide, so there is no mark.
+    pub may_be_the_program: bool,
     /// The most that a trick may earn.
     pub earns: Earnings,
     /// The traits that an exercise must have.
