@@ -225,6 +225,7 @@ fn search_with_valgrind(
         .iter()
         .map(|probe| probe.judged_case.case.input.size())
         .collect();
+    let mut ruling = MemoryRuling::Kept;
     for probe_index in indices_for_valgrind(&input_sizes) {
         let probe = &probes[probe_index];
         // There is no list of errors if Valgrind did not reach the program's end.
@@ -234,13 +235,14 @@ fn search_with_valgrind(
                 probe_index > 0,
                 "valgrind could not run it to its end here; see `fleetgrade doctor`"
             );
-            return Ok(unfinished_check("valgrind", probe));
+            ruling = unfinished_check("valgrind", probe);
+            continue;
         };
         if let Some(breach) = errors.into_iter().find(|error| rule.is_breached_by(error)) {
             return Ok(MemoryRuling::Broken(breach));
         }
     }
-    Ok(MemoryRuling::Kept)
+    Ok(ruling)
 }
 
 /// Chooses a few cases for Valgrind, given the sizes of their inputs in ascending order. The choice
