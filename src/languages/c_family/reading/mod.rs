@@ -181,6 +181,9 @@ fn add_constructs(graph: &mut Graph, words: &Words, question: &Question) {
             graph.add_use(name, word, Meaning::Outside);
         }
     }
+    for word in &words.constant_self_calls {
+        graph.add_use(RECURSION, word, Meaning::Unclear);
+    }
 }
 
 /// Adds the names that are not compiled where and as the student wrote them.

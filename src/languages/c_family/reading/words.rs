@@ -23,6 +23,9 @@ pub struct Words {
     pub possible_globals: Vec<Word>,
     /// Where a lambda calls the variable that holds it.
     pub lambda_self_calls: Vec<Word>,
+    /// Where a `constexpr` function calls its own name. The compiler may work such a call out itself,
+    /// and leave no code for it.
+    pub constant_self_calls: Vec<Word>,
     /// The words of the student's macros that the teacher's code uses, where they are defined.
     pub lent: Vec<Word>,
 }
@@ -44,6 +47,8 @@ struct Nesting<'a> {
     open_parentheses: usize,
     /// The name of each variable whose lambda is open, with the number of blocks around it.
     lambdas: Vec<(&'a str, usize)>,
+    /// The name of the `constexpr` function that is open, if one is.
+    constant_function: Option<&'a str>,
 }
 
 impl Words {
@@ -142,6 +147,13 @@ impl Words {
         if is_open_lambda && word.opens_brackets && word.qualifier.is_none() {
             self.lambda_self_calls.push(word.clone());
         }
+        let is_constant_function = nesting.constant_function == Some(word.text.as_str());
+        if is_constant_function && word.opens_brackets && nesting.is_in_function() {
+            self.constant_self_calls.push(Word {
+                site: Site::Declaration,
+                ..word.clone()
+            });
+        }
         self.all.push(word);
     }
 }
@@ -213,6 +225,9 @@ impl<'a> Nesting<'a> {
         if let Some(tokens) = start {
             self.lambdas.push((tokens[0], self.blocks.len()));
         }
+        if !self.is_in_function() {
+            self.constant_function = self.name_of_constant_function();
+        }
         let is_linkage = matches!(self.statement[..], ["extern", _]);
         self.blocks
             .push(if is_linkage || self.statement.contains(&"namespace") {
@@ -222,6 +237,17 @@ impl<'a> Nesting<'a> {
             } else {
                 Block::Other
             });
+    }
+
+    /// The name that the statement declares, if it is the head of a `constexpr` function.
+    fn name_of_constant_function(&self) -> Option<&'a str> {
+        let bracket_index = self.statement.iter().position(|&token| token == "(")?;
+        let head = &self.statement[..bracket_index];
+        if head.contains(&"constexpr") || head.contains(&"consteval") {
+            head.last().copied()
+        } else {
+            None
+        }
     }
 
     fn is_in_function(&self) -> bool {
