@@ -45,8 +45,8 @@ impl<'a> SourceCheck<'a> {
     /// What the student defined is allowed, even if it has a forbidden name.
     pub fn check_forbidden(&self, subject: &str) -> Ruling<'a> {
         let mut sightings = self.sightings(subject);
-        sightings
-            .retain(|sighting| sighting.meaning != Meaning::Own && self.may_count(sighting.piece));
+        sightings.retain(|sighting| !matches!(sighting.meaning, Meaning::Own | Meaning::Unlikely));
+        sightings.retain(|sighting| self.may_count(sighting.piece));
 
         let mut certain_places: Vec<&Place> = sightings
             .iter()
@@ -70,7 +70,7 @@ impl<'a> SourceCheck<'a> {
         sightings.retain(|sighting| self.may_be_reached[sighting.piece]);
         if sightings
             .iter()
-            .any(|sighting| sighting.meaning != Meaning::Unclear)
+            .any(|sighting| matches!(sighting.meaning, Meaning::Outside | Meaning::Own))
         {
             return Ruling::Kept;
         }
@@ -220,6 +220,7 @@ mod tests {
             (calls, Role::Ordinary, Meaning::Outside, "broken kept"),
             (calls, Role::Ordinary, Meaning::Own, "kept kept"),
             (calls, Role::Ordinary, Meaning::Unclear, "doubt doubt"),
+            (calls, Role::Ordinary, Meaning::Unlikely, "kept doubt"),
             (calls, Role::Ordinary, Meaning::Hiding, "doubt doubt"),
             (None, Role::Ordinary, Meaning::Outside, "broken broken"),
             (None, Role::Spare, Meaning::Outside, "kept broken"),

@@ -77,6 +77,8 @@ pub enum Meaning {
     Own,
     /// The tools cannot tell.
     Unclear,
+    /// Nothing suggests this use, and nothing rules it out. It only keeps a requirement in doubt.
+    Unlikely,
     /// It can reach names that the source does not spell, as `eval` can.
     Hiding,
 }

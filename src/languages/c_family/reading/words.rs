@@ -273,9 +273,22 @@ impl<'a> Nesting<'a> {
         self.blocks.iter().all(|block| *block == Block::Namespace)
             && (self.open_parentheses == 0 || is_pointer_to_function)
             && !is_tag
-            && !self
-                .statement
-                .iter()
-                .any(|token| NO_VARIABLE_KEYWORDS.contains(token))
+            && !self.rules_out_variables()
+    }
+
+    /// A keyword in a template's arguments does not count, as in `vector<const char *> names`.
+    fn rules_out_variables(&self) -> bool {
+        let mut open_templates = 0_usize;
+        for (index, &token) in self.statement.iter().enumerate() {
+            let follows_a_word = index > 0 && is_word(self.statement[index - 1]);
+            let starts_a_shift = self.statement.get(index + 1) == Some(&"<");
+            match token {
+                "<" if follows_a_word && !starts_a_shift => open_templates += 1,
+                ">" => open_templates = open_templates.saturating_sub(1),
+                _ if open_templates == 0 && NO_VARIABLE_KEYWORDS.contains(&token) => return true,
+                _ => {}
+            }
+        }
+        false
     }
 }

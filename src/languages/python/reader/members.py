@@ -22,6 +22,11 @@ COLLECTIONS = (collections.deque, collections.Counter, collections.OrderedDict)
 BUILT_IN_MEMBERS = {name for kind in (*BUILT_IN_CLASSES, *COLLECTIONS) for name in dir(kind)}
 # A call of one of these gives an object of a built-in class.
 MAKERS = {"list", "dict", "set", "tuple", "str", "sorted", "input", "open", "deque", "defaultdict", "split"}
+# A call of one of these makes fields, whose names are its keywords or are in its strings.
+FIELD_MAKERS = {
+    *("namedtuple", "NamedTuple", "SimpleNamespace", "Namespace", "make_dataclass", "Enum", "IntEnum"),
+    *("setattr", "add_argument"),
+}
 # These modules hand out no objects but those of the classes above.
 PLAIN_MODULES = {
     *("__future__", "abc", "bisect", "builtins", "collections", "copy", "dataclasses", "functools", "heapq"),
@@ -44,6 +49,7 @@ class Members:
         self.contexts: dict[ast.AST, Context] = {}
         self.classes: dict[ast.AST, Binding] = {}
         self.methods: dict[str, list[Binding]] = {}
+        self.setters: dict[str, list[Binding]] = {}
         self.field_values: dict[str, list[ast.expr | None]] = {}
         self.has_library_objects = False
         for module in modules.by_file.values():
@@ -53,6 +59,26 @@ class Members:
         for node, context in self.contexts.items():
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 self.field_values.setdefault(node.attr, []).append(assigned_value(node, context.parent))
+            elif isinstance(node, ast.Call) and self.makes_fields(node):
+                for name in self.field_names_in(node):
+                    self.field_values.setdefault(name, []).append(None)
+
+    def makes_fields(self, call: ast.Call) -> bool:
+        imported_names = [target.name for target in self.targets(call.func) if isinstance(target, Outside)]
+        return any(name.split(".")[-1] in FIELD_MAKERS for name in [called_name(call), *imported_names])
+
+    def field_names_in(self, call: ast.Call) -> list[str]:
+        """The keywords and the words of strings in a call, and in the values of the variables that it mentions."""
+        variables = [node for node in ast.walk(call) if isinstance(node, ast.Name)]
+        targets = [target for variable in variables for target in self.targets(variable)]
+        values = [target.value for target in targets if isinstance(target, Binding) and target.value]
+        names: list[str] = []
+        for node in (node for tree in [call, *values] for node in ast.walk(tree)):
+            if isinstance(node, ast.keyword) and node.arg:
+                names.append(node.arg)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                names += re.findall(r"\w+", node.value)
+        return names
 
     def add_binding(self, binding: Binding) -> None:
         if binding.is_class():
@@ -60,6 +86,8 @@ class Members:
         if isinstance(binding.context.scope.node, ast.ClassDef):
             if binding.is_variable():
                 self.field_values.setdefault(binding.name, []).append(binding.value)
+            elif binding.is_setter():
+                self.setters.setdefault(binding.name, []).append(binding)
             else:
                 self.methods.setdefault(binding.name, []).append(binding)
         for target in self.modules.follow(binding):
@@ -130,8 +158,10 @@ class Members:
 
     def look_up(self, classes: list[Binding], name: str) -> list[Binding]:
         for own_class in self.lineage(classes):
-            if own_class.body and name in own_class.body.bindings:
-                return own_class.body.bindings[name][-1:]
+            bindings = own_class.body.bindings.get(name, []) if own_class.body else []
+            readable = [binding for binding in bindings if not binding.is_setter()]
+            if readable:
+                return readable[-1:]
         return []
 
     def classes_of(self, node: ast.expr | None, seen: frozenset[ast.expr]) -> set[Target | None]:
@@ -168,6 +198,8 @@ class Members:
             while scope.parent and scope.node not in self.classes:
                 scope = scope.parent
             return {*self.bases(self.classes[scope.node])[:1]} if scope.parent else {None}
+        if self.makes_fields(call):
+            return {None}
         classes: set[Target | None] = set()
         for target in self.targets(call.func):
             if isinstance(target, Outside):
@@ -176,6 +208,11 @@ class Members:
             elif isinstance(target, Binding) and not target.is_import():
                 classes.add(target if target.is_class() else None)
         return classes or {None}
+
+    def holds_library_function(self, variable: Binding) -> bool:
+        """Whether a variable is only another name for something outside, as in `input = sys.stdin.readline`."""
+        targets = self.targets(variable.value) if variable.value else []
+        return bool(targets) and all(isinstance(target, Outside) for target in targets)
 
     def may_hold_own_object(self, field: str) -> bool:
         """Whether a field looks like the `next` of a linked list."""

@@ -14,6 +14,8 @@ LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.JoinedStr,
 # No function is of use in these, or as their result.
 ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Compare)
 CONVERSIONS = {"print", "str", "repr", "format", "int", "float", "len", "round", "input"}
+# These call the function that they get as `key`.
+KEY_CALLERS = {"sorted", "sort", "min", "max", "nlargest", "nsmallest", "groupby"}
 
 
 def targets_of_name(node: ast.Name, context: Context, modules: Modules) -> list[Target]:
@@ -75,11 +77,19 @@ def is_called(node: ast.expr, context: Context) -> bool:
     """Whether an expression is called, or is given to a built-in that calls it."""
     parent = context.parent
     if isinstance(parent, ast.keyword):
-        return parent.arg == "key"
+        call = context.module.contexts[parent].parent
+        return parent.arg == "key" and calls_library(call, KEY_CALLERS, context)
     if not isinstance(parent, ast.Call):
         return False
-    is_mapped = called_name(parent) in ("map", "filter") and parent.args[:1] == [node]
+    is_mapped = parent.args[:1] == [node] and calls_library(parent, {"map", "filter"}, context)
     return parent.func is node or is_mapped
+
+
+def calls_library(call: ast.AST, names: set[str], context: Context) -> bool:
+    """Whether a call is of one of these names, and the file has no function of its own that is so named."""
+    if not isinstance(call, ast.Call) or called_name(call) not in names:
+        return False
+    return all(binding.is_variable() for binding in context.module.bindings if binding.name == called_name(call))
 
 
 def called_name(call: ast.Call) -> str:

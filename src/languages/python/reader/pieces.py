@@ -6,7 +6,7 @@ from typing import Sequence
 
 ENTRY, ORDINARY, SPARE = "entry", "ordinary", "spare"
 CALLS, MAY_CALL, NEEDS = "calls", "may-call", "needs"
-OUTSIDE, OWN, UNCLEAR, HIDING = "outside", "own", "unclear", "hiding"
+OUTSIDE, OWN, UNCLEAR, UNLIKELY, HIDING = "outside", "own", "unclear", "unlikely", "hiding"
 
 
 class Piece:

@@ -16,8 +16,18 @@ from names import (
     is_used_as_data,
     meaning_of_name,
 )
-from pieces import CALLS, HIDING, MAY_CALL, NEEDS, ORDINARY, OUTSIDE, OWN, Piece
-from scopes import Binding, Context, Module, start_of
+from pieces import (
+    CALLS,
+    HIDING,
+    MAY_CALL,
+    NEEDS,
+    ORDINARY,
+    OUTSIDE,
+    OWN,
+    UNLIKELY,
+    Piece,
+)
+from scopes import Binding, Context, Module, Scope, start_of
 
 # With these a program can reach a name that its source does not spell.
 HIDERS = {
@@ -36,6 +46,7 @@ class Recorder:
         self.any_function = modules.reading.add(ORDINARY)
         # Each global variable has a piece, which leads to the code that gives it its value.
         self.variables: dict[tuple[Module, str], Piece] = {}
+        self.mentions: dict[Scope, list[ast.Name]] = {}
 
     def record(self, module: Module) -> None:
         for binding in module.bindings:
@@ -91,6 +102,10 @@ class Recorder:
             self.record_name(node, context)
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
             self.record_member(node, node.value, node.attr)
+            self.record_special_call(node, context)
+        elif isinstance(node, ast.Attribute):
+            for setter in self.members.setters.get(node.attr, []):
+                piece.link(setter.piece, MAY_CALL, line)
         elif isinstance(node, ast.Call) and called_name(node) == "getattr" and len(node.args) > 1:
             name = node.args[1]
             if isinstance(name, ast.Constant):
@@ -110,13 +125,46 @@ class Recorder:
             for star in context.module.scope.bindings.get("*", []):
                 context.piece.link(star.piece, MAY_CALL)
         self.record_targets(node, context, targets)
+        self.record_special_call(node, context)
 
-        call = context.parent
-        is_parameter = any(isinstance(target, Binding) and isinstance(target.node, ast.arg) for target in targets)
-        arguments = call.args if isinstance(call, ast.Call) and call.func is node else []
-        # A function with no name calls itself by `self(self, n - 1)`.
-        if is_parameter and any(isinstance(argument, ast.Name) and argument.id == node.id for argument in arguments):
-            context.piece.link(context.piece, CALLS, node.lineno)
+        # A function with no name calls itself by `self(self, n - 1)`, if it is ever given itself.
+        for binding in [target for target in targets if isinstance(target, Binding)]:
+            if isinstance(binding.node, ast.arg) and places_in_own_call(node, context):
+                kind = CALLS if self.is_given_own_function(binding) else MAY_CALL
+                context.piece.link(context.piece, kind, node.lineno)
+
+    def mentions_of_function(self, parameter: Binding) -> list[ast.Name]:
+        """Each name in the program that stands for the function that has this parameter."""
+        scope = parameter.context.scope
+        if scope not in self.mentions:
+            names = {binding.name for binding in parameter.context.module.bindings if binding.body is scope}
+            namesakes = [node for node in self.members.contexts if isinstance(node, ast.Name) and node.id in names]
+            self.mentions[scope] = [
+                node
+                for node in namesakes
+                if any(isinstance(target, Binding) and target.body is scope for target in self.members.targets(node))
+            ]
+        return self.mentions[scope]
+
+    def is_given_own_function(self, parameter: Binding) -> bool:
+        place = place_of(parameter)
+        mentions = self.mentions_of_function(parameter)
+        return any(place in places_in_own_call(node, self.members.contexts[node]) for node in mentions)
+
+    def record_special_call(self, node: ast.Name | ast.Attribute, context: Context) -> None:
+        """The `str(self.next)` in a `__str__` calls that method again without naming it."""
+        function = context.scope
+        while function.parent and not hasattr(function.node, "name"):
+            function = function.parent
+        name = getattr(function.node, "name", "")
+        is_special = name.startswith("__") and name.endswith("__") and name != "__init__"
+        if not is_special or not is_operand(context.parent):
+            return
+        if isinstance(node, ast.Attribute) and self.members.may_hold_own_object(node.attr):
+            context.piece.link(context.piece, MAY_CALL, node.lineno)
+        else:
+            # Nothing shows that the operand is of this class, and nothing rules it out.
+            context.piece.use("@recursion", node.lineno, UNLIKELY)
 
     def record_member(self, node: ast.expr, owner: ast.expr, name: str) -> None:
         context = self.members.contexts[node]
@@ -135,12 +183,6 @@ class Recorder:
         if is_called(node, context) and name in self.members.field_values:
             context.piece.link(self.any_function, MAY_CALL, line)
 
-        # The `str(self.next)` in a `__str__` calls that method again without naming it.
-        function_name = getattr(context.scope.node, "name", "")
-        is_special = function_name.startswith("__") and function_name != "__init__"
-        if is_special and is_operand(context.parent) and self.members.may_hold_own_object(name):
-            context.piece.link(context.piece, MAY_CALL, line)
-
     def record_targets(self, node: ast.expr, context: Context, targets: list[Target]) -> None:
         piece, line = context.piece, node.lineno
         bindings = [target for target in targets if isinstance(target, Binding)]
@@ -152,11 +194,24 @@ class Recorder:
                 piece.link(binding.piece, NEEDS)
             elif binding.is_variable():
                 self.link_variable(node, context, binding)
-        if is_called(node, context) and any(binding.is_variable() for binding in bindings):
-            piece.link(self.any_function, MAY_CALL, line)
+                for callee in self.callees_in(binding) if is_called(node, context) else []:
+                    piece.link(callee, MAY_CALL, line)
         for target in targets:
             if isinstance(target, Outside) and hides(target, node, context):
                 piece.use(target.name.split(".")[-1], line, HIDING)
+
+    def callees_in(self, variable: Binding) -> list[Piece]:
+        """The student's code that a call of a variable may run."""
+        if self.members.holds_library_function(variable):
+            return []
+        # The parameter of a function that is only ever a decorator holds what that decorates.
+        if isinstance(variable.node, ast.arg) and place_of(variable) == 0:
+            mentions = self.mentions_of_function(variable)
+            bindings = variable.context.module.bindings
+            decorated = [binding for binding in bindings if set(binding.decorators()) & set(mentions)]
+            if mentions and len(decorated) == len(mentions):
+                return [binding.piece for binding in decorated]
+        return [self.any_function]
 
     def link_definition(self, node: ast.expr, context: Context, definition: Binding, *, is_sure: bool) -> None:
         piece, line = context.piece, node.lineno
@@ -168,11 +223,14 @@ class Recorder:
                 piece.link(constructor.piece, kind, line)
         elif is_call:
             piece.link(definition.piece, kind, line)
+        elif node in getattr(context.parent, "decorator_list", []):
+            # A decorator runs once, and is no call that the decorated function makes.
+            return
         elif not isinstance(context.parent, ast.Attribute) and not is_used_as_data(context):
             # A function that is passed on may be called by whatever gets it. A property is called at once.
             piece.link(definition.piece, MAY_CALL, line)
             self.any_function.link(definition.piece, MAY_CALL)
-        elif getattr(definition.node, "decorator_list", None) and isinstance(node, ast.Attribute):
+        elif definition.decorators() and isinstance(node, ast.Attribute):
             piece.link(definition.piece, MAY_CALL, line)
 
     def link_variable(self, node: ast.expr, context: Context, binding: Binding) -> None:
@@ -221,6 +279,19 @@ def without_replaced(definitions: list[Binding], context: Context | None) -> lis
     statements = [statement for statement in between if not isinstance(statement, (ast.FunctionDef, ast.ClassDef))]
     may_have_run = any(isinstance(node, ast.Call) for statement in statements for node in ast.walk(statement))
     return definitions if may_have_run and context and context.module.is_main else [last]
+
+
+def place_of(parameter: Binding) -> int:
+    """How many parameters come before this one."""
+    bindings = [binding for bindings in parameter.context.scope.bindings.values() for binding in bindings]
+    return [binding for binding in bindings if isinstance(binding.node, ast.arg)].index(parameter)
+
+
+def places_in_own_call(node: ast.Name, context: Context) -> list[int]:
+    """Where a name that is called stands among its own arguments. That is at 0 in `f(f, 2)`."""
+    call = context.parent
+    arguments = call.args if isinstance(call, ast.Call) and call.func is node else []
+    return [place for place, argument in enumerate(arguments) if getattr(argument, "id", "") == node.id]
 
 
 def is_operand(parent: ast.AST) -> bool:

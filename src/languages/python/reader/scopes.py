@@ -71,6 +71,13 @@ class Binding:
     def is_variable(self) -> bool:
         return self.body is None and not self.is_import()
 
+    def decorators(self) -> list[ast.expr]:
+        return list(getattr(self.node, "decorator_list", []))
+
+    def is_setter(self) -> bool:
+        """Whether this is a part of a property that does not run when the property is read."""
+        return any(getattr(decorator, "attr", "") in ("setter", "deleter") for decorator in self.decorators())
+
     def holds_from(self) -> Position:
         """The name has its value only after the right side of `sum = sum(xs)` has been worked out."""
         statement = self.context.statement
