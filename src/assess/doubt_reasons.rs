@@ -18,6 +18,8 @@ pub enum DoubtReason {
     /// The program prints the right answers with other text, such as `Enter a number:`. The value
     /// is the setting that would forgive that.
     Prompts(PromptRemedy),
+    /// A verdict depends on whether a hyphen or a comma is mere punctuation, as in `a-2` or `3,9`.
+    Joiner,
     /// The program uses these files in place of standard input and output.
     NamedFiles(Streams),
     /// The program passed because only the end of its output is compared, but it printed
@@ -117,7 +119,17 @@ fn has_hint(outcomes: &[Outcome], hint: Hint) -> bool {
 fn reasons_in_input_and_output(program: &Program, runs: &Runs) -> Vec<DoubtReason> {
     let mut reasons = Vec::new();
     let loss_to_prompts = find_loss_to_prompts(runs);
-    if let Some(loss) = &loss_to_prompts {
+    let depends_on_joiner = runs
+        .outcomes
+        .iter()
+        .any(|outcome| outcome.depends_on_joiner);
+    if depends_on_joiner {
+        reasons.push(DoubtReason::Joiner);
+    }
+    // The remedy for a joiner is a pattern for `extract` too, and is the more exact advice.
+    if let Some(loss) = &loss_to_prompts
+        && !(depends_on_joiner && loss.remedy == PromptRemedy::Extract)
+    {
         reasons.push(DoubtReason::Prompts(loss.remedy));
     }
     let passes = runs

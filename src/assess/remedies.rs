@@ -5,6 +5,7 @@
 
 use super::doubt_reasons::DoubtReason;
 use super::prompts::PromptRemedy;
+use crate::compare::PATTERN_WITHOUT_JOINERS;
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::Risk;
 use crate::program::{Fate, MAX_CANDIDATES, Program, Streams, Tampering};
@@ -39,6 +40,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
     let language = &program.language.name;
     let (kind, message) = match reason {
         DoubtReason::Prompts(remedy) => (DoubtKind::Prompts, prompts_message(*remedy)),
+        DoubtReason::Joiner => (DoubtKind::Prompts, joiner_message()),
         // Like a prompt, this is a habit of talking to the user that the problem does not allow.
         DoubtReason::NamedFiles(streams) => (DoubtKind::Prompts, named_files_message(streams)),
         // Stray numbers are also text around the answer, so they share the kind `Prompts`.
@@ -80,6 +82,14 @@ fn prompts_message(remedy: PromptRemedy) -> String {
         }
     };
     format!("printed the answer with other text around it, such as prompts. {advice}.")
+}
+
+fn joiner_message() -> String {
+    format!(
+        "got a mark that depends on how a hyphen or a comma is read, as in `a-2` or `3,9`. If it is \
+         mere punctuation, `extract = '{PATTERN_WITHOUT_JOINERS}'` passes over it; if not, \
+         --overrides gives your own mark."
+    )
 }
 
 fn named_files_message(streams: &Streams) -> String {

@@ -76,6 +76,19 @@ impl Lead {
         Some(Self::new(output, end))
     }
 
+    /// Whether the lead ends inside a word of its output, as `un` does in `uneven`.
+    pub fn cuts_a_word(&self, output: &[u8]) -> bool {
+        lexemes(output)
+            .any(|lexeme| !lexeme.is_number() && lexeme.start < self.end && self.end < lexeme.end)
+    }
+
+    /// Whether the lead is joined to the word after it, as `not-` is in `not-even`.
+    pub fn joins_a_word(&self, output: &[u8]) -> bool {
+        lexemes(output).any(|lexeme| {
+            lexeme.start == self.end && !lexeme.is_number() && lexeme.continues_a_compound()
+        })
+    }
+
     /// The lead that the first `end` bytes of the output make.
     pub fn new(output: &[u8], end: usize) -> Self {
         let cuts_a_number = cuts_a_number(output, end);

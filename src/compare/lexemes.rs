@@ -129,6 +129,25 @@ impl<'a> Lexeme<'a> {
         starts_with_a_mark && self.previous_character().is_some_and(char::is_alphabetic)
     }
 
+    pub fn has_doubtful_hyphen(self) -> bool {
+        self.has_doubtful_mark() && self.text[self.start] == b'-'
+    }
+
+    pub fn follows_a_plus(self) -> bool {
+        self.text[..self.start].trim_ascii_end().ends_with(b"+")
+    }
+
+    /// Whether this is a part of a number with several points, such as `192.168.1.10`.
+    pub fn is_among_points(self) -> bool {
+        matches!(self.text[..self.start], [.., b'0'..=b'9', b'.'])
+            || matches!(self.text[self.end..], [b'.', b'0'..=b'9', ..])
+    }
+
+    /// The digits after a number's point, as they are written.
+    pub fn decimals(self) -> Option<&'a [u8]> {
+        self.as_bytes().split(|&byte| byte == b'.').nth(1)
+    }
+
     /// Reads a doubtful mark as punctuation. Returns the last character before the number that is
     /// no space, and the number. So both `x-1` and `x - 1` give `-` and `1`.
     pub fn mark_and_number(self) -> (Option<char>, Self) {

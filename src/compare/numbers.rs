@@ -53,6 +53,9 @@ pub fn lexemes_match(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -
     if !expected.is_number() || !actual.is_number() {
         return false;
     }
+    if expected.is_among_points() && expected.decimals() != actual.decimals() {
+        return false;
+    }
     if expected.canonical_text() == actual.canonical_text() {
         return true;
     }
@@ -64,6 +67,14 @@ pub fn lexemes_match(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -
 pub fn lexemes_are_alike(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -> bool {
     lexemes_match(expected, actual, tolerance)
         || (!expected.is_number() && expected.lower_case() == actual.lower_case())
+}
+
+/// Whether two numbers match only if the hyphen of the answer's `a-2` is no minus sign.
+pub fn matches_but_for_hyphen(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -> bool {
+    expected.has_doubtful_hyphen()
+        && !actual.follows_a_plus()
+        && !lexemes_match(expected, actual, tolerance)
+        && lexemes_match(expected.mark_and_number().1, actual, tolerance)
 }
 
 /// The `-` of `x-1` may be a sign. It is only punctuation if the other text has it too, as `x - 1`
@@ -145,7 +156,8 @@ pub fn first_unequal_numbers<'e, 'a>(
         match (expected_numbers.next(), actual_numbers.next()) {
             (None, None) => return None,
             (Some(expected_number), Some(actual_number))
-                if lexemes_match(expected_number, actual_number, tolerance) => {}
+                if lexemes_match(expected_number, actual_number, tolerance)
+                    || matches_but_for_hyphen(expected_number, actual_number, tolerance) => {}
             (expected_number, actual_number) => {
                 return Some(UnequalNumbers {
                     expected: expected_number,

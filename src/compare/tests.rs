@@ -360,6 +360,9 @@ fn a_dash_or_a_point_after_a_word_is_punctuation_if_both_texts_have_it() {
         ("3x-1", "3x+1", Wa),
         ("Rs.400", "Rs. 400.00", Ac),
         ("Rs.400", "Rs.4", Wa),
+        ("192.168.1.10", "192.168.1.1", Wa),
+        ("10.10.0.1", "10.1.0.1", Wa),
+        ("192.168.1.10", "At 192.168.1.10.", Ac),
     ] {
         assert_eq!(
             verdict(&numbers, expected, actual),
@@ -371,6 +374,31 @@ fn a_dash_or_a_point_after_a_word_is_punctuation_if_both_texts_have_it() {
             right_verdict,
             "{actual}"
         );
+    }
+}
+
+#[test]
+fn a_verdict_depends_on_a_joiner_only_after_a_word_or_an_echo() {
+    for (expected, actual, depends) in [
+        ("a 2 b -1", "a-2 b--1", true),
+        ("Case-1", "Case 1", true),
+        ("a 2", "a-3", false),
+        ("a 2", "a -2", false),
+        ("x-1", "x+1", false),
+        ("4", "(1,4)", true),
+        ("4", "1-4", true),
+        ("4", "2,4", false),
+        ("4", "1,004", false),
+        ("4", "1/4", false),
+        ("4", ".4", false),
+        ("4", "−4", false),
+    ] {
+        let comparison = ending(&[expected]);
+        assert_eq!(verdict(&comparison, expected, actual), Wa, "{actual}");
+        let (answer, output) = (expected.as_bytes(), actual.as_bytes());
+        let is_right = comparison.is_right_but_for_hyphens(b"1", answer, output)
+            || comparison.is_right_but_for_echoes(b"1", answer, output);
+        assert_eq!(is_right, depends, "{actual}");
     }
 }
 

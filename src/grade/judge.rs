@@ -262,6 +262,7 @@ fn forgivable_exit_code(run: &FinishedRun, case: &Case) -> Option<i32> {
 
 /// Notes whether a run that failed by its exit code has the answer, by itself or among prompts.
 fn note_what_exit_code_hides(by_output: Outcome, outcome: &mut Outcome) {
+    outcome.depends_on_joiner = by_output.depends_on_joiner;
     if by_output.verdict.has_right_content() {
         outcome.hint = Some(Hint::OnlyExitCode);
     } else if by_output.answer_inside.is_some() {

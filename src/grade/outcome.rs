@@ -33,6 +33,9 @@ pub struct Outcome {
     /// How a rejected output holds the right answer among other text, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer_inside: Option<Box<AnswerInside>>,
+    /// Whether the verdict depends on how a hyphen or a comma is read, as in `a-2` or `3,9`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub depends_on_joiner: bool,
     /// The numbers that the program printed before its answer, where the output ends with that.
     /// They can show that the program printed several guesses.
     #[serde(skip_serializing_if = "Vec::is_empty")]

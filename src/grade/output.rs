@@ -166,6 +166,7 @@ fn compare_output(
     let mut rejection = comparison.difference(stdin, expected, output);
     let is_wrong = matches!(rejection, Some((Verdict::Wa, _)));
     if !is_wrong {
+        outcome.depends_on_joiner = comparison.has_forgiven_a_hyphen(expected, output);
         if let Some(offset) =
             prompts::find_prompt_within_answer(comparison, judged_case, output, rerun)?
         {
@@ -175,11 +176,21 @@ fn compare_output(
         // With `extract`, the teacher has already said which part of the output is the answer.
         match prompts::find_prompt_end(comparison, judged_case, output, rerun)? {
             PromptEnd::At(offset) => rejection = compare_after_prompt(offset),
+            PromptEnd::AtJoiner(offset) => {
+                rejection = compare_after_prompt(offset);
+                outcome.depends_on_joiner = true;
+            }
             PromptEnd::Unknown => {
+                outcome.depends_on_joiner = comparison
+                    .is_right_but_for_hyphens(stdin, expected, output)
+                    || comparison.is_right_but_for_echoes(stdin, expected, output);
                 let inside = compare::find_answer_inside(expected, output, tolerance);
                 outcome.answer_inside = inside.map(Box::new);
             }
-            PromptEnd::RuledOut => {}
+            PromptEnd::RuledOut => {
+                outcome.depends_on_joiner =
+                    comparison.is_right_but_for_echoes(stdin, expected, output);
+            }
         }
     }
 

@@ -26,6 +26,8 @@ pub type Rerun<'a> = dyn Fn(&Invocation) -> Result<FinishedRun> + 'a;
 pub enum PromptEnd {
     /// The output is right after the prompt that ends at this offset.
     At(usize),
+    /// The output is right after a label such as `Result-`, which may be a `not-` as well.
+    AtJoiner(usize),
     /// What spoils the answer was printed after the last read, and so is no prompt.
     RuledOut,
     Unknown,
@@ -76,9 +78,18 @@ pub fn find_prompt_end(
             PromptEnd::RuledOut
         });
     }
+    // Nor may a label cut a word, as the `un` of `uneven` does.
+    let is_surely_a_label = last_read.is_some_and(|offset| offset < lead.end);
+    if is_surely_a_label && lead.cuts_a_word(output) {
+        return Ok(PromptEnd::Unknown);
+    }
     for other_case in judged_case.cases_with_other_answers() {
         if leads_answer_to(other_case, comparison, &lead, output, rerun)? {
-            return Ok(PromptEnd::At(lead.end));
+            return Ok(if is_surely_a_label && lead.joins_a_word(output) {
+                PromptEnd::AtJoiner(lead.end)
+            } else {
+                PromptEnd::At(lead.end)
+            });
         }
     }
     Ok(PromptEnd::Unknown)

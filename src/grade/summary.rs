@@ -109,7 +109,8 @@ impl CandidateSummary {
 /// failure is not what it seems, as when only the exit code is wrong.
 fn is_forgivable(outcome: &Outcome) -> bool {
     let has_forgivable_hint = matches!(outcome.hint, Some(Hint::OnlyExitCode | Hint::NearLimit));
-    has_forgivable_hint || outcome.answer_inside.is_some()
+    let has_failed_by_joiner = outcome.depends_on_joiner && outcome.has_failed();
+    has_forgivable_hint || has_failed_by_joiner || outcome.answer_inside.is_some()
 }
 
 /// Whether the program reads its input. Usually the sandbox sees the reads. It does not see them if

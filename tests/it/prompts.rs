@@ -185,6 +185,68 @@ fn the_end_of_another_number_is_not_the_answer() {
     }
 }
 
+const JOINER_REMEDY: &str = r"extract = '(?:\B-|[^-,])+'";
+
+#[test]
+fn a_hyphen_that_may_be_a_minus_sign_is_in_doubt_whichever_text_has_it() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    for (separator, mode, expected) in [
+        (" ", "ending", "0:prompts 6 0"),
+        (" ", "numbers", "0:prompts 6 0"),
+        ("-", "ending", "6 0:prompts 0"),
+        ("-", "numbers", "6 6:prompts 0"),
+    ] {
+        let setting = format!("compare = '{mode}'");
+        let mut class = Class::answering(&setting, |sum| {
+            format!("a{separator}{}\nb{separator}1", sum + 10)
+        });
+        for answer in [
+            r"f'a-{a + b + 10}\nb-1'",
+            r"f'a: {a + b + 10}\nb: 1'",
+            r"f'a-{a + b + 10}\nb-2'",
+        ] {
+            class.add(&PYTHON, "", answer, "");
+        }
+        let run = class.grade("").says(&[JOINER_REMEDY]);
+        assert_eq!(results(&run), expected, "{mode} with `{separator}`");
+        let remedied = class.grade_with(&format!("{setting}\n{JOINER_REMEDY}"));
+        assert_eq!(results(&remedied), "6 6 0", "{mode} with `{separator}`");
+    }
+}
+
+#[test]
+fn an_echo_of_the_input_that_is_joined_to_the_answer_is_in_doubt() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let mut class = Class::adding("compare = 'ending'");
+    class.add(&PYTHON, "", "f'({b},{a + b})'", "");
+    class.add(&PYTHON, "", "f'{b}-{a + b}'", "");
+    class.add(&PYTHON, "Number: ", "a, b, a + b, sep=','", "");
+    class.add(&PYTHON, "", "f'{b}/{a + b}'", "");
+
+    let run = class.grade("").says(&[JOINER_REMEDY]);
+    assert_eq!(results(&run), "0:prompts 0:prompts 0:prompts 0");
+    let remedied = class.grade_with(&format!("compare = 'ending'\n{JOINER_REMEDY}"));
+    assert_eq!(results(&remedied), "6 6 6 0");
+}
+
+#[test]
+fn a_label_that_touches_the_answers_word_is_in_doubt() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let parity = |sum: i32| if sum % 2 == 0 { "even" } else { "odd" };
+    let mut class = Class::answering("compare = 'ending'", |sum| parity(sum).to_owned());
+    for label in ["un", "not-", "Result: "] {
+        let answer = format!("'{label}' + ['even', 'odd'][(a + b) % 2]");
+        class.add(&PYTHON, "", &answer, "");
+    }
+    assert_eq!(results(&class.grade("")), "0:prompts 6:prompts 6");
+}
+
 #[test]
 fn a_fixed_output_passes_only_the_cases_of_one_answer() {
     if lacks_tools(&["python3"]) {
