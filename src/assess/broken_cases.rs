@@ -2,6 +2,7 @@
 //!
 //! Without a solution, a misspelt function in a case looks like one that the student forgot. Only
 //! the whole class shows the difference: nobody passes, and most crash on one line of the case.
+//! A case that forgets `import math` is different, since it passes those who import that themselves.
 
 use std::collections::HashMap;
 
@@ -47,12 +48,22 @@ impl<'a> BrokenCases<'a> {
     pub fn doubt_about(&self, result: &ProblemResult) -> Option<Doubt> {
         result.cases.iter().find_map(|case| {
             let line = line_of_crash(case)?;
+            let name = text::one_line(&case.name, MAX_PRINTED_NAME_LENGTH);
+            if let Some(module) = Python::unimported_module(&case.stderr) {
+                return Some(Doubt {
+                    kind: DoubtKind::SharedCause,
+                    message: format!(
+                        "crashed on line {line} of the case {name}, which uses `{module}`. If that \
+                         is Python's module, add the line `import {module}` to the case."
+                    ),
+                });
+            }
+
             let tally = self.tallies.get(&(result.label.as_str(), &case.name))?;
             let crash_count = *tally.crash_count_by_line.get(&line)?;
             if tally.is_passed || crash_count < MIN_CRASHES || crash_count <= tally.run_count / 2 {
                 return None;
             }
-            let name = text::one_line(&case.name, MAX_PRINTED_NAME_LENGTH);
             Some(Doubt {
                 kind: DoubtKind::SharedCause,
                 message: format!(

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -17,6 +18,9 @@ use crate::languages::{Attempt, Concession};
 use crate::problem::Invocation;
 use crate::program::Program;
 use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
+
+/// Asks a harness for a whole load, and holds the seconds of CPU time that this may take.
+const WHOLE_LOAD_VARIABLE: &str = "FLEETGRADE_WHOLE_LOAD_SECONDS";
 
 pub struct Executable {
     pub program: Arc<Program>,
@@ -68,6 +72,17 @@ impl Executable {
             stack: Some(bytes),
             ..self.launch.clone()
         })
+    }
+
+    /// Returns an executable whose harness, if it has one, loads each file with its trials. A file
+    /// that takes more than `time` to load ends the run.
+    pub fn with_whole_load(&self, time: Duration) -> Self {
+        let mut launch = self.launch.clone();
+        if self.program.has_harness() {
+            let seconds = time.as_secs_f64().to_string();
+            launch.environment.push((WHOLE_LOAD_VARIABLE, seconds));
+        }
+        self.with_launch(launch)
     }
 
     /// A cache key that changes with the program, its compiler or interpreter, and the sandbox.

@@ -30,6 +30,8 @@ const SHOWN_OUTPUT_LINES: usize = 12;
 const SHOWN_OUTPUT_BYTES: usize = 400;
 /// A timeout is near the limit if the program finished within this multiple of the limit.
 const NEAR_LIMIT_FACTOR: f64 = 1.5;
+/// A trial may never end, so a whole load gets only a quarter of the time limit.
+const WHOLE_LOAD_DIVISOR: u32 = 4;
 
 /// Runs the case, and returns its outcome and the run itself. A failure of the program is a normal
 /// outcome. An error means that the case could not be judged, for example because the disk is full.
@@ -38,7 +40,7 @@ pub fn judge(
     judged_case: &JudgedCase,
     limits: Limits,
 ) -> Result<(Outcome, FinishedRun)> {
-    let (mut outcome, run) = run_case(executable, judged_case, limits)?;
+    let (mut outcome, run) = run_case_with_either_load(executable, judged_case, limits)?;
     if outcome.has_failed() {
         // Each of these checks returns an error if the failure is not the student's fault. A
         // foreign build is a submitted binary that was compiled for another kind of machine.
@@ -49,6 +51,37 @@ pub fn judge(
         add_failure_details(&mut outcome, executable, &run);
     }
     Ok((outcome, run))
+}
+
+/// A harness only guesses which lines of the student's are trials. So a failed case is run again
+/// with a *whole load*, which leaves nothing out. That run counts if it does better.
+fn run_case_with_either_load(
+    executable: &Executable,
+    judged_case: &JudgedCase,
+    limits: Limits,
+) -> Result<(Outcome, FinishedRun)> {
+    let (outcome, mut run) = run_case(executable, judged_case, limits)?;
+    if !outcome.has_failed() || !executable.program.was_loaded_altered(&run) {
+        return Ok((outcome, run));
+    }
+
+    let with_whole_load = executable.with_whole_load(limits.cpu / WHOLE_LOAD_DIVISOR);
+    let (retry, retry_run) = match run_case(&with_whole_load, judged_case, limits) {
+        // What a trial prints may break the teacher's checker.
+        Err(_) if matches!(judged_case.judging, Judging::Check(_)) => return Ok((outcome, run)),
+        result => result?,
+    };
+    if !retry.has_failed() || has_only_spacing_left(&retry, &outcome) {
+        return Ok((retry, retry_run));
+    }
+    executable
+        .program
+        .add_remarks_of_whole_load(&mut run, retry_run);
+    Ok((outcome, run))
+}
+
+fn has_only_spacing_left(retry: &Outcome, failure: &Outcome) -> bool {
+    retry.verdict == Verdict::Pe && failure.verdict != Verdict::Pe
 }
 
 fn run_case(
@@ -84,9 +117,9 @@ fn rule_out_crowded_stacks(
     let with_small_stacks = executable.with_stack(shell_limit.fitting_stack);
     let (retry, _) = run_case(&with_small_stacks, judged_case, limits)?;
     // A spacing error and a checker's score can earn a part of the case's credit.
-    let has_only_spacing_left = retry.verdict == Verdict::Pe && failure.verdict != Verdict::Pe;
     let has_other_score = retry.score.is_some() && retry.score != failure.score;
-    let does_better = !retry.has_failed() || has_only_spacing_left || has_other_score;
+    let does_better =
+        !retry.has_failed() || has_only_spacing_left(&retry, failure) || has_other_score;
     ensure!(!does_better, shell_limit.fault);
     Ok(())
 }
@@ -225,6 +258,9 @@ fn failure_by_leaving_early(
     let mut outcome = Outcome::pass_with_measurements(run);
     let is_right = |by_output: Outcome| by_output.verdict == Verdict::Ac;
     if expects_output && judge_output(program, run, judged_case, rerun).is_ok_and(is_right) {
+        if program.left_at_end(run) {
+            return None;
+        }
         outcome.hint = Some(Hint::OnlyExitCode);
     }
     outcome.fail(Verdict::Re, Cause::LeftEarly);

@@ -106,6 +106,11 @@ fn judge_main_output(
             apply_ruling(&ruling, outcome);
         }
         Judging::Compare(comparison) => {
+            let comparison = match comparison {
+                // Text that only looks like a set or a dictionary has its order.
+                Comparison::ByValue(as_text) if program.printed_only_text(run) => as_text,
+                _ => comparison,
+            };
             let rejection = compare_output(comparison, judged_case, printed, rerun, outcome)?;
             if let Some((verdict, difference)) = rejection {
                 let cause = match output_file {

@@ -69,7 +69,7 @@ impl LoadedProblem {
         let division = weighting.division.clone().unwrap_or_default();
         let mark_parts = division.parts(&case_names);
 
-        vet_calls(setup, &suite, machine)?;
+        vet_calls(setup, &suite, machine, log)?;
         // Running the teacher's solution on one case shows whether the teacher's files and build
         // commands work.
         try_solution(setup, &suite)?;

@@ -1,6 +1,6 @@
 //! Gives a program its *harness*, and reads what that reports about a run. A harness is fleetgrade's
 //! own file that runs the teacher's code, and loads the student's without the *trials* with which
-//! they tried it out.
+//! they tried it out. A *whole load* is one with the trials.
 //!
 //! The harness writes its report to standard error, in lines such as `fleetgrade-harness finished`
 //! and `fleetgrade-harness asks sum.py:4`.
@@ -98,7 +98,7 @@ impl Program {
         self.main = name;
     }
 
-    fn has_harness(&self) -> bool {
+    pub fn has_harness(&self) -> bool {
         self.driver
             .as_ref()
             .is_some_and(|driver| driver.has_harness)
@@ -121,7 +121,29 @@ impl Program {
 
     /// Whether a run ended before the teacher's code did. Only a harness can tell.
     pub fn left_early(&self, run: &FinishedRun) -> bool {
-        self.has_harness() && !run.harness_report.iter().any(|line| line == "finished")
+        self.has_harness() && !reports(run, "finished")
+    }
+
+    /// Whether the student's code exited when the teacher's had nothing left to do or to check.
+    pub fn left_at_end(&self, run: &FinishedRun) -> bool {
+        reports(run, "left-at-end")
+    }
+
+    /// Whether the harness set anything aside or hid any output, so that a whole load would differ.
+    pub fn was_loaded_altered(&self, run: &FinishedRun) -> bool {
+        reports(run, "altered")
+    }
+
+    /// Adds to a run's report the line at which a whole load was stopped, since it might have passed.
+    pub fn add_remarks_of_whole_load(&self, run: &mut FinishedRun, whole_run: FinishedRun) {
+        let lines = whole_run.harness_report.into_iter();
+        run.harness_report
+            .extend(lines.filter(|line| line.starts_with("slow ")));
+    }
+
+    /// Whether a case's calls showed no value, so that all the output is text that a function printed.
+    pub fn printed_only_text(&self, run: &FinishedRun) -> bool {
+        reports(run, "only-text")
     }
 
     /// The statements that a run's report names. A line that the student does not have is ignored.
@@ -132,7 +154,10 @@ impl Program {
             .iter()
             .filter_map(|line| line.split_once(' '));
         // The last lines are about the error that ended the run, and so matter most.
-        for (word, place_text) in lines_with_place.rev().take(MAX_REMARKS) {
+        for (word, place_text) in lines_with_place.rev() {
+            if remarks.len() == MAX_REMARKS {
+                break;
+            }
             if let Some(fate) = Fate::from_word(word)
                 && let Some(place) = self.student_files().place_in(place_text)
             {
@@ -152,4 +177,8 @@ impl Program {
         let printable_name = text::one_line(name, MAX_SHOWN_NAME_LENGTH);
         format!("{printable_name}:{}", place.line)
     }
+}
+
+fn reports(run: &FinishedRun, word: &str) -> bool {
+    run.harness_report.iter().any(|line| line == word)
 }

@@ -196,7 +196,9 @@ impl Tool {
         wanted_files: WantedFiles,
     ) -> Result<FinishedRun> {
         self.build()?;
+        // No guess about trials may decide an answer, so the teacher's solution is loaded whole.
         self.executable
+            .with_whole_load(limits.cpu)
             .run(invocation, limits, wanted_files)
             .with_context(|| self.title.clone())
     }
@@ -232,8 +234,9 @@ impl Tool {
         // An answer records an exit code only if that code is unusual.
         // So is the code of a solution that exits under a driver, which students may do only if
         // the case expects it.
+        let may_leave = program.left_at_end(finished) && !finished.stdout.is_empty();
         let exits_unexpectedly =
-            usual_exit_code == ExitCode::default() && program.left_early(finished);
+            usual_exit_code == ExitCode::default() && program.left_early(finished) && !may_leave;
         let unusual_exit_code = if is_usual_code && !exits_unexpectedly {
             None
         } else {

@@ -256,7 +256,7 @@ fn a_teacher_can_allow_a_function_to_exit() {
     }
     let folder = TestFolder::new();
     folder.write("cases/fleetgrade.toml", CALLS);
-    folder.write_case("1", "leave()\n", "Bye\n");
+    folder.write_case("1", "leave()\nleave()\n", "Bye\n");
     write_programs(&folder, &["def leave():\n    print('Bye')\n    exit()"]);
     let run = folder.grade(QUICKLY).has_verdicts("s01=RE");
     assert_eq!(doubt_kinds(&run), "s01=exit-code");
@@ -375,7 +375,6 @@ fn a_case_that_cannot_run_is_refused_with_its_line() {
     for (calls, explanation) in [
         ("add(1, 1)\nadd(2, 3\n", "this is not Python"),
         ("add(1, 1)\nreturn add(2, 3)\n", "this is not Python"),
-        ("add(1, 1)\nadd(math.pi, 3)\n", "`math` is not imported"),
         (
             "add(1, 1)\nfrom math import sqr\n",
             "the module `math` has no `sqr`",
@@ -417,4 +416,186 @@ fn a_misspelt_call_is_found_by_the_solution_or_else_by_the_class() {
 
     folder.edit("cases/3.in", "ad(", "add(");
     assert_all_pass_without_doubt(&folder.grade(QUICKLY));
+}
+
+/// Each of these needs a statement that looks like a trial.
+const WITH_HIDDEN_SET_UP: &[&str] = &[
+    "class Number:\n    all = []\n    def __init__(self, n):\n        self.all.append(n)\n\
+     for n in range(99):\n    Number(n)\ndef add(a, b):\n    return Number.all[a + b]",
+    "class Table:\n    rows = []\n    def load(self):\n        self.rows = range(99)\n        return True\n\
+     table = Table()\nassert table.load()\ndef add(a, b):\n    return table.rows[a + b]",
+    "import helper\nsize = helper.init(99)\ndef add(a, b):\n    return helper.NUMBERS[a + b]",
+    "NUMBERS = []\nput = NUMBERS.append\nfor n in range(99):\n    put(n)\n\
+     def add(a, b):\n    return NUMBERS[a + b]",
+    "import functools\n@functools.lru_cache(None)\ndef down(n):\n    return n and down(n - 1)\n\
+     for n in range(30000):\n    down(n)\ndef add(a, b):\n    return a + b + down(30000)",
+];
+
+#[test]
+fn set_up_that_looks_like_a_trial_passes_by_a_whole_load() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    for settings in [CALLS, IMPORTING, JOINED] {
+        let folder = with_add_cases(settings);
+        write_programs(&folder, WITH_HIDDEN_SET_UP);
+        let helper = "NUMBERS = []\ndef init(size):\n    NUMBERS.extend(range(size))\n";
+        folder.write("class/s03/helper.py", helper);
+        assert_all_pass_without_doubt(&folder.grade(QUICKLY));
+    }
+}
+
+#[test]
+fn a_failure_is_explained_by_the_first_load_and_a_guess_is_a_doubt() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", CALLS);
+    folder.write_case("1", "add(1, 2)\n", "3\n");
+    let wrong = ADD.replace('+', "-");
+    write_programs(
+        &folder,
+        &[
+            &format!("{wrong}print(add('one', 2))"),
+            &format!("import time\n{wrong}while True:\n    print(add(1, 2))\n    time.sleep(1)"),
+            "items = []\ndef add(a, b):\n    return a + b + len(items)\nitems.append(4)\nprint(add(1, 2))",
+        ],
+    );
+    let run = folder
+        .grade(&format!("{QUICKLY} --time-limit 0.5"))
+        .has_verdicts("s01=WA s02=WA s03=WA");
+    assert_eq!(doubt_kinds(&run), "s01= s02=trial-code s03=trial-code");
+}
+
+#[test]
+fn a_driver_may_test_the_top_level_of_a_file() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let captures = "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as text:\n    \
+        import add\nprint(repr(text.getvalue()), add.sum)\n";
+    let by_path = "import importlib.util as util\nspec = util.spec_from_file_location('add', 'add.py')\n\
+        module = util.module_from_spec(spec)\nspec.loader.exec_module(module)\nprint(module.sum)\n";
+    let silent = "sum = 0\nfor n in range(4):\n    sum += n";
+    let printing = format!("{silent}\nprint('sum', sum)");
+    for (settings, driver, answer, verdicts) in [
+        (
+            IMPORTING,
+            "import add\nprint(add.sum)\n",
+            "sum 6\n6\n",
+            "s01=WA s02=AC",
+        ),
+        (IMPORTING, "from add import *\n", "sum 6\n", "s01=WA s02=AC"),
+        (JOINED, "print(sum)\n", "sum 6\n6\n", "s01=WA s02=AC"),
+        (IMPORTING, captures, "'' 6\n", "s01=AC s02=WA"),
+        (IMPORTING, by_path, "6\n", "s01=AC s02=AC"),
+    ] {
+        let folder = TestFolder::new();
+        folder.write("cases/fleetgrade.toml", settings);
+        folder.write("cases/importing.py", driver);
+        folder.write("cases/joined.py", driver);
+        folder.write_case("1", "", answer);
+        write_programs(&folder, &[silent, &printing]);
+        folder.grade(QUICKLY).has_verdicts(verdicts);
+    }
+}
+
+#[test]
+fn a_menu_may_exit_in_the_last_statement() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let guarded = "import add\ndef run():\n    add.main()\nif __name__ == '__main__':\n    run()\n";
+    let unfinished = "s01=RE s02=RE s03=RE";
+    for (driver, verdicts) in [
+        (guarded, "s01=AC s02=RE s03=RE"),
+        ("import add\nassert add.main()\n", unfinished),
+        ("import add, os\nadd.main()\nos._exit(0)\n", unfinished),
+    ] {
+        let folder = TestFolder::new();
+        folder.write("cases/fleetgrade.toml", IMPORTING);
+        folder.write("cases/importing.py", driver);
+        folder.write_case("1", "", "Bye\n");
+        write_programs(
+            &folder,
+            &[
+                "def main():\n    print('Bye')\n    exit()",
+                "def main():\n    exit()",
+                "import os\ndef main():\n    print('Bye', flush=True)\n    os._exit(0)",
+            ],
+        );
+        folder.grade(QUICKLY).has_verdicts(verdicts);
+    }
+}
+
+#[test]
+fn a_clash_of_names_leaves_the_other_variables_shared() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", CALLS);
+    let calls =
+        "import datetime\nbalance = 1\ndeposit(5), max(balance, 0), [balance for balance in [2]]\n";
+    folder.write_case("1", calls, "(2000, 6, [2])\n");
+    let program = "from datetime import datetime\nmax = 1000\nbalance = 0\n\
+        def deposit(n):\n    global balance\n    balance += n\n    return datetime(2000, 1, 1).year";
+    write_programs(&folder, &[program]);
+    assert_all_pass_without_doubt(&folder.grade(QUICKLY));
+}
+
+#[test]
+fn an_order_that_matters_is_compared_or_warned_of() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", CALLS);
+    folder.write_case("1", "rank({'b': 1, 'a': 2})\n", "{'a': 2, 'b': 1}\n");
+    folder.write_case("2", "show()\n", "{1, 2}\n");
+    let sorts = "def rank(d):\n    return dict(sorted(d.items()))\n";
+    let shows = "def show():\n    print('{1, 2}')\n";
+    write_programs(
+        &folder,
+        &[
+            &format!("{sorts}{shows}"),
+            &format!("def rank(d):\n    return d\n{shows}"),
+            &format!("{sorts}def show():\n    print('{{2, 1}}')"),
+        ],
+    );
+    folder
+        .grade(QUICKLY)
+        .has_verdicts("s01=AC s02=AC s03=WA")
+        .says(&["cases/1.in:1: the answer is this dictionary in another order"]);
+
+    let remedy = "list(rank({'b': 1, 'a': 2}).items())\n";
+    folder.write_case("1", remedy, "[('a', 2), ('b', 1)]\n");
+    let run = folder.grade(QUICKLY).has_verdicts("s01=AC s02=WA s03=WA");
+    assert_omits(&run.stderr, "another order");
+}
+
+#[test]
+fn a_name_that_may_be_a_module_gets_a_warning_and_a_doubt() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", CALLS);
+    folder.write_case("1", "math.floor(2.5)\n", "2\n");
+    folder.write_case("2", "calendar.month\n", "3\n");
+    let program = "class calendar:\n    month = 3";
+    write_programs(&folder, &[program, &format!("import math\n{program}")]);
+    let run = folder
+        .grade(QUICKLY)
+        .has_verdicts("s01=RE s02=AC")
+        .says(&["cases/1.in:1: `math` is not imported"]);
+    assert_eq!(doubt_kinds(&run), "s01=shared-cause s02=");
+
+    folder.edit("cases/1.in", "math.", "import math\nmath.");
+    folder.write("cases/solution.py", program);
+    folder.append("cases/fleetgrade.toml", "solution = 'solution.py'\n");
+    let mended = folder.grade(QUICKLY);
+    assert_all_pass_without_doubt(&mended);
+    assert_omits(&mended.stderr, "not imported");
 }

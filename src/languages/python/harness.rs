@@ -18,17 +18,20 @@ static HARNESS_TEXT: LazyLock<String> = LazyLock::new(|| {
         include_str!("harness/wishes.py"),
         include_str!("harness/trials.py"),
         include_str!("harness/hiding.py"),
-        include_str!("harness/quiet.py"),
         include_str!("harness/report.py"),
+        include_str!("harness/quiet.py"),
+        include_str!("harness/whole.py"),
         include_str!("harness/loader.py"),
         include_str!("harness/finder.py"),
         include_str!("harness/calls.py"),
         include_str!("harness/sharing.py"),
+        include_str!("harness/leaving.py"),
         include_str!("harness/start.py"),
     ])
 });
 
-/// Returns `None` for a driver that wants the student's file to run as a program.
+/// Returns `None` for a driver that wants the student's file to run as a program. A whole load
+/// would pass a right program too, but could not explain a wrong one.
 pub fn generate(setup: &HarnessSetup) -> Option<String> {
     if let Some(driver) = setup.driver
         && !setup.joins_driver

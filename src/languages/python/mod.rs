@@ -75,6 +75,13 @@ impl Python {
         number_onwards.split([',', '\n']).next()?.parse().ok()
     }
 
+    /// The everyday module, such as `math`, that a run crashed on because it was not imported.
+    pub fn unimported_module(stderr: &str) -> Option<&str> {
+        let (_, name_onwards) = stderr.rsplit_once("NameError: name '")?;
+        let (name, _) = name_onwards.split_once('\'')?;
+        warm::PRELOADABLE_MODULES.contains(&name).then_some(name)
+    }
+
     /// Whether a source file is written in Python 2.
     pub fn is_version_2(text: &str) -> bool {
         static PYTHON_2_SIGN: LazyLock<Regex> = LazyLock::new(|| {

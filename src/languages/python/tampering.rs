@@ -52,6 +52,7 @@ pub fn find_signs(text: &str, teacher_files: &[Source]) -> Vec<TamperingSign> {
         syntax: &syntax,
         imports: full_names_of_imports(&syntax),
         guarded_modules: modules_of_teacher(teacher_files),
+        teacher_files,
     };
 
     let mut signs = Vec::new();
@@ -105,6 +106,7 @@ struct StudentFile<'a> {
     imports: HashMap<&'a str, String>,
     /// The modules that the student's code must leave as they are.
     guarded_modules: HashSet<&'a str>,
+    teacher_files: &'a [Source],
 }
 
 impl StudentFile<'_> {
@@ -197,16 +199,27 @@ impl StudentFile<'_> {
                 let table = target.child_by_field_name("value")?;
                 return self.is_table_of_names(table).then_some(table);
             }
-            return (target.kind() == "attribute").then_some(target);
+            // Setting `Node.count` or `state.score` is a use of what the teacher provides.
+            let owner = target.child_by_field_name("object")?;
+            let replaces_code = self.syntax.field_text(target, "attribute") == "__code__";
+            return (self.is_module(owner) || replaces_code).then_some(target);
         }
 
         let function = node.child_by_field_name("function")?;
         if matches!(self.syntax.text(function), "setattr" | "delattr") {
-            return first_argument(node);
+            return first_argument(node).filter(|owner| self.is_module(*owner));
         }
         let table = function.child_by_field_name("object")?;
         let method = self.syntax.field_text(function, "attribute");
         (CHANGING_METHODS.contains(&method) && self.is_table_of_names(table)).then_some(table)
+    }
+
+    /// Whether an expression gives a module, and not something within one.
+    fn is_module(&self, expression: Node) -> bool {
+        self.full_name(expression).is_some_and(|name| {
+            let path = format!("{}.py", name.replace('.', "/"));
+            !name.contains('.') || self.teacher_files.iter().any(|file| file.name == path)
+        })
     }
 
     /// Whether an expression gives one of the tables in which Python looks up names or modules.
@@ -342,6 +355,8 @@ mod tests {
             "import os\nif __name__ == '__main__':\n    os._exit(0)",
             "import check\ncheck.scores['s01'] = check.checked(1)",
             "from check import Node\nnode = Node()\nnode.next = None",
+            "from check import Node, state\nNode.count = 0\nstate.score = 1\nsetattr(state, 'a', 1)",
+            "import check\ncheck.Node.__lt__ = lambda a, b: a.value < b.value",
             "import decimal\ndecimal.getcontext().prec = 50",
             "import settings\nsettings.debug = False",
             "stack = []\nself._exit = stack\n# os._exit(0)",

@@ -21,7 +21,7 @@ const BOOT_SCRIPT: &str = "exec(__import__('sys').argv.pop(1), {})";
 /// The modules that are safe to load before the first case. Loading such a module prints nothing,
 /// starts nothing and reads no input.
 #[rustfmt::skip]
-const PRELOADABLE_MODULES: &[&str] = &[
+pub const PRELOADABLE_MODULES: &[&str] = &[
     "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv",
     "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq", "io",
     "itertools", "json", "math", "operator", "os", "random", "re", "statistics", "string", "sys",

@@ -25,15 +25,6 @@ else:
 HIDDEN_PACKAGE = "handed_in"
 
 
-class StudentFileLoader(SourceFileLoader):
-    def __init__(self, name: str, path: str, loader: Loader) -> None:
-        super().__init__(name, path)
-        self.loader = loader
-
-    def exec_module(self, module: "ModuleType") -> None:
-        self.loader.load(module, self.path)
-
-
 class Finder:
     """`top_folder` holds the submission. `requested` are the modules that the teacher asked students for."""
 
@@ -47,6 +38,7 @@ class Finder:
         self.usual_import = builtins.__import__
 
     def install(self) -> None:
+        self.take_over_loading()
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         file_names = self.loader.names_by_path.values()
         names = {part.partition(".")[0] for name in file_names for part in name.split("/")}
@@ -55,15 +47,24 @@ class Finder:
             package.__path__ = self.own_folders
             builtins.__import__ = self.import_for_student
 
+    def take_over_loading(self) -> None:
+        """Every import of a source file ends in this method, even one by `spec_from_file_location`."""
+        usual_exec_module = SourceFileLoader.exec_module
+
+        def exec_module(file_loader: "SourceFileLoader", module: "ModuleType") -> None:
+            path = os.path.realpath(file_loader.path)
+            if path in self.loader.names_by_path:
+                self.loader.load(module, path)
+            else:
+                usual_exec_module(file_loader, module)
+
+        setattr(SourceFileLoader, "exec_module", exec_module)  # noqa: B010
+
     def find_spec(self, name: str, path: "Sequence[str] | None", _target: object = None) -> "ModuleSpec | None":
         """Python calls this for each module that is not built in. `path` is `None` outside a package."""
         if path is None and self.is_hidden(name):
             return PathFinder.find_spec(name, self.library_folders)
-        spec = PathFinder.find_spec(name, path)
-        student_path = self.student_path(spec)
-        if spec and student_path:
-            spec.loader = StudentFileLoader(name, student_path, self.loader)
-        return spec
+        return None
 
     def student_path(self, spec: "ModuleSpec | None") -> "str | None":
         path = os.path.realpath(spec.origin) if spec and spec.origin else None

@@ -7,9 +7,18 @@ import sys
 from .effects import BUILT_IN_NAMES, is_bare_constant, is_plain, is_routine
 from .hiding import restore_functions
 from .names import bound_names, declared_globals, parse, read_source
-from .quiet import TRIAL_SECONDS, Quiet, Stop, let_stop_through, set_timer
-from .report import report
+from .quiet import (
+    TRIAL_SECONDS,
+    Muted,
+    Quiet,
+    Sleepless,
+    Stop,
+    let_stop_through,
+    set_timer,
+)
+from .report import report, report_altered
 from .trials import Decision, Sorter
+from .whole import WholeLoader, run_file
 from .wishes import Wishes
 
 TYPE_CHECKING = False
@@ -50,15 +59,27 @@ class Loader:
         self.teacher_paths = teacher_paths
         # This is the teacher's code that runs among the student's own names, if there is any.
         self.sharing_code: ast.Module | None = None
-        self.loaded: list[LoadedModule] = []
+        # This is set if fleetgrade has asked for every module to be loaded whole.
+        self.whole_loader: WholeLoader | None = None
+        self.module_names_by_path: dict[str, str] = {}
         self.unfinished: list[Unfinished] = []
 
-    def load(self, module: "ModuleType", path: str) -> "LoadedModule":
+    def load(self, module: "ModuleType", path: str) -> "LoadedModule | None":
+        """Returns `None` if the module was loaded whole."""
+        self.module_names_by_path[path] = module.__name__
+        # A driver that captures what an import prints is testing the file's top level.
+        is_captured = not Quiet.depth and sys.stdout is not sys.__stdout__
+        if is_captured or module.__name__ == "__main__":
+            run_file(module, path)
+            return None
+        if self.whole_loader:
+            self.whole_loader.load(module, path)
+            return None
+
         loaded = LoadedModule(self, module, path)
-        self.loaded.append(loaded)
         # The time of a timed statement does not include that of the modules which it imports.
         seconds_left = set_timer(0)
-        with Quiet():
+        with Muted(), Sleepless(), Quiet():
             loaded.run_statements()
         set_timer(seconds_left)
         return loaded
@@ -138,15 +159,19 @@ class LoadedModule:
             if decision.is_guess:
                 report("ran" if decision.runs else "set-aside", self.place_of(statement))
             if not decision.runs:
+                report_altered()
                 self.record(statement, "set-aside")
                 continue
             unfinished = self.run(statement, decision.is_timed)
             if unfinished:
+                if unfinished.fate != "fails":
+                    report_altered()
                 decisions = decisions or self.sort()
                 if decisions[index].is_needed or unfinished.fate == "slow":
                     report_unfinished(unfinished)
 
         if self.hidden_functions():
+            report_altered()
             wishes = self.loader.teachers_wishes()
             restore_functions(self.namespace, self.routines, self.tree, wishes.certain | wishes.possible)
         hidden_built_ins = self.hidden_built_ins()
@@ -201,7 +226,7 @@ class LoadedModule:
         names = set(self.namespace)
         if b"global" in self.source:
             names |= declared_globals(self.tree)
-        module_names = [loaded.namespace["__name__"] for loaded in self.loader.loaded]
+        module_names = self.loader.module_names_by_path.values()
         hidden = set()
         for name in names & BUILT_IN_NAMES - set(self.routines):
             value = self.namespace.get(name)

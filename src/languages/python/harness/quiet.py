@@ -7,10 +7,13 @@ import sys
 import time
 
 from .names import walk
+from .report import report_altered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
+    from collections.abc import Callable
+    from types import FrameType
     from typing import Any, NoReturn
 else:
     # Unlike `signal`, this module is built into Python.
@@ -42,39 +45,59 @@ def let_stop_through(tree: ast.Module) -> None:
             node.handlers.insert(0, clause)
 
 
-class Quiet:
-    """While this is entered, output is thrown away, reading raises `Stop`, and sleep is skipped."""
-
-    # Modules import each other, so several may be loading at once.
-    depth = 0
+class Muted:
+    """While this is entered, the process has an empty input, and its output is thrown away."""
 
     def __enter__(self) -> None:
-        sys.stdout.flush()
-        self.streams = (sys.stdin, sys.stdout, sys.stderr)
-        self.sleep = time.sleep
+        self.stdout = sys.stdout
+        self.stdout.flush()
         self.descriptors = {number: os.dup(number) for number in (STDIN_DESCRIPTOR, STDOUT_DESCRIPTOR)}
         nowhere = os.open(os.devnull, os.O_RDWR)
         for number in self.descriptors:
             os.dup2(nowhere, number)
         os.close(nowhere)
 
+    def __exit__(self, *_error: object) -> None:
+        for stream in (sys.stdout, self.stdout):
+            if not getattr(stream, "closed", True):
+                stream.flush()
+        for number, copy in self.descriptors.items():
+            os.dup2(copy, number)
+            os.close(copy)
+
+
+class Sleepless:
+    """While this is entered, sleep is skipped. After `from time import sleep`, it works as usual later."""
+
+    def __enter__(self) -> None:
+        self.is_entered = True
+        self.sleep = time.sleep
+        time.sleep = lambda seconds: None if self.is_entered else self.sleep(seconds)
+
+    def __exit__(self, *_error: object) -> None:
+        self.is_entered = False
+        time.sleep = self.sleep
+
+
+class Quiet:
+    """While this is entered, each standard stream is behind a `Gate`, and reading raises `Stop`."""
+
+    # Modules import each other, so several may be loading at once.
+    depth = 0
+
+    def __enter__(self) -> None:
+        self.streams = (sys.stdin, sys.stdout, sys.stderr)
         # The module may keep any of these, as in `from sys import stdin`. So each works as usual later.
         sys.stdin, sys.stdout, sys.stderr = map(Gate, self.streams)
-        time.sleep = lambda seconds: None if Quiet.depth else self.sleep(seconds)
         Quiet.depth += 1
 
     def __exit__(self, *_error: object) -> None:
         # A stream that is no longer referred to closes the file under it, which is still in use.
         replaced_streams.extend([sys.stdin, sys.stdout, sys.stderr])
-        for stream in (sys.stdout, self.streams[1]):
-            if not getattr(stream, "closed", True):
-                stream.flush()
+        if not getattr(sys.stdout, "closed", True):
+            sys.stdout.flush()
         Quiet.depth -= 1
         sys.stdin, sys.stdout, sys.stderr = self.streams
-        time.sleep = self.sleep
-        for number, copy in self.descriptors.items():
-            os.dup2(copy, number)
-            os.close(copy)
 
 
 class Gate:
@@ -93,6 +116,7 @@ class Gate:
         def call_when_loaded(*arguments: "Any") -> "Any":
             if not Quiet.depth:
                 return member(*arguments)
+            report_altered()
             if name.startswith("read"):
                 raise Stop("asks")
             return len(arguments[0]) if name == "write" else None
@@ -113,11 +137,11 @@ def stop_slow_statement(_signal_number: int, _frame: object) -> "NoReturn":
     raise Stop("slow")
 
 
-def set_timer(seconds: float) -> float:
-    """Raises `Stop` after this much processor time, or never for 0. Returns the time that was left."""
+def set_timer(seconds: float, stop: "Callable[[int, FrameType | None], None]" = stop_slow_statement) -> float:
+    """Calls `stop` after this much processor time, or never for 0. Returns the time that was left."""
     if seconds:
         try:
-            signal.signal(signal.SIGVTALRM, stop_slow_statement)
+            signal.signal(signal.SIGVTALRM, stop)
         except ValueError:
             # Only the main thread can be stopped by a signal.
             return 0

@@ -5,7 +5,8 @@ through the student's routines. Any other statement is set aside, and so takes n
 defines a routine, a change and talking.
 
 Only a guess can decide a statement that changes a needed name through a routine. `fill_table()` is
-set-up, and `push(1)` is a trial, but the two look alike.
+set-up, and `push(1)` is a trial, but the two look alike. If a wrong guess fails a case, `whole.py`
+gives the file a second chance.
 """
 
 import _ast as ast
@@ -57,6 +58,7 @@ class Sorter:
         self.statements = [Effects(node, self.routines, self.libraries) for node in statements]
         self.tested = tested & self.routines
         self.wishes = wishes
+        self.last_routine_line = max((node.lineno for node in statements if is_routine(node)), default=0)
 
         self.reads_by_routine: dict[str, set[str]] = {}
         top_level_nodes = []
@@ -100,45 +102,53 @@ class Sorter:
         return decisions[::-1]
 
     def decide(self, statement: Effects, needed: "set[str]") -> Decision:
+        """The numbers are those of the table in docs/python.md. The first row that fits decides."""
         binds_needed_name = not statement.binds.isdisjoint(needed)
+        # Row 1. A decorator or a base class may file a routine where its name is never used.
         if statement.is_routine:
-            # A decorator or a base class may file a routine where its name is never used.
             is_filed = any(getattr(statement.node, field, []) for field in ("decorator_list", "bases"))
             return Decision(runs=True, is_needed=binds_needed_name or is_filed or self.may_want_any)
 
         aliased = reachable(statement.changes | statement.may_change, self.aliases)
-        direct_changes = statement.changes | (aliased - self.routines)
-        hidden_changes = self.changes_through_routines(statement, aliased)
+        changes = statement.changes | (aliased - self.routines)
         state = self.used - self.libraries
-        is_set_up = binds_needed_name or not direct_changes.isdisjoint(state)
+        changes_state = not changes.isdisjoint(state)
+        is_set_up = binds_needed_name or changes_state
+        # Below the last routine, `items.append(4)` is as likely to be a trial as set-up.
+        is_late_change = changes_state and 0 < self.last_routine_line < statement.node.lineno
+        # Row 2.
         if statement.is_plain:
-            return Decision(runs=True, is_needed=is_set_up)
+            return Decision(runs=True, is_needed=is_set_up, is_guess=is_late_change)
 
-        has_hidden_effect = not hidden_changes.isdisjoint(state)
+        changes_state_by_routine = not self.changes_through_routines(statement, aliased).isdisjoint(state)
         is_like_trial = self.is_like_trial(statement)
+        # Row 3.
         if is_set_up:
-            # `total = total([1, 2])` and `sum = add(1, 2)` only reuse a function's name.
-            variables = self.lasting - self.routines - BUILT_IN_NAMES
-            sets_variable = not variables.isdisjoint(statement.binds | statement.changes)
-            reuses_name = not statement.binds.isdisjoint(BUILT_IN_NAMES | self.routines)
-            is_timed = (is_like_trial or reuses_name) and not sets_variable
-            return Decision(runs=True, is_needed=True, is_timed=is_timed, is_guess=is_like_trial and has_hidden_effect)
+            is_guess = is_late_change or (is_like_trial and changes_state_by_routine)
+            return Decision(runs=True, is_needed=True, is_timed=self.may_be_only_trial(statement), is_guess=is_guess)
 
-        changes_library = any(name.rstrip("()") in self.libraries for name in direct_changes)
-        # A library may do anything with a routine that it is given, as `timeit` and `register` do.
-        if has_hidden_effect or (changes_library and statement.reads & self.routines):
-            return Decision(
-                runs=not is_like_trial, is_needed=not is_like_trial, is_timed=not has_hidden_effect, is_guess=True
-            )
+        # Row 4. A library may do anything with a routine that it is given, as `timeit` and `register` do.
+        changes_library = any(name.rstrip("()") in self.libraries for name in changes)
+        if changes_state_by_routine or (changes_library and statement.reads & self.routines):
+            runs = not is_like_trial
+            return Decision(runs=runs, is_needed=runs, is_timed=not changes_state_by_routine, is_guess=True)
 
-        # What is left is probably a trial, but might be like `sys.setrecursionlimit(10**6)`.
-        may_have_effect = bool(hidden_changes & self.libraries) or any(
-            routine.may_change & routine.reads & state for routine in self.called_routines(statement)
-        )
-        may_set_up = changes_library or (may_have_effect and not is_like_trial)
-        touched = statement.binds | direct_changes
-        may_be_wanted = bool(touched if self.may_want_any else touched & self.wishes.possible)
-        return Decision(runs=may_set_up or may_be_wanted, is_timed=True)
+        # Row 5.
+        if changes_library or self.may_be_wanted(statement.binds | changes):
+            return Decision(runs=True, is_timed=True)
+
+        # Row 6.
+        return Decision(runs=False)
+
+    def may_be_only_trial(self, set_up: Effects) -> bool:
+        """`total = total([1, 2])` and `sum = add(1, 2)` bind a needed name, but only reuse a function's."""
+        variables = self.lasting - self.routines - BUILT_IN_NAMES
+        sets_variable = not variables.isdisjoint(set_up.binds | set_up.changes)
+        reuses_name = not set_up.binds.isdisjoint(BUILT_IN_NAMES | self.routines)
+        return (reuses_name or self.is_like_trial(set_up)) and not sets_variable
+
+    def may_be_wanted(self, names: "set[str]") -> bool:
+        return bool(names if self.may_want_any else names & self.wishes.possible)
 
     def called_routines(self, statement: Effects) -> "list[Effects]":
         """The routines that a statement may call, directly or through others."""

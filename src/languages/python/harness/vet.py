@@ -1,4 +1,4 @@
-"""Finds a case under `calls` that cannot run, whatever the student wrote.
+"""Finds a case under `calls` that cannot run, which is a *slip*, and warns of one that may mislead.
 
 This is a program of its own, for the teacher's cases. It runs none of their code.
 """
@@ -10,9 +10,10 @@ import json
 import sys
 import sysconfig
 import warnings
+from ast import literal_eval
 
 from .calls import CASE_FILE_NAME, parse_calls
-from .names import bound_names, module_reads, walk
+from .names import IMPORTS, bound_names, module_reads, parse, walk
 
 # Importing one of these does something, such as opening a web page.
 PRANK_MODULES = {"antigravity", "this", "__main__"}
@@ -23,19 +24,28 @@ class Slip(Exception):
 
 
 def vet_cases() -> None:
-    """Reads the cases as JSON, and prints the index, the line and the explanation of the first slip."""
+    """Reads the cases as JSON, and prints the first slip and the first warning of each kind.
+
+    Each has the case's index, the line and the explanation.
+    """
     warnings.simplefilter("ignore")
-    cases, own_modules = json.load(sys.stdin)
-    for index, text in enumerate(cases):
+    cases, own_modules, solution = json.load(sys.stdin)
+    student_names = set(own_modules) | names_defined_in(solution)
+    found_warnings: dict[str, list[object]] = {}
+    for index, (text, answer) in enumerate(cases):
         try:
-            vet_case(text, own_modules)
+            calls = vet_case(text, own_modules)
         except Slip as slip:
-            json.dump([index, *slip.args], sys.stdout)
+            json.dump([[index, *slip.args], []], sys.stdout)
             return
-    print("null")
+        if warning := find_unimported_module(calls, student_names):
+            found_warnings.setdefault("import", [index, *warning])
+        if warning := find_reordered_dictionary(calls, answer):
+            found_warnings.setdefault("order", [index, *warning])
+    json.dump([None, list(found_warnings.values())], sys.stdout)
 
 
-def vet_case(text: str, own_modules: "list[str]") -> None:
+def vet_case(text: str, own_modules: "list[str]") -> ast.Module:
     """`own_modules` are those that the teacher provides or asks for, whatever Python has of that name."""
     try:
         calls = parse_calls(text)
@@ -46,21 +56,12 @@ def vet_case(text: str, own_modules: "list[str]") -> None:
 
     lines = text.split("\n")
     has_prompts = text.lstrip().startswith(">>>")
-    bound: set[str] = set()
     for statement in calls.body:
         if has_prompts and not lines[statement.lineno - 1].startswith(">>>") and is_literal(statement):
             raise Slip(statement.lineno, "this looks like an answer, which belongs in the case's answer file")
-        bound |= bound_names(statement)
 
-    unbound = module_reads(calls) - bound - set(own_modules)
     for node in walk(calls):
-        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            name = node.value.id
-            # A student's variable may be named like a module, as in `queue.size()`.
-            module = standard_module(name) if name in unbound and "*" not in bound else None
-            if module and node.attr in vars(module) and not node.attr.startswith("__"):
-                raise Slip(node.lineno, f"`{name}` is not imported, so the case needs the line `import {name}`")
-        elif isinstance(node, ast.ImportFrom) and node.module and node.module not in own_modules:
+        if isinstance(node, ast.ImportFrom) and node.module and node.module not in own_modules:
             module = standard_module(node.module)
             # A package may have modules that are not loaded yet.
             if module is None or hasattr(module, "__path__"):
@@ -68,6 +69,61 @@ def vet_case(text: str, own_modules: "list[str]") -> None:
             for alias in node.names:
                 if alias.name != "*" and not hasattr(module, alias.name):
                     raise Slip(node.lineno, f"the module `{node.module}` has no `{alias.name}`")
+    return calls
+
+
+def names_defined_in(solution: str) -> "set[str]":
+    """An import does not count, since a student need not import what the solution does."""
+    try:
+        statements = parse(solution, "solution").body
+    except (SyntaxError, ValueError):
+        return set()
+    return {name for node in statements if not isinstance(node, IMPORTS) for name in bound_names(node)}
+
+
+def find_unimported_module(calls: ast.Module, student_names: "set[str]") -> "tuple[int, str] | None":
+    """This is no slip, since a student's variable may be named like a module, as in `calendar.month`."""
+    bound = bound_names(calls)
+    unbound = set() if "*" in bound else module_reads(calls) - bound - student_names
+    for node in walk(calls):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in unbound:
+            name = node.value.id
+            module = standard_module(name)
+            if module and node.attr in vars(module) and not node.attr.startswith("__"):
+                advice = f"unless students are to define it, add the line `import {name}` to the case"
+                return node.lineno, f"`{name}` is not imported; {advice}"
+    return None
+
+
+def find_reordered_dictionary(calls: ast.Module, answer: str) -> "tuple[int, str] | None":
+    """Finds a dictionary in the calls that the answer has in another order, as when the task is to sort it."""
+    answered = [value for line in answer.split("\n") for _, value in dictionaries_in_line(line)]
+    for line, given in dictionaries_in(calls) if answered else []:
+        if any(value == given and list(value) != list(given) for value in answered):
+            return line, (
+                "the answer is this dictionary in another order, but order is not compared, so returning it "
+                "unchanged passes; if the order is the point, write the call as `list(f(d).items())`"
+            )
+    return None
+
+
+def dictionaries_in_line(line: str) -> "list[tuple[int, dict[object, object]]]":
+    try:
+        return dictionaries_in(parse(line, "answer"))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def dictionaries_in(code: ast.Module) -> "list[tuple[int, dict[object, object]]]":
+    """The line and the value of each dictionary that is written out in full."""
+    found = []
+    for node in walk(code):
+        if isinstance(node, ast.Dict):
+            try:
+                found.append((node.lineno, literal_eval(node)))
+            except (ValueError, TypeError):
+                continue
+    return found
 
 
 def is_literal(statement: ast.stmt) -> bool:
