@@ -8,7 +8,7 @@ use super::named_files::find_files_for_streams;
 use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk, Runs};
-use crate::languages::Silence;
+use crate::languages::{Renaming, Silence};
 use crate::problem::Expected;
 use crate::program::{Fate, Program, Streams, Tampering};
 use crate::sandbox::Confinement;
@@ -44,6 +44,8 @@ pub enum DoubtReason {
     /// A case failed, and what we did with this line of the student's, such as `sum.py:4`, may be
     /// why.
     TrialCode { place: String, fate: Fate },
+    /// We kept the student's definition at this place from the driver, which may have needed it.
+    Renaming { place: String, renaming: Renaming },
 }
 
 /// Finds the reasons that show in a program's build and runs. `choice` says how this program was
@@ -80,6 +82,14 @@ pub fn find_doubt_reasons(
         && let Some(tampering) = find_tampering(program, runs)
     {
         reasons.push(DoubtReason::Tampering(tampering));
+    }
+    if let ProgramStatus::Ran(runs) = status {
+        for renaming in runs.doubtful_renamings() {
+            reasons.push(DoubtReason::Renaming {
+                place: program.describe_line(&renaming.file, renaming.line),
+                renaming: renaming.clone(),
+            });
+        }
     }
     if let ProgramStatus::CompileError(compiler_message) = status {
         let message_parser = program.language.message_reader();

@@ -8,6 +8,7 @@ use super::prompts::PromptRemedy;
 use crate::compare::PATTERN_WITHOUT_JOINERS;
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::Risk;
+use crate::languages::{Renaming, RenamingKind};
 use crate::program::{Fate, MAX_CANDIDATES, Program, Streams, Tampering};
 use crate::results::{Doubt, DoubtKind};
 use crate::text;
@@ -62,6 +63,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         DoubtReason::TrialCode { place, fate } => {
             (DoubtKind::TrialCode, trial_code_message(place, *fate))
         }
+        DoubtReason::Renaming { place, renaming } => renaming_doubt(place, renaming),
         DoubtReason::Tampering(tampering) => (DoubtKind::Tampering, tampering_message(tampering)),
         DoubtReason::ChosenFile(risk) => (
             DoubtKind::ChosenFile,
@@ -159,6 +161,27 @@ fn trial_code_message(place: &str, fate: Fate) -> String {
          mark.",
         fate.describe(place)
     )
+}
+
+fn renaming_doubt(place: &str, renaming: &Renaming) -> (DoubtKind, String) {
+    let name = printable_name(&renaming.name);
+    match renaming.kind {
+        RenamingKind::SharedVariable => (
+            DoubtKind::TrialCode,
+            format!(
+                "failed a case, perhaps because the grader kept the variable `{name}` at {place} \
+                 apart from yours. Without `join-driver`, `__attribute__((weak))` on yours makes \
+                 them one; --overrides gives your own mark."
+            ),
+        ),
+        RenamingKind::LibraryFunction => (
+            DoubtKind::Tampering,
+            format!(
+                "defined `{name}` at {place}, but your code called the library's. If that function \
+                 is the exercise, declare it in your driver; if not, the mark is right."
+            ),
+        ),
+    }
 }
 
 fn tampering_message(tampering: &Tampering) -> String {

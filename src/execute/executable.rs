@@ -14,7 +14,7 @@ use super::scratch_copy::ScratchCopy;
 use super::staged_input::StagedInput;
 use super::toolchain::paths_needed_by;
 use crate::cache::Key;
-use crate::languages::{Attempt, Concession};
+use crate::languages::{Attempt, Concession, Renaming};
 use crate::problem::Invocation;
 use crate::program::Program;
 use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
@@ -145,6 +145,14 @@ impl Executable {
         match self.build()? {
             Build::Ready(_, remarks) => Ok(remarks.concession),
             Build::Rejected(_) => Ok(None),
+        }
+    }
+
+    /// Builds the program, and returns the student's names that the build changed on a guess.
+    pub fn renamings(&self) -> Result<&[Renaming]> {
+        match self.build()? {
+            Build::Ready(..) => Ok(&self.attempt_that_built()?.renamings),
+            Build::Rejected(_) => Ok(&[]),
         }
     }
 

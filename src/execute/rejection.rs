@@ -38,7 +38,9 @@ pub fn message_for_student(build: &FinishedRun, copy: &ScratchCopy) -> Result<St
     // This fails if the program imports a common course library that this machine lacks.
     copy.rule_out_missing_libraries(&output)?;
 
-    let excerpt = text::excerpt(&output, SHOWN_LINES, SHOWN_BYTES);
+    let first_attempt = &copy.program.plan.attempts[0];
+    let output = first_attempt.without_stand_ins(String::from_utf8_lossy(&output).into_owned());
+    let excerpt = text::excerpt(output.as_bytes(), SHOWN_LINES, SHOWN_BYTES);
     let what_happened = build.ending.describe();
     match build.ending {
         Ending::Exited(_) => Ok(excerpt),

@@ -2,7 +2,7 @@
 
 use super::outcome::Outcome;
 use super::suite::{OtherEdition, Suite};
-use crate::languages::Concession;
+use crate::languages::{Concession, Renaming, RenamingKind};
 use crate::program::SelectionFailure;
 use crate::verdict::Verdict;
 
@@ -25,6 +25,8 @@ pub struct Runs<'a> {
     /// How the usual build command was relaxed, if the program would not build otherwise. For
     /// example, the option `-std=` might have been left out.
     pub concession: Option<Concession>,
+    /// The student's names that the build changed on a guess, to keep them from a driver.
+    pub renamings: Vec<Renaming>,
     /// Some problems exist in several editions, which differ in the format of input or output. This
     /// is set if the student wrote the program for the wrong edition. It holds what the program did
     /// on the cases of that edition, and the edition itself.
@@ -79,6 +81,15 @@ impl Runs<'_> {
         let first_input = &self.suite.cases().next()?.input;
         let inputs_differ = self.suite.cases().any(|case| case.input != *first_input);
         (always_crashes_alike && inputs_differ && !stderr.is_empty()).then_some(stderr)
+    }
+
+    /// The renamings that may have decided the mark. A library function may have earned the passes,
+    /// and a variable that was split in two may have caused a failure.
+    pub fn doubtful_renamings(&self) -> impl Iterator<Item = &Renaming> {
+        let has_failed = self.outcomes.iter().any(Outcome::has_failed);
+        self.renamings
+            .iter()
+            .filter(move |renaming| has_failed || renaming.kind == RenamingKind::LibraryFunction)
     }
 
     /// How many cases got this verdict.

@@ -20,7 +20,7 @@ use super::suite::{JudgedCase, Suite};
 use super::warm::{self, WarmRun};
 use crate::cache::{Cache, Key};
 use crate::execute::{Executable, MissingLibrary};
-use crate::languages::Concession;
+use crate::languages::{Concession, Renaming};
 use crate::problem::{ProblemLimits, TimeLimit};
 use crate::sandbox::Limits;
 use crate::sandbox::interrupt::{self, Interrupted};
@@ -53,6 +53,8 @@ struct CachedOutcomes {
     /// A concession is a departure from the usual build command, such as another C++ standard. This
     /// is the concession that the program needed in order to compile, if any.
     concession: Option<Concession>,
+    /// The student's names that the build changed on a guess.
+    renamings: Vec<Renaming>,
     /// Each outcome, under the key of its case.
     outcomes: BTreeMap<Key, Outcome>,
     /// The keys of the cases whose outcome came from a warm run.
@@ -97,10 +99,13 @@ impl Tester {
             self.fill_in_outcomes(suite, larger, &mut outcomes)?;
         }
 
+        let concession = self.cached().concession;
+        let renamings = self.cached().renamings.clone();
         Ok(Runs {
             suite,
             outcomes,
-            concession: self.cached().concession,
+            concession,
+            renamings,
             // A later step checks whether the program was written for another edition of the
             // problem, which is the same task with another format of input or output.
             intended_edition: None,
@@ -173,6 +178,8 @@ impl Tester {
         // program.
         let concession = self.executable.concession()?;
         self.cached().concession = concession;
+        let renamings = self.executable.renamings()?;
+        self.cached().renamings = renamings.to_vec();
         self.executable.compile_error()
     }
 

@@ -50,7 +50,7 @@ pub use loops::find_loops;
 pub use mutations::{Change, Mutation, make_mutations};
 pub use obstacle::Obstacle;
 pub use outline::Outline;
-pub use plan::{Attempt, BUILT_NAME, Concession, Plan, TextOrPaths};
+pub use plan::{Attempt, BUILT_NAME, Concession, Plan, Renaming, RenamingKind, TextOrPaths};
 pub use python::Python;
 pub use reader::{Author, Compilation, Question, Reader, ToolOutput, Tools};
 pub use reading::{GLOBAL, GOTO, LOOP, LinkKind, Meaning, Place, RECURSION, Reading, Role, Use};

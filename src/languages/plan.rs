@@ -5,7 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use regex::{NoExpand, Regex};
 use serde::{Deserialize, Serialize};
+
+use crate::text::base_name;
 
 /// The name of what a build makes in the scratch copy: a file, or for Java a folder of classes.
 pub const BUILT_NAME: &str = "fleetgrade-built";
@@ -44,6 +47,25 @@ pub struct Attempt {
     pub concession: Option<Concession>,
     /// The files that the compiler is given in the place of some sources, by those sources' names.
     pub stand_ins: BTreeMap<String, StandIn>,
+    /// Those of the stand-ins' renamings that are guesses.
+    pub renamings: Vec<Renaming>,
+}
+
+/// A definition of the student's that is given another name, so that a driver does not get it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Renaming {
+    pub kind: RenamingKind,
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RenamingKind {
+    /// The teacher's code defines this variable too, and the two may be meant as one.
+    SharedVariable,
+    /// The teacher's code calls the library's function of this name, which may be the exercise.
+    LibraryFunction,
 }
 
 /// A file that fleetgrade writes to be compiled in the place of a source. For example, it may
@@ -61,6 +83,27 @@ impl Attempt {
             Some(stand_in) => &stand_in.name,
             None => source_name,
         }
+    }
+
+    /// A compiler's message with no word of the stand-ins, which the student has never seen.
+    pub fn without_stand_ins(&self, mut message: String) -> String {
+        for (source_name, stand_in) in &self.stand_ins {
+            let name = regex::escape(base_name(&stand_in.name));
+            let replacements = [
+                (format!(r"(?m)^In file included from .*{name}:\d+:\n"), ""),
+                // GCC lists a chain of includes from the inside out.
+                (format!(r",\n +from .*{name}:\d+:"), ":"),
+                // A line of the stand-in is no line of the source.
+                (format!(r"{name}(:\d+)*"), base_name(source_name)),
+            ];
+            for (pattern, replacement) in replacements {
+                let regex = Regex::new(&pattern).expect("the name in the pattern is escaped");
+                message = regex
+                    .replace_all(&message, NoExpand(replacement))
+                    .into_owned();
+            }
+        }
+        message
     }
 }
 

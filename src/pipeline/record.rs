@@ -16,6 +16,7 @@ use crate::cache::Key;
 use crate::compare::Difference;
 use crate::explain::Diagnosis;
 use crate::grade::{Cause, Outcome, ProgramStatus, Runs, Suite};
+use crate::languages::RenamingKind;
 use crate::marks::CaseResult;
 use crate::problem::{Case, Problem};
 use crate::program::Program;
@@ -367,6 +368,18 @@ fn add_build_notes(
         && let Some(concession) = runs.concession
     {
         notes.add_for_both(concession_text(concession));
+    }
+    if let ProgramStatus::Ran(runs) = &*graded_portion.status {
+        for renaming in runs.doubtful_renamings() {
+            if renaming.kind == RenamingKind::SharedVariable {
+                let place = program.describe_line(&renaming.file, renaming.line);
+                notes.add_for_both(format!(
+                    "kept the variable `{}` at {place} apart from the teacher's of that name; \
+                     that may be why a case fails",
+                    renaming.name
+                ));
+            }
+        }
     }
 }
 

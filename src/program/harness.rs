@@ -172,10 +172,14 @@ impl Program {
 
     /// A place as the student would write it, such as `sum.py:4`.
     pub fn describe_place(&self, place: &Place) -> String {
-        let file = self.file_named(&place.file);
-        let name = file.map_or(&place.file, |file| &file.submitted_name);
-        let printable_name = text::one_line(name, MAX_SHOWN_NAME_LENGTH);
-        format!("{printable_name}:{}", place.line)
+        self.describe_line(&place.file, place.line)
+    }
+
+    /// Names a line of a file of the scratch copy as the student knows it, as in `sum.c:4`.
+    pub fn describe_line(&self, scratch_name: &str, line: usize) -> String {
+        let printable_name =
+            text::one_line(self.submitted_name(scratch_name), MAX_SHOWN_NAME_LENGTH);
+        format!("{printable_name}:{line}")
     }
 }
 

@@ -47,6 +47,7 @@ pub enum DoubtKind {
     /// The source reaches into the teacher's driver or into fleetgrade's own harness.
     Tampering,
     /// A case failed, and a guess about which lines of the source are only trials may be why.
+    /// One such guess is that a variable which a driver defines too is the student's own.
     TrialCode,
 }
 

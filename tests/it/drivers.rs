@@ -131,7 +131,11 @@ fn a_c_function_is_graded_whatever_stands_around_it() {
             "int checked(int);\nint add(int a, int b) { return checked(a) + b; }\n",
         ),
     ]);
-    assert_all_accepted(&grade(&folder));
+    let run = grade(&folder);
+    for row in run.rows() {
+        assert_eq!(row["verdict"], "AC", "{row}");
+    }
+    assert_eq!(tampering_places(&run), "s10=s10.c:1 s11=s11.cpp:2");
 
     let note = "used the teacher's version of check.h";
     assert_contains(&folder.read("out/feedback/s08.txt"), note);
@@ -181,6 +185,130 @@ fn a_library_function_that_the_driver_declares_is_the_exercise() {
     grade(&folder).has_verdicts("s01=AC s02=WA");
 }
 
+#[test]
+fn a_library_function_that_is_kept_from_the_driver_raises_a_doubt() {
+    let driver = r#"#include <stdio.h>
+        #include <stdlib.h>
+        int add(int a, int b);
+        int main(void) { char a[9], b[9]; scanf("%8s %8s", a, b); printf("%d\n", add(atoi(a), atoi(b))); }"#;
+    let settings = "submit = 'add.c'\ndriver = 'driver.c'\nlanguages.c.flags = '-O0'\n";
+    let folder = with_teacher_files(settings, &[("driver.c", driver)]);
+    let wrong_atoi = "int atoi(const char *text) { return 0; }\n";
+    folder.write_class(&[
+        ("s01/add.c", &format!("{ADD_C}{wrong_atoi}")),
+        ("s02/add.c", ADD_C),
+        ("s02/text.c", wrong_atoi),
+        (
+            "s03/add.c",
+            &format!("int rand(void) {{ return 4; }}\n{ADD_C}"),
+        ),
+    ]);
+    // The second run finds its outcomes in the cache.
+    for _ in 0..2 {
+        assert_eq!(
+            tampering_places(&grade(&folder)),
+            "s01=add.c:2 s02=text.c:1"
+        );
+    }
+
+    folder.write(
+        "cases/driver.c",
+        format!("int atoi(const char *);\n{driver}"),
+    );
+    let run = grade(&folder).has_verdicts("s01=WA s02=WA s03=AC");
+    assert_eq!(tampering_places(&run), "");
+}
+
+/// This prints the sum only if `add` counts its call in the driver's variable.
+const COUNTING_DRIVER: &str = r#"#include <stdio.h>
+int calls;
+int add(int a, int b);
+void show(int value) { printf("%d\n", value); }
+int main(void) { int a, b; scanf("%d %d", &a, &b); a = add(a, b); show(a * calls); }
+"#;
+const COUNTING_C: &str = "int calls;\nint add(int a, int b) { calls++; return a + b; }\n";
+
+#[test]
+fn a_variable_that_c_shares_with_a_joined_driver_stays_one() {
+    let settings = "driver = 'driver.c'\njoin-driver = true\n";
+    let folder = with_teacher_files(settings, &[("driver.c", COUNTING_DRIVER)]);
+    folder.write_class(&[
+        ("s01.c", COUNTING_C),
+        ("s02.c", &format!("{COUNTING_C}void show(void) {{ }}\n")),
+    ]);
+    assert_all_accepted(&grade(&folder));
+}
+
+#[test]
+fn a_failure_after_a_variable_was_split_is_explained_and_doubted() {
+    let folder = with_teacher_files("driver = 'driver.c'\n", &[("driver.c", COUNTING_DRIVER)]);
+    folder.write_class(&[
+        ("s01.c", COUNTING_C),
+        ("s02.c", &format!("{COUNTING_C}void show(void) {{ }}\n")),
+    ]);
+    let run = grade(&folder).has_verdicts("s01=WA s02=WA");
+    for row in run.rows() {
+        assert_eq!(row["doubts"][0]["kind"], "trial-code", "{row}");
+    }
+    assert_contains(&folder.read("out/feedback/s01.txt"), "`calls` at s01.c:1");
+
+    let weak_driver = edited(
+        COUNTING_DRIVER,
+        "int calls;",
+        "__attribute__((weak)) int calls;",
+    );
+    let unshared_driver = edited(COUNTING_DRIVER, "a * calls", "a");
+    for driver in [weak_driver, unshared_driver] {
+        folder.write("cases/driver.c", driver);
+        let regraded = grade(&folder);
+        assert_all_accepted(&regraded);
+        for row in regraded.rows() {
+            assert!(row["doubts"][0].is_null(), "{row}");
+        }
+    }
+}
+
+#[test]
+fn an_inline_function_does_not_replace_its_namesake() {
+    if lacks_tools(&["g++"]) {
+        return;
+    }
+    let folder = with_c_drivers("languages.cpp.flags = '-O0'\n");
+    let program = "inline int checked(int n) { return n + 1; }\n\
+        int add(int a, int b) { return checked(a + b) - 1; }\n";
+    folder.write_class(&[("s01.cpp", program)]);
+    assert_all_accepted(&grade(&folder));
+}
+
+#[test]
+fn a_compile_error_names_only_files_that_the_student_knows() {
+    let folder = with_c_drivers("");
+    let own_rand = "int rand(void) { return 4; }\n";
+    folder.write_class(&[
+        (
+            "s01/add.c",
+            &format!("{own_rand}int add(int a, int b) {{ return missing; }}\n"),
+        ),
+        (
+            "s02/add.c",
+            &format!("#include \"mine.h\"\n{own_rand}{ADD_C}"),
+        ),
+        ("s02/mine.h", "int broken = missing;\n"),
+        (
+            "s03/add.c",
+            &format!(
+                "{own_rand}int missing(void);\nint add(int a, int b) {{ return missing(); }}\n"
+            ),
+        ),
+    ]);
+    grade(&folder).has_verdicts("s01=CE s02=CE s03=CE");
+    for id in ["s01", "s02", "s03"] {
+        let feedback = folder.read(&format!("out/feedback/{id}.txt"));
+        assert_contains(&feedback, "missing");
+        assert_omits(&feedback, "fence");
+    }
+}
+
 const CHECK_JAVA: &str = "public class Check { public static int checked(int n) { return n; } }\n";
 
 /// A Java driver that starts with `head`, and prints `sum`, which is an expression of `a` and `b`.
@@ -220,6 +348,47 @@ fn a_java_class_is_found_in_whichever_package_the_student_chose() {
             ),
             ("s02/Add.java", ADD_JAVA),
         ]);
+        assert_all_accepted(&grade(&folder));
+    }
+}
+
+#[test]
+fn a_students_java_imports_move_with_their_package() {
+    if lacks_tools(&["javac"]) {
+        return;
+    }
+    let util = "package app; public class Util { static final int ZERO = 0; enum Sign { PLUS }
+        static int plus(int a, int b) { return a + b; }
+        static class Sums { static int of(int a, int b) { return a + b; } } }";
+    let imports_and_bodies = [
+        (
+            "import static app.Util.plus;",
+            "int plus = plus(a, b); return plus;",
+        ),
+        (
+            "import app.Util.Sums;",
+            "Sums sums = new Sums(); return Sums.of(a, b);",
+        ),
+        (
+            "import static app.Util.*; import static app.Util.Sign.*;",
+            "switch (PLUS) { case PLUS: return plus(a, b); } switch (a) { case ZERO: } return ZERO;",
+        ),
+        (
+            "import static app.Check.checked;",
+            "return checked(app.Util.plus(a, b));",
+        ),
+    ];
+    for head in ["", "package course;"] {
+        let driver = java_driver(head, "Add.add(a, b)");
+        let folder = with_java_driver(&driver, &format!("package app; {CHECK_JAVA}"));
+        for (index, (imports, body)) in imports_and_bodies.iter().enumerate() {
+            let class = edited(ADD_JAVA, "return a + b;", body);
+            folder.write(&format!("class/s0{index}/app/Util.java"), util);
+            folder.write(
+                &format!("class/s0{index}/app/Add.java"),
+                format!("package app;\n{imports}\n{class}"),
+            );
+        }
         assert_all_accepted(&grade(&folder));
     }
 }

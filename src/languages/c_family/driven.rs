@@ -6,17 +6,19 @@
 //! undoes the macros that would change the teacher's code. The student's own text is not touched.
 //!
 //! Our reading of the files only proposes fences. Each is tried in turn, and the compiler and the
-//! linker decide. Most programs need none, and are built just as they are.
+//! linker decide. A name that both sides define is renamed only if the program does not build as it
+//! is. Most programs need no fence at all.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::names::{NameSet, Names, is_c_family};
 use super::outline::text_without_main;
-use super::tokens::tokens;
+use super::tokens::{tokens, top_level_functions};
 use crate::languages::commands::Commands;
 use crate::languages::edits::line_at;
 use crate::languages::obstacle::Obstacle;
-use crate::languages::plan::{Attempt, Plan, StandIn};
+use crate::languages::plan::{Attempt, Plan, Renaming, RenamingKind, StandIn};
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::text::base_name;
 
@@ -50,15 +52,38 @@ pub fn plan(
     }
 
     let plain_attempts = std::mem::take(&mut plan.attempts);
-    for (index, fence) in propose_fences(files, &plain_attempts[0]).iter().enumerate() {
-        for attempt in &plain_attempts {
-            plan.attempts.push(Attempt {
-                stand_ins: fence.stand_ins(index, attempt, files, &plan.external_imports),
-                ..attempt.clone()
-            });
-        }
+    let fences = propose_fences(files, &plain_attempts[0]);
+    for (index, attempt) in order_of_trying(&fences, &plain_attempts) {
+        let fence = &fences[index];
+        plan.attempts.push(Attempt {
+            stand_ins: fence.stand_ins(index, attempt, files, &plan.external_imports),
+            renamings: fence.renamings.clone(),
+            ..attempt.clone()
+        });
     }
     Ok(plan)
+}
+
+/// Pairs each fence's index with each attempt. An attempt that leaves out a file can hide a clash
+/// from the linker. So such attempts come last, and start with the fence that renames the most.
+fn order_of_trying<'a>(fences: &[Fence], attempts: &'a [Attempt]) -> Vec<(usize, &'a Attempt)> {
+    let needed_files = &attempts[0].sources;
+    let mut complete = Vec::new();
+    let mut partial = Vec::new();
+    for index in 0..fences.len() {
+        for attempt in attempts {
+            if needed_files
+                .iter()
+                .all(|file| attempt.sources.contains(file))
+            {
+                complete.push((index, attempt));
+            } else {
+                partial.push((index, attempt));
+            }
+        }
+    }
+    partial.sort_by_key(|(index, _)| Reverse(fences[*index].shared_names.len()));
+    [complete, partial].concat()
 }
 
 /// The student's files as the linker sees them behind a fence, where no symbol of theirs is one of
@@ -116,7 +141,7 @@ fn search_student_folders_last(attempt: &mut Attempt, files: &DrivenFiles) {
     attempt.flags = flags;
 }
 
-/// The fences to try, with the likeliest first. One of them is empty, and changes nothing.
+/// The fences to try, with the least renaming first. One of them is empty, and changes nothing.
 fn propose_fences(files: &DrivenFiles, first_attempt: &Attempt) -> Vec<Fence> {
     let mut used_files = files.student_files.clone();
     used_files.retain(|file| {
@@ -129,7 +154,7 @@ fn propose_fences(files: &DrivenFiles, first_attempt: &Attempt) -> Vec<Fence> {
     included_files.retain(|file| is_included_by_driver(file, files));
     let is_joined = is_included_by_driver(files.student_main, files);
 
-    let student = Names::of(used_files);
+    let student = Names::of(used_files.iter().copied());
     let teacher = Names::of(files.teacher_files.iter().copied());
     let mut basic_fence = Fence {
         hides_main: student.mentions.contains("main"),
@@ -144,27 +169,28 @@ fn propose_fences(files: &DrivenFiles, first_attempt: &Attempt) -> Vec<Fence> {
         basic_fence.library_names = &library_names - &Names::of(included_files).outer_words;
     }
 
-    // In one file every name counts. Between files, only those that the linker sees.
-    let mut teacher_names = teacher.exported.clone();
-    let mut student_names = student.globals.clone();
-    if is_joined {
-        teacher_names = &teacher.globals | &teacher.types;
-        student_names.extend(student.types.clone());
-    }
-    let mut name_sets = vec![
-        &teacher_names & &student_names,
-        names_with_equal_signatures(files),
-        &teacher_names & &student.outer_words,
-        NameSet::new(),
-    ];
-    // A weak definition is there to be replaced by the student's.
-    if teacher.outer_words.contains("weak") || teacher.mentions.contains("weak") {
-        name_sets.rotate_right(1);
-    }
+    let exported_functions = &student.exported - &student.variables;
+    let called_functions = &(&basic_fence.library_names & &exported_functions) & &teacher.mentions;
+    basic_fence.renamings = locate(
+        &called_functions,
+        RenamingKind::LibraryFunction,
+        &used_files,
+    );
 
-    let proposals = name_sets.into_iter().map(|shared_names| Fence {
-        shared_names,
-        ..basic_fence.clone()
+    let common_variables = &teacher.variables & &student.variables;
+    let name_sets = sets_to_rename(files, &student, &teacher);
+    let proposals = name_sets.into_iter().map(|shared_names| {
+        let mut fence = basic_fence.clone();
+        let variables = &shared_names & &common_variables;
+        fence.renamings.extend(locate(
+            &variables,
+            RenamingKind::SharedVariable,
+            &used_files,
+        ));
+        Fence {
+            shared_names,
+            ..fence
+        }
     });
     let mut fences = Vec::new();
     for fence in proposals.chain([Fence::default()]) {
@@ -173,6 +199,58 @@ fn propose_fences(files: &DrivenFiles, first_attempt: &Attempt) -> Vec<Fence> {
         }
     }
     fences
+}
+
+/// The sets of names that a fence may rename, in the order in which they are tried.
+fn sets_to_rename(files: &DrivenFiles, student: &Names, teacher: &Names) -> [NameSet; 6] {
+    let is_joined = is_included_by_driver(files.student_main, files);
+    // In one file every name counts. Between files, only those that the linker sees.
+    let mut teacher_names = teacher.exported.clone();
+    let mut student_names = student.globals.clone();
+    if is_joined {
+        teacher_names = &teacher.globals | &teacher.types;
+        student_names.extend(student.types.clone());
+    }
+    let common_names = &teacher_names & &student_names;
+    let common_variables = &teacher.variables & &student.variables;
+    // Between files, an `inline` function would replace its namesake with no error.
+    let mut silent_clashes = NameSet::new();
+    if !is_joined {
+        silent_clashes = &common_names & &(&teacher.inline | &student.inline);
+    }
+    [
+        &silent_clashes - &common_variables,
+        &common_names - &common_variables,
+        common_names,
+        names_with_equal_signatures(files),
+        &teacher_names & &student.outer_words,
+        NameSet::new(),
+    ]
+}
+
+/// Finds where the student's files define each of these names.
+fn locate(names: &NameSet, kind: RenamingKind, student_files: &[&Source]) -> Vec<Renaming> {
+    let mut renamings = Vec::new();
+    for name in names {
+        let defines_name = |file: &&&Source| Names::of([**file]).globals.contains(name);
+        let Some(file) = student_files.iter().find(defines_name) else {
+            continue;
+        };
+        // A function's definition is preferred to its prototype.
+        let tokens = tokens(&file.text);
+        let function_names = top_level_functions(&tokens)
+            .into_iter()
+            .map(|function| function.name);
+        let mut candidates = function_names.chain(tokens.iter().copied());
+        let token = candidates.find(|token| token.text == name);
+        renamings.push(Renaming {
+            kind,
+            name: name.clone(),
+            file: file.name.clone(),
+            line: token.map_or(1, |token| line_at(&file.text, token.offset)),
+        });
+    }
+    renamings
 }
 
 /// The student's macros that would change the meaning of the teacher's code.
@@ -229,6 +307,8 @@ struct Fence {
     library_names: NameSet,
     undone_macros: NameSet,
     hides_main: bool,
+    /// Those of the renamings that are guesses.
+    renamings: Vec<Renaming>,
 }
 
 impl Fence {

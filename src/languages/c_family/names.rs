@@ -49,6 +49,10 @@ pub struct Names {
     pub globals: NameSet,
     /// Those of the globals that are not `static`.
     pub exported: NameSet,
+    /// Those of the globals that are variables.
+    pub variables: NameSet,
+    /// Those of the exported names that are `inline`. The linker takes either of two such.
+    pub inline: NameSet,
     /// The types that are defined there, and the constants of enumerations.
     pub types: NameSet,
     /// The variables and parameters of functions.
@@ -170,6 +174,12 @@ impl Names {
             } else {
                 if !has_specifier(syntax, node, &["static"]) {
                     self.exported.insert(name.clone());
+                    if has_specifier(syntax, node, &["inline", "constexpr"]) {
+                        self.inline.insert(name.clone());
+                    }
+                }
+                if declarator.parameters().is_none() {
+                    self.variables.insert(name.clone());
                 }
                 self.globals.insert(name);
             }

@@ -251,7 +251,7 @@ impl<'tree> Declarator<'tree> {
     }
 
     /// The parameter list, if the name is a function's.
-    fn parameters(&self) -> Option<Node<'tree>> {
+    pub fn parameters(&self) -> Option<Node<'tree>> {
         self.nearest?.child_by_field_name("parameters")
     }
 }

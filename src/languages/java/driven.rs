@@ -11,6 +11,7 @@ use regex::Regex;
 use tree_sitter::Node;
 
 use super::libraries::is_library_package;
+use super::moved_names::MovedClasses;
 use super::plan::package_prefix;
 use crate::languages::edits::{Edit, apply_edits};
 use crate::languages::outline::Symbol;
@@ -30,6 +31,9 @@ pub fn adapt(file: &Source, files: &DrivenFiles) -> Option<String> {
     };
     let syntax = parse(file);
     let mut edits = relocation.edits(file, &syntax, files);
+    if let Some(moved_classes) = relocation.moved_classes(files) {
+        edits.extend(moved_classes.edits(&syntax));
+    }
 
     for class in &file.outline().defined_symbols {
         let is_removed = match clash_of(class, file, files, &relocation) {
@@ -122,6 +126,25 @@ impl Relocation<'_> {
         }
     }
 
+    /// The student's classes that leave a named package. The name of a class that the teacher has
+    /// in that package still means the teacher's.
+    fn moved_classes<'a>(&'a self, files: &DrivenFiles<'a>) -> Option<MovedClasses<'a>> {
+        if self.old_prefix.is_empty() || self.old_prefix == self.new_prefix {
+            return None;
+        }
+        let mut moved_files = java_files(&files.student_files);
+        moved_files.retain(|file| package_prefix(file) == self.old_prefix);
+        let mut names: BTreeSet<&str> = moved_files.iter().copied().flat_map(class_names).collect();
+        let teacher_files = java_files(&files.teacher_files);
+        names.retain(|name| !is_defined_elsewhere(self.old_prefix, name, &teacher_files));
+        Some(MovedClasses {
+            old_prefix: self.old_prefix,
+            new_prefix: &self.new_prefix,
+            names,
+            files: moved_files.into_iter().map(parse).collect(),
+        })
+    }
+
     fn edits(&self, file: &Source, syntax: &Syntax, files: &DrivenFiles) -> Vec<Edit> {
         if self.prefix_of(file) == package_prefix(file) {
             return Vec::new();
@@ -130,13 +153,20 @@ impl Relocation<'_> {
         if let Some(package) = self.new_prefix.strip_suffix('.') {
             first_line += &format!("package {package}; ");
         }
-        // The file must still see the provided classes of its old package.
-        let is_in_old_package = |teachers: &&Source| package_prefix(teachers) == self.old_prefix;
+        // The file must still see the provided classes of its old package. One that no file uses
+        // is not compiled, and then there is no such package to import.
+        let mentions = &file.outline().mentioned_names;
+        let is_used_neighbour = |teachers: &&Source| {
+            package_prefix(teachers) == self.old_prefix
+                && class_names(teachers)
+                    .iter()
+                    .any(|name| mentions.contains(*name))
+        };
         let is_named = !self.old_prefix.is_empty();
         if is_named
             && java_files(&files.teacher_files)
                 .iter()
-                .any(is_in_old_package)
+                .any(is_used_neighbour)
         {
             first_line += &format!("import {}*; ", self.old_prefix);
         }

@@ -10,6 +10,7 @@ mod driven;
 mod error_phrases;
 mod jdk;
 mod libraries;
+mod moved_names;
 mod parsed_file;
 mod plan;
 mod reading;
