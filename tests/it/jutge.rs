@@ -210,7 +210,8 @@ fn python_gets_the_handlers_time_factor_for_slow_languages() {
     }
     let folder = with_run_python_problem();
     folder.write("P1.pbm/fleetgrade.toml", "time-limit = 0.05\n");
-    folder.write("class/s01.py", "for n in range(10**10):\n    pass\n");
+    let slow_function = "def add(a, b):\n    for n in range(10**10):\n        pass\n";
+    folder.write("class/s01.py", slow_function);
 
     // The factors are 2 for the fastest languages and 16 for the slowest, so Python gets 8 times
     // the limit.
@@ -231,7 +232,10 @@ fn a_program_that_cannot_run_here_is_nobodys_failure() {
         ("main.cc", main_in_cpp),
         ("main.py", "print(one())\n"),
         ("solution.cc", "int one() { return 1; }\n"),
-        ("solution.py", "import yogi\ndef one():\n    return 1\n"),
+        (
+            "solution.py",
+            "import yogi\ndef one():\n    return yogi.ONE\n",
+        ),
         ("fleetgrade.toml", settings),
         ("1.inp", ""),
         ("1.cor", "1\n"),
