@@ -99,7 +99,7 @@ fn assert_zeroing_is_a_remedy(folder: &TestFolder, run: &Run) {
     let advice = as_text(&run.row("s09")["doubts"][0]["message"]);
     assert_contains(
         &advice,
-        &format!("{ZEROING_FLAG}\"` under [languages] forgives"),
+        &format!("{ZEROING_FLAG}\"` under [languages.c] forgives"),
     );
     let settings = format!("[languages.c]\nflags = '{ZEROING_FLAG}'\n");
     folder.write("cases/fleetgrade.toml", settings);
