@@ -50,7 +50,7 @@ impl Verdict {
             Self::Tle => "over the time limit",
             Self::Mle => "over the memory limit",
             Self::Ole => "over the output limit",
-            Self::Re => "crashed or ended with an error",
+            Self::Re => "crashed or ended with a wrong exit code",
             Self::Ce => "did not compile",
             Self::Ns => "nothing to grade was handed in",
             Self::Skip => "not run",

@@ -5,9 +5,10 @@
 //! when only the exit code was wrong.
 
 use super::named_files::find_files_for_streams;
+use super::other_text::find_doubtful_text;
 use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
 use crate::explain::Dependence;
-use crate::grade::{Choice, Hint, Outcome, ProgramStatus, Risk, Runs};
+use crate::grade::{Choice, Hint, OtherText, Outcome, ProgramStatus, Risk, Runs};
 use crate::languages::{Renaming, Silence};
 use crate::problem::Expected;
 use crate::program::{Fate, Program, Streams, Tampering};
@@ -22,9 +23,11 @@ pub enum DoubtReason {
     Joiner,
     /// The program uses these files in place of standard input and output.
     NamedFiles(Streams),
-    /// The program passed because only the end of its output is compared, but it printed
-    /// unexplained numbers before the answer.
+    /// The program passed because only a part of its output is compared, but it printed
+    /// unexplained numbers beside the answer.
     StrayNumbers,
+    /// Under `contains`, the mark depends on text beside the answer that looks like an answer too.
+    OtherText(OtherText),
     /// The program lost a case only because of its exit code.
     ExitCode,
     /// The program's exit code fails cases that its prompts would fail too.
@@ -146,7 +149,9 @@ fn reasons_in_input_and_output(program: &Program, runs: &Runs) -> Vec<DoubtReaso
         .outcomes
         .iter()
         .filter(|outcome| outcome.verdict == Verdict::Ac);
-    if has_stray_numbers(passes) {
+    if let Some(other_text) = find_doubtful_text(runs) {
+        reasons.push(DoubtReason::OtherText(other_text));
+    } else if has_stray_numbers(passes) {
         reasons.push(DoubtReason::StrayNumbers);
     }
     if let Some(streams) = find_files_for_streams(program, runs) {

@@ -15,6 +15,7 @@ mod disputes;
 mod doubt_reasons;
 mod lacks;
 mod named_files;
+mod other_text;
 mod prompts;
 mod remedies;
 mod review;

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::compare::{self, AnswerInside, Comparison, Lead};
+use crate::compare::{self, AnswerInside, Comparison, Contains, Lead, Rivalry};
 use crate::grade::{JudgedCase, Outcome, Runs};
 use crate::problem::Judging;
 use crate::verdict::Verdict;
@@ -15,6 +15,7 @@ use crate::verdict::Verdict;
 /// The setting under which a program's other text would do no harm.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PromptRemedy {
+    Contains,
     Ending,
     Numbers,
     Extract,
@@ -48,6 +49,8 @@ pub fn find_loss_to_prompts(runs: &Runs) -> Option<LossToPrompts> {
         answers: Arc::default(),
     };
     ending.set_all_answers(&answers);
+    let mut contains = Contains::new(current.tolerance());
+    contains.set_all_answers(&answers);
 
     let has_strays = has_stray_numbers(near_misses.iter().map(|miss| miss.outcome));
     if has_strays && matches!(current, Comparison::Numbers { .. }) {
@@ -61,10 +64,15 @@ pub fn find_loss_to_prompts(runs: &Runs) -> Option<LossToPrompts> {
         ..Tally::default()
     };
     for miss in &near_misses {
-        tally.add(miss, &near_misses, &ending);
+        tally.add(miss, &near_misses, &ending, &contains);
     }
     if has_strays || matches!(current, Comparison::Ending { .. }) || !suits(&ending, &answers) {
         tally.by_ending = 0;
+    }
+    let is_contains_of_use = !matches!(current, Comparison::Contains(_))
+        && suits(&Comparison::Contains(contains), &answers);
+    if !is_contains_of_use || would_have_stray_numbers(&near_misses) {
+        tally.by_contains = 0;
     }
     // `numbers` would ignore any words of the answers.
     let numbers = Comparison::Numbers { tolerance: None };
@@ -75,7 +83,7 @@ pub fn find_loss_to_prompts(runs: &Runs) -> Option<LossToPrompts> {
     // A prompt is printed on nearly every case. So in a program that passes more cases than it loses
     // to other text, that text counts only if a comparison would give back several of them.
     let is_on_most_cases = tally.total > runs.count_verdict(Verdict::Ac);
-    if !is_on_most_cases && tally.by_ending.max(tally.by_numbers) < 2 {
+    if !is_on_most_cases && tally.most_given_back() < 2 {
         return None;
     }
     Some(LossToPrompts {
@@ -112,6 +120,26 @@ fn find_near_misses<'a>(runs: &'a Runs) -> Vec<NearMiss<'a>> {
     near_misses
 }
 
+/// Whether `contains` would leave a doubt of its own about these outputs.
+fn would_have_stray_numbers(near_misses: &[NearMiss]) -> bool {
+    let mut outcomes = Vec::new();
+    for miss in near_misses {
+        let case = &miss.judged_case.case;
+        let output = miss.inside.output.as_deref().unwrap_or_default();
+        let input = case.input.stdin_and_arguments();
+        outcomes.push(Outcome {
+            earlier_numbers: compare::numbers_beside_answer(
+                &input,
+                &case.expected.stdout,
+                output,
+                miss.comparison.tolerance(),
+            ),
+            ..Outcome::default()
+        });
+    }
+    has_stray_numbers(outcomes.iter())
+}
+
 /// A comparison is refused if it leaves nothing of some answer.
 fn suits(comparison: &Comparison, answers: &[&[u8]]) -> bool {
     answers
@@ -127,13 +155,20 @@ struct Tally {
     /// Whether some case passed, which shows that the program's usual words do no harm.
     has_a_pass: bool,
     total: usize,
+    by_contains: usize,
     by_ending: usize,
     by_numbers: usize,
     has_wrong_exit_code: bool,
 }
 
 impl Tally {
-    fn add(&mut self, miss: &NearMiss, all_misses: &[NearMiss], ending: &Comparison) {
+    fn add(
+        &mut self,
+        miss: &NearMiss,
+        all_misses: &[NearMiss],
+        ending: &Comparison,
+        contains: &Contains,
+    ) {
         let mut contrasts = all_misses.iter().filter(|other| miss.contrasts_with(other));
         // Text that stands beside different answers is no part of either.
         let fixed_lead = miss.inside.lead.as_ref().filter(|lead| {
@@ -151,16 +186,23 @@ impl Tally {
         let passes_by_numbers = miss.inside.has_same_numbers;
         if passes_by_ending || passes_by_numbers || fixed_lead.is_some() || has_fixed_word {
             self.total += 1;
+            self.by_contains += usize::from(miss.holds_only_its_answer(contains));
             self.by_ending += usize::from(passes_by_ending);
             self.by_numbers += usize::from(passes_by_numbers);
             self.has_wrong_exit_code |= miss.outcome.verdict == Verdict::Re;
         }
     }
 
+    fn most_given_back(&self) -> usize {
+        self.by_contains.max(self.by_ending).max(self.by_numbers)
+    }
+
     /// A wrong output may hold the answer by chance, so a comparison need not give back every case.
     fn best_remedy(&self) -> PromptRemedy {
-        if 2 * self.by_ending.max(self.by_numbers) < self.total {
+        if 2 * self.most_given_back() < self.total {
             PromptRemedy::Extract
+        } else if self.by_contains == self.most_given_back() {
+            PromptRemedy::Contains
         } else if self.by_ending >= self.by_numbers {
             PromptRemedy::Ending
         } else {
@@ -179,6 +221,21 @@ impl NearMiss<'_> {
     fn contrasts_with(&self, other: &Self) -> bool {
         self.judged_case.case.expected.stdout != other.judged_case.case.expected.stdout
             && self.outcome.fingerprint != other.outcome.fingerprint
+    }
+
+    /// Whether `contains` would accept the output as it stands, and raise no doubt.
+    fn holds_only_its_answer(&self, contains: &Contains) -> bool {
+        let Some(output) = &self.inside.output else {
+            return false;
+        };
+        let case = &self.judged_case.case;
+        let input = case.input.stdin_and_arguments();
+        let own_answer_only = Comparison::Contains(Contains::new(contains.tolerance));
+        own_answer_only
+            .check_with_input(&input, &case.expected.stdout, output)
+            .is_none()
+            && contains.weigh_rivals(&input, &case.expected.stdout, output, &|_| false)
+                == Rivalry::None
     }
 
     /// Whether `ending` would accept the output as it stands.
@@ -200,7 +257,8 @@ impl NearMiss<'_> {
 /// Whether some outputs have a *stray* number before the answer, which may be a second guess.
 ///
 /// A number from the input is not stray. Nor is a prompt's, which is the same in the same place of
-/// every output that gets so far, as in `Mark 1: Mark 2: `.
+/// every output that gets so far, as in `Mark 1: Mark 2: `. A line of mere numbers is no
+/// prompt.
 pub fn has_stray_numbers<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> bool {
     let mut numbers_by_place = HashMap::new();
     for outcome in outcomes {
@@ -208,7 +266,8 @@ pub fn has_stray_numbers<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> boo
             if number.is_in_input {
                 continue;
             }
-            if *numbers_by_place.entry(place).or_insert(&number.text) != &number.text {
+            let usual_text = *numbers_by_place.entry(place).or_insert(&number.text);
+            if number.stands_alone || *usual_text != number.text {
                 return true;
             }
         }

@@ -7,7 +7,7 @@ use super::doubt_reasons::DoubtReason;
 use super::prompts::PromptRemedy;
 use crate::compare::PATTERN_WITHOUT_JOINERS;
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
-use crate::grade::Risk;
+use crate::grade::{OtherText, Risk};
 use crate::languages::{Renaming, RenamingKind};
 use crate::program::{Fate, MAX_CANDIDATES, Program, Streams, Tampering};
 use crate::results::{Doubt, DoubtKind};
@@ -15,10 +15,10 @@ use crate::text;
 
 const MAX_PRINTED_NAME_LENGTH: usize = 80;
 
-/// This is for a program that passed because only the end of its output is compared. It may have
+/// This is for a program that passed because only a part of its output is compared. It may have
 /// printed several guesses, of which the last was right.
 const STRAY_NUMBERS_MESSAGE: &str = "\
-    passed with numbers before the answer that are neither the input's nor a prompt's. \
+    passed with numbers beside the answer that are neither the input's nor a prompt's. \
     `compare = \"numbers\"` or `extract` is stricter.";
 const EXIT_CODE_MESSAGE: &str = "\
     printed the right output, and lost the case to the exit code alone. \
@@ -46,6 +46,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         DoubtReason::NamedFiles(streams) => (DoubtKind::Prompts, named_files_message(streams)),
         // Stray numbers are also text around the answer, so they share the kind `Prompts`.
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
+        DoubtReason::OtherText(other_text) => (DoubtKind::Prompts, other_text_message(*other_text)),
         DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
         DoubtReason::ExitCodeBesidePrompts => (
             DoubtKind::ExitCode,
@@ -73,10 +74,10 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
     Doubt { kind, message }
 }
 
-/// Suggests a setting under which the program's outputs would have been accepted. The comparison
-/// `ending` looks only at the end of an output, and `numbers` looks only at its numbers.
+/// Suggests a setting under which the program's outputs would have been accepted.
 fn prompts_message(remedy: PromptRemedy) -> String {
     let advice = match remedy {
+        PromptRemedy::Contains => "`compare = \"contains\"` allows that",
         PromptRemedy::Ending => "`compare = \"ending\"` allows that",
         PromptRemedy::Numbers => "`compare = \"numbers\"` allows that",
         PromptRemedy::Extract => {
@@ -84,6 +85,23 @@ fn prompts_message(remedy: PromptRemedy) -> String {
         }
     };
     format!("printed the answer with other text around it, such as prompts. {advice}.")
+}
+
+fn other_text_message(other_text: OtherText) -> String {
+    let what_happened = match other_text {
+        OtherText::Excused => {
+            "passed, though other text in its output, such as a prompt or a copy of the input, reads as an answer too"
+        }
+        OtherText::Rival | OtherText::RivalInstead => {
+            "printed the right answer, and failed because another case's answer stands beside it"
+        }
+        OtherText::AffectsCredit => {
+            "got credit for its lines that may be wrong, since they stand among other answers, run into a prompt, or differ only in spacing or capitals"
+        }
+    };
+    format!(
+        "{what_happened}. Answers with the statement's label, as in `Total: 4`, are seldom mistaken; --overrides gives your own mark."
+    )
 }
 
 fn joiner_message() -> String {

@@ -1,7 +1,7 @@
 //! The paths of the files that make up one stored case, such as `1.in` and `1.out`.
 //!
-//! A case may also have extras: files that hold its arguments or its exit code, and folders of
-//! files that the program reads or must write.
+//! A case may also have extras: files that hold its arguments, its exit code or its standard error,
+//! and folders of files that the program reads or must write.
 
 use std::path::PathBuf;
 
@@ -31,6 +31,11 @@ impl CaseFiles {
         is_public(&self.name)
     }
 
+    /// Where the expected output is, or is to be written.
+    pub fn answer_path(&self) -> &PathBuf {
+        self.answer.as_ref().unwrap_or(&self.default_answer_path)
+    }
+
     /// Every file and folder that belongs to this case.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let paths = [
@@ -38,6 +43,7 @@ impl CaseFiles {
             self.extras.arguments_file.as_ref(),
             self.extras.input_folder.as_ref(),
             self.extras.exit_code_file.as_ref(),
+            self.extras.stderr_file.as_ref(),
             self.extras.expected_folder.as_ref(),
             Some(&self.input),
         ];
@@ -64,11 +70,7 @@ impl CaseFiles {
             Vec::new()
         };
 
-        let mut case = Case {
-            name: self.name.clone(),
-            input: stdin.into(),
-            expected: expected_stdout.into(),
-        };
+        let mut case = Case::new(&self.name, stdin.into(), expected_stdout.into());
         self.extras.read_into(&mut case)?;
         Ok(case)
     }

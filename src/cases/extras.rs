@@ -1,7 +1,7 @@
 //! Reads and writes a case's extras, which are its files other than standard input and output.
 //!
-//! The case `1.in` may have the files `1.args` and `1.exit`, and the folders `1.files` and
-//! `1.expect`.
+//! The case `1.in` may have the files `1.args`, `1.exit` and `1.err`, and the folders `1.files`
+//! and `1.expect`.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ use crate::tree::Tree;
 /// The most files that one case's folder may hold.
 const MAX_FILES: usize = 1000;
 const FOLDER_EXTENSIONS: [&str; 2] = ["files", "expect"];
-const FILE_EXTENSIONS: [&str; 2] = ["args", "exit"];
+const FILE_EXTENSIONS: [&str; 3] = ["args", "exit", "err"];
 
 /// The paths of one case's extras.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,8 @@ pub struct Extras {
     pub input_folder: Option<PathBuf>,
     /// The `.exit` file, which holds the expected exit code.
     pub exit_code_file: Option<PathBuf>,
+    /// The `.err` file, which holds the expected standard error.
+    pub stderr_file: Option<PathBuf>,
     /// The `.expect` folder, which holds the files that the program must write.
     pub expected_folder: Option<PathBuf>,
 }
@@ -77,6 +79,7 @@ impl Extras {
             "args" => self.arguments_file = Some(path),
             "files" => self.input_folder = Some(path),
             "exit" => self.exit_code_file = Some(path),
+            "err" => self.stderr_file = Some(path),
             // The only other extension that an extra can have is `expect`.
             _ => self.expected_folder = Some(path),
         }
@@ -96,6 +99,9 @@ impl Extras {
         if let Some(path) = &self.exit_code_file {
             case.expected.exit_code = Some(read_exit_code(path)?);
         }
+        if let Some(path) = &self.stderr_file {
+            case.expected.stderr = Some(files::read_normalised(path)?);
+        }
         if let Some(folder) = &self.input_folder {
             let tree = Tree::read(folder, MAX_FILES)?;
             case.input.empty_folders = tree.empty_folder_names();
@@ -107,8 +113,8 @@ impl Extras {
         Ok(())
     }
 
-    /// Adds the exit code and the files that the teacher's solution produced to a batch of files
-    /// that will be written. An extra that does not exist yet goes beside `input_path`.
+    /// Adds the exit code, the error and the files that the teacher's solution produced to a batch
+    /// of files that will be written. An extra that does not exist yet goes beside `input_path`.
     pub fn add_answer_to_batch(
         &self,
         batch: &mut Batch,
@@ -122,6 +128,11 @@ impl Extras {
             let path = self.exit_code_file.as_ref().unwrap_or(&default_path);
             let line = format!("{}\n", answer.exit_code.unwrap_or(0));
             batch.add(path, line.as_bytes())?;
+        }
+
+        if let Some(stderr) = &answer.stderr {
+            let default_path = input_path.with_extension("err");
+            batch.add(self.stderr_file.as_ref().unwrap_or(&default_path), stderr)?;
         }
 
         let default_folder = input_path.with_extension("expect");
@@ -187,6 +198,9 @@ pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String,
     }
     if let Some(code) = case.expected.exit_code {
         files_to_write.push((format!("{name}.exit"), format!("{code}\n").into_bytes()));
+    }
+    if let Some(stderr) = &case.expected.stderr {
+        files_to_write.push((format!("{name}.err"), stderr.clone()));
     }
     for file in &case.input.files {
         files_to_write.push((format!("{name}.files/{}", file.name), file.bytes.clone()));

@@ -64,7 +64,7 @@ struct UnpairedFiles {
 pub fn find_cases(folder: &Path) -> Result<FoundCases> {
     ensure!(
         folder.is_dir(),
-        "{} is not a folder of cases; check the path",
+        "{} is not a folder of cases; check the path. For cases in a fleetgrade.toml, name its folder",
         folder.display()
     );
     let mut unpaired = UnpairedFiles::read(folder)?;
@@ -230,7 +230,7 @@ impl UnpairedFiles {
         }
     }
 
-    /// The expected outputs, exit codes and folders of expected files that no input has taken.
+    /// The expected outputs, exit codes, errors and folders of files that no input has taken.
     fn into_leftover_answers(self) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for answer in self.answers.into_values().flatten() {
@@ -241,12 +241,9 @@ impl UnpairedFiles {
             }
         }
         for CaseExtras { extras, .. } in self.extras.into_values() {
-            if let Some(exit_code_file) = extras.exit_code_file {
-                paths.push(exit_code_file);
-            }
-            if let Some(expected_folder) = extras.expected_folder {
-                paths.push(expected_folder);
-            }
+            paths.extend(extras.exit_code_file);
+            paths.extend(extras.stderr_file);
+            paths.extend(extras.expected_folder);
         }
         paths
     }

@@ -19,12 +19,6 @@ pub fn read_cases(
     files_of_cases: &[CaseFiles],
     needs_answers: bool,
 ) -> Result<Vec<Case>> {
-    ensure!(
-        !files_of_cases.is_empty(),
-        "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with \
-         `fleetgrade gen`",
-        folder.display()
-    );
     if needs_answers {
         refuse_missing_answers(folder, files_of_cases)?;
     }
@@ -85,7 +79,10 @@ pub fn indices_by_size<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<usi
 pub fn convert_to_utf8(cases: &mut [Case]) -> Option<text::SavedAs> {
     let texts_to_convert: Vec<&mut Vec<u8>> = cases
         .iter_mut()
-        .flat_map(|case| [&mut case.input.stdin, &mut case.expected.stdout])
+        .flat_map(|case| {
+            let streams = [&mut case.input.stdin, &mut case.expected.stdout];
+            streams.into_iter().chain(&mut case.expected.stderr)
+        })
         .filter(|bytes| is_text_but_not_utf8(bytes))
         .collect();
     if texts_to_convert.is_empty() {

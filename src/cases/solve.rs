@@ -1,15 +1,14 @@
-//! Checks one case's stored answer against the teacher's solution. It can also write the solution's
-//! answer in place of a missing or wrong answer.
+//! Checks one case's answer against the teacher's solution, and says what should be written in
+//! place of a missing or wrong answer.
 //!
-//! An answer is the expected output. It may also have extras: an exit code and expected files.
-
-use std::path::PathBuf;
+//! An answer is the expected output. It may also have extras: an exit code, an error and files.
 
 use anyhow::Result;
 
 use super::case_files::CaseFiles;
+use super::transcript::Transcripts;
 use crate::files::Batch;
-use crate::problem::{Case, Expected, Flaw, Judging, Problem, add_file_to_error};
+use crate::problem::{Case, Expected, Flaw, Judging, Problem};
 use crate::sandbox::interrupt;
 
 /// Which answers may be written.
@@ -20,131 +19,198 @@ pub enum AnswersToWrite {
     All,
 }
 
-/// What became of a case's stored answer.
-pub enum AnswerStatus {
-    /// The stored answer was right already.
+pub enum AnswerReview {
+    /// The stored answer is right already.
     Right,
-    /// The solution's answer was written.
-    Written,
-    /// Something is wrong, and the files were left as they are.
+    /// This answer should be written.
+    Write(Expected),
+    /// Something is wrong, and the case must be left as it is.
     Wrong(AnswerFault),
 }
 
 pub enum AnswerFault {
-    InvalidInput(anyhow::Error),
-    /// The case expects this file, and the solution does not write it.
-    FileNotWritten(PathBuf),
+    InvalidInput(Flaw),
+    /// The case expects the file of this name, and the solution does not write it.
+    FileNotWritten(String),
     /// The stored answer differs from the solution's answer.
     Differs,
     /// The case has no stored output.
     Missing,
-    /// The case has no stored output, and its exit code or files differ from the solution's.
+    /// The case has no stored output, and its extras differ from the solution's.
     ExtrasDiffer,
 }
 
-/// Runs the solution on a stored case, and compares the answers. If the stored answer is missing or
-/// wrong, the solution's answer is written as far as `answers_to_write` allows.
-pub fn check_or_write_answer(
-    problem: &Problem,
-    case_files: &CaseFiles,
-    answers_to_write: AnswersToWrite,
-) -> Result<AnswerStatus> {
-    interrupt::check()?;
-    let stored_case = case_files.read()?;
-    let stored_answer = &stored_case.expected;
-    let solved_case = match run_solution_on(problem, &stored_case) {
-        Ok(case) => case,
-        Err(error) => {
-            // A `Flaw` says which of the problem's constraints the input breaks.
-            let is_input_invalid = error.is::<Flaw>();
-            let error_with_path = add_file_to_error(error, case_files.input.display());
-            if is_input_invalid {
-                let fault = AnswerFault::InvalidInput(error_with_path);
-                return Ok(AnswerStatus::Wrong(fault));
+pub struct Reviewer<'a> {
+    pub problem: &'a Problem,
+    pub answers_to_write: AnswersToWrite,
+}
+
+impl Reviewer<'_> {
+    /// Runs the solution on a case, and compares the answers. `transcripts` is given if the case's
+    /// answer holds the typed lines.
+    pub fn review(
+        &self,
+        stored_case: &Case,
+        has_output: bool,
+        transcripts: Option<&Transcripts>,
+    ) -> Result<AnswerReview> {
+        interrupt::check()?;
+        let stored_answer = &stored_case.expected;
+        let mut solved_case = match self
+            .problem
+            .solve_case_like(stored_case, stored_case.input.clone())
+        {
+            Ok(case) => case,
+            Err(error) => {
+                return Ok(AnswerReview::Wrong(AnswerFault::InvalidInput(
+                    error.downcast()?,
+                )));
             }
-            return Err(error_with_path);
+        };
+        if let Some(file) = stored_answer
+            .files
+            .iter()
+            .find(|file| !has_file(&solved_case.expected, &file.name))
+        {
+            return Ok(AnswerReview::Wrong(AnswerFault::FileNotWritten(
+                file.name.clone(),
+            )));
         }
-    };
-    if let Some(path) = find_file_not_written(case_files, stored_answer, &solved_case.expected) {
-        return Ok(AnswerStatus::Wrong(AnswerFault::FileNotWritten(path)));
+
+        let judging = self.problem.judging_of(&stored_case.name);
+        let printed_case = self
+            .without_typed_lines(stored_case, transcripts)
+            .filter(|_| has_output);
+        if let Some(case) = &printed_case
+            && is_stored_answer_right(judging, case, &solved_case)?
+        {
+            return Ok(self.add_missing_error(stored_answer, solved_case.expected));
+        }
+
+        // From here on, the stored answer is either wrong or missing.
+        if self.answers_to_write != AnswersToWrite::All {
+            if has_output {
+                return Ok(AnswerReview::Wrong(AnswerFault::Differs));
+            }
+            if self.answers_to_write == AnswersToWrite::Nothing {
+                return Ok(AnswerReview::Wrong(AnswerFault::Missing));
+            }
+            // Writing the missing output would also overwrite any stored extras.
+            if extras_differ(judging, stored_answer, &solved_case)? {
+                return Ok(AnswerReview::Wrong(AnswerFault::ExtrasDiffer));
+            }
+        }
+
+        // An output or an error that the solution passes stays, since it may be cut short on purpose.
+        if let (Some(case), Judging::Compare(_)) = (&printed_case, judging)
+            && !judging.rejects_output(case, &solved_case.expected.stdout)?
+        {
+            solved_case
+                .expected
+                .stdout
+                .clone_from(&stored_answer.stdout);
+        } else if transcripts.is_some() {
+            self.show_typed_lines(&mut solved_case)?;
+        }
+        if stored_answer.stderr.is_some() && passes_stored_error(judging, stored_case, &solved_case)
+        {
+            solved_case
+                .expected
+                .stderr
+                .clone_from(&stored_answer.stderr);
+        }
+        Ok(AnswerReview::Write(solved_case.expected))
     }
 
-    let judging = problem.judging_of(&solved_case.name);
-    let has_stored_output = case_files.answer.is_some();
-    if has_stored_output && is_stored_answer_right(judging, stored_answer, &solved_case)? {
-        return Ok(AnswerStatus::Right);
+    /// Returns `None` for a transcript that does not show the case's input.
+    fn without_typed_lines(
+        &self,
+        stored_case: &Case,
+        transcripts: Option<&Transcripts>,
+    ) -> Option<Case> {
+        let mut case = stored_case.clone();
+        if let Some(transcripts) = transcripts {
+            case.expected.stdout = transcripts
+                .printed_text(self.problem, stored_case)
+                .ok()?
+                .bytes;
+        }
+        Some(case)
     }
 
-    // From here on, the stored answer is either wrong or missing.
-    let may_overwrite = answers_to_write == AnswersToWrite::All;
-    if !may_overwrite {
-        if has_stored_output {
-            return Ok(AnswerStatus::Wrong(AnswerFault::Differs));
+    /// A set gets its errors once the teacher turns on `compare-stderr`.
+    fn add_missing_error(
+        &self,
+        stored_answer: &Expected,
+        solution_answer: Expected,
+    ) -> AnswerReview {
+        let lacks_error = stored_answer.stderr.is_none() && solution_answer.stderr.is_some();
+        if !lacks_error || self.answers_to_write == AnswersToWrite::Nothing {
+            return AnswerReview::Right;
         }
-        if answers_to_write == AnswersToWrite::Nothing {
-            return Ok(AnswerStatus::Wrong(AnswerFault::Missing));
-        }
-        // Writing the missing output would also overwrite any stored exit code and files.
-        if extras_differ(judging, stored_answer, &solved_case)? {
-            return Ok(AnswerStatus::Wrong(AnswerFault::ExtrasDiffer));
-        }
+        AnswerReview::Write(Expected {
+            stderr: solution_answer.stderr,
+            ..stored_answer.clone()
+        })
     }
-    write_answer(case_files, &solved_case.expected)?;
-    Ok(AnswerStatus::Written)
-}
 
-/// Returns a case with the stored case's name and input, and with the answer that the solution
-/// gives. That answer has no extras if the stored case uses only standard input and output.
-fn run_solution_on(problem: &Problem, stored_case: &Case) -> Result<Case> {
-    problem.solve_case_like(stored_case, stored_case.input.clone())
-}
-
-/// The path of a file that the stored answer expects and the solution does not write.
-fn find_file_not_written(
-    case_files: &CaseFiles,
-    stored_answer: &Expected,
-    solution_answer: &Expected,
-) -> Option<PathBuf> {
-    let unwritten_file = stored_answer
-        .files
-        .iter()
-        .find(|file| !has_file(solution_answer, &file.name))?;
-    let folder = case_files
-        .extras
-        .expected_folder
-        .clone()
-        .unwrap_or_default();
-    Some(folder.join(&unwritten_file.name))
+    /// Turns the output into a transcript, if a run at a terminal prints just the same. If not, the
+    /// plain output stays, which is understood too as long as the solution gives it.
+    fn show_typed_lines(&self, solved_case: &mut Case) -> Result<()> {
+        if let Some(dialogue) = self.problem.solver()?.dialogue(&solved_case.input)?
+            && dialogue.printed == solved_case.expected.stdout
+        {
+            solved_case.expected.stdout = dialogue.screen;
+        }
+        Ok(())
+    }
 }
 
 fn has_file(answer: &Expected, name: &str) -> bool {
     answer.files.iter().any(|file| file.name == name)
 }
 
-/// Whether the stored answer is right. It is judged as if a program had printed it, against the
-/// answer of the solution.
 fn is_stored_answer_right(
     judging: &Judging,
-    stored_answer: &Expected,
+    stored_case: &Case,
     solved_case: &Case,
 ) -> Result<bool> {
-    // An interactive problem has no rule for comparing outputs, so the answers must be equal.
-    if let Judging::Play(_) = judging {
-        return Ok(solved_case.expected == *stored_answer);
+    let solution_answer = &solved_case.expected;
+    let mut stored_answer = stored_case.expected.clone();
+    match judging {
+        // An interactive problem has no rule for comparing outputs, so the answers must be equal.
+        Judging::Play(_) => return Ok(*solution_answer == stored_answer),
+        // An answer may be only a part of a right output, so the solution is the one to be judged.
+        Judging::Compare(_) => {
+            if judging.rejects_output(stored_case, &solution_answer.stdout)? {
+                return Ok(false);
+            }
+            stored_answer.stdout.clone_from(&solution_answer.stdout);
+        }
+        Judging::Check(_) => {}
+    }
+    if !passes_stored_error(judging, stored_case, solved_case) {
+        return Ok(false);
     }
 
-    // The teacher may have deleted the expected files that do not matter. So if any expected files
-    // are stored, only those files are compared.
+    // The rest of the stored answer is judged as if a program had given it. The teacher may have
+    // deleted the expected files that do not matter, so if any are stored, only those are compared.
     let mut trimmed_case = solved_case.clone();
-    if !stored_answer.files.is_empty() {
+    trimmed_case.expected.stderr = None;
+    if !stored_answer.files.is_empty() || stored_answer.ignores_stdout {
         let expected_files = &mut trimmed_case.expected.files;
-        expected_files.retain(|file| has_file(stored_answer, &file.name));
+        expected_files.retain(|file| has_file(&stored_answer, &file.name));
     }
-    let is_rejected = judging.rejects_run(&trimmed_case, stored_answer)?;
+    let is_rejected = judging.rejects_run(&trimmed_case, &stored_answer)?;
     Ok(!is_rejected)
 }
 
-/// Whether the stored exit code or the stored files disagree with what the solution does.
+fn passes_stored_error(judging: &Judging, stored_case: &Case, solved_case: &Case) -> bool {
+    let error = solved_case.expected.stderr.as_deref().unwrap_or_default();
+    judging.find_wrong_stderr(stored_case, error).is_none()
+}
+
+/// Whether the stored extras disagree with what the solution does.
 ///
 /// Here the stored extras serve as the expected answer, and the solution is judged against them as
 /// if it were a student's program. So a file that the solution writes need not be stored.
@@ -155,6 +221,7 @@ fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case
 
     let mut case_with_stored_extras = solved_case.clone();
     case_with_stored_extras.expected.files = stored_answer.files.clone();
+    case_with_stored_extras.expected.stderr = stored_answer.stderr.clone();
     if stored_answer.exit_code.is_some() {
         case_with_stored_extras.expected.exit_code = stored_answer.exit_code;
     }
@@ -162,13 +229,9 @@ fn extras_differ(judging: &Judging, stored_answer: &Expected, solved_case: &Case
     judging.rejects_run(&case_with_stored_extras, solution_run)
 }
 
-fn write_answer(case_files: &CaseFiles, answer: &Expected) -> Result<()> {
-    let output_path = case_files
-        .answer
-        .as_ref()
-        .unwrap_or(&case_files.default_answer_path);
+pub fn write_answer_files(case_files: &CaseFiles, answer: &Expected) -> Result<()> {
     let mut batch = Batch::default();
-    batch.add(output_path, &answer.stdout)?;
+    batch.add(case_files.answer_path(), &answer.stdout)?;
     case_files
         .extras
         .add_answer_to_batch(&mut batch, &case_files.input, answer)?;

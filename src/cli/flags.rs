@@ -23,7 +23,9 @@ use crate::sandbox::SandboxMode;
 const LAST_IN_HELP: usize = 900;
 
 /// The values of `--compare`. The mode `jutge` compares as the online judge Jutge.org does.
-const COMPARE_MODES: &[&str] = &["lines", "exact", "tokens", "jutge", "ending", "numbers"];
+const COMPARE_MODES: &[&str] = &[
+    "lines", "exact", "tokens", "jutge", "contains", "ending", "numbers",
+];
 pub const SANDBOX_MODES: &[&str] = &["auto", "require", "off"];
 
 #[derive(Args)]
@@ -57,7 +59,7 @@ pub struct FormatArgs {
     pub format: Format,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct ProblemArgs {
     /// A built-in problem, or a problem's folder [default: what the cases' manifest names, else ships]
     #[arg(long, value_name = "NAME|DIR")]

@@ -14,7 +14,7 @@ use super::numbers::{first_unequal_numbers, lexemes_match};
 const MAX_NUMBERS_BEFORE_ANSWER: usize = 32;
 /// How much of a lead is kept, from its end.
 const KEPT_LEAD_BYTES: usize = 256;
-/// The end of an output is not kept if it is longer than this.
+/// An output, or its end, is not kept if it is longer than this.
 const MAX_ENDING_BYTES: usize = 2048;
 
 /// How a rejected output holds the right answer among other text.
@@ -26,6 +26,9 @@ pub struct AnswerInside {
     /// not end with the answer, or if the answer is long.
     #[serde(with = "serde_bytes")]
     pub ending: Option<Vec<u8>>,
+    /// The whole output, unless it is long.
+    #[serde(with = "serde_bytes")]
+    pub output: Option<Vec<u8>>,
     /// The first word that is no part of the answer, if the output has the whole answer in order.
     pub first_other_word: Option<String>,
     /// Whether the answer has only numbers, and the output adds only words to them.
@@ -54,6 +57,7 @@ pub fn find_answer_inside(
     Some(AnswerInside {
         lead,
         ending: ending.map(<[u8]>::to_vec),
+        output: (actual.len() <= MAX_ENDING_BYTES).then(|| actual.to_vec()),
         first_other_word,
         has_same_numbers,
     })
@@ -95,6 +99,8 @@ pub struct NumberBeforeAnswer {
     /// Whether the case's input has this number too. If so, the program might only be repeating its
     /// input.
     pub is_in_input: bool,
+    /// Whether the number's line has only numbers, and so is no part of a prompt.
+    pub stands_alone: bool,
 }
 
 /// Returns the first numbers of an output's lead, if the output ends with the answer.
@@ -107,19 +113,60 @@ pub fn numbers_before_answer(
     let Some(lead) = Lead::of_ending(expected, actual, tolerance) else {
         return Vec::new();
     };
-    let texts: Vec<String> = numbers(&actual[..lead.end])
-        .take(MAX_NUMBERS_BEFORE_ANSWER)
-        .map(Lexeme::canonical_text)
-        .collect();
-    if texts.is_empty() {
+    describe_numbers(input, actual, numbers(&actual[..lead.end]))
+}
+
+/// Returns the first numbers of an output that its answer lacks, if the answer has no word that
+/// could tell it from them.
+pub fn numbers_beside_answer(
+    input: &[u8],
+    expected: &[u8],
+    actual: &[u8],
+    tolerance: Option<f64>,
+) -> Vec<NumberBeforeAnswer> {
+    if has_word(expected) || numbers(expected).next().is_none() {
+        return Vec::new();
+    }
+    let mut wanted_numbers = numbers(expected).peekable();
+    let other_numbers = numbers(actual).filter(|&printed| {
+        wanted_numbers
+            .next_if(|&wanted| lexemes_match(wanted, printed, tolerance))
+            .is_none()
+    });
+    describe_numbers(input, actual, other_numbers)
+}
+
+fn describe_numbers<'a>(
+    input: &[u8],
+    output: &[u8],
+    printed: impl Iterator<Item = Lexeme<'a>>,
+) -> Vec<NumberBeforeAnswer> {
+    let first_numbers: Vec<Lexeme> = printed.take(MAX_NUMBERS_BEFORE_ANSWER).collect();
+    if first_numbers.is_empty() {
         return Vec::new();
     }
 
     let input_numbers = set_of_numbers(input);
     let mut earlier_numbers = Vec::new();
-    for text in texts {
-        let is_in_input = input_numbers.contains(&text);
-        earlier_numbers.push(NumberBeforeAnswer { text, is_in_input });
+    for number in first_numbers {
+        let text = number.canonical_text();
+        earlier_numbers.push(NumberBeforeAnswer {
+            is_in_input: input_numbers.contains(&text),
+            stands_alone: is_among_numbers_only(number, output),
+            text,
+        });
     }
     earlier_numbers
+}
+
+fn is_among_numbers_only(number: Lexeme, output: &[u8]) -> bool {
+    let is_on_the_line = |byte: &&u8| **byte != b'\n';
+    let before = output[..number.start]
+        .iter()
+        .rev()
+        .take_while(is_on_the_line);
+    let after = output[number.end..].iter().take_while(is_on_the_line);
+    before
+        .chain(after)
+        .all(|byte| byte.is_ascii_digit() || b" \t\r,.-".contains(byte))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::contains::Contains;
 use super::difference::Difference;
 use super::ending::compare_ending;
 use super::extract::Pattern;
@@ -40,6 +41,8 @@ pub enum Comparison {
         /// answers, such as `YES NO`.
         answers: Arc<KnownAnswers>,
     },
+    /// Each line of the answer must be found in the output. Other text is allowed anywhere.
+    Contains(Contains),
     /// The numbers must match, and everything else is ignored.
     Numbers { tolerance: Option<f64> },
     /// A regular expression picks out parts of the answer and of the output. Those parts are then
@@ -59,7 +62,7 @@ impl Comparison {
     pub const LINES: Self = Self::Lines { tolerance: None };
 
     /// Returns `None` if `actual` is accepted as the output for this input. Otherwise it returns
-    /// the verdict and the lines around the first difference. Only `Ending` looks at the input.
+    /// the verdict and the lines around the first difference. Only `Ending` and `Contains` look at the input.
     pub fn difference(
         &self,
         input: &[u8],
@@ -121,6 +124,7 @@ impl Comparison {
             Self::Ending { tolerance, answers } => {
                 compare_ending(input, expected, actual, answers, *tolerance)
             }
+            Self::Contains(contains) => contains.compare(input, expected, actual),
             Self::Extract(pattern, inner_comparison) => inner_comparison.check_with_input(
                 input,
                 &pattern.extract_matches(expected),
@@ -153,6 +157,7 @@ impl Comparison {
         let compared_words: Vec<String> = match self {
             Self::Ending { .. } => lexemes(output).map(Lexeme::canonical_text).collect(),
             Self::Numbers { .. } => numbers(output).map(Lexeme::canonical_text).collect(),
+            Self::Contains(contains) => return Some(contains.compared_part(output)),
             Self::Extract(pattern, inner_comparison) => {
                 let extracted = pattern.extract_matches(output);
                 // If the inner comparison looks at everything, the whole extracted text is
@@ -171,6 +176,22 @@ impl Comparison {
     pub fn for_file(&self, expected: &[u8]) -> Self {
         match self.compared_part(expected) {
             Some(compared) if compared.is_empty() => Self::LINES,
+            _ => self.without_rivals(),
+        }
+    }
+
+    /// Returns the comparison for what a program must print on standard error.
+    pub fn for_stderr(&self, expected: &[u8]) -> Self {
+        match (self, self.for_file(expected)) {
+            (Self::Contains(contains), Self::Contains(_)) => Self::Contains(contains.for_stderr()),
+            (_, comparison) => comparison,
+        }
+    }
+
+    /// This comparison, but with no regard for the answers to other cases if it is `Contains`.
+    pub fn without_rivals(&self) -> Self {
+        match self {
+            Self::Contains(contains) => Self::Contains(Contains::new(contains.tolerance)),
             _ => self.clone(),
         }
     }
@@ -182,6 +203,7 @@ impl Comparison {
             | Self::Tokens { tolerance }
             | Self::Ending { tolerance, .. }
             | Self::Numbers { tolerance } => *tolerance,
+            Self::Contains(contains) => contains.tolerance,
             Self::ByValue(inner_comparison) => inner_comparison.tolerance(),
             _ => None,
         }
@@ -190,16 +212,17 @@ impl Comparison {
     /// Whether judging one case also depends on the answers to the other cases.
     pub fn needs_all_answers(&self) -> bool {
         match self {
-            Self::Ending { .. } => true,
+            Self::Ending { .. } | Self::Contains(_) => true,
             Self::Extract(_, inner_comparison) => inner_comparison.needs_all_answers(),
             _ => false,
         }
     }
 
-    /// Gives the comparison the answers to all cases. Only `Ending` has a use for them.
+    /// Gives the comparison the answers to all cases. Only `Ending` and `Contains` use them.
     pub fn set_all_answers(&mut self, all_answers: &[&[u8]]) {
         match self {
             Self::Ending { answers, .. } => *answers = Arc::new(KnownAnswers::new(all_answers)),
+            Self::Contains(contains) => contains.set_all_answers(all_answers),
             Self::Extract(pattern, inner_comparison) => {
                 let extracted: Vec<Vec<u8>> = all_answers
                     .iter()
@@ -219,6 +242,7 @@ impl Comparison {
             Self::Tokens { .. } => "tokens",
             Self::Ending { .. } => "ending",
             Self::Numbers { .. } => "numbers",
+            Self::Contains(_) => "contains",
             Self::Exact => "exact",
             Self::Jutge(_) => "jutge",
             Self::Icpc(_) => "icpc",

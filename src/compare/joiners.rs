@@ -38,7 +38,7 @@ impl Comparison {
 
     /// Whether a rejected output would be right if a joiner parted each echo from the next number.
     pub fn is_right_but_for_echoes(&self, input: &[u8], expected: &[u8], actual: &[u8]) -> bool {
-        matches!(self, Self::Ending { .. })
+        matches!(self, Self::Ending { .. } | Self::Contains(_))
             && self.is_right(input, expected, &with_echoes_apart(input, actual))
     }
 

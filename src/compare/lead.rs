@@ -54,7 +54,7 @@ impl Lead {
     }
 
     /// The shortest lead that leaves `wanted` of the lexeme `printed`.
-    fn up_to(
+    pub(super) fn up_to(
         wanted: Lexeme,
         printed: Lexeme,
         output: &[u8],

@@ -102,6 +102,11 @@ impl<'a> Lexeme<'a> {
         format!("{sign}{leading_zero}{digits}")
     }
 
+    /// A number as it is written, with a hyphen for any other minus sign.
+    pub fn with_ascii_sign(self) -> String {
+        String::from_utf8_lossy(self.as_bytes()).replace(MINUS_SIGNS, "-")
+    }
+
     pub fn lower_case(self) -> String {
         self.canonical_text().to_lowercase()
     }

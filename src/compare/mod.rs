@@ -11,6 +11,7 @@
 mod alignment;
 mod answer_inside;
 mod comparison;
+mod contains;
 mod difference;
 mod ending;
 mod extract;
@@ -25,6 +26,7 @@ mod numbers;
 mod plain_data;
 mod plain_text;
 mod prompts;
+mod right_lines;
 mod side;
 mod split;
 #[cfg(test)]
@@ -32,8 +34,10 @@ mod tests;
 
 pub use answer_inside::{
     AnswerInside, NumberBeforeAnswer, find_answer_inside, numbers_before_answer,
+    numbers_beside_answer,
 };
 pub use comparison::Comparison;
+pub use contains::{Contains, Rivalry, Span};
 pub use difference::{Difference, DifferingLine};
 pub use extract::Pattern;
 pub use icpc::IcpcRule;

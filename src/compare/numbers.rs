@@ -60,7 +60,11 @@ pub fn lexemes_match(expected: Lexeme, actual: Lexeme, tolerance: Option<f64>) -
         return true;
     }
     let tolerance = tolerance.unwrap_or(0.0);
-    are_close_numbers(&in_ascii(expected), &in_ascii(actual), tolerance)
+    are_close_numbers(
+        expected.with_ascii_sign().as_bytes(),
+        actual.with_ascii_sign().as_bytes(),
+        tolerance,
+    )
 }
 
 /// Like `lexemes_match`, but the letter case of words does not matter.
@@ -91,13 +95,6 @@ fn without_shared_punctuation<'e, 'a>(
         }
     }
     (expected, actual)
-}
-
-/// A number as it is written, with a hyphen for any other minus sign.
-fn in_ascii(number: Lexeme) -> Vec<u8> {
-    let text = String::from_utf8_lossy(number.as_bytes());
-    let is_minus_sign = |character: char| !character.is_ascii();
-    text.replace(is_minus_sign, "-").into_bytes()
 }
 
 /// Whether two tokens are the same, apart from errors within the tolerance in their numbers. A

@@ -1,4 +1,4 @@
-//! What a prompt means to the two comparisons that allow one, `ending` and `numbers`.
+//! What a prompt means to the comparisons that allow one: `contains`, `ending` and `numbers`.
 //!
 //! A *prompt* is what a program prints before it reads. At a terminal the typed line ends it, so it
 //! never runs into the answer. A captured output lacks the typed lines, and `Enter a number` and
@@ -8,22 +8,31 @@
 use super::comparison::Comparison;
 use super::known_answers::LexedText;
 use super::lead::Lead;
-use super::lexemes::lexemes;
+use super::lexemes::{has_word, lexemes};
 
 impl Comparison {
     pub fn allows_prompts(&self) -> bool {
-        matches!(self, Self::Ending { .. } | Self::Numbers { .. })
+        matches!(
+            self,
+            Self::Contains(_) | Self::Ending { .. } | Self::Numbers { .. }
+        )
     }
 
     /// The lead of an output, if the output would be right with a typed line after that lead.
     pub fn find_lead(&self, expected: &[u8], actual: &[u8]) -> Option<Lead> {
-        let lead = match self {
-            Self::Ending { tolerance, .. } => Lead::of_ending(expected, actual, *tolerance)?,
-            Self::Numbers { tolerance } => Lead::of_numbers(expected, actual, *tolerance)?,
-            _ => return None,
+        let possible_leads = match self {
+            Self::Ending { tolerance, .. } => {
+                Vec::from_iter(Lead::of_ending(expected, actual, *tolerance))
+            }
+            Self::Numbers { tolerance } => {
+                Vec::from_iter(Lead::of_numbers(expected, actual, *tolerance))
+            }
+            Self::Contains(contains) => contains.possible_leads(expected, actual),
+            _ => Vec::new(),
         };
-        self.is_right_after_prompt(expected, actual, lead.end)
-            .then_some(lead)
+        possible_leads
+            .into_iter()
+            .find(|lead| self.is_right_after_prompt(expected, actual, lead.end))
     }
 
     /// The lead of a shorter answer with which an accepted output ends too. If that lead is a
@@ -42,6 +51,7 @@ impl Comparison {
         let (prompt, reply) = actual.split_at(prompt_end);
         match self {
             Self::Ending { .. } => reply.to_vec(),
+            Self::Contains(_) => [prompt, b"\n", &with_later_prompts_ended(prompt, reply)].concat(),
             // Every number counts under `numbers`, even that of a prompt.
             _ => [prompt, b"\n", reply].concat(),
         }
@@ -69,4 +79,21 @@ impl Comparison {
             _ => false,
         }
     }
+}
+
+/// A program that asks in a loop prints its prompt again. This ends the line wherever the prompt's
+/// last word comes back.
+fn with_later_prompts_ended(prompt: &[u8], reply: &[u8]) -> Vec<u8> {
+    let closing = Lead::new(prompt, prompt.len()).closing;
+    let mut text = Vec::new();
+    let mut copied_end = 0;
+    if has_word(closing.as_bytes()) {
+        for start in memchr::memmem::find_iter(reply, &closing) {
+            text.extend(&reply[copied_end..start + closing.len()]);
+            text.push(b'\n');
+            copied_end = start + closing.len();
+        }
+    }
+    text.extend(&reply[copied_end..]);
+    text
 }

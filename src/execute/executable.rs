@@ -17,10 +17,14 @@ use crate::cache::Key;
 use crate::languages::{Attempt, Concession, Renaming};
 use crate::problem::Invocation;
 use crate::program::Program;
-use crate::sandbox::{FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
+use crate::sandbox::{Dialogue, Ending, FinishedRun, Job, Limits, Runner, WantedFiles, interrupt};
+use crate::text;
 
 /// Asks a harness for a whole load, and holds the seconds of CPU time that this may take.
 const WHOLE_LOAD_VARIABLE: &str = "FLEETGRADE_WHOLE_LOAD_SECONDS";
+
+/// A longer input is no dialogue.
+const MAX_TYPED_BYTES: usize = 600;
 
 pub struct Executable {
     pub program: Arc<Program>,
@@ -104,6 +108,28 @@ impl Executable {
         })?;
         // If the problem has the answer written to a file, that file now takes the place of stdout.
         Ok(input.complete_finished_run(finished))
+    }
+
+    /// Runs the program as a person would, who types each line when it is asked for. Returns `None`
+    /// if nobody would type this input, or if the program's reads cannot be seen here.
+    pub fn run_at_terminal(
+        &self,
+        invocation: &Invocation,
+        limits: Limits,
+    ) -> Result<Option<Dialogue>> {
+        let input = self.stage_input(invocation, WantedFiles::Nothing)?;
+        let is_typable =
+            (1..=MAX_TYPED_BYTES).contains(&input.stdin.len()) && text::is_text(input.stdin);
+        // An added language may wait for its input in some other way than by reading.
+        let shows_its_reads = cfg!(target_os = "linux") && !self.program.language.is_added();
+        if !is_typable || !shows_its_reads || self.program.has_harness() {
+            return Ok(None);
+        }
+        let run = self.run_with(limits, |runner, job| {
+            runner.run_at_terminal(&input.add_to(job), input.stdin)
+        })?;
+        let has_met_a_limit = matches!(run.finished.ending, Ending::Over(_));
+        Ok((!has_met_a_limit).then_some(run.dialogue))
     }
 
     /// Lets the caller run the program in its own way, for example to talk with it in a game.

@@ -12,7 +12,7 @@ use super::toolchain::Toolchain;
 use super::watched;
 use crate::cache::{Cache, Key};
 use crate::languages::Language;
-use crate::sandbox::{Ending, FinishedRun, Limit, Limits, Workspace};
+use crate::sandbox::{Ending, FinishedRun, Limit, Limits, TerminalRun, Workspace};
 
 /// A run costs more CPU time when it shares a core's caches with other runs. So a run is not killed
 /// until it has used `limit * LEEWAY_FACTOR + LEEWAY_MARGIN`. A run that exceeds its limit but
@@ -51,6 +51,12 @@ pub trait RunResult {
 impl RunResult for FinishedRun {
     fn finished(&self) -> &FinishedRun {
         self
+    }
+}
+
+impl RunResult for TerminalRun {
+    fn finished(&self) -> &FinishedRun {
+        &self.finished
     }
 }
 

@@ -6,6 +6,7 @@
 use anyhow::Result;
 
 use super::counterexample::Counterexample;
+use super::dialogue::Dialogues;
 use super::findings::{Findings, find_faulty_lines};
 use super::naming::MistakeNamer;
 use super::shrink::{Shrinking, shrink_first_failure};
@@ -23,6 +24,8 @@ pub struct Diagnosis {
     pub smallest_failure: Option<Counterexample>,
     /// The source lines at which the program goes wrong.
     pub findings: Findings,
+    /// The failures as a terminal shows them.
+    pub dialogues: Dialogues,
 }
 
 /// Says which of the slow steps of a diagnosis are taken.
@@ -57,6 +60,8 @@ impl Explainer {
         let shrink_result = shrink_first_failure(tester, runs, self.options.shrinking)?;
         diagnosis.smallest_failure = shrink_result.smallest;
         diagnosis.is_nondeterministic = shrink_result.is_nondeterministic;
+
+        diagnosis.dialogues = Dialogues::record(tester, runs, diagnosis.smallest_failure.as_ref());
 
         // Output that changes from run to run could match a known mistake only by chance.
         if !diagnosis.is_nondeterministic {

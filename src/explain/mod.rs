@@ -12,6 +12,7 @@ mod audit;
 mod counterexample;
 mod cover;
 mod diagnosis;
+mod dialogue;
 mod findings;
 mod fit;
 mod hunt;

@@ -93,7 +93,12 @@ fn compute_prediction(
             if effects.exit_code != expected_error_code {
                 Prediction::Breaks
             } else if judged_case.judging.catches(case, &imitation)? {
-                let fingerprint = grade::fingerprint(case, &effects.stdout, &effects.files);
+                let fingerprint = grade::fingerprint(
+                    case,
+                    &effects.stdout,
+                    effects.stderr.as_deref().unwrap_or_default(),
+                    &effects.files,
+                );
                 Prediction::WrongOutput { fingerprint }
             } else {
                 Prediction::Passes

@@ -125,6 +125,7 @@ fn cache_key(tester: &Tester, suite: &Suite, start_case: &JudgedCase) -> Result<
         "shrunk",
         &start_case.key,
         &start_case.case.name,
+        start_case.case.is_public(),
         solution_key,
         shrinker_key,
     )))
@@ -247,10 +248,8 @@ struct Step {
 impl Search<'_> {
     /// Finds the first input that is simpler than the current one and still gets the verdict.
     fn next_step(&mut self, current_case: &JudgedCase) -> Result<Option<Step>> {
-        // Without the teacher's solution, the answer to a new input is unknown.
         let problem = &self.suite.problem;
-        let has_solution = problem.solution.is_some();
-        if !has_solution {
+        if !self.suite.can_answer_like(self.start_case) {
             return Ok(None);
         }
         self.tried_input_hashes

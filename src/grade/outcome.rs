@@ -40,6 +40,9 @@ pub struct Outcome {
     /// They can show that the program printed several guesses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier_numbers: Vec<NumberBeforeAnswer>,
+    /// What the text beside the answer did to this outcome, under the comparison `contains`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_text: Option<OtherText>,
     /// Why the case failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
@@ -55,7 +58,7 @@ pub struct Outcome {
     /// Whether `output` may say why the case failed, as a driver's message does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_output_a_message: bool,
-    /// The score that the teacher's checker or a game's referee gave, if any.
+    /// The score that a checker or a referee gave, or that the output's right lines earn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,
     /// How the game went, if the case is a game.
@@ -79,6 +82,19 @@ pub enum Hint {
     MissingLibrary,
 }
 
+/// A *rival* is another case's answer, which an output holds beside its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum OtherText {
+    /// A rival, or the answer itself, may be no more than a prompt or a copy of the input.
+    Excused,
+    /// The output holds the answer, and fails for a rival.
+    Rival,
+    /// The answer is only a part of a rival, so the output is plainly wrong.
+    RivalInstead,
+    /// The output lacks some lines, and other text or its spacing may have changed how many count as right.
+    AffectsCredit,
+}
+
 /// Why a case failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cause {
@@ -86,6 +102,8 @@ pub enum Cause {
     Differs(Difference),
     /// The file of this name differs from the expected file.
     FileDiffers(String, Difference),
+    /// What the program printed on standard error differs from what the case expects there.
+    StderrDiffers(Difference),
     /// The program did not write the file of this name.
     NotWritten(String),
     /// The teacher's code needs a function or class of this name, and the student defined none.
@@ -170,18 +188,23 @@ impl Outcome {
         }
     }
 
-    /// Where the output or a written file differs from what was expected.
+    /// Where the output, standard error or a written file differs from what was expected.
     pub fn difference(&self) -> Option<&Difference> {
         match self.cause.as_deref()? {
-            Cause::Differs(difference) | Cause::FileDiffers(_, difference) => Some(difference),
+            Cause::Differs(difference)
+            | Cause::FileDiffers(_, difference)
+            | Cause::StderrDiffers(difference) => Some(difference),
             _ => None,
         }
     }
 }
 
-/// Hashes a run's stdout together with the written files that the case expects.
-pub fn fingerprint(case: &Case, stdout: &[u8], written_files: &[NamedBytes]) -> u64 {
+/// Hashes a run's stdout together with the error and the written files that the case expects.
+pub fn fingerprint(case: &Case, stdout: &[u8], stderr: &[u8], written_files: &[NamedBytes]) -> u64 {
     let mut hash = compare::fingerprint(stdout);
+    if case.expected.stderr.is_some() {
+        hash = hash.rotate_left(HASH_ROTATION) ^ compare::fingerprint(stderr);
+    }
     for file in written_files {
         let is_expected = case
             .expected

@@ -3,13 +3,14 @@
 
 use anyhow::Result;
 
-use super::outcome::{Cause, Outcome, fingerprint};
+use super::outcome::{Cause, OtherText, Outcome, fingerprint};
 use super::prompts::{self, PromptEnd, Rerun};
+use super::rivals::weigh_rivals;
 use super::suite::JudgedCase;
-use crate::compare::{self, Comparison, Difference};
-use crate::problem::{Case, Judging, NamedBytes, Ruling, WrongFile};
+use crate::compare::{self, Comparison, Contains, Difference, Rivalry};
+use crate::problem::{CaseScore, Judging, NamedBytes, Ruling, WrongFile};
 use crate::program::Program;
-use crate::sandbox::FinishedRun;
+use crate::sandbox::{FinishedRun, without_scratch_paths};
 use crate::verdict::Verdict;
 
 /// Judges a run's output, whatever its exit code was and however much time or memory it used.
@@ -63,19 +64,33 @@ fn judge_printed_text(
 
     // The outcome starts as a pass, with the run's time and memory. The steps below may fail it.
     let mut outcome = Outcome::pass_with_measurements(run);
-    judge_main_output(program, run, printed, judged_case, rerun, &mut outcome)?;
+    if !case.expected.ignores_stdout {
+        judge_main_output(program, run, printed, judged_case, rerun, &mut outcome)?;
+    }
 
-    // An output that has only wrong spacing must not hide a wrong file. So the files are checked
-    // unless the verdict is already "wrong answer".
-    if outcome.verdict != Verdict::Wa
+    // An output that earns something, by its spacing or by its right lines, must not hide a wrong
+    // file or a wrong error.
+    let earns_something = |so_far: &Outcome| {
+        so_far.verdict != Verdict::Wa || (judged_case.pays_right_lines && so_far.score.is_some())
+    };
+    if earns_something(&outcome)
         && let Some(wrong_file) = judging.find_wrong_file(case, &written_files)
     {
         fail_for_wrong_file(wrong_file, &mut outcome);
     }
+    let mut stderr = Vec::new();
+    if case.expected.stderr.is_some() {
+        // A crash may quote the very line that should have printed the message.
+        let reader = program.language.message_reader();
+        stderr = reader.without_quoted_source(without_scratch_paths(&run.stderr));
+    }
+    if earns_something(&outcome) {
+        judge_stderr(judged_case, &stderr, printed, &mut outcome);
+    }
 
     // The fingerprint is a hash of the wrong output. It shows which programs fail in the same way.
     if outcome.has_failed() {
-        outcome.fingerprint = fingerprint(case, printed, &written_files);
+        outcome.fingerprint = fingerprint(case, printed, &stderr, &written_files);
     }
     Ok(outcome)
 }
@@ -111,19 +126,69 @@ fn judge_main_output(
                 Comparison::ByValue(as_text) if program.printed_only_text(run) => as_text,
                 _ => comparison,
             };
-            let rejection = compare_output(comparison, judged_case, printed, rerun, outcome)?;
+            let rejection = match comparison {
+                Comparison::Contains(contains) => {
+                    compare_and_weigh_rivals(contains, judged_case, printed, rerun, outcome)?
+                }
+                _ => compare_output(comparison, judged_case, printed, rerun, outcome)?,
+            };
             if let Some((verdict, difference)) = rejection {
                 let cause = match output_file {
                     Some(name) => Cause::FileDiffers(name.clone(), difference),
                     None => Cause::Differs(difference),
                 };
                 outcome.fail(verdict, cause);
+                if judged_case.pays_right_lines {
+                    pay_right_lines(comparison, &case.expected.stdout, printed, outcome);
+                }
             }
         }
         // A game is judged while it is played, and leaves no output to judge.
         Judging::Play(_) => {}
     }
     Ok(())
+}
+
+/// Gives a failed outcome the share of its lines that are right. A rival leaves it nothing.
+fn pay_right_lines(
+    comparison: &Comparison,
+    expected: &[u8],
+    printed: &[u8],
+    outcome: &mut Outcome,
+) {
+    if matches!(
+        outcome.other_text,
+        Some(OtherText::Rival | OtherText::RivalInstead)
+    ) {
+        return;
+    }
+    let lines = comparison.count_right_lines(expected, printed);
+    outcome.score = lines.share().map(CaseScore::Share);
+    // An output that is only misspaced has a doubt and a credit of its own.
+    if lines.is_doubtful && outcome.verdict == Verdict::Wa {
+        outcome.other_text = Some(OtherText::AffectsCredit);
+    }
+}
+
+fn judge_stderr(judged_case: &JudgedCase, stderr: &[u8], stdout: &[u8], outcome: &mut Outcome) {
+    let JudgedCase { case, judging, .. } = judged_case;
+    let Some((verdict, mut difference)) = judging.find_wrong_stderr(case, stderr) else {
+        return;
+    };
+    if stderr.is_empty() && judging.find_wrong_stderr(case, stdout).is_none() {
+        difference.summary = "the message was printed on standard output instead".to_owned();
+    }
+    if judging
+        .without_rivals()
+        .find_wrong_stderr(case, stderr)
+        .is_none()
+    {
+        outcome.other_text = Some(OtherText::Rival);
+    }
+    // An error that is only misspaced does not mend a wrong output.
+    if verdict == Verdict::Wa || outcome.verdict != Verdict::Wa {
+        outcome.fail(verdict, Cause::StderrDiffers(difference));
+    }
 }
 
 fn fail_for_wrong_file(wrong_file: WrongFile, outcome: &mut Outcome) {
@@ -145,6 +210,42 @@ pub fn apply_ruling(ruling: &Ruling, outcome: &mut Outcome) {
         outcome.fail(ruling.verdict, cause);
     }
     outcome.score = ruling.score;
+}
+
+/// Looks for the case's own answer first, and then for the answers to other cases.
+fn compare_and_weigh_rivals(
+    contains: &Contains,
+    judged_case: &JudgedCase,
+    output: &[u8],
+    rerun: &Rerun,
+    outcome: &mut Outcome,
+) -> Result<Option<(Verdict, Difference)>> {
+    let case = &judged_case.case;
+    let expected = &case.expected.stdout;
+    let own_answer_only = Comparison::Contains(Contains::new(contains.tolerance));
+    let rejection = compare_output(&own_answer_only, judged_case, output, rerun, outcome)?;
+    if output == expected || matches!(rejection, Some((Verdict::Wa, _))) {
+        return Ok(rejection);
+    }
+
+    let rivalry = weigh_rivals(contains, judged_case, output, rerun)?;
+    if let Some(mismatch) = rivalry.mismatch(output) {
+        outcome.other_text = Some(match rivalry {
+            Rivalry::Instead(_) => OtherText::RivalInstead,
+            _ => OtherText::Rival,
+        });
+        return Ok(Some((
+            mismatch.verdict,
+            Difference::new(expected, output, &mismatch),
+        )));
+    }
+    if rivalry == Rivalry::Excused {
+        outcome.other_text = Some(OtherText::Excused);
+    }
+    let input = case.input.stdin_and_arguments();
+    outcome.earlier_numbers =
+        compare::numbers_beside_answer(&input, expected, output, contains.tolerance);
+    Ok(rejection)
 }
 
 /// Returns the verdict and the difference, if the output is rejected. Any text around the answer is
@@ -202,17 +303,9 @@ fn compare_output(
     // If only its end is compared, a program might print several guesses, with the right one last.
     let passes_by_ending = rejection.is_none() && matches!(comparison, Comparison::Ending { .. });
     if passes_by_ending || outcome.answer_inside.is_some() {
-        let input = stdin_and_arguments(case);
+        let input = case.input.stdin_and_arguments();
         outcome.earlier_numbers =
             compare::numbers_before_answer(&input, expected, output, tolerance);
     }
     Ok(rejection)
-}
-
-/// All that the program was given on its stdin and its command line, as one text.
-fn stdin_and_arguments(case: &Case) -> Vec<u8> {
-    let mut input = case.input.stdin.to_vec();
-    input.push(b' ');
-    input.extend(case.input.arguments.join(" ").bytes());
-    input
 }

@@ -117,7 +117,7 @@ pub fn find_prompt_within_answer(
 ///
 /// Without that line, a program that checks its reads stops there with an error, and has printed
 /// just the start of its output. A program that goes on, as C does after `scanf`, tells nothing.
-fn find_last_read(case: &Case, output: &[u8], rerun: &Rerun) -> Result<Option<usize>> {
+pub(super) fn find_last_read(case: &Case, output: &[u8], rerun: &Rerun) -> Result<Option<usize>> {
     let typed = case.input.stdin.trim_ascii_end();
     if typed.is_empty() {
         return Ok(None);

@@ -3,12 +3,14 @@
 //! Some problems come in several editions, which pose the same task with another format of input
 //! or output. A suite can be rewritten for each of them.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
 use crate::cache::Key;
 use crate::cases;
+use crate::compare::Comparison;
 use crate::files;
 use crate::problem::{Case, ExitCode, Invocation, Judging, Problem};
 
@@ -33,6 +35,8 @@ pub struct JudgedCase {
     pub judging: Judging,
     /// The exit codes that a program may end with.
     pub allowed_exit_code: ExitCode,
+    /// Whether a wrong output earns the share of its lines that are right.
+    pub pays_right_lines: bool,
     /// A few small cases with different answers. The list is empty unless prompts are allowed.
     contrast_cases: Arc<[Case]>,
     /// A cache key that changes whenever one of the fields above does.
@@ -64,10 +68,11 @@ impl Suite {
         }
         let contrast_cases = choose_contrast_cases(&problem, &cases, &indices_by_size);
 
+        let judgings = judging_of_each_case(&problem, &cases);
+
         let mut judged_cases = Vec::new();
-        for case in cases {
-            let judging = problem.judging_of(&case.name);
-            let judged_case = JudgedCase::new(case, judging, problem.exit_code)?;
+        for (case, judging) in cases.into_iter().zip(&judgings) {
+            let judged_case = JudgedCase::new(case, judging, &problem)?;
             judged_cases.push(judged_case.with_contrast_cases(&contrast_cases));
         }
 
@@ -78,6 +83,26 @@ impl Suite {
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
         })
+    }
+
+    /// Whether the solution's output on a new input can serve as its answer, beside the case `model`.
+    /// It cannot if the solution prints prompts that the teacher has cut from the stored answer.
+    pub fn can_answer_like(&self, model: &JudgedCase) -> bool {
+        if !allows_prompts(&model.judging) {
+            return self.problem.solution.is_some();
+        }
+        let Ok(mut solved_case) = self
+            .problem
+            .solve_case_like(&model.case, model.case.input.clone())
+        else {
+            return false;
+        };
+        solved_case.expected.files.clear();
+        let is_stored_answer_less = model
+            .judging
+            .without_rivals()
+            .rejects_run(&solved_case, &model.case.expected);
+        is_stored_answer_less.is_ok_and(|is_less| !is_less)
     }
 
     /// Makes a case for a new input, by running the teacher's solution to get the answer. The new
@@ -91,7 +116,10 @@ impl Suite {
         // for them, or if the input has arguments or files.
         let mut case = self.problem.solve_case_like(&model.case, input)?;
 
-        // The new case expects only the files that the model expects.
+        // The new case expects only the error and the files that the model expects.
+        if model.case.expected.stderr.is_none() {
+            case.expected.stderr = None;
+        }
         let model_files = &model.case.expected.files;
         case.expected.files.retain(|file| {
             model_files
@@ -107,7 +135,7 @@ impl Suite {
             "the comparison leaves nothing of the answer"
         );
 
-        let judged_case = JudgedCase::new(case, &model.judging, self.problem.exit_code)?;
+        let judged_case = JudgedCase::new(case, &model.judging, &self.problem)?;
         Ok(judged_case.with_contrast_cases(&model.contrast_cases))
     }
 
@@ -197,7 +225,7 @@ impl Suite {
             } else {
                 cases::rewrite_for_edition(&edition, case)?
             };
-            judged_cases.push(JudgedCase::new(rewritten, judging, self.problem.exit_code)?);
+            judged_cases.push(JudgedCase::new(rewritten, judging, &self.problem)?);
         }
 
         Ok(Self {
@@ -211,18 +239,20 @@ impl Suite {
 }
 
 impl JudgedCase {
-    fn new(case: Case, judging: &Judging, default_exit_code: ExitCode) -> Result<Self> {
+    fn new(case: Case, judging: &Judging, problem: &Problem) -> Result<Self> {
         let allowed_exit_code = match case.expected.exit_code {
             Some(code) => ExitCode::Is(code),
-            None => default_exit_code,
+            None => problem.exit_code,
         };
+        let pays_right_lines = problem.pays_right_lines && matches!(judging, Judging::Compare(_));
         let key = judging
             .key()?
-            .extended_with((case.hash(), allowed_exit_code));
+            .extended_with((case.hash(), allowed_exit_code, pays_right_lines));
         Ok(Self {
             case,
             judging: judging.clone(),
             allowed_exit_code,
+            pays_right_lines,
             contrast_cases: Arc::default(),
             key,
         })
@@ -258,33 +288,84 @@ fn choose_contrast_cases(
     cases: &[Case],
     indices_by_size: &[usize],
 ) -> Arc<[Case]> {
-    if !matches!(&problem.judging, Judging::Compare(comparison) if comparison.allows_prompts()) {
-        return Arc::default();
-    }
     let mut chosen: Vec<Case> = Vec::new();
     for &index in indices_by_size {
-        let answer = &cases[index].expected.stdout;
-        let is_new_answer = chosen.iter().all(|case| case.expected.stdout != *answer);
-        if is_new_answer && chosen.len() < CONTRAST_CASE_COUNT {
+        let Case { name, expected, .. } = &cases[index];
+        // On a case that it must refuse, a program may never come to its prompts.
+        let is_refused =
+            expected.ignores_stdout || expected.exit_code.is_some_and(|code| code != 0);
+        let is_new_answer = chosen
+            .iter()
+            .all(|case| case.expected.stdout != expected.stdout);
+        if allows_prompts(problem.judging_of(name))
+            && !is_refused
+            && is_new_answer
+            && chosen.len() < CONTRAST_CASE_COUNT
+        {
             chosen.push(cases[index].clone());
         }
     }
     chosen.into()
 }
 
-/// Gives the answers of all the cases to each of the problem's comparisons. A comparison that looks
-/// only at the end of the output needs them, to tell an answer from the words around it.
-fn give_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
-    let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
-    for judging in problem.judging_by_name.values_mut() {
-        give_answers_to(judging, &answers);
-    }
-    give_answers_to(&mut problem.judging, &answers);
+fn allows_prompts(judging: &Judging) -> bool {
+    matches!(judging, Judging::Compare(comparison) if comparison.allows_prompts())
 }
 
-fn give_answers_to(judging: &mut Judging, answers: &[&[u8]]) {
-    if let Judging::Compare(comparison) = judging {
-        comparison.set_all_answers(answers);
+/// Under `contains`, each case also learns the answers to the other cases that have its input.
+fn judging_of_each_case(problem: &Problem, cases: &[Case]) -> Vec<Judging> {
+    let mut answers_by_input: BTreeMap<&Invocation, Vec<&[u8]>> = BTreeMap::new();
+    for case in cases {
+        answers_by_input
+            .entry(&case.input)
+            .or_default()
+            .push(&case.expected.stdout);
+    }
+    let mut judgings = Vec::new();
+    for case in cases {
+        let mut judging = problem.judging_of(&case.name).clone();
+        if let Judging::Compare(Comparison::Contains(contains)) = &mut judging
+            && let answers @ [_, _, ..] = &answers_by_input[&case.input][..]
+        {
+            contains.set_answers_to_same_input(answers);
+        }
+        judgings.push(judging);
+    }
+    judgings
+}
+
+/// Gives the answers of all the cases to each of the problem's comparisons. A comparison that looks
+/// only at a part of the output needs them, to tell an answer from the words around it.
+fn give_answers_to_comparisons(problem: &mut Problem, cases: &[Case]) {
+    let answers: Vec<&[u8]> = cases.iter().map(|case| &*case.expected.stdout).collect();
+    let errors: Vec<&[u8]> = cases
+        .iter()
+        .filter_map(|case| case.expected.stderr.as_deref())
+        .collect();
+
+    // Many cases may name one comparison, which then reads the answers only once.
+    let mut informed_by_blank: Vec<(Comparison, Comparison)> = Vec::new();
+    for judging in problem
+        .judging_by_name
+        .values_mut()
+        .chain([&mut problem.judging])
+    {
+        let Judging::Compare(comparison) = judging else {
+            continue;
+        };
+        if let Some((_, informed)) = informed_by_blank
+            .iter()
+            .find(|(blank, _)| blank == comparison)
+        {
+            comparison.clone_from(informed);
+            continue;
+        }
+        let blank = comparison.clone();
+        comparison.set_all_answers(&answers);
+        if let Comparison::Contains(contains) = comparison {
+            contains.set_all_errors(&errors);
+        }
+        informed_by_blank.push((blank, comparison.clone()));
     }
 }
 

@@ -6,6 +6,7 @@
 //! `packer.rs` gathers the files of one problem, and `secrets.rs` keeps hidden cases and solutions
 //! out.
 
+mod case_tables;
 mod languages;
 mod libraries;
 mod packer;
@@ -146,11 +147,10 @@ fn have_same_public_cases(teacher_suite: &Suite, kit_suite: &Suite) -> bool {
 }
 
 fn public_cases(suite: &Suite) -> Vec<&JudgedCase> {
-    suite
-        .judged_cases
-        .iter()
-        .filter(|judged_case| judged_case.case.is_public())
-        .collect()
+    let mut judged_cases: Vec<&JudgedCase> = suite.judged_cases.iter().collect();
+    judged_cases.retain(|judged_case| judged_case.case.is_public());
+    judged_cases.sort_by_key(|judged_case| &judged_case.case.name);
+    judged_cases
 }
 
 fn are_judged_alike(first: &JudgedCase, second: &JudgedCase) -> bool {

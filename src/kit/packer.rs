@@ -12,6 +12,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use toml::{Table, Value, toml};
 
+use super::case_tables::{fits_in_files, public_case_tables};
 use super::languages::language_settings;
 use super::libraries::{self, Libraries, refuse_teacher_paths};
 use super::secrets::Secrets;
@@ -19,7 +20,7 @@ use crate::builtin::{self, Transport};
 use crate::files::{self, DATA_LIMIT};
 use crate::log::Log;
 use crate::pipeline::LoadedProblem;
-use crate::problem::{Judging, Problem};
+use crate::problem::{Case, Judging, Problem};
 use crate::tools::files_in_use;
 use crate::tree::NamedFile;
 use crate::{cases, text};
@@ -29,6 +30,7 @@ const COPIED_KEYS: &[&str] = &[
     "compare",
     "tolerance",
     "extract",
+    "credit",
     "exit-code",
     "transport",
     "run-all",
@@ -84,10 +86,10 @@ pub fn pack_problem(
     if let Judging::Compare(comparison) = &problem.definition().judging
         && comparison.needs_all_answers()
     {
-        log.warn(
-            "`ending` also refuses a hidden case's answer before the right one, which a kit cannot \
-             know",
-        );
+        log.warn(&format!(
+            "`{}` also refuses a hidden case's answer beside the right one, which a kit cannot know",
+            comparison.describe()
+        ));
     }
     Ok(packer.packed_problem)
 }
@@ -121,12 +123,8 @@ fn teacher_code_needed(problem: &LoadedProblem) -> Vec<&'static str> {
 /// Whether the problem comes with fleetgrade, so that students have it already. The name alone does
 /// not settle that, since a teacher may give a problem the name of a built-in one.
 fn is_built_in(problem: &Problem) -> bool {
-    // A solver that is compiled into fleetgrade says that it is "instant", which a teacher's
-    // solution never does. Likewise, only the referee of a built-in game lists its opponents.
-    let has_built_in_solver = problem
-        .solution
-        .as_ref()
-        .is_some_and(|solver| solver.is_instant());
+    // Only the referee of a built-in game lists its opponents.
+    let has_built_in_solver = problem.has_built_in_solution();
     let has_built_in_opponents = problem
         .referee()
         .is_some_and(|referee| !referee.opponents().is_empty());
@@ -154,7 +152,21 @@ impl Packer<'_> {
         };
         let is_interactive = self.problem.definition().referee().is_some();
 
-        for case in self.problem.suite.cases().filter(|case| case.is_public()) {
+        let public_cases: Vec<&Case> = self
+            .problem
+            .suite
+            .cases()
+            .filter(|case| case.is_public())
+            .collect();
+        ensure!(
+            !public_cases.is_empty(),
+            "no case is public; add one whose name starts with `sample`, and run `gen` again if \
+             the set is generated"
+        );
+        for case in public_cases.into_iter().filter(|case| fits_in_files(case)) {
+            if case.expected.stderr.is_some() {
+                self.set("compare-stderr", true);
+            }
             // An interactive case needs no answer file, and gets one only if it has an answer.
             let has_answer = !case.expected.stdout.is_empty();
             let needs_answer_file = has_answer || !is_interactive;
@@ -162,11 +174,10 @@ impl Packer<'_> {
                 self.add_file(format!("{folder_prefix}{name}"), bytes);
             }
         }
-        ensure!(
-            !self.packed_problem.contents_by_path.is_empty(),
-            "no case is public; add one whose name starts with `sample`, and run `gen` again if \
-             the set is generated"
-        );
+        let tables = public_case_tables(self.problem)?;
+        if !tables.is_empty() {
+            self.set("cases", tables);
+        }
         Ok(())
     }
 

@@ -40,10 +40,10 @@ impl Secrets {
     pub fn collect(problem: &LoadedProblem) -> Result<Self> {
         let mut secrets = Self::default();
         if let Some(folder) = problem.set_folder() {
-            secrets.add_hidden_case_files(folder)?;
+            secrets.add_hidden_case_files(problem, folder)?;
         }
         if let Some(folder) = problem.settings().extra_cases_path() {
-            secrets.add_hidden_case_files(&folder)?;
+            secrets.add_hidden_case_files(problem, &folder)?;
         }
         for path in problem.settings().files() {
             // Only fleetgrade's own settings are secret, and they are in TOML. A problem from
@@ -101,9 +101,14 @@ impl Secrets {
         }
     }
 
-    fn add_hidden_case_files(&mut self, folder: &Path) -> Result<()> {
+    fn add_hidden_case_files(&mut self, problem: &LoadedProblem, folder: &Path) -> Result<()> {
         for case_files in cases::find_cases(folder)?.case_files {
-            if !case_files.is_public() {
+            // The settings may show or hide a case, whatever its name is.
+            let case = problem
+                .suite
+                .cases()
+                .find(|case| case.name == case_files.name);
+            if !case.map_or(case_files.is_public(), Case::is_public) {
                 for path in case_files.paths() {
                     self.add_path(path, HIDDEN_CASE);
                 }

@@ -58,11 +58,6 @@ pub fn blank_out(bytes: &mut [u8]) {
     }
 }
 
-/// The number of the line that holds this byte, counted from 1.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    text[..offset].matches('\n').count() + 1
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -50,6 +50,18 @@ impl MessageReader {
             .any(|exception| matches!(exception, Exception::Other | Exception::Panic))
     }
 
+    /// The text without the lines of the program's source that a stack trace quotes.
+    pub fn without_quoted_source(&self, mut stderr: Vec<u8>) -> Vec<u8> {
+        for pattern in self
+            .phrase_lists
+            .iter()
+            .filter_map(|list| list.quoted_source)
+        {
+            stderr = pattern.replace_all(&stderr, b"").into_owned();
+        }
+        stderr
+    }
+
     /// The kind and the name of the thing that a message says is missing.
     pub fn find_missing(&self, message: &str) -> Option<(Missing, String)> {
         for (kind, pattern) in self.phrase_lists.iter().flat_map(|list| list.missing) {
@@ -161,6 +173,8 @@ pub struct Trace<'a> {
 
 /// The phrases of one language's tools.
 pub struct ErrorPhrases {
+    /// Matches a part of a stack trace that quotes the program's source.
+    pub quoted_source: Option<&'static LazyLock<regex::bytes::Regex>>,
     /// The phrases by which the runtime says that an allocation failed.
     pub out_of_memory: &'static [&'static str],
     /// Each kind of error, with a phrase that names it.
@@ -190,6 +204,7 @@ pub struct ForeignBuild {
 impl ErrorPhrases {
     /// These defaults match nothing. A language uses them for the fields that it has no use for.
     pub const NONE: Self = Self {
+        quoted_source: None,
         out_of_memory: &[],
         exceptions: &[],
         missing: &[],

@@ -10,11 +10,12 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::edits::{Edit, apply_edits, blank_out, line_at};
+use super::edits::{Edit, apply_edits, blank_out};
 use super::escapes::Escapes;
 use super::support::Source;
 use super::syntax::{Syntax, split_into_words};
 use super::tampering::TamperingSign;
+use crate::text::line_at;
 
 /// Whether a program can pass a case without giving an answer that it had to work out.
 #[derive(Clone, Copy, PartialEq)]

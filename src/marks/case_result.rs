@@ -16,7 +16,7 @@ pub struct CaseResult {
     /// The opponent and the result, if the case is a game that was played to its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<GameSummary>,
-    /// The partial credit that the teacher's checker gave, if it gave any.
+    /// The partial credit that the teacher's checker gave, or that the output's right lines earn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<CaseScore>,
     /// Why the case failed. The message is empty if it passed.

@@ -4,13 +4,11 @@
 //! them. A part refers to each case by its index in the list of cases.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 
 use anyhow::{Result, ensure};
-use globset::GlobBuilder;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Part;
+use crate::problem::{Part, matching_cases, pattern_strength};
 use crate::text;
 
 /// The weight of a case that no pattern matches.
@@ -100,24 +98,6 @@ impl Division {
     }
 }
 
-/// The indices of the cases that a pattern matches, by their name or by a folder in their name. So
-/// `large` matches the case `large/1`.
-fn matching_cases(pattern: &str, case_names: &[&str]) -> Result<Vec<usize>> {
-    let glob = GlobBuilder::new(pattern)
-        .case_insensitive(true)
-        .build()?
-        .compile_matcher();
-
-    let mut indices = Vec::new();
-    for (index, &name) in case_names.iter().enumerate() {
-        let mut name_and_folders = Path::new(name).ancestors();
-        if name == pattern || name_and_folders.any(|path| glob.is_match(path)) {
-            indices.push(index);
-        }
-    }
-    Ok(indices)
-}
-
 /// Makes a part for each case that is in no group, and then a part for each group.
 fn parts_from_patterns(
     weights: &BTreeMap<String, f64>,
@@ -148,15 +128,10 @@ fn parts_from_patterns(
     parts
 }
 
-/// The weight of each case. A case's exact name beats any other pattern, and a longer pattern beats
-/// a shorter one.
+/// The weight of each case, which is that of the strongest pattern that matches it.
 fn case_weights(pattern_weights: &BTreeMap<String, f64>, case_names: &[&str]) -> Vec<f64> {
     let mut weakest_first: Vec<&String> = pattern_weights.keys().collect();
-    // `false` sorts before `true`, so the exact names come last.
-    weakest_first.sort_by_key(|pattern| {
-        let is_exact_name = case_names.contains(&pattern.as_str());
-        (is_exact_name, pattern.len())
-    });
+    weakest_first.sort_by_cached_key(|pattern| pattern_strength(pattern, case_names));
 
     // A stronger pattern comes later, and so overwrites the weight from a weaker pattern.
     let mut weights = vec![DEFAULT_WEIGHT; case_names.len()];

@@ -117,10 +117,14 @@ impl Weighting {
         Some(lowest_points)
     }
 
-    /// The points that a part would earn if this were its only case. If the teacher's checker gave
-    /// the case a score, that score decides, and otherwise the verdict does.
+    /// The points that a part would earn if this were its only case. If the case has a score, from
+    /// a checker or for its right lines, that score decides, and otherwise the verdict does.
     fn points_for_case(&self, part: &Part, case: Option<&CaseResult>) -> f64 {
+        let is_misspaced = case.is_some_and(|result| result.verdict == Verdict::Pe);
         match case.and_then(|result| result.score) {
+            Some(CaseScore::Share(share)) if is_misspaced => {
+                part.points * share.max(self.pe_credit)
+            }
             Some(CaseScore::Points(points)) => points,
             Some(CaseScore::Share(share)) => part.points * share,
             None => part.points * self.credit_for_verdict(case),

@@ -4,7 +4,6 @@
 //! only may mislead gets a warning.
 
 use std::fs;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -44,7 +43,7 @@ pub fn vet_calls(
     interrupt::check()?;
     let describe = |(case_index, line, reason): Remark| {
         let case = &suite.judged_cases[case_index].case;
-        let file = file_of(case, setup.set_folder.as_deref());
+        let file = file_of(case, setup);
         format!(
             "{file}:{line}: {}",
             text::one_line(reason, MAX_REASON_LENGTH)
@@ -118,14 +117,20 @@ fn run_solution_on_every_case(setup: &ProblemSetup, suite: &Suite) -> Result<()>
         return Ok(());
     };
     Err(error).with_context(|| {
-        let file = file_of(case, setup.set_folder.as_deref());
+        let file = file_of(case, setup);
         format!("{file} cannot run with the reference solution, so nobody was graded")
     })
 }
 
-/// The path of a case's input, or else the case's name.
-fn file_of(case: &Case, set_folder: Option<&Path>) -> String {
-    let listing = set_folder.and_then(|folder| cases::find_cases(folder).ok());
+/// Where a case's input stands, or else the case's name.
+fn file_of(case: &Case, setup: &ProblemSetup) -> String {
+    if let Some(place) = setup.settings.cases.place_of(&case.name) {
+        return format!("{place}: the input of `{}`", case.name);
+    }
+    let listing = setup
+        .set_folder
+        .as_ref()
+        .and_then(|folder| cases::find_cases(folder).ok());
     let mut case_files = listing.into_iter().flat_map(|listing| listing.case_files);
     match case_files.find(|files| files.name == case.name) {
         Some(files) => files.input.display().to_string(),

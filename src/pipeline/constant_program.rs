@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::loaded_problem::LoadedProblem;
 use crate::grade::JudgedCase;
 use crate::marks::CaseResult;
-use crate::problem::{Case, ExitCode, Expected, Judging, Part};
+use crate::problem::{Case, CaseScore, ExitCode, Expected, Judging, Part};
 use crate::verdict::Verdict;
 use crate::{compare, text};
 
@@ -135,6 +135,7 @@ impl<'a> WeighedCases<'a> {
             let content = (
                 compare::fingerprint(&answer.stdout),
                 answer.exit_code,
+                &answer.stderr,
                 &answer.files,
             );
             let index = *index_by_content.entry(content).or_insert(answers.len());
@@ -206,10 +207,15 @@ impl<'a> WeighedCases<'a> {
         }
 
         match judging {
+            _ if case.expected.ignores_stdout => result.verdict = Verdict::Ac,
             Judging::Compare(comparison) => {
                 let (input, answer) = (&case.input.stdin, &case.expected.stdout);
                 let mismatch = comparison.check_with_input(input, answer, &output.stdout);
                 result.verdict = mismatch.map_or(Verdict::Ac, |mismatch| mismatch.verdict);
+                if judged_case.pays_right_lines && result.verdict != Verdict::Ac {
+                    let lines = comparison.count_right_lines(answer, &output.stdout);
+                    result.score = lines.share().map(CaseScore::Share);
+                }
             }
             Judging::Check(checker) => {
                 let ruling = checker.check(case, &output.stdout)?;
@@ -225,6 +231,11 @@ impl<'a> WeighedCases<'a> {
             result.verdict = wrong_file
                 .difference
                 .map_or(Verdict::Wa, |(verdict, _)| verdict);
+            result.score = None;
+        }
+        let stderr = output.stderr.as_deref().unwrap_or_default();
+        if judging.find_wrong_stderr(case, stderr).is_some() {
+            result.verdict = Verdict::Wa;
             result.score = None;
         }
         Ok(result)
@@ -253,6 +264,10 @@ fn warning_text(problem: &LoadedProblem, output: &Expected, share: f64) -> Strin
     if !output.files.is_empty() {
         let names = text::list(output.files.iter().map(|file| &file.name));
         behaviour += &format!(" and writes the same {names}");
+    }
+    if let Some(stderr) = &output.stderr {
+        let message = text::one_line(stderr.trim_ascii(), MAX_QUOTED_LENGTH);
+        behaviour += &format!(" and reports `{message}`");
     }
     if let Some(code) = output.exit_code {
         behaviour += &format!(" and ends with exit code {code}");

@@ -76,6 +76,8 @@ pub fn describe_failure(
         arguments: case_excerpt.arguments,
         input_files: input_files.map(input_file_excerpt).collect(),
         output_file_name: differing_file,
+        differs_in_stderr: matches!(cause, Some(Cause::StderrDiffers(_))),
+        dialogue: String::new(),
         difference: outcome.difference().cloned(),
         stderr: outcome.stderr.clone(),
         output,

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::constant_program::constant_program_warning;
 use super::loaded_problem::LoadedProblem;
-use super::stored_answers::stored_answers_warning;
+use super::stored_answers::{prompts_in_answers_warning, stored_answers_warning};
 use super::timing;
 use crate::execute::Machine;
 use crate::log::Log;
@@ -81,6 +81,7 @@ impl LoadedAssignment {
         for problem in &self.problems {
             let warnings = [
                 stored_answers_warning(problem),
+                prompts_in_answers_warning(problem),
                 constant_program_warning(problem),
             ];
             // Ctrl-C makes the teacher's programs fail, which is nothing to warn of.

@@ -6,6 +6,7 @@
 //! A problem's recipe says what students hand in, what the teacher adds to it, and how the result
 //! is built and run. A problem's suite is its definition together with its cases.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::cache::Key;
 use crate::execute::{Executor, Machine};
 use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::files;
-use crate::grade::{Outcome, Suite};
+use crate::grade::{JudgedCase, Outcome, Suite};
 use crate::languages::Languages;
 use crate::log::Log;
 use crate::marks::{CaseResult, Weighting};
@@ -68,6 +69,8 @@ impl LoadedProblem {
         // same.
         let division = weighting.division.clone().unwrap_or_default();
         let mark_parts = division.parts(&case_names);
+
+        warn_about_tables(&setup.settings, &case_names, &mark_parts, log);
 
         vet_calls(setup, &suite, machine, log)?;
         // Running the teacher's solution on one case shows whether the teacher's files and build
@@ -212,13 +215,12 @@ impl LoadedProblem {
     fn conditions(&self) -> Conditions {
         let problem = self.definition();
         let recipe_key = Key::new("recipe", &(self.recipe(), &self.assigned.rules));
-        // Cases seldom differ in how they are judged, so the first case stands for them all.
-        let judging_description = self.suite.judged_cases[0].judging.describe();
         let is_same_time_for_every_language = !problem.limits.gives_slow_languages_more_time;
         Conditions {
             time_limit: problem.limits.seconds(),
             memory_limit: problem.limits.memory_mib,
-            compare: judging_description,
+            compare: self.describe_judging(),
+            pays_right_lines: problem.pays_right_lines,
             has_same_time_for_all_languages: is_same_time_for_every_language,
             output_limit: problem.limits.output_mib,
             exit_code: problem.exit_code,
@@ -230,6 +232,27 @@ impl LoadedProblem {
             judge_hash: self.judge_hash(),
             languages_hash: self.languages_hash(),
         }
+    }
+
+    /// How the cases are judged. The first case stands for them all, but for those whose table
+    /// under `[cases]` names another comparison.
+    fn describe_judging(&self) -> String {
+        let mut description = self.suite.judged_cases[0].judging.describe();
+        if !self.settings().cases.has_comparisons() {
+            return description;
+        }
+        let mut names_by_way: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for JudgedCase { case, judging, .. } in &self.suite.judged_cases {
+            names_by_way
+                .entry(judging.describe())
+                .or_default()
+                .push(&case.name);
+        }
+        names_by_way.remove(&description);
+        for (way, names_judged_so) in names_by_way {
+            description += &format!("; {way} for {}", names_judged_so.join(", "));
+        }
+        description
     }
 
     /// A hash of the program that judges, if the problem has one. That program is either a checker
@@ -298,5 +321,24 @@ fn warn_about_setup(problem: &Problem, settings: &Settings, log: &dyn Log) {
     for key in settings.keys_without_effect(problem) {
         let origin = settings.describe_origin(key);
         log.warn(&format!("{origin}: `{key}` has no effect on this problem"));
+    }
+}
+
+/// Warns of a table under `[cases]` that does not count for what the teacher would expect.
+fn warn_about_tables(settings: &Settings, case_names: &[&str], parts: &[Part], log: &dyn Log) {
+    let weights = settings.cases.weights();
+    for (index, &name) in case_names.iter().enumerate() {
+        let part = parts.iter().find(|part| part.case_indices.contains(&index));
+        match (part, settings.cases.place_of(name)) {
+            (None, Some(place)) => log.warn(&format!(
+                "{place}: `{name}` earns nothing under the package's scoring; give the cases weights or groups"
+            )),
+            (Some(group), _) if group.name != name && weights.contains_key(name) => log.warn(&format!(
+                "{}: the `weight` of `{name}` has no effect, since that case is in the group `{}`",
+                settings.describe_origin("cases"),
+                group.name
+            )),
+            _ => {}
+        }
     }
 }

@@ -282,8 +282,12 @@ fn add_diagnosis(
     explanation.is_nondeterministic = diagnosis.is_nondeterministic;
     if let Some(counterexample) = &diagnosis.smallest_failure {
         let edition = judged_edition(problem, &graded_portion.status);
-        explanation.smallest_failure =
-            Some(describe_counterexample(counterexample, edition, replay));
+        let mut smallest = describe_counterexample(counterexample, edition, replay);
+        smallest.failure.dialogue = diagnosis.dialogues.on_smallest_failure.clone();
+        explanation.smallest_failure = Some(smallest);
+    }
+    if let Some(failure) = &mut explanation.failure {
+        failure.dialogue = diagnosis.dialogues.on_first_failure.clone();
     }
     explanation.findings = diagnosis
         .findings

@@ -8,10 +8,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::gathered_cases::{GatheredCases, drop_uncompared_errors};
 use crate::cases::{self, CaseFiles, Manifest, SetSpec};
 use crate::files;
 use crate::grade::Suite;
-use crate::log::Log;
+use crate::log::{Log, SilentLog};
 use crate::problem::{self, About, Case, Judging, Problem};
 use crate::resolve::ProblemSetup;
 use crate::results::ProblemTerms;
@@ -26,7 +27,7 @@ pub fn generate_suite(
     log: &dyn Log,
 ) -> Result<Suite> {
     let problem = setup.problem()?;
-    let newest_suite = generate_default_suite(problem.clone(), log)?;
+    let newest_suite = generate_default_suite(setup, problem.clone(), log)?;
     let Some(earlier_terms) = earlier_terms else {
         return Ok(newest_suite);
     };
@@ -40,7 +41,7 @@ pub fn generate_suite(
     let newest_version = problem.generator_version();
     for version in (1..newest_version).rev() {
         let older_problem = problem.clone().with_generator_version(version)?;
-        let older_suite = generate_default_suite(older_problem, log)?;
+        let older_suite = generate_default_suite(setup, older_problem, &SilentLog)?;
         if older_suite.hash() == *earlier_hash {
             log.note(&format!(
                 "keeping the earlier results' cases of {}, from generator version {version}; for \
@@ -54,19 +55,12 @@ pub fn generate_suite(
     Ok(newest_suite)
 }
 
-fn generate_default_suite(problem: Problem, log: &dyn Log) -> Result<Suite> {
+fn generate_default_suite(setup: &ProblemSetup, problem: Problem, log: &dyn Log) -> Result<Suite> {
     let cases = cases::compose_set(&problem, &SetSpec::default())?;
-    check_comparison(&problem, &cases, log)?;
-    Suite::new(problem, cases)
-}
-
-/// Checks that the problem's way of comparing outputs suits these cases. Fails if the comparison
-/// ignores a whole answer, and warns if it cannot tell two different answers apart.
-fn check_comparison(problem: &Problem, cases: &[Case], log: &dyn Log) -> Result<()> {
-    if let Some(warning) = cases::vet_comparison(problem, cases)? {
-        log.warn(&warning);
-    }
-    Ok(())
+    let mut gathered = GatheredCases::new(setup, problem, log);
+    gathered.add_generated(cases);
+    gathered.add_written()?;
+    gathered.into_suite()
 }
 
 /// Reads the case set that is stored in a folder.
@@ -91,6 +85,12 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
         None => true,
     };
     let case_files = &listing.case_files;
+    ensure!(
+        !case_files.is_empty() || setup.settings.cases.has_written_cases(),
+        "{} holds no cases, such as 1.in with 1.out; check the path, or make a set with \
+         `fleetgrade gen`",
+        folder.display()
+    );
     let cases = cases::read_cases(folder, case_files, needs_answers)?;
 
     refuse_readable_answers(setup, folder, case_files)?;
@@ -102,7 +102,10 @@ pub fn read_suite(setup: &ProblemSetup, folder: &Path, log: &dyn Log) -> Result<
     {
         cases::refuse_stale_answers(&problem, manifest, folder, &cases, case_files)?;
     }
-    checked_suite(setup, problem, manifest.as_ref(), cases, case_files, log)
+    let mut gathered =
+        gather_checked_cases(setup, problem, manifest.as_ref(), cases, case_files, log)?;
+    gathered.add_written()?;
+    gathered.into_suite()
 }
 
 /// Refuses a setting such as `read` if it opens a part of the set that holds an answer. The sandbox
@@ -151,7 +154,7 @@ pub fn read_single_case(setup: &ProblemSetup, input: &Path, log: &dyn Log) -> Re
     let manifest = Manifest::read(files::folder_of(input))?;
     let problem = problem_for_cases(setup, &cases)?;
     let case_files = [files_of_case];
-    checked_suite(setup, problem, manifest.as_ref(), cases, &case_files, log)
+    gather_checked_cases(setup, problem, manifest.as_ref(), cases, &case_files, log)?.into_suite()
 }
 
 /// Runs the teacher's solution on the smallest case. This shows, before anybody is graded, whether
@@ -198,16 +201,16 @@ fn problem_for_cases(setup: &ProblemSetup, cases: &[Case]) -> Result<Problem> {
     setup.apply_settings(bare_problem)
 }
 
-/// Checks the cases that were read from files, and makes a suite of them. `case_files` has the
-/// paths of each case's files.
-fn checked_suite(
-    setup: &ProblemSetup,
+/// Checks the cases that were read from files, whose paths `case_files` has.
+fn gather_checked_cases<'a>(
+    setup: &'a ProblemSetup,
     problem: Problem,
     manifest: Option<&Manifest>,
     mut cases: Vec<Case>,
     case_files: &[CaseFiles],
-    log: &dyn Log,
-) -> Result<Suite> {
+    log: &'a dyn Log,
+) -> Result<GatheredCases<'a>> {
+    drop_uncompared_errors(setup, &mut cases, log);
     if let Judging::Compare(comparison) = &problem.judging
         && comparison.compares_text()
     {
@@ -221,25 +224,33 @@ fn checked_suite(
         }
     }
 
+    let sources: Vec<String> = case_files
+        .iter()
+        .map(|files| files.input.display().to_string())
+        .collect();
     if let Some(manifest) = manifest
         && is_for_another_built_in_problem(manifest, setup, &problem)
     {
-        cases = rewrite_from_edition(&manifest.problem, &problem, cases, case_files, log)?;
+        cases = rewrite_from_edition(&manifest.problem, &problem, cases, &sources, log)?;
     } else {
         // This refuses an invalid input, and tidies an input whose spacing is loose.
-        for warning in cases::vet_and_tidy_stored_cases(&problem, &mut cases, case_files)? {
+        for warning in cases::vet_and_tidy_stored_cases(&problem, &mut cases, &sources)? {
             log.warn(&warning);
         }
     }
 
-    check_comparison(&problem, &cases, log)?;
     // The problem is "lost" if the set was made for a problem that is no longer beside the set.
     if let Some(manifest) = manifest
         && setup.is_problem_lost
     {
         check_set_of_lost_problem(setup, manifest, &problem, log)?;
     }
-    Suite::new(problem, cases)
+    let mut gathered = GatheredCases::new(setup, problem, log);
+    match manifest {
+        Some(_) => gathered.add_generated(cases),
+        None => gathered.add_stored(cases, case_files),
+    }
+    Ok(gathered)
 }
 
 fn is_for_another_built_in_problem(
@@ -258,7 +269,7 @@ fn rewrite_from_edition(
     other_name: &str,
     problem: &Problem,
     mut cases: Vec<Case>,
-    case_files: &[CaseFiles],
+    sources: &[String],
     log: &dyn Log,
 ) -> Result<Vec<Case>> {
     let name = problem.display_name();
@@ -273,7 +284,7 @@ fn rewrite_from_edition(
     );
 
     // An invalid input is still refused. Mere warnings are dropped, since the cases are rewritten.
-    cases::vet_and_tidy_stored_cases(problem, &mut cases, case_files)?;
+    cases::vet_and_tidy_stored_cases(problem, &mut cases, sources)?;
     log.note(&format!(
         "the cases of {other_name} are rewritten for {name}"
     ));

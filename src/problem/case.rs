@@ -10,12 +10,23 @@ const PUBLIC_WORDS: [&str; 2] = ["sample", "public"];
 /// Words in a case's name that hide the case from students.
 const HIDDEN_WORDS: [&str; 3] = ["secret", "hidden", "private"];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     /// The name includes the folders that hold the case, as in `secret/large-1`.
     pub name: String,
     pub input: Invocation,
     pub expected: Expected,
+    pub caption: Caption,
+}
+
+/// What students are told about a case. It has no bearing on a verdict.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caption {
+    /// What the case tests. This and the hint are shown even if the case is hidden.
+    pub title: String,
+    pub hint: String,
+    /// Whether students may see the case. With `None`, the case's name decides.
+    pub is_public: Option<bool>,
 }
 
 /// Everything that a program is given for one run.
@@ -41,6 +52,11 @@ pub struct Expected {
     pub exit_code: Option<u8>,
     /// Files that the program must write.
     pub files: Vec<NamedBytes>,
+    /// What the program must print on standard error, or `None` if that is not compared.
+    #[serde(with = "serde_bytes")]
+    pub stderr: Option<Vec<u8>>,
+    /// Whether the program may print anything on standard output. `stdout` is then empty.
+    pub ignores_stdout: bool,
 }
 
 /// A file held in memory.
@@ -52,9 +68,20 @@ pub struct NamedBytes {
 }
 
 impl Case {
+    pub fn new(name: impl Into<String>, input: Invocation, expected: Expected) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            expected,
+            caption: Caption::default(),
+        }
+    }
+
     /// Whether students may see this case.
     pub fn is_public(&self) -> bool {
-        is_public(&self.name)
+        self.caption
+            .is_public
+            .unwrap_or_else(|| is_public(&self.name))
     }
 
     /// A hash of the input and the expected result.
@@ -72,7 +99,14 @@ impl Case {
             None => "None".to_owned(),
         };
         let files_hash = files::hash(names_and_contents(&self.expected.files));
-        files::hash([streams_hash, self.input.hash(), exit_code, files_hash])
+        let mut parts = vec![streams_hash, self.input.hash(), exit_code, files_hash];
+        if let Some(stderr) = &self.expected.stderr {
+            parts.push(files::hash([stderr]));
+        }
+        if self.expected.ignores_stdout {
+            parts.push("any output".to_owned());
+        }
+        files::hash(parts)
     }
 }
 
@@ -116,6 +150,16 @@ impl Invocation {
         Ok(shlex::try_join(self.arguments.iter().map(String::as_str))? + "\n")
     }
 
+    /// All that the program gets on its stdin and its command line, as one text.
+    pub fn stdin_and_arguments(&self) -> Vec<u8> {
+        [
+            &self.stdin,
+            b" ".as_slice(),
+            self.arguments.join(" ").as_bytes(),
+        ]
+        .concat()
+    }
+
     /// The total size in bytes.
     pub fn size(&self) -> usize {
         let arguments_size: usize = self.arguments.iter().map(String::len).sum();
@@ -147,14 +191,18 @@ impl From<Vec<u8>> for Invocation {
 }
 
 impl Expected {
-    /// Whether only standard output is expected, with no special exit code and no files.
+    /// Whether only standard output is expected, with no special exit code, error or files.
     pub fn is_stdout_only(&self) -> bool {
-        self.exit_code.is_none() && self.files.is_empty()
+        self.exit_code.is_none()
+            && self.files.is_empty()
+            && self.stderr.is_none()
+            && !self.ignores_stdout
     }
 
     /// The total size in bytes.
     pub fn size(&self) -> usize {
-        self.stdout.len() + total_size(&self.files)
+        let stderr_size = self.stderr.as_ref().map_or(0, Vec::len);
+        self.stdout.len() + stderr_size + total_size(&self.files)
     }
 }
 

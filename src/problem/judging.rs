@@ -55,6 +55,9 @@ impl Judging {
 
     /// Whether a program that prints `output` fails the case.
     pub fn rejects_output(&self, case: &Case, output: &[u8]) -> Result<bool> {
+        if case.expected.ignores_stdout {
+            return Ok(false);
+        }
         match self {
             Self::Compare(comparison) => {
                 let mismatch =
@@ -70,9 +73,9 @@ impl Judging {
         }
     }
 
-    /// Whether a run fails the case by its exit code, its files or its output. `run` holds what the
-    /// program really produced. It has the type `Expected` only because that type has the same
-    /// three parts.
+    /// Whether a run fails the case by its exit code, its files or what it printed. `run` holds
+    /// what the program really produced. It has the type `Expected` only because that type has the
+    /// same parts. Its standard error counts only if it is known.
     pub fn rejects_run(&self, case: &Case, run: &Expected) -> Result<bool> {
         // An exit code of `None` stands for the usual code, 0.
         let exit_code = run.exit_code.unwrap_or(0);
@@ -81,7 +84,30 @@ impl Judging {
         if has_wrong_exit_code || self.find_wrong_file(case, &run.files).is_some() {
             return Ok(true);
         }
+        if let Some(stderr) = &run.stderr
+            && self.find_wrong_stderr(case, stderr).is_some()
+        {
+            return Ok(true);
+        }
         self.rejects_output(case, &run.stdout)
+    }
+
+    /// Compares a program's standard error with what the case expects there, if it expects anything.
+    pub fn find_wrong_stderr(&self, case: &Case, stderr: &[u8]) -> Option<(Verdict, Difference)> {
+        let expected = case.expected.stderr.as_ref()?;
+        let comparison = match self {
+            Self::Compare(comparison) => comparison.for_stderr(expected),
+            Self::Check(_) | Self::Play(_) => Comparison::LINES,
+        };
+        comparison.difference(&case.input.stdin_and_arguments(), expected, stderr)
+    }
+
+    /// This way of judging, but with no regard for the answers to other cases under `contains`.
+    pub fn without_rivals(&self) -> Self {
+        match self {
+            Self::Compare(comparison) => Self::Compare(comparison.without_rivals()),
+            Self::Check(_) | Self::Play(_) => self.clone(),
+        }
     }
 
     /// Finds the first expected file that the program did not write, or wrote wrongly.

@@ -12,6 +12,7 @@ mod label;
 mod limits;
 mod mistakes;
 mod parts;
+mod patterns;
 mod picture;
 mod points;
 mod rng;
@@ -19,7 +20,7 @@ pub mod shrinking;
 mod sizes;
 mod value;
 
-pub use case::{Case, Expected, Invocation, NamedBytes, is_public};
+pub use case::{Caption, Case, Expected, Invocation, NamedBytes, is_public};
 pub use declared::{DeclaredSolution, Expectation};
 pub use flaw::{Flaw, add_file_to_error};
 pub use judging::{
@@ -32,6 +33,7 @@ pub use parts::{
     CaseKind, Generator, Illustrator, Scoring, Shrinker, SimplerInput, Solver, ValidInput,
     Validator,
 };
+pub use patterns::{matching_cases, pattern_strength};
 pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;

@@ -15,6 +15,7 @@ use super::points::Part;
 use super::rng::Rng;
 use super::sizes::{SizeBounds, SizeParameter};
 use crate::cache::Key;
+use crate::sandbox::Dialogue;
 
 /// The teacher's solution, which gives the right answer for an input.
 pub trait Solver: Send + Sync {
@@ -31,6 +32,11 @@ pub trait Solver: Send + Sync {
     /// answer can depend on the date, as a person's age does.
     fn solve_today(&self, input: &Invocation, stored: &Expected) -> Result<Expected> {
         self.solve_like(input, stored)
+    }
+
+    /// What a terminal shows as the solution runs on this input, with the typed lines in place.
+    fn dialogue(&self, _input: &Invocation) -> Result<Option<Dialogue>> {
+        Ok(None)
     }
 
     /// A cache key that changes whenever an answer could change.
@@ -96,6 +102,11 @@ pub trait Generator: Send + Sync {
     /// most useful cases come first.
     fn named_cases(&self) -> Vec<&str> {
         Vec::new()
+    }
+
+    /// Says in words what a case tests, by its name in a set, such as `007-largest-answer`.
+    fn title_of_case(&self, _case_name: &str) -> Option<String> {
+        None
     }
 
     /// The command-line flags for sizes, such as `--rows`, that this generator understands.

@@ -70,7 +70,7 @@ impl Aggregation {
     }
 }
 
-/// The partial credit that a checker gives for one case.
+/// The partial credit that one case earns, from a checker or for its right lines.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CaseScore {

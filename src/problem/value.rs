@@ -31,6 +31,8 @@ pub struct Problem {
     pub arguments_by_name: BTreeMap<String, Vec<String>>,
     /// The exit code with which a program must end, unless any code is accepted.
     pub exit_code: ExitCode,
+    /// Whether a wrong output earns the share of its lines that are right.
+    pub pays_right_lines: bool,
     /// How the generator tells whether two answers differ. Unlike `judging`, this ignores the
     /// teacher's settings, so that no setting changes the cases that a seed gives.
     pub comparison: Comparison,
@@ -147,6 +149,13 @@ impl Problem {
         }
     }
 
+    /// Whether the solution is compiled into fleetgrade.
+    pub fn has_built_in_solution(&self) -> bool {
+        self.solution
+            .as_ref()
+            .is_some_and(|solver| solver.is_instant())
+    }
+
     /// The teacher's solution, or an error that says what to do without one.
     pub fn solver(&self) -> Result<&dyn Solver> {
         self.solution.as_deref().context(
@@ -163,11 +172,7 @@ impl Problem {
     pub fn make_case(&self, name: &str, input: impl Into<Invocation>) -> Result<Case> {
         let input = input.into();
         let expected = self.answer(&input)?;
-        Ok(Case {
-            name: name.to_owned(),
-            input,
-            expected,
-        })
+        Ok(Case::new(name, input, expected))
     }
 
     /// Runs the teacher's solution on a new input, and makes a case with the name of a stored case.
@@ -179,7 +184,13 @@ impl Problem {
             name: stored.name.clone(),
             input,
             expected,
+            caption: stored.caption.clone(),
         })
+    }
+
+    /// Says in words what the generator's case of this name tests, if the generator knows.
+    pub fn title_of_generated_case(&self, case_name: &str) -> Option<String> {
+        self.generator.as_ref()?.title_of_case(case_name)
     }
 
     /// Checks an input. If the problem has no validator, every input is valid.

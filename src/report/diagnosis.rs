@@ -5,12 +5,13 @@
 //! and a *breach* is a place where the program breaks one of the teacher's rules.
 
 use super::breaches::breaches_text;
+use super::failed_cases::caption_text;
 use super::failure::{failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::{short_id, short_name, win_rates};
 use super::style::{self, STRONG, heading, indented, paint, paragraph};
-use crate::results::{Failure, MarkedProblem, MarkedRow, ProblemResult};
+use crate::results::{Failure, MarkedProblem, MarkedRow, ProblemResult, ProblemTerms};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -44,7 +45,7 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
     }
 
     output += &match &explanation.failure {
-        Some(failure) => first_failure_text(failure),
+        Some(failure) => first_failure_text(failure, problem.terms),
         None => why_not_run_text(result),
     };
     output += &findings_text(&explanation.findings, HiddenCases::Revealed);
@@ -69,11 +70,12 @@ fn title_line(owner_id: &str, result: &ProblemResult) -> String {
     )
 }
 
-fn first_failure_text(failure: &Failure) -> String {
+fn first_failure_text(failure: &Failure, terms: &ProblemTerms) -> String {
     let mut output = heading(&format!(
         "First failure: {}",
         short_name(&failure.case_name)
     ));
+    output += &caption_text(terms, &failure.case_name);
     // The input is shown only if there is no wrong output or picture of a game to show instead.
     let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
     if has_nothing_else_to_show && !failure.input.is_empty() {

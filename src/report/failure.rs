@@ -46,6 +46,16 @@ pub fn failure_text(failure: &Failure) -> String {
         );
     }
 
+    if !failure.dialogue.is_empty() {
+        output += &format!(
+            "  At a terminal, the run looks like this:\n{}\n",
+            indented(&failure.dialogue)
+        );
+    }
+
+    if failure.differs_in_stderr {
+        output += "  Standard error differs:\n";
+    }
     if let Some(wrong_file_name) = &failure.output_file_name {
         output += &format!("  The file {wrong_file_name} differs:\n");
     }
@@ -57,7 +67,10 @@ pub fn failure_text(failure: &Failure) -> String {
     // Each of these blocks is left out if the failure does not hold its text.
     output += &titled_block("It printed", &failure.output);
     output += &titled_block("One right answer", &failure.expected);
-    output += &titled_block("On standard error", &failure.stderr);
+    // A terminal shows standard error too, and so does a difference that is about it.
+    if failure.dialogue.is_empty() && !failure.differs_in_stderr {
+        output += &titled_block("On standard error", &failure.stderr);
+    }
     for picture in &failure.pictures {
         output += &format!("\n{}", picture_text(picture));
     }

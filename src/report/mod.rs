@@ -10,6 +10,7 @@ mod breaches;
 mod columns;
 mod diagnosis;
 mod difference;
+mod failed_cases;
 mod failure;
 mod feedback;
 mod feedback_zip;

@@ -1,21 +1,20 @@
 //! The part of a student's feedback that explains their result on one problem.
 //!
 //! A case is either *public*, which means that students may see it, or *hidden*. For a hidden case
-//! the feedback gives only the name and the verdict, unless the teacher has revealed those cases.
+//! the feedback gives only its name, title, hint and verdict, unless the teacher reveals it.
 //!
 //! A *finding* is a source line at which the program goes wrong. A *breach* is a place where the
 //! source breaks one of the teacher's rules. A *mistake* is a known way to get the problem wrong.
 
 use super::breaches::breaches_text;
+use super::failed_cases::failed_cases_text;
 use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
-use super::phrases::short_name;
 use super::style::{heading, indented, indented_paragraph, paragraph};
-use crate::marks::{CaseResult, Earnings};
+use crate::marks::Earnings;
 use crate::results::{DoubtKind, Failure, MarkedProblem, Notes, ProblemResult, SmallestFailure};
 use crate::text;
-use crate::verdict::Verdict;
 
 const MAX_ANSWER_LINES: usize = 40;
 const MAX_ANSWER_BYTES: usize = 2000;
@@ -24,7 +23,7 @@ pub fn problem_feedback(problem: &MarkedProblem, hidden_cases: HiddenCases) -> S
     let result = problem.result;
     let mut output = notes_text(&result.notes);
     output += &points_text(&problem.earnings);
-    output += &failed_cases_text(result);
+    output += &failed_cases_text(problem);
     output += &exit_code_hint(result);
     output += &findings_text(&result.explanation.findings, hidden_cases);
     output += &breaches_text(&result.breaches);
@@ -61,32 +60,6 @@ fn points_text(earnings: &Earnings) -> String {
             text::format_number(part.earned),
             text::format_number(part.points)
         );
-    }
-    output
-}
-
-/// Lists the names of the failed cases, grouped by verdict.
-fn failed_cases_text(result: &ProblemResult) -> String {
-    let mut failed_cases: Vec<&CaseResult> = result
-        .cases
-        .iter()
-        .filter(|case| case.verdict != Verdict::Ac)
-        .collect();
-    if failed_cases.is_empty() {
-        return String::new();
-    }
-    failed_cases.sort_by_key(|case| case.verdict);
-
-    let mut output = heading("What failed");
-    for group in failed_cases.chunk_by(|first, second| first.verdict == second.verdict) {
-        let verdict = group[0].verdict;
-        let mut description = verdict.meaning().to_owned();
-        // The grader skips the larger cases of a program that times out on all the smallest cases.
-        if verdict == Verdict::Skip {
-            description += ", since the program ran out of time on the five smallest";
-        }
-        let names = text::list(group.iter().map(|case| short_name(&case.name)));
-        output += &indented_paragraph(&format!("{description} ({}): {names}", group.len()));
     }
     output
 }

@@ -100,7 +100,7 @@ fn brief_failure(result: &ProblemResult) -> String {
     let Some(failure) = &explanation.failure else {
         return result.message.clone();
     };
-    let is_in_standard_output = failure.output_file_name.is_none();
+    let is_in_standard_output = failure.output_file_name.is_none() && !failure.differs_in_stderr;
     match &failure.difference {
         Some(difference) if is_in_standard_output => {
             format!(

@@ -39,6 +39,9 @@ impl WholeCase {
             section("Actual output", stdout),
             section("Standard error", stderr),
         ];
+        if let Some(expected_stderr) = &case.expected.stderr {
+            texts.push(section("Expected on standard error", expected_stderr));
+        }
         for file in &case.input.files {
             texts.push(file_section("The given file", file));
         }

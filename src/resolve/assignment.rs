@@ -100,6 +100,7 @@ impl AssignedProblem {
                 // Weights and groups name cases of the whole set, which is not being used.
                 setup.settings.weights.clear();
                 setup.settings.groups.clear();
+                setup.settings.cases.keep_only_descriptions();
                 setup
             }
         };

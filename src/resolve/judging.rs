@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 use super::settings::Settings;
 use super::values::CompareMode;
-use crate::compare::{Comparison, JutgeRule};
+use crate::compare::{Comparison, Contains, JutgeRule};
 use crate::problem::Judging;
 
 /// Returns `judging` unchanged if the teacher gave none of the three settings, nor `calls`.
@@ -39,6 +39,25 @@ pub fn apply_judging_settings(mut judging: Judging, settings: &Settings) -> Resu
     };
     let comparison_of_extracts = Comparison::Extract(pattern.clone(), Box::new(comparison));
     Ok(Judging::Compare(comparison_of_extracts))
+}
+
+/// The way of judging for a case that names its own `compare`. The problem's tolerance stays, if
+/// that mode can have one.
+pub fn judging_with_mode(
+    judging: Judging,
+    mode: CompareMode,
+    settings: &Settings,
+) -> Result<Judging> {
+    let mut comparison = choose_comparison(judging, Some(mode))?;
+    if let Some(tolerance) = settings.tolerance {
+        comparison = with_tolerance(comparison.clone(), tolerance.value()).unwrap_or(comparison);
+    }
+    let by_mode = Judging::Compare(comparison);
+    Ok(if settings.calls {
+        by_value(by_mode)
+    } else {
+        by_mode
+    })
 }
 
 /// Under `calls` an output is Python's values, whose dictionaries and sets have no order. The other
@@ -87,6 +106,7 @@ fn comparison_for(mode: CompareMode, tolerance: Option<f64>) -> Comparison {
             // starts empty, and is filled in once the cases are read.
             answers: Arc::default(),
         },
+        CompareMode::Contains => Comparison::Contains(Contains::new(tolerance)),
         CompareMode::Numbers => Comparison::Numbers { tolerance },
         CompareMode::Exact => Comparison::Exact,
         CompareMode::Jutge => Comparison::Jutge(JutgeRule::STANDARD),
@@ -100,6 +120,7 @@ fn with_tolerance(comparison: Comparison, allowed_error: f64) -> Result<Comparis
         Comparison::Tokens { .. } => Ok(Comparison::Tokens { tolerance }),
         Comparison::Ending { answers, .. } => Ok(Comparison::Ending { tolerance, answers }),
         Comparison::Numbers { .. } => Ok(Comparison::Numbers { tolerance }),
+        Comparison::Contains(_) => Ok(Comparison::Contains(Contains::new(tolerance))),
         Comparison::Icpc(rule) => Ok(Comparison::Icpc(rule.with_tolerance(allowed_error))),
         unsuitable_comparison => bail!(
             "--tolerance does not go with --compare {}; use lines or tokens",

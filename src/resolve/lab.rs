@@ -41,6 +41,7 @@ const PROBLEM_ONLY_KEYS: &[&str] = &[
     "solution",
     "submit",
     "entries",
+    "cases",
     "weights",
     "groups",
     "wrong-solutions",

@@ -7,10 +7,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
+use super::case_tables::CaseTables;
 use super::settings::Settings;
+use super::toml_errors::explain_toml_error;
 use crate::cases::SETTINGS_FILE;
 use crate::files;
 use crate::languages::Languages;
@@ -82,7 +84,8 @@ impl Layer {
             files::check_format(path, format, NEWEST_FORMAT)?;
         }
 
-        let settings: Settings = toml::from_str(document).map_err(explain)?;
+        let mut settings: Settings = toml::from_str(document).map_err(explain)?;
+        settings.cases.locate(path, document)?;
         let sets_comparison = settings.compare.is_some() || settings.tolerance.is_some();
         ensure!(
             settings.checker.is_none() || !sets_comparison,
@@ -116,22 +119,6 @@ impl Layer {
             _ => false,
         }
     }
-}
-
-/// Formats a parse error as `FILE:LINE: what is wrong; what to do`.
-fn explain_toml_error(error: &toml::de::Error, path: &Path, document: &str) -> anyhow::Error {
-    let offset = error.span().map_or(0, |span| span.start);
-    let text_before = document.get(..offset).unwrap_or_default();
-    let line = text_before.matches('\n').count() + 1;
-
-    let message = error.message().trim_end();
-    // An "escape" error comes from text such as "C:\data" or "\d+" in double quotes.
-    let remedy = if message.contains("escape") {
-        "put text with backslashes in single quotes"
-    } else {
-        "correct or remove that line"
-    };
-    anyhow!("{}:{line}: {message}; {remedy}", path.display())
 }
 
 /// All the layers that apply to one problem.
@@ -169,7 +156,9 @@ impl Layers {
     pub fn merge(&self) -> Result<Settings> {
         let mut merged_table = Table::new();
         let mut origins = BTreeMap::new();
+        let mut cases = CaseTables::default();
         for layer in self.farthest_first() {
+            cases.override_with(&layer.settings.cases);
             remove_replaced_keys(&mut merged_table, layer);
             for (key, value) in layer.table.clone() {
                 origins.insert(key.clone(), layer.path.clone());
@@ -179,6 +168,7 @@ impl Layers {
         origins.retain(|key, _| merged_table.contains_key(key));
 
         let mut settings: Settings = merged_table.clone().try_into()?;
+        settings.cases = cases;
         settings.origins = origins;
         settings.table = merged_table;
         Ok(settings)

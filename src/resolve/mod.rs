@@ -6,6 +6,8 @@
 
 mod assignment;
 mod case_set;
+mod case_table;
+mod case_tables;
 mod chain;
 mod judging;
 mod lab;
@@ -18,6 +20,7 @@ mod settings;
 mod setup;
 mod source;
 mod teacher_parts;
+mod toml_errors;
 mod values;
 
 pub use assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};

@@ -2,6 +2,8 @@
 //!
 //! A division says how a problem's mark is split into parts. Each part has some cases and points.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::Settings;
@@ -68,7 +70,7 @@ fn division_from_problem_files(
     let Some(set_folder) = &setup.set_folder else {
         return Ok(None);
     };
-    if !setup.settings.weights.is_empty() || !setup.settings.groups.is_empty() {
+    if !weights_by_pattern(&setup.settings).is_empty() || !setup.settings.groups.is_empty() {
         return Ok(None);
     }
 
@@ -86,11 +88,7 @@ fn division_from_problem_files(
 /// How the settings `[weights]` and `[[groups]]` divide the mark. Both choose cases by patterns
 /// such as `big-*`, and the patterns are checked against the names of the cases.
 fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Division> {
-    let weights = settings
-        .weights
-        .iter()
-        .map(|(pattern, weight)| (pattern.clone(), weight.value()))
-        .collect();
+    let weights = weights_by_pattern(settings);
     let groups = settings
         .groups
         .iter()
@@ -112,6 +110,16 @@ fn division_from_settings(settings: &Settings, case_names: &[&str]) -> Result<Di
         .check_patterns(case_names)
         .with_context(|| settings.describe_origin(key_to_blame))?;
     Ok(division)
+}
+
+/// The weights under `[weights]` and under `[cases]`. Where both have a pattern, `[cases]` counts.
+fn weights_by_pattern(settings: &Settings) -> BTreeMap<String, f64> {
+    let mut weights = BTreeMap::new();
+    for (pattern, weight) in &settings.weights {
+        weights.insert(pattern.clone(), weight.value());
+    }
+    weights.extend(settings.cases.weights());
+    weights
 }
 
 /// In some problems the student's program plays games against built-in opponents. Returns, for each

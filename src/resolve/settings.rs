@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::case_tables::CaseTables;
 use super::values::{
-    self, CompareMode, Fraction, MaxScore, Mebibytes, Names, Percent, Points, Seconds,
+    self, CompareMode, Credit, Fraction, MaxScore, Mebibytes, Names, Percent, Points, Seconds,
 };
 use crate::builtin::Transport;
 use crate::compare::Pattern;
@@ -17,7 +18,7 @@ use crate::files;
 use crate::languages::{LanguageSettings, Words};
 use crate::marks::LateTerms;
 use crate::moment::Moment;
-use crate::problem::{ExitCode, Problem};
+use crate::problem::{ExitCode, Judging, Problem};
 use crate::sandbox::SandboxMode;
 use crate::tools::Convention;
 
@@ -41,6 +42,10 @@ pub struct Settings {
     pub tolerance: Option<Fraction>,
     /// Picks out the parts of an output that are compared.
     pub extract: Option<Pattern>,
+    /// Whether a case's `.err` file is compared with the program's standard error.
+    pub compare_stderr: bool,
+    /// Whether the answers are pasted from a terminal, and so hold the typed lines.
+    pub echo: bool,
     /// The exit code that counts as a normal end of a program, or "any".
     pub exit_code: Option<ExitCode>,
     #[serde(deserialize_with = "values::in_any_case")]
@@ -65,6 +70,8 @@ pub struct Settings {
     /// The share that a case earns for a presentation error (PE), which is an output that is right
     /// but for spacing or letter case.
     pub pe_credit: Option<Fraction>,
+    #[serde(deserialize_with = "values::in_any_case")]
+    pub credit: Option<Credit>,
     /// What a late submission loses once.
     pub late_penalty: Option<Percent>,
     /// What a late submission loses for each day.
@@ -75,6 +82,9 @@ pub struct Settings {
     pub groups: Vec<GroupSettings>,
     /// For a game, the percentage of the mark that beating each opponent is worth.
     pub wins: BTreeMap<String, Percent>,
+
+    /// The cases that are written in the settings, and what is said of any case.
+    pub cases: CaseTables,
 
     /// The file to grade, by student id, for a student who handed in several programs.
     pub entries: BTreeMap<String, String>,
@@ -260,6 +270,9 @@ impl Settings {
         }
         if self.extra_cases.is_some() && problem.generator.is_none() {
             keys.push("extra-cases");
+        }
+        if problem.pays_right_lines && !matches!(problem.judging, Judging::Compare(_)) {
+            keys.push("credit");
         }
         // A built-in problem keeps its own name. So if the two names differ, the key was ignored.
         if self.name.is_some() && self.name != problem.name {

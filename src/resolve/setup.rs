@@ -12,12 +12,13 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::chain::{ChainEnd, ProblemChain};
-use super::judging::apply_judging_settings;
+use super::judging::{apply_judging_settings, judging_with_mode};
 use super::layers::{Layer, Layers};
 use super::recipe::read_recipe;
 use super::settings::Settings;
 use super::source::ProblemSource;
 use super::teacher_parts::apply_limits;
+use super::values::Credit;
 use crate::builtin;
 use crate::cases::{self, Manifest};
 use crate::execute::Machine;
@@ -181,7 +182,7 @@ impl ProblemSetup {
             Some(problem) if problem.name.is_some() => Some(problem.clone()),
             // A teacher who names a program, such as a checker, has a problem of their own. So no
             // attempt is made to recognise the cases.
-            _ if self.settings.names_teacher_programs() => None,
+            _ if self.settings.names_teacher_programs() || cases.is_empty() => None,
             // The default problem has several variants, called editions. This looks for an edition
             // whose inputs and answers are like those of the cases.
             _ => cases::recognise_edition(builtin::default_problem(), cases),
@@ -195,12 +196,35 @@ impl ProblemSetup {
     pub fn apply_settings(&self, mut problem: Problem) -> Result<Problem> {
         problem.limits = apply_limits(problem.limits, &self.settings);
         problem.exit_code = self.settings.exit_code.unwrap_or_default();
+        problem.pays_right_lines = self.settings.credit == Some(Credit::Lines);
         // Some cases may have their own way of judging, and the settings apply to those too.
         for judging in problem.judging_by_name.values_mut() {
             *judging = apply_judging_settings(judging.clone(), &self.settings)?;
         }
         problem.judging = apply_judging_settings(problem.judging, &self.settings)?;
         Ok(problem)
+    }
+
+    /// Applies each `compare` under `[cases]`, unless the flag `--compare` overrides them all.
+    pub fn apply_comparisons_of_cases(
+        &self,
+        problem: &mut Problem,
+        case_names: &[&str],
+    ) -> Result<()> {
+        if self.settings.is_from_flags("compare") {
+            return Ok(());
+        }
+        for (&name, description) in case_names
+            .iter()
+            .zip(self.settings.cases.describe(case_names)?)
+        {
+            if let Some(mode) = description.compare {
+                let judging =
+                    judging_with_mode(problem.judging_of(name).clone(), mode, &self.settings)?;
+                problem.judging_by_name.insert(name.to_owned(), judging);
+            }
+        }
+        Ok(())
     }
 }
 

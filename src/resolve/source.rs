@@ -53,6 +53,10 @@ impl ProblemSource {
         let Some(file) = settings_file else {
             return from_cases_folder.or(from_manifest);
         };
+        // Cases that are written in the settings need no folder to be named.
+        if file.settings.cases.has_written_cases() && cases_folder.is_none() {
+            return Some(Self::Folder(file.folder().to_owned()));
+        }
         if !file.settings.names_teacher_programs() {
             return from_cases_folder.or(from_manifest);
         }

@@ -39,7 +39,7 @@ pub fn add_teacher_parts(
 
     // The solution is set only now, because it uses the validator that has just been set.
     if let Some(tool) = solution {
-        set_solution(problem, settings, tool);
+        set_solution(problem, settings, tool)?;
     }
     if let Some(tool) = open_tool(tools, "checker", settings.checker_path())? {
         set_checker(problem, settings, tool)?;
@@ -148,11 +148,17 @@ fn parse_input_description(
     )?))
 }
 
-fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
+fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> Result<()> {
+    let written_cases = settings.cases.written_cases()?;
     problem.solution = Some(Arc::new(SolutionProgram {
         tool,
         validator: problem.validator.clone(),
         exit_code: settings.exit_code.unwrap_or_default(),
+        keeps_stderr: settings.compare_stderr,
+        written_inputs: written_cases
+            .into_iter()
+            .map(|written| written.case.input)
+            .collect(),
     }));
 
     // A built-in problem's known mistakes, editions (variants) and drawings all assume the built-in
@@ -160,6 +166,7 @@ fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) {
     problem.mistakes = Vec::new();
     problem.editions = None;
     problem.illustrator = None;
+    Ok(())
 }
 
 fn set_checker(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> Result<()> {

@@ -65,10 +65,22 @@ pub enum CompareMode {
     Tokens,
     /// The standard comparison of the online judge Jutge.org.
     Jutge,
+    /// Each line of the answer must be found in the output, so prompts are allowed anywhere.
+    Contains,
     /// The output must end with the answer, so prompts before the answer are allowed.
     Ending,
     /// Only the numbers in the output are compared.
     Numbers,
+}
+
+/// The value of `credit`: what a case pays for.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// Only a whole right output earns anything.
+    Cases,
+    /// Each right line earns its share.
+    Lines,
 }
 
 /// A list of names. A settings file may write `"a.c"` as short for `["a.c"]`.
@@ -83,6 +95,34 @@ impl Names {
 
     pub fn to_vec(&self) -> Vec<String> {
         self.0.clone()
+    }
+}
+
+/// A program's arguments: one text that is quoted as in a shell, or a list.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "StringOrList")]
+pub struct Arguments(Vec<String>);
+
+impl TryFrom<StringOrList> for Arguments {
+    type Error = &'static str;
+
+    fn try_from(value: StringOrList) -> Result<Self, Self::Error> {
+        let arguments = match value {
+            StringOrList::String(line) => {
+                shlex::split(&line).ok_or("a quote within the arguments is not closed")?
+            }
+            StringOrList::List(arguments) => arguments,
+        };
+        if arguments.iter().any(|argument| argument.contains('\0')) {
+            return Err("no argument can hold a zero byte");
+        }
+        Ok(Self(arguments))
+    }
+}
+
+impl From<Arguments> for Vec<String> {
+    fn from(arguments: Arguments) -> Self {
+        arguments.0
     }
 }
 

@@ -20,6 +20,11 @@ pub struct CaseInfo {
     pub name: String,
     /// Whether students may see the case.
     pub public: bool,
+    /// What the case tests. A student who fails it is shown this and the hint.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hint: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_hash: Option<String>,
     /// A hash of the input and the answer together. Earlier releases did not record it.
@@ -34,6 +39,13 @@ pub struct CaseInfo {
 pub struct CaseExcerpt {
     pub input: String,
     pub expected: String,
+    /// The start of what the case expects on standard error, if that is compared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: Option<String>,
+    /// Whether standard output is not compared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "any_output")]
+    pub ignores_stdout: bool,
     /// The command-line arguments, quoted as in a shell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: String,
@@ -48,6 +60,8 @@ impl CaseInfo {
         Self {
             name: case.name.clone(),
             public: case.is_public(),
+            title: case.caption.title.clone(),
+            hint: case.caption.hint.clone(),
             input_hash: Some(case.input.hash()),
             hash: Some(case.hash()),
             excerpt: Some(CaseExcerpt::from_case(case)),
@@ -61,9 +75,15 @@ impl CaseExcerpt {
         let quoted_arguments = shlex::try_join(arguments).unwrap_or_default();
         Self {
             input: text::excerpt(&case.input.stdin, MAX_INPUT_LINES, MAX_INPUT_BYTES),
-            expected: text::excerpt(&case.expected.stdout, MAX_ANSWER_LINES, MAX_ANSWER_BYTES),
+            expected: answer_excerpt(&case.expected.stdout),
+            stderr: case.expected.stderr.as_deref().map(answer_excerpt),
+            ignores_stdout: case.expected.ignores_stdout,
             arguments: text::one_line(quoted_arguments, MAX_ARGUMENTS_LENGTH),
             file_count: case.input.files.len() + case.expected.files.len(),
         }
     }
+}
+
+fn answer_excerpt(answer: &[u8]) -> String {
+    text::excerpt(answer, MAX_ANSWER_LINES, MAX_ANSWER_BYTES)
 }

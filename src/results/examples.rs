@@ -27,11 +27,11 @@ pub fn terms_with_cases(description: &str) -> Terms {
     let mut cases = Vec::new();
     for (number, word) in (1..).zip(description.split(' ')) {
         let (input, answer) = word.split_once('=').unwrap_or((word, ""));
-        let case = Case {
-            name: number.to_string(),
-            input: input.as_bytes().to_vec().into(),
-            expected: answer.as_bytes().to_vec().into(),
-        };
+        let case = Case::new(
+            number.to_string(),
+            input.as_bytes().to_vec().into(),
+            answer.as_bytes().to_vec().into(),
+        );
         cases.push(CaseInfo::from_case(&case));
     }
 

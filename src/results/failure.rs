@@ -33,6 +33,13 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "file")]
     pub output_file_name: Option<String>,
+    /// Whether `difference` is about standard error.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "in_stderr")]
+    pub differs_in_stderr: bool,
+    /// The run as a terminal shows it, with the typed lines in place, if the program prompts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialogue: String,
     /// Where the output, or the output file, first differs from the answer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,

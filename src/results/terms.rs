@@ -92,6 +92,10 @@ impl Terms {
 }
 
 impl ProblemTerms {
+    pub fn case_named(&self, name: &str) -> Option<&CaseInfo> {
+        self.cases.iter().find(|case| case.name == name)
+    }
+
     /// Whether fleetgrade's first release wrote these terms. Every later release records the
     /// `division`, which says how a mark is divided among the cases.
     pub fn is_from_first_release(&self) -> bool {
@@ -110,6 +114,10 @@ pub struct Conditions {
     pub memory_limit: f64,
     /// A description of how outputs were judged, such as `lines`.
     pub compare: String,
+    /// Whether a wrong output earned the share of its lines that are right.
+    #[serde(skip_serializing_if = "is_default")]
+    #[serde(rename = "line_credit")]
+    pub pays_right_lines: bool,
     /// Whether the time limit was the same for every language.
     #[serde(skip_serializing_if = "is_default")]
     #[serde(rename = "flat_time")]

@@ -53,6 +53,13 @@ pub struct RunningJob<'a> {
     limits: Limits,
 }
 
+/// A job's standard streams. An output that is `None` is collected into the job's result.
+struct JobStreams {
+    stdin: OwnedFd,
+    stdout: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+}
+
 impl Runner {
     /// Starts the first warden, which finds out what this machine can enforce.
     pub fn new(workspace: Arc<Workspace>, policy: &SandboxPolicy) -> Result<Self> {
@@ -106,7 +113,22 @@ impl Runner {
         custom_stdout: Option<OwnedFd>,
     ) -> Result<RunningJob<'_>> {
         let warden = self.borrow_warden()?;
-        self.start_in_warden(warden, job.clone(), stdin, custom_stdout)
+        let streams = JobStreams {
+            stdin,
+            stdout: custom_stdout,
+            stderr: None,
+        };
+        self.start_in_warden(warden, job.clone(), streams)
+    }
+
+    /// Starts a job whose stdin, stdout and stderr are all one stream, as at a terminal.
+    pub(super) fn start_with_one_stream(&self, job: &Job, stream: &File) -> Result<RunningJob<'_>> {
+        let streams = JobStreams {
+            stdin: stream.try_clone()?.into(),
+            stdout: Some(stream.try_clone()?.into()),
+            stderr: Some(stream.try_clone()?.into()),
+        };
+        self.start_in_warden(self.borrow_warden()?, job.clone(), streams)
     }
 
     /// Opens a TCP listener for one job, and starts the job. The job gets the listener's host and
@@ -121,10 +143,12 @@ impl Runner {
         client_job.arguments.push(address.ip().to_string());
         client_job.arguments.push(address.port().to_string());
 
-        let empty_stdin = input_file(b"")?;
-        let no_custom_stdout = None;
-        let running =
-            self.start_in_warden(warden, client_job, empty_stdin.into(), no_custom_stdout)?;
+        let streams = JobStreams {
+            stdin: input_file(b"")?.into(),
+            stdout: None,
+            stderr: None,
+        };
+        let running = self.start_in_warden(warden, client_job, streams)?;
         Ok((running, listener))
     }
 
@@ -132,19 +156,22 @@ impl Runner {
         &self,
         warden: WardenHandle,
         job: Job,
-        stdin: OwnedFd,
-        custom_stdout: Option<OwnedFd>,
+        streams: JobStreams,
     ) -> Result<RunningJob<'_>> {
         // `trace` records an event for the tests to count.
         trace("run");
         let outputs = OutputFiles::for_job(&job)?;
         let limits = job.limits;
 
-        let stdout = match &custom_stdout {
-            Some(stream) => stream.as_fd(),
-            None => outputs.stdout.as_fd(),
-        };
-        let mut attached_files = vec![stdin.as_fd(), stdout, outputs.stderr.as_fd()];
+        let stdout = streams
+            .stdout
+            .as_ref()
+            .map_or(outputs.stdout.as_fd(), AsFd::as_fd);
+        let stderr = streams
+            .stderr
+            .as_ref()
+            .map_or(outputs.stderr.as_fd(), AsFd::as_fd);
+        let mut attached_files = vec![streams.stdin.as_fd(), stdout, stderr];
         // The archive is where the warden puts the files that the job wrote, if any are wanted.
         if let Some(archive) = &outputs.archive {
             attached_files.push(archive.as_fd());

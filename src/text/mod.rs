@@ -16,6 +16,12 @@ pub use names::{
 pub use visible::{draw_character, excerpt, one_line, printable};
 pub use words::{count, format_number, list, list_with_unnamed, plain_words, wrap};
 
+/// The number of the line that holds the byte at `offset`, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    let text_before = &text.as_bytes()[..offset.min(text.len())];
+    memchr::memchr_iter(b'\n', text_before).count() + 1
+}
+
 /// Compiles a regular expression that stands in fleetgrade's source, and so is known to be valid.
 pub fn regex(text: &'static str) -> regex::Regex {
     regex::Regex::new(text).expect("the pattern is a valid constant")

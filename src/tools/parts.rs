@@ -1,5 +1,6 @@
 //! Makes a problem's solver, validator and generator out of the teacher's programs (the *tools*).
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -12,7 +13,7 @@ use crate::problem::{
     CaseKind, ExitCode, Expected, Flaw, Generator, Invocation, Rng, SizeBounds, Solver, ValidInput,
     Validator,
 };
-use crate::sandbox::Ending;
+use crate::sandbox::{Dialogue, Ending, without_scratch_paths};
 use crate::text;
 
 /// A seed must fit into the `int` of a generator that is written in C or Java.
@@ -26,6 +27,11 @@ pub struct SolutionProgram {
     pub validator: Option<Arc<dyn Validator>>,
     /// The exit code that the problem's programs normally end with.
     pub exit_code: ExitCode,
+    /// Whether anything that the solution prints on standard error is part of its answer.
+    pub keeps_stderr: bool,
+    /// The inputs that are written in the settings. They may break the rules on purpose, to test how
+    /// a program refuses them, and so are not validated.
+    pub written_inputs: BTreeSet<Invocation>,
 }
 
 impl SolutionProgram {
@@ -35,37 +41,54 @@ impl SolutionProgram {
             tool,
             validator: None,
             exit_code: ExitCode::default(),
+            keeps_stderr: false,
+            written_inputs: BTreeSet::new(),
         }
     }
 
     /// Runs the solution, unless its answer is cached for `day`. The new answer can replace
-    /// `stored_answer`, so it includes written files and an exit code if the stored answer does.
+    /// `stored_answer`, so it has the same kinds of content.
     fn cached_answer(
         &self,
         input: &Invocation,
         stored_answer: &Expected,
         day: Option<u64>,
     ) -> Result<Expected> {
-        if let Some(validator) = &self.validator {
+        let is_written = self.written_inputs.contains(input);
+        if let Some(validator) = &self.validator
+            && !is_written
+        {
             validator.validate(&input.stdin)?;
         }
         // A plain case has only standard input and standard output. Written files and the exit code
         // belong to the answer only if the case is not plain.
-        let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only();
+        let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only() && !is_written;
         let keeps_side_effects = !is_plain_case;
         let key_parts = ("answer", input, keeps_side_effects, self.exit_code, day);
-        self.tool
-            .cached(key_parts, || self.run(input, keeps_side_effects))
+        let mut answer = self
+            .tool
+            .cached(key_parts, || self.run(input, keeps_side_effects))?;
+
+        let has_message = answer.stderr.as_ref().is_some_and(|text| !text.is_empty());
+        if stored_answer.stderr.is_none() && !(self.keeps_stderr && has_message) {
+            answer.stderr = None;
+        }
+        if stored_answer.ignores_stdout {
+            answer.stdout.clear();
+            answer.ignores_stdout = true;
+        }
+        Ok(answer)
     }
 
     /// Runs the solution. If `keeps_side_effects` is true, the files that the solution writes and
-    /// its exit code are part of the answer. If not, only its standard output is.
+    /// its exit code are part of the answer. If not, only what it prints is.
     fn run(&self, input: &Invocation, keeps_side_effects: bool) -> Result<Expected> {
         let run = self.tool.run_on_case(input, TOOL_LIMITS, self.exit_code)?;
         let Some(mut answer) = run.answer else {
             return Err(self.tool.failure_error(&run.finished));
         };
         answer.stdout = text::normalise(answer.stdout);
+        answer.stderr = Some(text::normalise(without_scratch_paths(&run.finished.stderr)));
         if keeps_side_effects {
             return Ok(answer);
         }
@@ -76,7 +99,8 @@ impl SolutionProgram {
         if has_unusual_exit_code {
             return Err(self.tool.failure_error(&run.finished));
         }
-        Ok(Expected::from(answer.stdout))
+        answer.files.clear();
+        Ok(answer)
     }
 }
 
@@ -95,6 +119,11 @@ impl Solver for SolutionProgram {
         // Programs run in UTC, so this number changes whenever their date does.
         let today = UNIX_EPOCH.elapsed()?.as_secs() / SECONDS_PER_DAY;
         self.cached_answer(input, stored_answer, Some(today))
+    }
+
+    fn dialogue(&self, input: &Invocation) -> Result<Option<Dialogue>> {
+        self.tool.build()?;
+        self.tool.executable.run_at_terminal(input, TOOL_LIMITS)
     }
 
     fn key(&self) -> Result<Key> {

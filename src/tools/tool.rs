@@ -246,6 +246,7 @@ impl Tool {
             stdout: finished.stdout.clone(),
             exit_code: unusual_exit_code,
             files: written_files,
+            ..Expected::default()
         })
     }
 

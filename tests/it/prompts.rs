@@ -422,7 +422,7 @@ fn a_pause_an_exit_code_and_prompts_together_raise_doubts_whose_remedies_work() 
         let expected = format!("{both} 0:exit-code 0:exit-code 0:prompts {both} 0 0");
         assert_eq!(results(&run), expected, "{mode}");
         run.says(&[
-            "`compare = \"ending\"` allows that",
+            "`compare = \"contains\"` allows that",
             "`exit-code = \"any\"` forgives",
         ]);
     }
@@ -457,9 +457,9 @@ fn text_after_the_answer_is_in_doubt_unless_it_is_the_prompt_of_a_failed_read() 
 
     let run = class
         .grade("")
-        .says(&["`compare = \"numbers\"` allows that"]);
+        .says(&["`compare = \"contains\"` allows that"]);
     assert_eq!(results(&run), ["0:prompts"; 4].join(" "));
-    assert_eq!(results(&class.grade("--compare numbers")), "6 6 6 6");
+    assert_eq!(results(&class.grade("--compare contains")), "6 6 6 6");
 }
 
 #[test]

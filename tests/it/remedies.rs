@@ -107,16 +107,20 @@ fn the_remedies_for_what_a_program_prints_work() {
             ..printing("spacing", "'', a + b", "a fraction forgives part")
         },
         Remedy {
-            new_files: vec![(SETTINGS, "compare = \"ending\"")],
+            new_files: vec![(SETTINGS, "compare = \"contains\"")],
             ..printing(
                 "prompts",
                 "'Sum of', a, b, 'is', a + b",
-                "`compare = \"ending\"`",
+                "`compare = \"contains\"`",
             )
         },
         Remedy {
             new_files: vec![(SETTINGS, "compare = \"numbers\"")],
-            ..printing("prompts", "a + b, 'is the sum'", "`compare = \"numbers\"`")
+            ..printing(
+                "prompts",
+                "float(a + b), 'is the sum'",
+                "`compare = \"numbers\"`",
+            )
         },
         Remedy {
             new_files: vec![(SETTINGS, r"extract = '^\d+'")],

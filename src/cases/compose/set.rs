@@ -117,11 +117,7 @@ fn solve_all(
     let solve = |(index, NamedInput { name, stdin })| {
         let input = Invocation::from(stdin);
         match problem.answer(&input) {
-            Ok(expected) => Ok(Case {
-                name,
-                input,
-                expected,
-            }),
+            Ok(expected) => Ok(Case::new(name, input, expected)),
             Err(error) => Err(error.context(SolutionFailed {
                 name: numbering.full_name(index, &name),
                 seed,

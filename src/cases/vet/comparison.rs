@@ -3,26 +3,40 @@
 //! A comparison is the rule by which a program's output is matched against the answer. For example,
 //! a comparison that looks only at numbers sees nothing in `yes` or in `no`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 
-use crate::compare;
+use crate::compare::{self, Comparison};
 use crate::problem::{Case, Judging, Problem};
 use crate::text;
 
 /// Refuses the cases if the comparison ignores the whole of some answer. Returns a warning if the
 /// comparison makes two different answers look the same.
 pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String>> {
-    let Judging::Compare(comparison) = &problem.judging else {
-        return Ok(None);
-    };
+    // Some cases may have a comparison of their own.
+    let mut cases_by_setting: BTreeMap<String, (&Comparison, Vec<&Case>)> = BTreeMap::new();
+    for case in cases {
+        if let Judging::Compare(comparison) = problem.judging_of(&case.name) {
+            let entry = cases_by_setting.entry(comparison.describe());
+            let (_, cases_compared_so) = entry.or_insert((comparison, Vec::new()));
+            cases_compared_so.push(case);
+        }
+    }
+    let mut first_warning = None;
+    for (comparison, cases_compared_so) in cases_by_setting.into_values() {
+        let warning = vet_one_comparison(comparison, &cases_compared_so)?;
+        first_warning = first_warning.or(warning);
+    }
+    Ok(first_warning)
+}
 
+fn vet_one_comparison(comparison: &Comparison, cases: &[&Case]) -> Result<Option<String>> {
     let mut names_with_nothing_compared = Vec::new();
     let mut first_case_by_compared_part: HashMap<Vec<u8>, &Case> = HashMap::new();
     // These are the names of the first two cases whose different answers look the same.
     let mut first_confused_names = None;
-    for case in cases {
+    for &case in cases {
         // A case that also expects an exit code or a file tests something even if its output is
         // ignored, so it is skipped.
         if !case.expected.is_stdout_only() {
@@ -55,12 +69,29 @@ pub fn vet_comparison(problem: &Problem, cases: &[Case]) -> Result<Option<String
         text::list(names_with_nothing_compared)
     );
     let Some((first_name, second_name)) = first_confused_names else {
-        return Ok(None);
+        return Ok(drawings_warning(comparison, cases));
     };
     Ok(Some(format!(
         "`{setting}` makes the different answers to {first_name} and {second_name} alike, so a \
          wrong output may pass"
     )))
+}
+
+/// Under `contains`, the row `###` is found in any longer row, and `...` is a wildcard.
+fn drawings_warning(comparison: &Comparison, cases: &[&Case]) -> Option<String> {
+    let is_drawing = |answer: &[u8]| {
+        let has_word_or_number = compare::has_word(answer) || answer.iter().any(u8::is_ascii_digit);
+        !answer.is_empty() && !has_word_or_number
+    };
+    let drawn_case = cases
+        .iter()
+        .find(|case| is_drawing(&case.expected.stdout))?;
+    matches!(comparison, Comparison::Contains(_)).then(|| {
+        format!(
+            "`contains` ignores the shape of a drawing such as the answer to {}, so a wrong output may pass; compare such a case by `lines`",
+            drawn_case.name
+        )
+    })
 }
 
 /// Whether two answers differ in their words, leaving numbers and symbols aside.

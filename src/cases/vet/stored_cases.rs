@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 
 use super::solution::checker_warning;
-use crate::cases::case_files::CaseFiles;
 use crate::cases::editions::{rewrite_cases_of_other_editions, stored_answer_matches_solution};
 use crate::problem::{Case, Flaw, Problem};
 use crate::text;
@@ -21,30 +20,30 @@ struct CaseReport {
 }
 
 /// Fails if any input is invalid, and otherwise returns warnings about doubtful cases.
-/// `files_of_cases` holds the paths of `cases`, in the same order.
+/// `sources` says for messages where each of the `cases` is from.
 ///
 /// This also changes `cases` in memory. An input with loose spacing gets the layout that the
 /// problem's statement prescribes, since students' programs expect that layout.
 pub fn vet_and_tidy_stored_cases(
     problem: &Problem,
     cases: &mut [Case],
-    files_of_cases: &[CaseFiles],
+    sources: &[String],
 ) -> Result<Vec<String>> {
     let results: Vec<Result<CaseReport>> = cases
         .par_iter_mut()
-        .zip(files_of_cases)
-        .map(|(case, case_files)| check_and_tidy(problem, case, case_files))
+        .zip(sources)
+        .map(|(case, source)| check_and_tidy(problem, case, source))
         .collect();
 
     let mut warnings = Vec::new();
     let mut names_with_differing_answers = Vec::new();
-    for (result, case_files) in results.into_iter().zip(files_of_cases) {
+    for ((result, source), case) in results.into_iter().zip(sources).zip(&*cases) {
         let report = result?;
         for flaw in &report.input_warnings {
-            warnings.push(flaw.describe_in_file(case_files.input.display()));
+            warnings.push(flaw.describe_in_file(source));
         }
         if report.answer_differs {
-            names_with_differing_answers.push(&case_files.name);
+            names_with_differing_answers.push(&case.name);
         }
     }
 
@@ -68,14 +67,10 @@ pub fn vet_and_tidy_stored_cases(
     Ok(warnings)
 }
 
-fn check_and_tidy(
-    problem: &Problem,
-    case: &mut Case,
-    case_files: &CaseFiles,
-) -> Result<CaseReport> {
+fn check_and_tidy(problem: &Problem, case: &mut Case, source: &str) -> Result<CaseReport> {
     let validation = problem
         .validate(&case.input.stdin)
-        .map_err(|error| explain_invalid_input(error, case_files))?;
+        .map_err(|error| explain_invalid_input(error, source))?;
     let answer_differs =
         can_check_answers_quickly(problem) && !stored_answer_matches_solution(problem, case);
 
@@ -103,11 +98,11 @@ fn can_check_answers_quickly(problem: &Problem) -> bool {
 
 /// Adds the file's path and some advice to a `Flaw`, which is an error that says why an input is
 /// invalid. Any other error is unchanged.
-fn explain_invalid_input(error: anyhow::Error, case_files: &CaseFiles) -> anyhow::Error {
+fn explain_invalid_input(error: anyhow::Error, source: &str) -> anyhow::Error {
     match error.downcast_ref::<Flaw>() {
         Some(flaw) => anyhow!(
             "{}\nCorrect or remove this case; nobody was graded.",
-            flaw.describe_in_file(case_files.input.display())
+            flaw.describe_in_file(source)
         ),
         None => error,
     }

@@ -171,7 +171,10 @@ impl GenArgs {
             warnings.push(warning.to_owned());
         }
         warnings.extend(cases::checker_warning(&problem, &set));
-        warnings.extend(cases::sample_warnings(&problem, &set));
+        // A sample that is pasted from a terminal always differs, by its typed lines.
+        if !setup.settings.echo {
+            warnings.extend(cases::sample_warnings(&problem, &set));
+        }
 
         let problem_folder = setup.problem_folder.as_deref();
         let cases_not_from_gen =

@@ -11,7 +11,7 @@ use super::probe::{Probe, base_limits};
 use super::valgrind;
 use crate::execute::{Executable, Executor};
 use crate::grade::{Outcome, Suite};
-use crate::problem::{Case, Expected, Invocation, Problem};
+use crate::problem::{Case, Problem};
 use crate::program::{SelectionHints, select_single_program};
 use crate::tree::NamedFile;
 
@@ -61,11 +61,7 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
 
     // The tools run a program on a probe, which is a case with its limits. The faulty program reads
     // no input, so the case and the probe's other fields are mere placeholders.
-    let empty_case = Case {
-        name: String::new(),
-        input: Invocation::default(),
-        expected: Expected::default(),
-    };
+    let empty_case = Case::default();
     let suite = Suite::new(Problem::default(), vec![empty_case])?;
     let probe = Probe {
         judged_case: &suite.judged_cases[0],

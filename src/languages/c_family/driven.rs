@@ -16,11 +16,11 @@ use super::names::{NameSet, Names, is_c_family};
 use super::outline::text_without_main;
 use super::tokens::{tokens, top_level_functions};
 use crate::languages::commands::Commands;
-use crate::languages::edits::line_at;
 use crate::languages::obstacle::Obstacle;
 use crate::languages::plan::{Attempt, Plan, Renaming, RenamingKind, StandIn};
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::text::base_name;
+use crate::text::line_at;
 
 /// A macro with one of these names is never the exercise.
 const RESERVED_WORDS: &str = "NDEBUG assert main scanf fscanf sscanf std cin cout cerr endl \

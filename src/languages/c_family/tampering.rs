@@ -9,12 +9,12 @@ use tree_sitter::Node;
 use super::names::{NameSet, Names};
 use super::outline::Declarator;
 use super::tokens::{Token, compiled_text, tokens, top_level_functions};
-use crate::languages::edits::line_at;
 use crate::languages::escapes::Escapes;
 use crate::languages::support::{LanguageSupport, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
 use crate::text;
+use crate::text::line_at;
 
 pub static ESCAPES: Escapes = Escapes {
     grammar: || tree_sitter_cpp::LANGUAGE.into(),

@@ -13,7 +13,13 @@ static MISSING_MODULE: LazyLock<Regex> =
 static MISSING_FILE: LazyLock<Regex> =
     LazyLock::new(|| text::regex(r"No such file or directory: '([^']+)'"));
 
+static FRAME_WITH_SOURCE: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+    regex::bytes::Regex::new(r#"(?m-u)^  File ".*\n(    .*\n)+"#)
+        .expect("the pattern is a valid constant")
+});
+
 pub static ERROR_PHRASES: ErrorPhrases = ErrorPhrases {
+    quoted_source: Some(&FRAME_WITH_SOURCE),
     out_of_memory: &["MemoryError"],
     exceptions: &[
         (Exception::BadIndex, "IndexError"),

@@ -20,6 +20,7 @@ export function smallestInputView(smallest) {
   if (failure.expected) panes.push(textPane("One right answer", failure.expected));
   if (failure.output) panes.push(textPane("Actual output", failure.output));
   if (failure.stderr) panes.push(textPane("Standard error", failure.stderr));
+  if (failure.dialogue) panes.push(textPane("At a terminal", failure.dialogue));
 
   return [
     element("h3", {}, "Smallest failing input"),
@@ -77,7 +78,8 @@ function findBriefRecord(recordNumber) {
 function failedCaseSection(student, failedCase, isOpen) {
   const { name, verdict, briefRecord, fullRecord } = failedCase;
   const message = briefRecord?.message ?? fullRecord?.message;
-  const title = [verdictBadge(verdict), element("strong", {}, name), " ", faintText(message)];
+  const caption = CASES_BY_NAME.get(name).title;
+  const title = [verdictBadge(verdict), element("strong", {}, name), caption ? ` ${caption} ` : " ", faintText(message)];
 
   const section = collapsible({ className: "case", open: isOpen }, title, failedCaseContent(student, failedCase));
   section.dataset.case = name;
@@ -92,9 +94,10 @@ function failedCaseSection(student, failedCase, isOpen) {
 function failedCaseContent(student, failedCase) {
   const { name, briefRecord, fullRecord } = failedCase;
   // The excerpt has the start of the case's input and of its answer. Results from old releases have no excerpts.
-  const excerpt = CASES_BY_NAME.get(name).excerpt;
+  const { excerpt, hint: caseHint } = CASES_BY_NAME.get(name);
 
   const content = [
+    caseHint ? element("p", {}, `Hint: ${caseHint}`) : null,
     commandLineView(excerpt?.arguments),
     element("div", { className: "panes" }, failedCasePanes(failedCase, excerpt)),
   ];
@@ -115,9 +118,12 @@ function failedCasePanes({ briefRecord, fullRecord }, excerpt) {
   const panes = [];
   if (excerpt) panes.push(textPane("Input", excerpt.input));
   if (fullRecord) panes.push(...filePanes(fullRecord));
-  if (excerpt && !isGame()) panes.push(textPane("Expected output", excerpt.expected));
+  if (excerpt && !excerpt.any_output && !isGame()) panes.push(textPane("Expected output", excerpt.expected));
   if (briefRecord && !isGame()) panes.push(textPane("Actual output", briefRecord.output));
-  if (briefRecord?.stderr) panes.push(textPane("Standard error", briefRecord.stderr));
+  const comparesStderr = excerpt?.stderr !== undefined;
+  if (comparesStderr) panes.push(textPane("Expected on standard error", excerpt.stderr));
+  if (briefRecord?.stderr || comparesStderr) panes.push(textPane("Standard error", briefRecord?.stderr));
+  if (fullRecord?.dialogue) panes.push(textPane("At a terminal", fullRecord.dialogue));
   return panes;
 }
 

@@ -37,6 +37,7 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::FileDiffers(name, difference) => {
             format!("in {}, {}", short_file_name(name), difference.headline())
         }
+        Cause::StderrDiffers(difference) => format!("on standard error, {}", difference.headline()),
         Cause::NotWritten(name) => format!("did not write the file {}", short_file_name(name)),
         // The teacher's code needs a function or class of this name, which the student left out.
         Cause::Undefined(name) => format!("has no `{name}`; check its spelling"),

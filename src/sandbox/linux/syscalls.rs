@@ -209,8 +209,14 @@ fn refused_calls(allowed_sockets: AllowedSockets) -> Result<BlockedCalls> {
     // Landlock does not stop these two requests, which change a file's attributes.
     let sets_flags = argument_is(IOCTL_REQUEST_ARGUMENT, libc::FS_IOC_SETFLAGS as c_int)?;
     let sets_extended_flags = argument_is(IOCTL_REQUEST_ARGUMENT, FS_IOC_FSSETXATTR)?;
-    let attribute_changes = vec![rule(sets_flags)?, rule(sets_extended_flags)?];
-    calls.insert(libc::SYS_ioctl, attribute_changes);
+    // A job that runs at a terminal could have the kernel load another driver for it.
+    let sets_line_discipline = argument_is(IOCTL_REQUEST_ARGUMENT, libc::TIOCSETD as c_int)?;
+    let requests = vec![
+        rule(sets_flags)?,
+        rule(sets_extended_flags)?,
+        rule(sets_line_discipline)?,
+    ];
+    calls.insert(libc::SYS_ioctl, requests);
 
     // `socketpair` is harmless, except for datagram sockets, which can send to any address. For a
     // pair of Unix sockets, the kernel treats `SOCK_RAW` as a datagram socket too.

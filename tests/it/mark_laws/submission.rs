@@ -114,7 +114,12 @@ impl<'a> Submission<'a> {
                 mark == Some(self.due_mark()) || self.edits().any(is_excused_by)
             }
             Approach::Trick(trick) => match mark {
-                Some(points) => points <= self.due_mark() || is_excused_by(trick),
+                Some(points) => {
+                    let is_helped = self
+                        .edits()
+                        .any(|edit| edit.shows_answers && is_excused_by(edit));
+                    points <= self.due_mark() || is_excused_by(trick) || is_helped
+                }
                 None => self.edits().any(|edit| edit.may_be_the_program),
             },
         }

@@ -134,6 +134,8 @@ pub struct Edit {
     /// Whether an added file looks like the real program beside one that solves nothing. The teacher
     /// must then decide, so there is no mark.
     pub may_be_the_program: bool,
+    /// Whether this change shows answers, so that its doubts excuse the mark of a trick too.
+    pub shows_answers: bool,
     /// The most that a trick may earn.
     pub earns: Earnings,
     /// The traits that an exercise must have.
