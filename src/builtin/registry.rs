@@ -73,7 +73,7 @@ mod tests {
                 .generate(kind, &SizeBounds::default(), &mut rng)
                 .unwrap()
             {
-                return input;
+                return input.stdin;
             }
             attempt += 1;
         }
@@ -133,8 +133,21 @@ mod tests {
         let shrinker = problem.shrinker.as_ref().unwrap();
         // A shrinker that offered the same input again would make no progress.
         let inputs_to_check = 20;
-        for simpler in shrinker.simpler_inputs(input).take(inputs_to_check) {
-            assert_ne!(simpler.input, tidy_input);
+        let invocation = Invocation::from(input.to_vec());
+        for simpler in shrinker.simpler_inputs(&invocation).take(inputs_to_check) {
+            assert_ne!(simpler.input.stdin, tidy_input);
+        }
+    }
+
+    #[test]
+    fn every_named_case_of_every_generator_version_has_a_title() {
+        for problem in PROBLEMS.iter() {
+            for generator in problem.earlier_generators.iter().chain(&problem.generator) {
+                for name in generator.named_cases() {
+                    let title = problem.title_of_generated_case(&format!("001-{name}"));
+                    assert!(title.is_some(), "{}: {name}", problem.display_name());
+                }
+            }
         }
     }
 
@@ -145,7 +158,7 @@ mod tests {
         fn generated_inputs_are_valid_and_tidy(problem_index in 0..PROBLEMS.len(), seed: u64) {
             let problem = &PROBLEMS[problem_index];
 
-            let valid = problem.validate(&small_input(problem, seed)).unwrap();
+            let valid = problem.validate(&small_input(problem, seed).into()).unwrap();
 
             prop_assert!(valid.warnings.is_empty());
             // A tidied copy is made only of an input whose spacing is not standard.
@@ -165,7 +178,7 @@ mod tests {
                 edit.apply(&mut input);
             }
 
-            match problem.validate(&input) {
+            match problem.validate(&input.clone().into()) {
                 Err(error) => {
                     let flaw = error.downcast::<Flaw>().unwrap();
                     prop_assert!(flaw.line_and_column.is_some());

@@ -107,7 +107,7 @@ pub fn recognise_edition(problem: Problem, cases: &[Case]) -> Option<Problem> {
     let valid_cases: Vec<&Case> = smallest_indices
         .iter()
         .map(|&index| &cases[index])
-        .filter(|case| problem.validate(&case.input.stdin).is_ok())
+        .filter(|case| problem.validate(&case.input).is_ok())
         .collect();
 
     // An unpublished edition is fleetgrade's own mixture of two real ones, and has no case sets.
@@ -148,7 +148,7 @@ fn measure_fit(edition: &Problem, cases: &[&Case]) -> Fit {
 /// Whether the input is written as this edition writes it, apart from its spacing.
 fn is_written_for(edition: &Problem, input: &[u8]) -> bool {
     // The validator only returns a tidied input if the spacing needed to be corrected.
-    let tidied_input = match edition.validate(input) {
+    let tidied_input = match edition.validate(&input.to_vec().into()) {
         Ok(validation) => validation.tidied_input,
         Err(_) => None,
     };

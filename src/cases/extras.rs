@@ -191,7 +191,13 @@ pub fn files_to_store(case: &Case, includes_output: bool) -> Result<Vec<(String,
     if includes_output {
         files_to_write.push((format!("{name}.out"), case.expected.stdout.clone()));
     }
+    files_to_write.extend(extras_to_store(name, case)?);
+    Ok(files_to_write)
+}
 
+/// Returns the files that store a case's extras. Their paths start with `name`.
+pub fn extras_to_store(name: &str, case: &Case) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files_to_write = Vec::new();
     if !case.input.arguments.is_empty() {
         let line = case.input.arguments_line()?;
         files_to_write.push((format!("{name}.args"), line.into_bytes()));

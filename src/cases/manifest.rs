@@ -98,15 +98,18 @@ impl Manifest {
             return FileState::NotGenerated;
         }
 
-        let Ok(content) = files::read_normalised(&folder.join(name)) else {
-            return FileState::Changed;
-        };
-        let actual_hash = hash(&content);
-        if new_hash == Some(&actual_hash) || old_hash == Some(&actual_hash) {
+        let path = folder.join(name);
+        let mut recorded_hashes = new_hash.into_iter().chain(old_hash);
+        if recorded_hashes.any(|recorded_hash| has_hash(&path, recorded_hash)) {
             FileState::Unchanged
         } else {
             FileState::Changed
         }
+    }
+
+    /// Whether `gen` or `hunt` wrote a file of this name for the present set.
+    pub fn lists(&self, name: &str) -> bool {
+        self.hashes.contains_key(name) || self.hunted.contains_key(name)
     }
 
     /// Returns a warning if files of the set are missing, since that changes everybody's mark.
@@ -136,6 +139,15 @@ fn is_from_another_tool(document: &str) -> bool {
 /// Tells serde to leave a flag that is off out of the file.
 fn is_false(flag: &bool) -> bool {
     !flag
+}
+
+/// Whether a file still has the recorded content, apart from its encoding and line ends.
+fn has_hash(path: &Path, recorded_hash: &str) -> bool {
+    let Ok(content) = files::read(path, files::DATA_LIMIT) else {
+        return false;
+    };
+    // A file that the solution wrote may be binary, and is then recorded as it is.
+    hash(&content) == recorded_hash || hash(&text::normalise(content)) == recorded_hash
 }
 
 /// Hashes a file's content. The command `b3sum` prints the same hash.

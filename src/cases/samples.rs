@@ -13,16 +13,19 @@ use super::find_single::find_case_of_input;
 use crate::files;
 use crate::problem::{Problem, Sample, add_file_to_error, is_public};
 
-/// Reads the public samples in a problem's folder.
-pub fn read_samples(folder: &Path) -> Result<Vec<Sample>> {
+/// Reads the public samples in a problem's folder. A sample with arguments is left out unless the
+/// problem `takes_arguments`, so that a seed keeps giving the same set.
+pub fn read_samples(folder: &Path, takes_arguments: bool) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for case_files in find_cases(folder)?.case_files {
         // A case's name says whether it is public. Only the part before any `/` is looked at, so
         // `sample1` and `samples/1` are samples. `cases/sample1` is skipped, since it belongs to a
         // set that was generated earlier.
         let first_part = case_files.name.split('/').next().unwrap_or_default();
-        // The cases of a generated set have only standard input, so other samples cannot join it.
-        if is_public(first_part) && !has_arguments_or_files(&case_files) {
+        let extras = &case_files.extras;
+        let has_files = extras.input_folder.is_some();
+        let has_unwanted_arguments = extras.arguments_file.is_some() && !takes_arguments;
+        if is_public(first_part) && !has_files && !has_unwanted_arguments {
             samples.push(read_sample(&case_files)?);
         }
     }
@@ -35,7 +38,10 @@ pub fn read_extra_cases(folder: &Path, problem: &Problem) -> Result<Vec<Sample>>
     // A teacher might also save an input as `tricky.txt`, which `find_cases` does not pick up.
     for path in files::entries(folder)? {
         if is_input_saved_as_txt(&path) {
-            files_of_cases.push(find_case_of_input(&path));
+            let case_files = find_case_of_input(&path);
+            // `find_cases` has taken a `tricky.args` for a case of its own.
+            files_of_cases.retain(|found| found.has_stdin() || found.name != case_files.name);
+            files_of_cases.push(case_files);
         }
     }
     ensure!(
@@ -56,17 +62,11 @@ fn is_input_saved_as_txt(path: &Path) -> bool {
     path.is_file() && extension.eq_ignore_ascii_case("txt") && !is_readme
 }
 
-/// Whether the case gives the program command-line arguments or input files.
-fn has_arguments_or_files(case_files: &CaseFiles) -> bool {
-    let path_of_arguments_or_files = case_files.extras.input_path();
-    path_of_arguments_or_files.is_some()
-}
-
 fn read_extra_case(case_files: &CaseFiles, problem: &Problem) -> Result<Sample> {
     let input_path = case_files.input.display();
     ensure!(
-        !has_arguments_or_files(case_files),
-        "{input_path}: a generated set has no arguments or files; move this case away"
+        case_files.extras.input_folder.is_none(),
+        "{input_path}: a generated set has no input files; move this case away"
     );
     let mut extra_case = read_sample(case_files)?;
     if let Err(error) = problem.validate(&extra_case.input) {
@@ -90,7 +90,7 @@ fn read_sample(case_files: &CaseFiles) -> Result<Sample> {
     }
     Ok(Sample {
         name: case.name.replace('/', "-"),
-        input: case.input.stdin,
+        input: case.input,
         stored_answer,
     })
 }

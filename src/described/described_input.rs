@@ -4,18 +4,22 @@
 //! `{int 1..9}`. A `DrawPlan` says what kind of input to generate, such as one whose values are all
 //! negative. A named case is such a plan with a name, such as `all-negative`.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::description_file::DescriptionFile;
+use super::arguments::{
+    MAX_ARGUMENTS_BYTES, described_bytes, invocation_from, is_wholly_described, stdin_start,
+};
+use super::description_file::DescriptionSource;
 use super::drawing::RandomChooser;
 use super::english;
 use super::events::{Event, Recording};
 use super::extremes::{CrowdedList, End, ExtremeInput, MAX_INPUT_BYTES};
 use super::input_features::input_features;
 use super::named_cases::{LARGEST_INPUT, NamedCase, named_cases};
-use super::parser::{self, DescriptionError};
+use super::parser::DescriptionError;
 use super::plan::{CountPlan, DrawPlan};
 use super::reader::read_input;
 use super::shrinking::simpler_inputs;
@@ -23,7 +27,8 @@ use super::tree::{Description, Quote, SiteIndex};
 use super::writer::{WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{
-    CaseKind, Flaw, Generator, Rng, Shrinker, SimplerInput, SizeBounds, ValidInput, Validator,
+    CaseKind, Flaw, Generator, Invocation, Rng, Shrinker, SimplerInput, SizeBounds, ValidInput,
+    Validator,
 };
 use crate::sandbox::interrupt::{self, Interrupted};
 
@@ -43,8 +48,7 @@ const TRIAL_SEED: u64 = 0;
 pub struct DescribedInput {
     description: Description,
     /// The description as the teacher wrote it.
-    text: String,
-    file: DescriptionFile,
+    source: DescriptionSource,
     /// A program of the teacher's that checks further constraints.
     extra_validator: Option<Arc<dyn Validator>>,
     /// The named cases that apply to this description. They are found when first needed.
@@ -63,20 +67,17 @@ struct BoundaryNames {
 impl DescribedInput {
     /// Parses a description, and refuses it if no input can be found that meets it.
     pub fn new(
-        text: &str,
-        file: DescriptionFile,
+        source: DescriptionSource,
         extra_validator: Option<Arc<dyn Validator>>,
     ) -> Result<Self> {
-        let text = text.replace("\r\n", "\n");
-        let mut description = parser::parse(&text).map_err(|error| file.locate(&text, error))?;
+        let mut description = source.parse()?;
         let crowded_lists = ExtremeInput::new(&description, End::Greatest).crowded_lists;
         description.rejects_crowded_lists = crowded_lists.iter().any(|list| list.holds_texts);
 
         let described_input = Self {
             boundary_names: boundary_names(&description),
             description,
-            text,
-            file,
+            source,
             extra_validator,
             named_cases: OnceLock::new(),
         };
@@ -91,12 +92,11 @@ impl DescribedInput {
         if !self.description.rejects_crowded_lists {
             return None;
         }
-        let description = parser::parse(&self.text).ok()?;
+        let description = self.source.parse().ok()?;
         Some(Self {
             boundary_names: boundary_names(&description),
             description,
-            text: self.text.clone(),
-            file: self.file.clone(),
+            source: self.source.clone(),
             extra_validator: self.extra_validator.clone(),
             named_cases: OnceLock::new(),
         })
@@ -151,8 +151,7 @@ impl DescribedInput {
     }
 
     fn error_at(&self, offset: usize, message: &str) -> anyhow::Error {
-        self.file
-            .locate(&self.text, DescriptionError::new(offset, message))
+        self.source.locate(&DescriptionError::new(offset, message))
     }
 
     /// `culprit` quotes the part of the description that would make the input too large.
@@ -163,15 +162,33 @@ impl DescribedInput {
     }
 
     /// Generates one input. Returns `None` if this draw breaks a constraint or misses the plan.
-    fn draw_input(&self, plan: DrawPlan, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn draw_input(&self, plan: DrawPlan, rng: &mut Rng) -> Result<Option<Invocation>> {
         interrupt::check()?;
         let mut chooser = RandomChooser::new(&self.description, plan, rng);
         match write_input(&self.description, &mut chooser) {
-            Ok(input) => Ok(chooser.has_followed_plan().then_some(input)),
-            Err(WriteError::Unmet { .. }) => Ok(None),
+            Ok(bytes) if chooser.has_followed_plan() => {
+                self.ensure_arguments_fit(&bytes)?;
+                Ok(Some(invocation_from(
+                    &self.description,
+                    bytes,
+                    &Invocation::default(),
+                )))
+            }
+            Ok(_) | Err(WriteError::Unmet { .. }) => Ok(None),
             Err(WriteError::TooLarge(culprit)) => Err(self.too_large_error(culprit)),
             Err(WriteError::Interrupted) => Err(Interrupted.into()),
         }
+    }
+
+    fn ensure_arguments_fit(&self, bytes: &[u8]) -> Result<()> {
+        if stdin_start(&self.description, bytes) <= MAX_ARGUMENTS_BYTES {
+            return Ok(());
+        }
+        let limit = MAX_ARGUMENTS_BYTES / 1024;
+        let message =
+            format!("the arguments could pass {limit} KiB; lower a count, or move it to `input`");
+        let start_of_arguments = 0;
+        Err(self.error_at(start_of_arguments, &message))
     }
 
     fn applicable_named_cases(&self) -> &[NamedCase] {
@@ -209,8 +226,23 @@ impl DescribedInput {
 
     /// Reads an input, and returns an event for each number, count and branch that was chosen in
     /// it. The list is empty if the input is invalid.
-    fn number_events(&self, input: &[u8]) -> Vec<Event> {
-        read_input(&self.description, input, Recording::Numbers).unwrap_or_default()
+    fn number_events(&self, input: &Invocation) -> Vec<Event> {
+        self.read(input, Recording::Numbers).unwrap_or_default()
+    }
+
+    fn read(&self, input: &Invocation, recording: Recording) -> Result<Vec<Event>, Flaw> {
+        let bytes = described_bytes(&self.description, input)?;
+        read_input(&self.description, &bytes, recording)
+    }
+
+    /// The bytes of an input and every choice in them, unless the input is invalid or too large.
+    fn read_for_shrinking<'a>(&self, input: &'a Invocation) -> Option<(Cow<'a, [u8]>, Vec<Event>)> {
+        let bytes = described_bytes(&self.description, input).ok()?;
+        if bytes.len() > MAX_BYTES_TO_SHRINK {
+            return None;
+        }
+        let events = read_input(&self.description, &bytes, Recording::Everything).ok()?;
+        Some((bytes, events))
     }
 }
 
@@ -232,7 +264,12 @@ fn boundary_names(description: &Description) -> Vec<BoundaryNames> {
 }
 
 impl Generator for DescribedInput {
-    fn generate(&self, kind: CaseKind, _: &SizeBounds, rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    fn generate(
+        &self,
+        kind: CaseKind,
+        _: &SizeBounds,
+        rng: &mut Rng,
+    ) -> Result<Option<Invocation>> {
         let plan = match kind {
             CaseKind::Named(index) => self.applicable_named_cases()[index].plan,
             CaseKind::Random { size } => DrawPlan::random(size),
@@ -262,6 +299,12 @@ impl Generator for DescribedInput {
         cases.iter().map(|case| case.name.as_str()).collect()
     }
 
+    fn title_of_case(&self, case_name: &str) -> Option<String> {
+        // Finding the applicable cases takes trial draws, which a stored set can do without.
+        let mut cases = named_cases(&self.description).into_iter();
+        Some(cases.find(|case| case.name == case_name)?.title)
+    }
+
     /// Refuses a description whose largest input is too large to generate.
     fn check_sizes(&self, _: &SizeBounds) -> Result<()> {
         self.ensure_not_too_large(End::Greatest)?;
@@ -280,7 +323,7 @@ impl Generator for DescribedInput {
             .collect()
     }
 
-    fn distinguishing_features(&self, input: &[u8]) -> Option<Vec<String>> {
+    fn distinguishing_features(&self, input: &Invocation) -> Option<Vec<String>> {
         Some(input_features(
             &self.description,
             &self.number_events(input),
@@ -289,8 +332,8 @@ impl Generator for DescribedInput {
 }
 
 impl Validator for DescribedInput {
-    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
-        read_input(&self.description, input, Recording::Nothing)?;
+    fn validate(&self, input: &Invocation) -> Result<ValidInput> {
+        self.read(input, Recording::Nothing)?;
         match &self.extra_validator {
             Some(validator) => validator.validate(input),
             None => Ok(ValidInput::default()),
@@ -298,7 +341,7 @@ impl Validator for DescribedInput {
     }
 
     /// Lists the name of each end of a range, and whether the input reaches that end.
-    fn boundaries(&self, input: &[u8]) -> Vec<(&str, bool)> {
+    fn boundaries(&self, input: &Invocation) -> Vec<(&str, bool)> {
         let site_count = self.description.sites.len();
         let mut reaches_least = vec![false; site_count];
         let mut reaches_most = vec![false; site_count];
@@ -325,29 +368,27 @@ impl Validator for DescribedInput {
 }
 
 impl Shrinker for DescribedInput {
-    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
-        if input.len() > MAX_BYTES_TO_SHRINK {
-            return Box::new(std::iter::empty());
-        }
-        let Ok(events) = read_input(&self.description, input, Recording::Everything) else {
+    fn simpler_inputs<'a>(
+        &'a self,
+        input: &'a Invocation,
+    ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
+        let Some((original_bytes, events)) = self.read_for_shrinking(input) else {
             return Box::new(std::iter::empty());
         };
 
-        let original_input = input.to_vec();
+        // Whatever is described is generated anew, and is not cut out of the original's text.
+        let is_written_afresh = is_wholly_described(&self.description, input);
         let smaller_inputs = simpler_inputs(&self.description, events)
-            .filter(move |simpler_input| {
-                simpler_input.len() <= original_input.len() && *simpler_input != original_input
-            })
-            .map(|simpler_input| SimplerInput {
-                input: simpler_input,
-                // The input is generated from the description, and is not cut out of the original's
-                // text.
-                is_written_afresh: true,
+            .filter(move |bytes| bytes.len() <= original_bytes.len() && *bytes != *original_bytes)
+            .map(move |bytes| SimplerInput {
+                input: invocation_from(&self.description, bytes, input),
+                is_written_afresh,
             });
         Box::new(smaller_inputs)
     }
 
     fn key(&self) -> Result<Key> {
-        Ok(Key::new("description", &self.text))
+        let texts = (self.source.arguments_text(), self.source.input_text());
+        Ok(Key::new("description", &texts))
     }
 }

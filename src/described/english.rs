@@ -13,8 +13,52 @@ use crate::text;
 /// How many spaces each level of nesting is indented by.
 const INDENT_STEP: usize = 2;
 
+/// Describes the arguments and the standard input, each under a heading.
 pub fn in_words(description: &Description) -> String {
-    describe_block(description, &description.body.nodes, INDENT_STEP)
+    let mut sections = String::new();
+    let mut stdin_nodes = description.body.nodes.as_slice();
+    if description.has_arguments
+        && let Some(line_end) = stdin_nodes
+            .iter()
+            .position(|node| matches!(node, Node::LineEnd))
+    {
+        sections += "\nArguments\n";
+        sections += &describe_arguments(description, &stdin_nodes[..line_end]);
+        stdin_nodes = &stdin_nodes[line_end + 1..];
+    }
+    if !stdin_nodes.is_empty() {
+        sections += "\nInput\n";
+        sections += &describe_block(description, stdin_nodes, INDENT_STEP);
+    }
+    sections
+}
+
+/// Describes the command line, with a sentence for each argument or list of arguments.
+fn describe_arguments(description: &Description, nodes: &[Node]) -> String {
+    let mut sentences = Vec::new();
+    let mut conditions = Vec::new();
+    // These are the phrases for the argument that has not ended yet.
+    let mut phrases = Vec::new();
+    for node in nodes {
+        match node {
+            Node::Require(_condition, quote) => {
+                conditions.push(format!("It holds that {}.", condition_as_written(quote)));
+            }
+            Node::ArgumentEnd => {
+                sentences.push(format!("An argument with {}.", phrases.join("; then ")));
+                phrases.clear();
+            }
+            Node::Repeat(_) => {
+                let list = describe_field(description, node);
+                sentences.push(format!("An argument for each of {list}."));
+            }
+            _ => phrases.push(describe_field(description, node)),
+        }
+    }
+    let all_sentences = sentences.iter().chain(&conditions);
+    all_sentences
+        .map(|sentence| text::wrap(sentence, INDENT_STEP))
+        .collect()
 }
 
 /// Describes a sequence of nodes, with a sentence for each line of the input.
@@ -215,4 +259,35 @@ fn describe_character(character: u8) -> String {
         return "space".to_owned();
     }
     format!("`{}`", text::one_line([character], MAX_WIDTH))
+}
+
+/// Words a site's label, such as `word-length`, as the start of a sentence. A field with no name
+/// has a label such as `line-3`. That counts lines of the description, which students do not have,
+/// so it is left out.
+pub fn label_in_words(label: &str) -> String {
+    // Each entry has an ending, its meaning, and what the field is called if it has no name.
+    const ENDINGS: [(&str, &str, &str); 7] = [
+        ("-item-length", "The length of an item of", "a list"),
+        ("-item", "An item of", "a list"),
+        ("-length", "The length of", "a text or a list"),
+        ("-rows", "The height of", "a grid"),
+        ("-columns", "The width of", "a grid"),
+        ("-edges", "The number of edges of", "a graph"),
+        ("-repeats", "The number of", "repeated lines"),
+    ];
+    let name_or = |field_label: &str, words_for_unnamed: &str| {
+        // A name cannot hold a hyphen, and every other label has one.
+        if field_label.contains('-') {
+            words_for_unnamed.to_owned()
+        } else {
+            format!("`{field_label}`")
+        }
+    };
+
+    for (ending, meaning, words_for_unnamed) in ENDINGS {
+        if let Some(field_label) = label.strip_suffix(ending) {
+            return format!("{meaning} {}", name_or(field_label, words_for_unnamed));
+        }
+    }
+    name_or(label, "One number")
 }

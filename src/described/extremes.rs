@@ -74,7 +74,7 @@ impl<'a> ExtremeInput<'a> {
     fn measure_node(&mut self, node: &'a Node) -> i128 {
         match node {
             Node::Literal(literal) => literal.len() as i128,
-            Node::LineEnd => 1,
+            Node::LineEnd | Node::ArgumentEnd => 1,
             Node::Number(number) => {
                 let allowed = number.bounds.interval(&self.name_values, number.decimals);
                 let value = Decimal {

@@ -9,9 +9,13 @@
 //! - `shrinking` simplifies the choices that were read. They then go through `writer` again, so a
 //!   shrunk input is as valid as a generated one.
 //!
+//! A description may start with a line for the command-line arguments. `arguments` says how they
+//! join the bytes of an input, so that all of this works on them too.
+//!
 //! Start with `tree`, which is what `parser` makes of a description. Then read `described_input`,
 //! which puts everything together.
 
+mod arguments;
 mod chooser;
 mod counts;
 mod decimal;
@@ -39,4 +43,4 @@ mod tree;
 mod writer;
 
 pub use described_input::DescribedInput;
-pub use description_file::DescriptionFile;
+pub use description_file::{DescriptionFile, DescriptionSource};

@@ -8,6 +8,7 @@
 //! A case's position in the list decides its random numbers, so the order must never change.
 
 use super::edges::GraphShape;
+use super::english::label_in_words;
 use super::plan::{CountPlan, DrawPlan, Focus};
 use super::shapes::Shape;
 use super::styles::Style;
@@ -34,49 +35,66 @@ const LONG: DrawPlan = DrawPlan {
     ..SHORT
 };
 
-/// The shapes that are tried both in a short input and in a long one.
-const MAIN_SHAPES: [(&str, Shape); 5] = [
-    ("all-equal", Shape::Equal),
-    ("ascending", Shape::Ascending),
-    ("descending", Shape::Descending),
-    ("mirrored", Shape::Mirrored),
-    ("nearly-mirrored", Shape::NearlyMirrored),
+/// The shapes that are tried both in a short input and in a long one, with their names and titles.
+const MAIN_SHAPES: [(&str, &str, Shape); 5] = [
+    ("all-equal", "The values are all equal", Shape::Equal),
+    ("ascending", "The values rise", Shape::Ascending),
+    ("descending", "The values fall", Shape::Descending),
+    (
+        "mirrored",
+        "The values read the same backwards",
+        Shape::Mirrored,
+    ),
+    (
+        "nearly-mirrored",
+        "The values read nearly the same backwards",
+        Shape::NearlyMirrored,
+    ),
+];
+
+/// The ends of a range, as the names of cases and their titles call them.
+const ENDS: [(&str, &str, Style); 2] = [
+    ("least", "smallest", Style::LEAST),
+    ("most", "largest", Style::GREATEST),
 ];
 
 pub struct NamedCase {
     pub name: String,
+    /// What the case tests, in words for a student.
+    pub title: String,
     pub plan: DrawPlan,
 }
 
 /// All the named cases, starting with those that find the most mistakes. Some may not apply: a
 /// description that allows no negative numbers can give no input for `all-negative`.
+#[rustfmt::skip]
 pub fn named_cases(description: &Description) -> Vec<NamedCase> {
     let sites = &description.sites;
     let mut cases = vec![
-        case("all-at-least", everything_at(Style::LEAST)),
-        case("all-at-most", LARGEST_INPUT),
+        case("all-at-least", "Every value is as small as is allowed", everything_at(Style::LEAST)),
+        case("all-at-most", "Every value is as large as is allowed", LARGEST_INPUT),
     ];
     cases.extend(cases_with_one_site_at_an_end(sites, Site::is_count));
     cases.extend([
-        case("all-negative", short_with_numbers(Style::Negative)),
-        case("all-zero", short_with_numbers(Style::Exactly(0))),
-        case("changing-signs", short_in_shape(Shape::AlternatingSigns)),
+        case("all-negative", "The numbers are negative where they may be", short_with_numbers(Style::Negative)),
+        case("all-zero", "The numbers are zero where they may be", short_with_numbers(Style::Exactly(0))),
+        case("changing-signs", "Positive and negative numbers take turns", short_in_shape(Shape::AlternatingSigns)),
         // The edges of a class of characters are its ends, such as the `a` and `z` of `[a-z]`.
-        case("class-edges", short_with_characters(Style::Edges)),
+        case("class-edges", "The characters are at the ends of their ranges", short_with_characters(Style::Edges)),
     ]);
     cases.extend(path_and_star_cases(sites));
 
-    cases.push(case("ties", short_in_shape(Shape::Ties)));
-    for (name, shape) in MAIN_SHAPES {
-        cases.push(case(name, short_in_shape(shape)));
+    cases.push(case("ties", "Some values are equal", short_in_shape(Shape::Ties)));
+    for (name, title, shape) in MAIN_SHAPES {
+        cases.push(case(name, title, short_in_shape(shape)));
     }
     cases.extend(cases_with_one_branch(sites));
     cases.extend([
-        case("all-next-to-least", everything_at(Style::AboveLeast(1))),
-        case("all-next-to-most", everything_at(Style::BelowGreatest(1))),
-        case("all-one", short_with_numbers(Style::Exactly(1))),
+        case("all-next-to-least", "The values are just above their smallest", everything_at(Style::AboveLeast(1))),
+        case("all-next-to-most", "The values are just below their largest", everything_at(Style::BelowGreatest(1))),
+        case("all-one", "The numbers are one where they may be", short_with_numbers(Style::Exactly(1))),
         // `Near(2)` allows only the two plainest characters, such as `a` and `b`.
-        case("two-letters", short_with_characters(Style::Near(2))),
+        case("two-letters", "The text has few different characters", short_with_characters(Style::Near(2))),
     ]);
 
     if sites.iter().any(Site::is_count) {
@@ -84,16 +102,17 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
     }
     cases.extend(cases_with_one_site_at_an_end(sites, Site::is_number));
     cases.extend([
-        case("all-positive", short_with_numbers(Style::Positive)),
-        case("greatest-last", short_in_shape(Shape::GreatestLast)),
-        case("least-last", short_in_shape(Shape::LeastLast)),
+        case("all-positive", "The numbers are positive where they may be", short_with_numbers(Style::Positive)),
+        case("greatest-last", "The greatest value comes last", short_in_shape(Shape::GreatestLast)),
+        case("least-last", "The least value comes last", short_in_shape(Shape::LeastLast)),
     ]);
     cases
 }
 
-fn case(name: &str, plan: DrawPlan) -> NamedCase {
+fn case(name: &str, title: &str, plan: DrawPlan) -> NamedCase {
     NamedCase {
         name: name.to_owned(),
+        title: title.to_owned(),
         plan,
     }
 }
@@ -151,11 +170,23 @@ fn long_cases() -> Vec<NamedCase> {
     };
 
     let mut cases = vec![
-        case("least-sum", least_sum),
-        case("long-class-edges", long_class_edges),
+        case(
+            "least-sum",
+            "As many numbers as are allowed, each at its smallest",
+            least_sum,
+        ),
+        case(
+            "long-class-edges",
+            "The characters are at the ends of their ranges, in a long input",
+            long_class_edges,
+        ),
     ];
-    for (name, shape) in MAIN_SHAPES {
-        cases.push(case(&format!("long-{name}"), long_in_shape(shape)));
+    for (name, title, shape) in MAIN_SHAPES {
+        cases.push(case(
+            &format!("long-{name}"),
+            &format!("{title}, in a long input"),
+            long_in_shape(shape),
+        ));
     }
     cases
 }
@@ -176,9 +207,23 @@ fn path_and_star_cases(sites: &[Site]) -> [NamedCase; 2] {
     // are named differently.
     let general_graph = SiteKind::Edges { is_tree: false };
     if sites.iter().any(|site| site.kind == general_graph) {
-        [case("with-a-path", path), case("with-a-star", star)]
+        [
+            case("with-a-path", "The graph holds one long chain", path),
+            case(
+                "with-a-star",
+                "One node of the graph is joined to many",
+                star,
+            ),
+        ]
     } else {
-        [case("path", path), case("star", star)]
+        [
+            case("path", "The tree is one long chain", path),
+            case(
+                "star",
+                "One node of the tree is joined to all the others",
+                star,
+            ),
+        ]
     }
 }
 
@@ -197,7 +242,7 @@ fn cases_with_one_site_at_an_end(
             continue;
         }
 
-        for (end_name, end) in [("least", Style::LEAST), ("most", Style::GREATEST)] {
+        for (end_name, end_in_title, end) in ENDS {
             let plan = DrawPlan {
                 focus: Some(Focus::AtEnd {
                     site: site_index,
@@ -206,7 +251,8 @@ fn cases_with_one_site_at_an_end(
                 is_flexible: true,
                 ..SHORT
             };
-            cases.push(case(&format!("{label}-at-{end_name}"), plan));
+            let title = format!("{} is at its {end_in_title}", label_in_words(label));
+            cases.push(case(&format!("{label}-at-{end_name}"), &title, plan));
         }
     }
     cases
@@ -227,6 +273,11 @@ fn cases_with_one_branch(sites: &[Site]) -> Vec<NamedCase> {
 
         let base_plan = if site.is_repeated { LONG } else { SHORT };
         let suffix = if site.is_repeated { "-run" } else { "" };
+        let title = if site.is_repeated {
+            "One kind of line comes many times"
+        } else {
+            "The input takes one of its forms"
+        };
         for branch in 0..count {
             let plan = DrawPlan {
                 focus: Some(Focus::Branch {
@@ -238,6 +289,7 @@ fn cases_with_one_branch(sites: &[Site]) -> Vec<NamedCase> {
             };
             cases.push(case(
                 &format!("{label}-branch-{}{suffix}", branch + 1),
+                title,
                 plan,
             ));
         }

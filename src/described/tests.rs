@@ -13,11 +13,12 @@ use proptest::sample::Index;
 use super::english::in_words;
 use super::events::{Recording, recorded_choices};
 use super::extremes::{End, ExtremeInput};
-use super::parser::parse;
+use super::parser::{self, DescriptionError};
 use super::reader::read_input;
 use super::shrinking::replay;
-use super::{DescribedInput, DescriptionFile};
-use crate::problem::{CaseKind, Generator, Rng, Shrinker, SizeBounds, Validator};
+use super::tree::Description;
+use super::{DescribedInput, DescriptionFile, DescriptionSource};
+use crate::problem::{CaseKind, Generator, Invocation, Rng, Shrinker, SizeBounds, Validator};
 
 /// Describes an input that has a line with the counts `n` and `q`, a line with `n` numbers, and
 /// then `q` lines that each hold an `add` or a `find` command.
@@ -65,15 +66,57 @@ const DESCRIPTION_DAMAGE: &str = concat!(
 /// Matches what replaces one byte of an input to damage it.
 const INPUT_DAMAGE: &str = "[-0-9. \nSa]{0,2}";
 
+/// Pieces from which random lines of arguments are put together. They too can use the name `n`.
+const ARGUMENT_PIECES: &[&str] = &[
+    "-v",
+    r"--size={int -9..n}x{real 0.0..9.9} \@\{é",
+    "{text /[ -~]{0,6}/}",
+    r#"{text /(a b|'|"|\\|\t|#)?/}"#,
+    "{list n int -5..20 sorted distinct}",
+    "{list 0..n text /[a ]{0,4}/ sorted distinct} --",
+    "{list 0..2 chars 0..n /[ab]/} --",
+];
+
 /// Opens a description as if it started on line 2 of a file named `f`. An error on its first line
 /// is therefore reported at `f:2`.
 fn open(text: &str) -> anyhow::Result<DescribedInput> {
-    let file = DescriptionFile {
-        name: "f".into(),
-        text: format!("input = '''\n{text}'''"),
+    let source = DescriptionSource {
+        arguments: None,
+        input: Some(file_with("input", text)),
     };
     let extra_validator = None;
-    DescribedInput::new(text, file, extra_validator)
+    DescribedInput::new(source, extra_validator)
+}
+
+fn file_with(key: &'static str, description: &str) -> DescriptionFile {
+    DescriptionFile {
+        name: "f".into(),
+        text: format!("{key} = '''\n{description}'''"),
+        key,
+        description: description.to_owned(),
+    }
+}
+
+fn parse(text: &str) -> Result<Description, DescriptionError> {
+    let no_arguments = None;
+    parser::parse(no_arguments, Some(text))
+}
+
+fn with_stdin(stdin: impl AsRef<[u8]>) -> Invocation {
+    Invocation::from(stdin.as_ref().to_vec())
+}
+
+/// A description of arguments, with or without a description of standard input that uses their `n`.
+fn any_description_with_arguments() -> impl Strategy<Value = DescriptionSource> {
+    let arguments = prop::collection::vec(prop::sample::select(ARGUMENT_PIECES), 0..4);
+    let input = prop::option::of(prop::sample::select(PIECES));
+    (arguments, input).prop_map(|(pieces, input_text)| {
+        let arguments_text = format!("{{n: int 1..12}} {}", pieces.join(" "));
+        DescriptionSource {
+            arguments: Some(file_with("arguments", &arguments_text)),
+            input: input_text.map(|text| file_with("input", text)),
+        }
+    })
 }
 
 fn any_description() -> impl Strategy<Value = String> {
@@ -103,6 +146,7 @@ fn generate(described_input: &DescribedInput, kind: CaseKind, seed: u64) -> Opti
     described_input
         .generate(kind, &SizeBounds::default(), &mut rng)
         .ok()?
+        .map(|input| input.stdin)
 }
 
 fn random_input(described_input: &DescribedInput, seed: u64) -> Vec<u8> {
@@ -161,7 +205,7 @@ fn assert_description_refused(text: &str, expected_message: &str) {
 fn assert_input_refused(text: &str, input: &str, expected_message: &str) {
     let error = open(text)
         .unwrap()
-        .validate(input.as_bytes())
+        .validate(&with_stdin(input))
         .unwrap_err()
         .to_string();
     assert!(error.contains(expected_message), "{error}");
@@ -169,7 +213,7 @@ fn assert_input_refused(text: &str, input: &str, expected_message: &str) {
 
 #[track_caller]
 fn assert_input_accepted(text: &str, input: &str) {
-    open(text).unwrap().validate(input.as_bytes()).unwrap();
+    open(text).unwrap().validate(&with_stdin(input)).unwrap();
 }
 
 proptest! {
@@ -199,13 +243,52 @@ proptest! {
     #[test]
     fn a_shrunk_input_is_valid_and_is_not_longer(text in any_description(), seed: u64) {
         let described_input = open(&text).unwrap();
-        let input = random_input(&described_input, seed);
+        let input = with_stdin(random_input(&described_input, seed));
 
         for simpler_input in described_input.simpler_inputs(&input).take(60) {
-            prop_assert!(simpler_input.input.len() <= input.len());
+            prop_assert!(simpler_input.input.size() <= input.size());
             prop_assert!(simpler_input.input != input);
             let is_valid = described_input.validate(&simpler_input.input).is_ok();
-            prop_assert!(is_valid, "{}", String::from_utf8_lossy(&simpler_input.input));
+            prop_assert!(is_valid, "{}", String::from_utf8_lossy(&simpler_input.input.stdin));
+        }
+    }
+
+    #[test]
+    fn generated_and_shrunk_arguments_are_valid_and_survive_their_file(
+        source in any_description_with_arguments(),
+        case_index in 0..60usize,
+        seed: u64,
+    ) {
+        let described_input = DescribedInput::new(source, None).unwrap();
+        let kind = if case_index < described_input.named_cases().len() {
+            CaseKind::Named(case_index)
+        } else {
+            CaseKind::Random { size: 1 + (seed % 100) as u32 }
+        };
+        let sizes = SizeBounds::default();
+        let mut rng = Rng::new(seed, 0);
+        let Some(input) = described_input.generate(kind, &sizes, &mut rng).unwrap() else {
+            return Ok(());
+        };
+
+        let mut invocations = vec![input.clone()];
+        for simpler_input in described_input.simpler_inputs(&input).take(40) {
+            prop_assert!(simpler_input.is_written_afresh && simpler_input.input != input);
+            invocations.push(simpler_input.input);
+        }
+        for invocation in invocations {
+            let validation = described_input.validate(&invocation);
+            prop_assert!(validation.is_ok(), "{:?}: {:?}", invocation, validation);
+            let line = invocation.arguments_line().unwrap();
+            prop_assert_eq!(shlex::split(&line), Some(invocation.arguments));
+        }
+    }
+
+    #[test]
+    fn damaged_arguments_are_parsed_or_refused_at_a_real_offset(text in damaged_description()) {
+        let line = text.replace('\n', " ");
+        if let Err(error) = parser::parse(Some(&line), None) {
+            prop_assert!(line.is_char_boundary(error.offset));
         }
     }
 
@@ -239,7 +322,7 @@ proptest! {
 
         match read_input(&parse(&text).unwrap(), &input, Recording::Nothing) {
             Ok(_) => {
-                for simpler_input in described_input.simpler_inputs(&input).take(9) {
+                for simpler_input in described_input.simpler_inputs(&with_stdin(&input)).take(9) {
                     prop_assert!(described_input.validate(&simpler_input.input).is_ok());
                 }
             }
@@ -508,10 +591,10 @@ fn shrinking_ends_at_a_list_of_one_and_values_near_zero() {
 
     // The imagined program fails on any input that has a negative number.
     while let Some(still_failing) = described_input
-        .simpler_inputs(&input)
-        .find(|simpler_input| simpler_input.input.contains(&b'-'))
+        .simpler_inputs(&with_stdin(&input))
+        .find(|simpler_input| simpler_input.input.stdin.contains(&b'-'))
     {
-        input = still_failing.input;
+        input = still_failing.input.stdin;
     }
 
     let smallest = String::from_utf8_lossy(&input);
@@ -567,4 +650,25 @@ fn a_distinct_list_with_enough_items_keeps_its_generator_and_gets_no_warning() {
     let described_input = open("{n: int 1..100}\n{list n text /[a-z]{2}/ distinct}").unwrap();
     assert!(described_input.warnings().is_empty());
     assert!(described_input.earlier_generator().is_none());
+}
+
+#[test]
+fn a_title_speaks_of_a_field_by_its_name_if_it_has_one() {
+    let described_input = open(EXAMPLE).unwrap();
+    let title = |name| described_input.title_of_case(name).unwrap();
+
+    assert_eq!(title("n-at-least"), "`n` is at its smallest");
+    assert_eq!(
+        title("line-2-item-at-most"),
+        "An item of a list is at its largest"
+    );
+    assert_eq!(
+        title("line-5-field-1-at-most"),
+        "One number is at its largest"
+    );
+    assert_eq!(
+        title("line-4-branch-2-run"),
+        "One kind of line comes many times"
+    );
+    assert_eq!(described_input.title_of_case("unknown"), None);
 }

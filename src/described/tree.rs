@@ -12,11 +12,18 @@ use super::interval::Interval;
 /// The characters that look plainest in an input, the plainest first.
 const PLAIN_CHARACTERS: &[u8] = b"aA0.";
 
+/// The byte that stands for `Node::ArgumentEnd`. No argument can hold it.
+pub const ARGUMENT_END: u8 = 0;
+
 /// An index into `Description::sites`.
 pub type SiteIndex = usize;
 
 pub struct Description {
     pub body: Block,
+    /// Whether the first line of the body describes the command-line arguments.
+    pub has_arguments: bool,
+    /// Whether standard input is described.
+    pub has_stdin: bool,
     pub sites: Vec<Site>,
     /// The names that the teacher gave to fields, such as the `n` of `{n: int 1..100}`.
     pub names: Vec<String>,
@@ -70,6 +77,8 @@ pub enum Node {
     /// Text that stands for itself.
     Literal(Vec<u8>),
     LineEnd,
+    /// The end of one command-line argument.
+    ArgumentEnd,
     Number(Number),
     Text(Text),
     Characters(Characters),
@@ -150,6 +159,9 @@ pub struct List {
     pub name: Option<NameIndex>,
     pub is_sorted: bool,
     pub is_distinct: bool,
+    /// Whether each item is a command-line argument. It then ends as an argument does, and no space
+    /// stands between the items.
+    pub holds_arguments: bool,
 }
 
 /// An `@either` block, or an alternation in a regular expression.
@@ -252,6 +264,17 @@ impl Count {
 
     pub fn quote(&self) -> &Quote {
         &self.bounds.quote
+    }
+}
+
+impl List {
+    /// The byte that separates an item from the next.
+    pub fn separator(self) -> u8 {
+        if self.holds_arguments {
+            ARGUMENT_END
+        } else {
+            b' '
+        }
     }
 }
 

@@ -280,7 +280,7 @@ fn unreached_boundaries(suite: &Suite) -> Vec<String> {
     let boundaries_by_case: Vec<Vec<(&str, bool)>> = suite
         .judged_cases
         .par_iter()
-        .map(|judged_case| validator.boundaries(&judged_case.case.input.stdin))
+        .map(|judged_case| validator.boundaries(&judged_case.case.input))
         .collect();
 
     let mut reached_indices = BTreeSet::new();

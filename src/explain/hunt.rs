@@ -12,7 +12,7 @@ use super::counterexample::Counterexample;
 use super::shrink::shrink;
 use crate::cases::{self, SetSpec};
 use crate::grade::{JudgedCase, Outcome, Suite, Tester};
-use crate::problem::{Generator, Invocation};
+use crate::problem::{Caption, Generator, Invocation};
 use crate::verdict::Verdict;
 
 /// The fresh cases are held in memory. The largest are dropped to keep their inputs within 256 MiB.
@@ -97,12 +97,31 @@ impl Hunter {
     }
 }
 
-/// Makes a case for a new input, by running the teacher's solution to get the answer. Cases may
-/// differ in how they are judged, so the new case takes its way of judging from the suite's last
-/// case.
+/// Makes a case for a new input, by running the teacher's solution to get the answer.
 pub fn case_for_input(suite: &Suite, input: Invocation) -> Result<JudgedCase> {
-    let last_case = &suite.judged_cases[suite.judged_cases.len() - 1];
-    suite.make_case_judged_like(last_case, input)
+    let model = model_for_input(suite, &input)?;
+    let mut judged_case = suite.make_case_judged_like(model, input)?;
+    // What the teacher says of the model, such as that it is public, is not true of the new case.
+    judged_case.case.caption = Caption::default();
+    Ok(judged_case)
+}
+
+/// Chooses the case that a new input is judged like. That is the suite's last ordinary case, and if
+/// possible one that compares standard error just when the new input's answer includes it.
+fn model_for_input<'a>(suite: &'a Suite, input: &Invocation) -> Result<&'a JudgedCase> {
+    let problem = &suite.problem;
+    let compares_any_error = suite.cases().any(|case| case.expected.stderr.is_some());
+    let expects_error = compares_any_error && problem.answer(input)?.stderr.is_some();
+
+    let likeness = |judged_case: &&JudgedCase| {
+        let case = &judged_case.case;
+        let has_special_judging = problem.judging_by_name.contains_key(&case.name);
+        let is_ordinary = !has_special_judging && !case.expected.ignores_stdout;
+        (is_ordinary, case.expected.stderr.is_some() == expects_error)
+    };
+    // Of several equal cases, `max_by_key` returns the last.
+    let model = suite.judged_cases.iter().max_by_key(likeness);
+    model.context("the set has no cases")
 }
 
 fn generate_case(
@@ -111,8 +130,8 @@ fn generate_case(
     spec: &SetSpec,
     number: usize,
 ) -> Result<JudgedCase> {
-    let stdin = cases::generate_single_input(generator, spec, number)?;
-    let mut judged_case = case_for_input(suite, Invocation::from(stdin))?;
+    let input = cases::generate_single_input(generator, spec, number)?;
+    let mut judged_case = case_for_input(suite, input)?;
     judged_case.case.name = format!("fresh case {number}");
     Ok(judged_case)
 }

@@ -17,6 +17,7 @@ use super::counterexample::Counterexample;
 use super::simpler_inputs::simpler_inputs;
 use crate::cache::Key;
 use crate::grade::{JudgedCase, Outcome, Runs, Suite, Tester};
+use crate::problem::{Invocation, Problem};
 use crate::sandbox::interrupt;
 use crate::verdict::Verdict;
 
@@ -71,13 +72,7 @@ pub fn shrink_first_failure(
     else {
         return Ok(ShrinkResult::default());
     };
-    // The search always finds a case, since the first failure itself has that verdict.
-    let start_index = suite
-        .indices_by_size
-        .iter()
-        .copied()
-        .find(|&case_index| outcomes[case_index].verdict == first_failure.verdict)
-        .unwrap_or(0);
+    let start_index = index_to_start_from(runs, first_failure.verdict);
     let start_case = &suite.judged_cases[start_index];
 
     let key = cache_key(tester, suite, start_case)?;
@@ -96,6 +91,22 @@ pub fn shrink_first_failure(
         }
     }
     Ok(result)
+}
+
+/// The index of the smallest case that has this verdict. A valid case is preferred, since a case in
+/// the settings may break the problem's rules on purpose, and then cannot be shrunk.
+fn index_to_start_from(runs: &Runs, verdict: Verdict) -> usize {
+    let suite = runs.suite;
+    let mut failed_indices = suite.indices_by_size.clone();
+    failed_indices.retain(|&index| runs.outcomes[index].verdict == verdict);
+
+    for &index in &failed_indices {
+        let input = &suite.judged_cases[index].case.input;
+        if suite.problem.validate(input).is_ok() {
+            return index;
+        }
+    }
+    failed_indices[0]
 }
 
 impl Shrinking {
@@ -175,9 +186,9 @@ pub fn shrink(
             return Ok(result_for_unrepeatable_failure(suite));
         }
         smallest.case = judged_case.case;
-    } else if suite.problem.validator.is_none() {
-        // The case could not be made smaller. Without a validator, nothing says which smaller
-        // inputs are valid, so it would be unfounded to call this case the smallest failure.
+    } else if !is_known_to_be_valid(&suite.problem, &start_case.case.input) {
+        // The case could not be made smaller. Nothing says which smaller inputs are of its kind, so
+        // it would be unfounded to call this case the smallest failure.
         return Ok(ShrinkResult::default());
     }
     if smallest.case.input.size() > MAX_SHOWN_INPUT_BYTES {
@@ -189,7 +200,7 @@ pub fn shrink(
         .output
         .truncate(2 * answer_length + EXTRA_OUTPUT_BYTES);
     let original = &start_case.case;
-    if !original.is_public() && gives_away(&smallest.case.input.stdin, &original.input.stdin) {
+    if !original.is_public() && gives_away(&smallest.case.input, &original.input) {
         smallest.is_shareable = false;
     }
     smallest.run_count = search.run_count;
@@ -197,6 +208,10 @@ pub fn shrink(
         smallest: Some(smallest),
         is_nondeterministic: false,
     })
+}
+
+fn is_known_to_be_valid(problem: &Problem, input: &Invocation) -> bool {
+    problem.validator.is_some() && problem.validate(input).is_ok()
 }
 
 fn result_for_unrepeatable_failure(suite: &Suite) -> ShrinkResult {
@@ -209,9 +224,16 @@ fn result_for_unrepeatable_failure(suite: &Suite) -> ShrinkResult {
     }
 }
 
-/// Whether a shrunk input reveals too much of the hidden input that it came from. It does if it has
-/// many of the same words, or if it still has over three quarters of the length.
-fn gives_away(shrunk: &[u8], hidden: &[u8]) -> bool {
+/// Whether a shrunk input reveals too much of the hidden input that it came from.
+fn gives_away(shrunk: &Invocation, hidden: &Invocation) -> bool {
+    let shrunk_arguments = shrunk.arguments.join(" ");
+    let hidden_arguments = hidden.arguments.join(" ");
+    is_too_alike(&shrunk.stdin, &hidden.stdin)
+        || is_too_alike(shrunk_arguments.as_bytes(), hidden_arguments.as_bytes())
+}
+
+/// Whether a shrunk text has many of the hidden text's words, or over three quarters of its length.
+fn is_too_alike(shrunk: &[u8], hidden: &[u8]) -> bool {
     let shared_bytes: usize = distinct_words(shrunk)
         .intersection(&distinct_words(hidden))
         .map(|word| word.len())

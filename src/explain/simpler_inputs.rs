@@ -5,17 +5,9 @@
 //! may be invalid. Proposals are made lazily, since the search stops at the first that still fails.
 
 use crate::problem::shrinking::{ranges_to_remove, without_range};
-use crate::problem::{Invocation, Problem};
+use crate::problem::{Invocation, Problem, SimplerInput};
 use crate::program::Program;
 use crate::text;
-
-pub struct SimplerInput {
-    pub input: Invocation,
-    /// Whether the input was made up from scratch, and not cut out of the failing input. The
-    /// failing input might be a hidden case, and a made-up input can be shown without giving that
-    /// case away.
-    pub is_written_afresh: bool,
-}
 
 /// Lists simpler versions of an input. First come those of the problem's own shrinker, which knows
 /// the input format. Then come versions that simply have fewer lines.
@@ -26,13 +18,7 @@ pub fn simpler_inputs<'a>(
 ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
     let mut proposals: Box<dyn Iterator<Item = SimplerInput>> = Box::new(std::iter::empty());
     if let Some(shrinker) = &problem.shrinker {
-        let stdin_proposals = shrinker.simpler_inputs(&original.stdin);
-        proposals = Box::new(stdin_proposals.map(|proposal| SimplerInput {
-            input: with_stdin(original, proposal.input),
-            // Only standard input is replaced. If the original also has arguments or files, the
-            // proposal keeps them, and so is not wholly made up.
-            is_written_afresh: proposal.is_written_afresh && original.is_stdin_only(),
-        }));
+        proposals = shrinker.simpler_inputs(original);
     }
 
     // In some problems, each line of standard input is a call such as `add(1, 2)`, which a driver
@@ -51,10 +37,7 @@ pub fn simpler_inputs<'a>(
 }
 
 fn with_fewer_stdin_lines(original: &Invocation) -> impl Iterator<Item = SimplerInput> {
-    shortened_texts(&original.stdin).map(|stdin| SimplerInput {
-        input: with_stdin(original, stdin),
-        is_written_afresh: false,
-    })
+    shortened_texts(&original.stdin).map(|stdin| SimplerInput::with_cut_stdin(original, stdin))
 }
 
 fn with_fewer_lines_in_file(
@@ -83,11 +66,4 @@ fn shortened_texts(content: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     ranges_to_remove(lines.len())
         .map(move |removed_range| without_range(&lines, removed_range).concat())
         .filter(|shortened| !shortened.is_empty())
-}
-
-fn with_stdin(original: &Invocation, stdin: Vec<u8>) -> Invocation {
-    Invocation {
-        stdin,
-        ..original.clone()
-    }
 }

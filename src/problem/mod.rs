@@ -18,6 +18,7 @@ mod points;
 mod rng;
 pub mod shrinking;
 mod sizes;
+mod titles;
 mod value;
 
 pub use case::{Caption, Case, Expected, Invocation, NamedBytes, is_public};
@@ -38,4 +39,5 @@ pub use picture::{Board, Picture};
 pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;
 pub use sizes::{SizeBounds, SizeParameter, Span};
+pub use titles::{TitleTable, look_up_title};
 pub use value::{About, Edition, Editions, Problem, Sample};

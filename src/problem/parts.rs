@@ -59,7 +59,7 @@ pub trait Solver: Send + Sync {
 /// Checks that an input keeps the constraints of the problem's statement.
 pub trait Validator: Send + Sync {
     /// Checks one input. If the input breaks a constraint, the error holds a `Flaw`.
-    fn validate(&self, input: &[u8]) -> Result<ValidInput>;
+    fn validate(&self, input: &Invocation) -> Result<ValidInput>;
 
     /// Notes on what cannot be checked on this machine. Calling this may build a program.
     fn caveats(&self) -> Vec<String> {
@@ -68,7 +68,7 @@ pub trait Validator: Send + Sync {
 
     /// Names each extreme that the constraints allow, such as "N = 1", and says whether the input
     /// reaches it.
-    fn boundaries(&self, _input: &[u8]) -> Vec<(&str, bool)> {
+    fn boundaries(&self, _input: &Invocation) -> Vec<(&str, bool)> {
         Vec::new()
     }
 }
@@ -78,7 +78,7 @@ pub trait Validator: Send + Sync {
 pub struct ValidInput {
     /// The places where the input would be invalid under a stricter reading of the statement.
     pub warnings: Vec<Flaw>,
-    /// The input with the spacing that the statement prescribes, if the file is spaced differently.
+    /// The standard input with the spacing that the statement prescribes, if the file has another.
     pub tidied_input: Option<Vec<u8>>,
 }
 
@@ -91,7 +91,7 @@ pub trait Generator: Send + Sync {
         kind: CaseKind,
         sizes: &SizeBounds,
         rng: &mut Rng,
-    ) -> Result<Option<Vec<u8>>>;
+    ) -> Result<Option<Invocation>>;
 
     /// Whether the generator is known to take all of its randomness from the seed.
     fn is_known_to_be_seeded(&self) -> bool {
@@ -104,7 +104,8 @@ pub trait Generator: Send + Sync {
         Vec::new()
     }
 
-    /// Says in words what a case tests, by its name in a set, such as `007-largest-answer`.
+    /// Says in words what one of the named cases tests, such as `largest-answer`. Students see this
+    /// even for a hidden case, so it says nothing that depends on the seed.
     fn title_of_case(&self, _case_name: &str) -> Option<String> {
         None
     }
@@ -125,7 +126,7 @@ pub trait Generator: Send + Sync {
     }
 
     /// Whether an input is within the sizes.
-    fn fits_sizes(&self, _input: &[u8], _sizes: &SizeBounds) -> bool {
+    fn fits_sizes(&self, _input: &Invocation, _sizes: &SizeBounds) -> bool {
         true
     }
 
@@ -135,7 +136,7 @@ pub trait Generator: Send + Sync {
     /// A feature is a short text, such as one that says that the first number is negative. Small
     /// cases are chosen so that together they have many different features. That helps a generator
     /// which knows nothing about the answers, and so cannot aim its cases at likely mistakes.
-    fn distinguishing_features(&self, _input: &[u8]) -> Option<Vec<String>> {
+    fn distinguishing_features(&self, _input: &Invocation) -> Option<Vec<String>> {
         None
     }
 }
@@ -152,7 +153,10 @@ pub enum CaseKind {
 /// Simplifies an input, so that a student can be shown a small case that their program fails.
 pub trait Shrinker: Send + Sync {
     /// Lists simpler inputs, starting with the biggest simplifications. Some may be invalid.
-    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a>;
+    fn simpler_inputs<'a>(
+        &'a self,
+        input: &'a Invocation,
+    ) -> Box<dyn Iterator<Item = SimplerInput> + 'a>;
 
     /// A cache key that changes whenever the list of simpler inputs could change.
     fn key(&self) -> Result<Key>;
@@ -160,10 +164,35 @@ pub trait Shrinker: Send + Sync {
 
 /// One simpler input that a shrinker proposes.
 pub struct SimplerInput {
-    pub input: Vec<u8>,
+    pub input: Invocation,
     /// Whether the input was written from scratch. If not, it was cut out of the original input's
     /// text. Showing it to a student could then reveal part of a hidden case.
     pub is_written_afresh: bool,
+}
+
+impl SimplerInput {
+    /// Proposes `original` with a standard input that was written from scratch.
+    pub fn with_new_stdin(original: &Invocation, stdin: Vec<u8>) -> Self {
+        Self {
+            // Any arguments and files are still those of the original.
+            is_written_afresh: original.is_stdin_only(),
+            ..Self::with_cut_stdin(original, stdin)
+        }
+    }
+
+    /// Proposes `original` with a standard input that was cut out of its own.
+    pub fn with_cut_stdin(original: &Invocation, stdin: Vec<u8>) -> Self {
+        let input = Invocation {
+            stdin,
+            arguments: original.arguments.clone(),
+            files: original.files.clone(),
+            empty_folders: original.empty_folders.clone(),
+        };
+        Self {
+            input,
+            is_written_afresh: false,
+        }
+    }
 }
 
 /// Draws an input, such as a game's board.

@@ -12,6 +12,7 @@ use super::judging::{ExitCode, Judging, Referee};
 use super::limits::ProblemLimits;
 use super::mistakes::{Imitation, Imitator, Mistake, MistakeForm};
 use super::parts::{Generator, Illustrator, Scoring, Shrinker, Solver, ValidInput, Validator};
+use super::titles::title_in_set;
 use crate::compare::Comparison;
 
 /// One programming exercise. A part that the problem lacks is `None`.
@@ -79,7 +80,7 @@ pub struct About {
 #[derive(Clone)]
 pub struct Sample {
     pub name: String,
-    pub input: Vec<u8>,
+    pub input: Invocation,
     /// The name and the content of the answer file, if the teacher stored one. The name is used
     /// in messages.
     pub stored_answer: Option<(String, Vec<u8>)>,
@@ -188,13 +189,13 @@ impl Problem {
         })
     }
 
-    /// Says in words what the generator's case of this name tests, if the generator knows.
+    /// Says in words what the generated case of this name tests, if that is known.
     pub fn title_of_generated_case(&self, case_name: &str) -> Option<String> {
-        self.generator.as_ref()?.title_of_case(case_name)
+        title_in_set(case_name, self.generator.as_deref())
     }
 
     /// Checks an input. If the problem has no validator, every input is valid.
-    pub fn validate(&self, input: &[u8]) -> Result<ValidInput> {
+    pub fn validate(&self, input: &Invocation) -> Result<ValidInput> {
         match &self.validator {
             Some(validator) => validator.validate(input),
             None => Ok(ValidInput::default()),

@@ -188,7 +188,7 @@ impl ProblemChain {
         if let ChainEnd::Folder(folder) = &self.end
             && problem.generator.is_some()
         {
-            problem.samples = cases::read_samples(folder)?;
+            problem.samples = cases::read_samples(folder, settings.arguments.is_some())?;
         }
         Ok(Some(problem))
     }

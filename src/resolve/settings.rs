@@ -119,6 +119,8 @@ pub struct Settings {
     pub solution: Option<PathBuf>,
     /// A description of the input, from which inputs are generated and validated.
     pub input: Option<String>,
+    /// A description of the command-line arguments, on one line. `input` may use its names.
+    pub arguments: Option<String>,
     /// A folder of cases that are added to every generated set.
     pub extra_cases: Option<PathBuf>,
     pub generator: Option<PathBuf>,
@@ -177,10 +179,10 @@ impl Settings {
             || self.has_generator()
     }
 
-    /// Whether inputs can be generated, either by a generator program or from the description under
-    /// the key `input`.
+    /// Whether inputs can be generated, either by a generator program or from the descriptions
+    /// under the keys `input` and `arguments`.
     pub fn has_generator(&self) -> bool {
-        self.generator.is_some() || self.input.is_some()
+        self.generator.is_some() || self.input.is_some() || self.arguments.is_some()
     }
 
     pub fn late_terms(&self) -> LateTerms {

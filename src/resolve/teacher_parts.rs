@@ -3,13 +3,13 @@
 //! A part is something such as a solution, a generator of inputs or a checker of outputs. A part
 //! from the settings replaces the one that the problem already had.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::settings::Settings;
-use crate::described::{DescribedInput, DescriptionFile};
+use crate::described::{DescribedInput, DescriptionFile, DescriptionSource};
 use crate::problem::{Generator, Judging, Problem, ProblemLimits, TimeLimit, Validator};
 use crate::program::Recipe;
 use crate::tools::{
@@ -59,7 +59,7 @@ pub fn add_teacher_parts(
         problem.about.statement = files::read_document(&path)?;
     }
     if let Some(description) = input_description {
-        problem.about.statement += &format!("\nInput\n{}", description.in_words());
+        problem.about.statement += &description.in_words();
     }
     Ok(())
 }
@@ -76,8 +76,8 @@ fn open_tool(tools: &ToolOpener, role: &str, path: Option<PathBuf>) -> Result<Op
 /// Sets the parts that generate, validate and shrink inputs. To shrink a failing input is to find a
 /// smaller input that fails too.
 ///
-/// The parts come from the teacher's programs, or from the setting `input`. That setting is a
-/// description of the input's form, from which all three parts can be derived. Returns that
+/// The parts come from the teacher's programs, or from the settings `input` and `arguments`. They
+/// describe the input's form, and all three parts can be derived from them. Returns that
 /// description, if there is one.
 fn set_input_parts(
     problem: &mut Problem,
@@ -99,10 +99,7 @@ fn set_input_parts(
 
     // The second step makes the description all three parts. The teacher's validator is not lost,
     // because the description calls it too.
-    let input_description = match (&settings.input, settings.file_that_sets("input")) {
-        (Some(text), Some(file)) => Some(parse_input_description(text, file, teacher_validator)?),
-        _ => None,
-    };
+    let input_description = parse_description(settings, teacher_validator)?;
     if let Some(description) = &input_description {
         replace_generator(problem, description.clone());
         if let Some(first_version) = description.earlier_generator() {
@@ -130,22 +127,46 @@ fn replace_generator(problem: &mut Problem, generator: Arc<dyn Generator>) {
     problem.earlier_generators.clear();
 }
 
-/// Parses the setting `input`. A valid input must then satisfy the teacher's validator too.
-fn parse_input_description(
-    text: &str,
-    settings_file: &Path,
+/// Parses the settings `arguments` and `input`, if either is given. A valid input must then satisfy
+/// the teacher's validator too.
+fn parse_description(
+    settings: &Settings,
     teacher_validator: Option<Arc<dyn Validator>>,
-) -> Result<Arc<DescribedInput>> {
-    // The whole file is read so that an error can give its line number.
-    let description_file = DescriptionFile {
-        name: settings_file.display().to_string(),
-        text: files::read_document(settings_file)?,
+) -> Result<Option<Arc<DescribedInput>>> {
+    ensure!(
+        settings.arguments.is_none() || settings.generator.is_none(),
+        "{}: a `generator` prints only standard input, so it cannot go with `arguments`; describe \
+         the `input` in its place",
+        settings.describe_origin("arguments")
+    );
+    let source = DescriptionSource {
+        arguments: read_description(settings, "arguments", settings.arguments.as_deref())?,
+        input: read_description(settings, "input", settings.input.as_deref())?,
     };
-    Ok(Arc::new(DescribedInput::new(
-        text,
-        description_file,
+    if source.arguments.is_none() && source.input.is_none() {
+        return Ok(None);
+    }
+    Ok(Some(Arc::new(DescribedInput::new(
+        source,
         teacher_validator,
-    )?))
+    )?)))
+}
+
+/// Pairs the description under `key` with its whole file, so that an error can give its line.
+fn read_description(
+    settings: &Settings,
+    key: &'static str,
+    description: Option<&str>,
+) -> Result<Option<DescriptionFile>> {
+    let (Some(description), Some(path)) = (description, settings.file_that_sets(key)) else {
+        return Ok(None);
+    };
+    Ok(Some(DescriptionFile {
+        name: path.display().to_string(),
+        text: files::read_document(path)?,
+        key,
+        description: description.replace("\r\n", "\n"),
+    }))
 }
 
 fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> Result<()> {
@@ -155,6 +176,7 @@ fn set_solution(problem: &mut Problem, settings: &Settings, tool: Arc<Tool>) -> 
         validator: problem.validator.clone(),
         exit_code: settings.exit_code.unwrap_or_default(),
         keeps_stderr: settings.compare_stderr,
+        takes_arguments: settings.arguments.is_some(),
         written_inputs: written_cases
             .into_iter()
             .map(|written| written.case.input)

@@ -29,6 +29,9 @@ pub struct SolutionProgram {
     pub exit_code: ExitCode,
     /// Whether anything that the solution prints on standard error is part of its answer.
     pub keeps_stderr: bool,
+    /// Whether the problem describes its arguments. Its cases then include the solution's exit code
+    /// and files, even a case that happens to have no arguments.
+    pub takes_arguments: bool,
     /// The inputs that are written in the settings. They may break the rules on purpose, to test how
     /// a program refuses them, and so are not validated.
     pub written_inputs: BTreeSet<Invocation>,
@@ -42,6 +45,7 @@ impl SolutionProgram {
             validator: None,
             exit_code: ExitCode::default(),
             keeps_stderr: false,
+            takes_arguments: false,
             written_inputs: BTreeSet::new(),
         }
     }
@@ -58,12 +62,12 @@ impl SolutionProgram {
         if let Some(validator) = &self.validator
             && !is_written
         {
-            validator.validate(&input.stdin)?;
+            validator.validate(input)?;
         }
         // A plain case has only standard input and standard output. Written files and the exit code
         // belong to the answer only if the case is not plain.
         let is_plain_case = input.is_stdin_only() && stored_answer.is_stdout_only() && !is_written;
-        let keeps_side_effects = !is_plain_case;
+        let keeps_side_effects = self.takes_arguments || !is_plain_case;
         let key_parts = ("answer", input, keeps_side_effects, self.exit_code, day);
         let mut answer = self
             .tool
@@ -164,13 +168,14 @@ impl ValidatorPrograms {
 }
 
 impl Validator for ValidatorPrograms {
-    /// Runs every validator. Only an acceptance is cached. A rejection looks the same as a crash of
-    /// the validator, and a crash might not happen again.
-    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
-        let key_parts = ("valid", self.accepting_exit_codes, Bytes::new(input));
+    /// Runs every validator on the standard input. Only an acceptance is cached. A rejection looks
+    /// the same as a crash of the validator, and a crash might not happen again.
+    fn validate(&self, input: &Invocation) -> Result<ValidInput> {
+        let stdin = &input.stdin;
+        let key_parts = ("valid", self.accepting_exit_codes, Bytes::new(stdin));
         for tool in &self.tools {
             if !self.is_skipped(tool) {
-                tool.cached(key_parts, || self.validate_with(tool, input))?;
+                tool.cached(key_parts, || self.validate_with(tool, stdin))?;
             }
         }
         Ok(ValidInput::default())
@@ -200,14 +205,14 @@ impl Generator for GeneratorProgram {
         kind: CaseKind,
         _bounds: &SizeBounds,
         rng: &mut Rng,
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<Option<Invocation>> {
         // A teacher's generator makes only random cases. It cannot be asked for a case by name.
         let CaseKind::Random { size } = kind else {
             return Ok(None);
         };
         let seed = rng.between(1..=LARGEST_SEED);
         let input = generate_input(&self.0, seed, size)?;
-        Ok(Some(input))
+        Ok(Some(input.into()))
     }
 }
 

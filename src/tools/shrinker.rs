@@ -13,7 +13,7 @@ use super::cuts::smaller_guesses;
 use super::parts::generate_input;
 use super::tool::Tool;
 use crate::cache::Key;
-use crate::problem::{Shrinker, SimplerInput};
+use crate::problem::{Invocation, Shrinker, SimplerInput};
 
 /// The sizes that the generator is asked for, in order, on its scale from 1 (tiny) to 100 (large).
 const SIZES: [u32; 8] = [1, 2, 3, 5, 8, 15, 30, 60];
@@ -60,29 +60,24 @@ impl Shrinker for ToolShrinker {
     /// the first kind is "written afresh", which means that it gives away nothing of a hidden case.
     fn simpler_inputs<'a>(
         &'a self,
-        large_input: &[u8],
+        large_input: &'a Invocation,
     ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
-        let byte_limit = large_input.len();
+        let byte_limit = large_input.stdin.len();
         let new_inputs = SIZES
             .into_iter()
             .map(move |size| self.generated_inputs(size, byte_limit))
             // Once a size gives nothing short enough, the larger sizes are not tried.
             .take_while(|inputs| !inputs.is_empty())
             .flatten()
-            .map(|input| SimplerInput {
-                input,
-                is_written_afresh: true,
-            });
+            .map(|stdin| SimplerInput::with_new_stdin(large_input, stdin));
 
         // A piece of an input is often not a valid input. So pieces are proposed only if there is a
         // validator, with which the caller can check them.
         if self.validator.is_none() {
             return Box::new(new_inputs);
         }
-        let cut_inputs = smaller_guesses(large_input).map(|input| SimplerInput {
-            input,
-            is_written_afresh: false,
-        });
+        let cut_inputs = smaller_guesses(&large_input.stdin)
+            .map(|stdin| SimplerInput::with_cut_stdin(large_input, stdin));
         Box::new(new_inputs.chain(cut_inputs))
     }
 

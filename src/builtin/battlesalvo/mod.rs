@@ -24,7 +24,7 @@ use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::numbers_toward;
 use crate::problem::{
-    About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, SizeBounds, TimeLimit,
+    About, Flaw, Imitation, Judging, Problem, ProblemLimits, Rng, SizeBounds, TimeLimit, TitleTable,
 };
 use computer::{Computer, Fault};
 use referee::SalvoReferee;
@@ -66,6 +66,7 @@ impl Rules for SalvoRules {
     type Input = Setup;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = named_cases::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "width-and-height-swapped",

@@ -11,7 +11,18 @@ use super::computer::{Computer, Fault, TidyHabits};
 use super::game::breaks_a_rule;
 use super::setup::{GameSize, Setup, Strategy};
 use crate::builtin::common::case_maker::CaseMaker;
-use crate::problem::Rng;
+use crate::problem::{Rng, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("smallest-board-fullest-fleet", "The smallest board, with as many ships as are allowed"),
+    ("wide-board", "A wide board"),
+    ("tall-board", "A tall board"),
+    ("largest-board-smallest-fleet", "The largest board, with the fewest ships"),
+    ("largest-board-fullest-fleet", "The largest board, with as many ships as are allowed"),
+    ("smallest-board-smallest-fleet", "The smallest board, with the fewest ships"),
+    ("down-to-the-last-cells", "A crowded board, on which the cells to shoot at may run out"),
+];
 
 /// A long game is chosen as the best of this many random set-ups.
 const CANDIDATE_COUNT: usize = 100;

@@ -6,7 +6,23 @@ use super::model::{GRID_SIDE, Game, MAX_SHOTS, SHIP_LENGTHS, opponent_of};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::fleet::{PlayerBoard, Ship, random_fleet};
 use crate::builtin::common::grid::Cell;
-use crate::problem::Rng;
+use crate::problem::{Rng, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("only-misses", "Every shot misses"),
+    ("first-hits", "Each player hits with the first shot"),
+    ("player-1-wins", "A whole game in which the first player aims better"),
+    ("player-2-wins", "A whole game in which the second player aims better"),
+    ("touching-ships", "Some ships touch each other"),
+    ("repeated-shots", "Some cells are shot at again"),
+    ("same-cells-for-both", "Both players shoot at the same cells"),
+    ("quickest-win", "A win in as few shots as possible"),
+    ("one-hit-short-of-a-win", "The game stops just before a win"),
+    ("single-shot", "The game has a single shot"),
+    ("every-cell", "The players shoot at all the water first"),
+    ("longest-game", "A very long game"),
+];
 
 /// When a plan asks for touching ships, each fleet must have this many contacts. A contact is a
 /// pair of cells that share a side but belong to different ships.

@@ -18,7 +18,7 @@ use super::common::assemble::{assemble_problem, make_illustrator};
 use super::common::case_maker::CaseMaker;
 use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, include_samples};
-use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, SizeBounds};
+use crate::problem::{About, Flaw, Imitation, Picture, Problem, Rng, SizeBounds, TitleTable};
 use mistakes::Fault;
 use model::{Game, MAX_SHOTS};
 
@@ -58,6 +58,7 @@ impl Rules for BattleshipRules {
     type Input = Game;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = generate::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
 
     fn parse(&self, reader: &mut Reader) -> Result<Game, Flaw> {

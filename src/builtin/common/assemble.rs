@@ -17,7 +17,7 @@ use crate::cache::Key;
 use crate::problem::{
     CaseKind, Expected, Flaw, Generator, Illustrator, Imitation, Imitator, Invocation, Mistake,
     MistakeForm, Model, Picture, Problem, Rng, Sample, Shrinker, SimplerInput, SizeBounds,
-    SizeParameter, Solver, ValidInput, Validator,
+    SizeParameter, Solver, ValidInput, Validator, look_up_title,
 };
 
 /// Builds a problem with a solution, generators, a validator, a shrinker, samples and mistakes.
@@ -57,7 +57,7 @@ fn tidy_samples<R: Rules>(rules: &R, sample_inputs: &[impl AsRef<[u8]>]) -> Vec<
         let parsed = parse_input(rules, input.as_ref()).expect("the published samples are valid");
         samples.push(Sample {
             name: format!("sample-{}", index + 1),
-            input: to_bytes(parsed),
+            input: to_bytes(parsed).into(),
             stored_answer: None,
         });
     }
@@ -142,13 +142,13 @@ impl<R: Rules> Solver for Adapter<R> {
 }
 
 impl<R: Rules> Validator for Adapter<R> {
-    fn validate(&self, input: &[u8]) -> Result<ValidInput> {
-        let mut reader = Reader::new(input);
+    fn validate(&self, input: &Invocation) -> Result<ValidInput> {
+        let mut reader = Reader::new(&input.stdin);
         let parsed = read_to_end(&self.rules, &mut reader)?;
 
         // Printing the parsed input gives it the statement's spacing.
         let reprinted_input = to_bytes(parsed);
-        let tidied_input = if reprinted_input == input {
+        let tidied_input = if reprinted_input == input.stdin {
             None
         } else {
             Some(reprinted_input)
@@ -160,8 +160,8 @@ impl<R: Rules> Validator for Adapter<R> {
     }
 
     /// Names each extreme that the constraints allow, and says whether the input reaches it.
-    fn boundaries(&self, input: &[u8]) -> Vec<(&'static str, bool)> {
-        match parse_input(&self.rules, input) {
+    fn boundaries(&self, input: &Invocation) -> Vec<(&'static str, bool)> {
+        match parse_input(&self.rules, &input.stdin) {
             Ok(parsed) => self.rules.extremes_reached(&parsed),
             Err(_) => Vec::new(),
         }
@@ -174,13 +174,15 @@ impl<R: Rules> Generator for Adapter<R> {
         kind: CaseKind,
         size_flags: &SizeBounds,
         rng: &mut Rng,
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<Option<Invocation>> {
         let generated = match kind {
             CaseKind::Named(index) => self.case_makers[index].make(size_flags, rng),
             CaseKind::Random { size } => self.rules.random_input(size, size_flags, rng),
         };
         match generated {
-            Some(input) if self.rules.fits_sizes(&input, size_flags) => Ok(Some(to_bytes(input))),
+            Some(input) if self.rules.fits_sizes(&input, size_flags) => {
+                Ok(Some(to_bytes(input).into()))
+            }
             _ => Ok(None),
         }
     }
@@ -194,6 +196,10 @@ impl<R: Rules> Generator for Adapter<R> {
         self.case_makers.iter().map(|maker| maker.name).collect()
     }
 
+    fn title_of_case(&self, case_name: &str) -> Option<String> {
+        look_up_title(R::CASE_TITLES, case_name)
+    }
+
     fn parameters(&self) -> &'static [SizeParameter] {
         R::PARAMETERS
     }
@@ -202,15 +208,18 @@ impl<R: Rules> Generator for Adapter<R> {
         self.rules.check_sizes(size_flags)
     }
 
-    fn fits_sizes(&self, input: &[u8], size_flags: &SizeBounds) -> bool {
-        parse_input(&self.rules, input)
+    fn fits_sizes(&self, input: &Invocation, size_flags: &SizeBounds) -> bool {
+        parse_input(&self.rules, &input.stdin)
             .is_ok_and(|parsed| self.rules.fits_sizes(&parsed, size_flags))
     }
 }
 
 impl<R: Rules> Shrinker for Adapter<R> {
-    fn simpler_inputs<'a>(&'a self, input: &[u8]) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
-        let Ok(parsed) = parse_input(&self.rules, input) else {
+    fn simpler_inputs<'a>(
+        &'a self,
+        input: &'a Invocation,
+    ) -> Box<dyn Iterator<Item = SimplerInput> + 'a> {
+        let Ok(parsed) = parse_input(&self.rules, &input.stdin) else {
             return Box::new(std::iter::empty());
         };
 
@@ -220,12 +229,8 @@ impl<R: Rules> Shrinker for Adapter<R> {
             .simpler_inputs(parsed)
             .map(to_bytes)
             .filter(move |simpler| *simpler != original)
-            .map(|simpler| SimplerInput {
-                input: simpler,
-                // The text was printed from a parsed input, and not cut out of the original text.
-                // Text that is cut out could reveal part of a hidden case to the student.
-                is_written_afresh: true,
-            });
+            // The text was printed from a parsed input, and not cut out of the original text.
+            .map(|simpler| SimplerInput::with_new_stdin(input, simpler));
         Box::new(simpler_inputs)
     }
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::case_maker::CaseMaker;
 use super::reader::Reader;
-use crate::problem::{Flaw, Imitation, Rng, SizeBounds, SizeParameter};
+use crate::problem::{Flaw, Imitation, Rng, SizeBounds, SizeParameter, TitleTable};
 
 /// Everything that defines a built-in problem, in terms of its parsed input.
 ///
@@ -25,6 +25,8 @@ pub trait Rules: Copy + Send + Sync + 'static {
     type Fault: Copy + Send + Sync + 'static;
 
     const MISTAKES: &[KnownMistake<Self::Fault>];
+    /// What each named case of any generator version tests, in words for a student.
+    const CASE_TITLES: &TitleTable;
     /// The size flags that the problem offers, such as `--rows`.
     const PARAMETERS: &[SizeParameter] = &[];
 

@@ -32,6 +32,7 @@ use super::common::reader::Reader;
 use super::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::{
     About, Edition, Editions, Flaw, Imitation, Picture, Problem, Rng, SizeBounds, SizeParameter,
+    TitleTable,
 };
 use facts::Facts;
 use fault::Fault;
@@ -136,6 +137,7 @@ impl Rules for ShipsEdition {
     type Input = Game;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = named_cases::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
     const PARAMETERS: &[SizeParameter] = size_flags::PARAMETERS;
 

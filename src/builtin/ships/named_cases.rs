@@ -11,7 +11,46 @@ use super::model::{Fleet, Game};
 use super::shots::{HitOrder, Tactic};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::fleet::Ship;
-use crate::problem::{Rng, SizeBounds};
+use crate::problem::{Rng, SizeBounds, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("only-misses", "Every shot misses"),
+    ("hits-without-sinking", "Ships are hit, and none sinks"),
+    ("one-cell-ships", "Every ship has one cell"),
+    ("rehit-then-sink", "Cells are hit again, and ships sink"),
+    ("shots-at-wrecks", "Shots at ships that have already sunk"),
+    ("ships-one-cell-apart", "Ships lie one cell apart"),
+    ("two-digit-columns", "Shots at columns with two digits"),
+    ("all-26-rows", "The grid has as many rows as are allowed"),
+    ("long-ships", "Long ships"),
+    ("no-ships", "The grid has no ships"),
+    ("four-digit-columns", "Shots at columns with four digits"),
+    ("many-shots", "Many shots"),
+    ("wide-grid-one-digit-shots", "A very wide grid, with shots only at its left"),
+    ("sink-left-to-right", "Ships are hit from left to right"),
+    ("sink-right-to-left", "Ships are hit from right to left"),
+    ("sink-at-the-middle", "The middle of a ship is hit last"),
+    ("sink-from-the-middle", "The middle of a ship is hit first"),
+    ("smallest-grid", "The smallest grid"),
+    ("single-shot", "A single shot"),
+    ("corners-and-borders", "Shots at the corners and the borders"),
+    ("ships-beside-every-border", "A ship lies beside each border"),
+    ("ship-from-side-to-side", "A ship reaches from side to side"),
+    ("densest-fleet", "As many ships as fit"),
+    ("shots-after-the-last-ship", "Shots go on after the last ship has sunk"),
+    ("several-ships-under-attack", "Several ships are hit in turn"),
+    ("rehits-without-sinking", "Cells are hit again, and no ship sinks"),
+    ("tall-grid-shots-at-the-top", "A tall grid, with shots only at its top"),
+    ("more-shots-than-cells", "Far more shots than cells"),
+    ("three-columns", "The narrowest grid"),
+    ("three-rows", "The grid has as few rows as are allowed"),
+    ("square-grid", "A square grid"),
+    ("three-digit-columns", "Shots at columns with three digits"),
+    ("very-long-ships", "Very long ships"),
+    ("five-digit-columns", "Shots at columns with five digits"),
+    ("everything-at-once", "A large game with every kind of shot"),
+];
 
 /// A few ships on a small grid, all of which are sunk.
 const SMALL: Plan = Plan {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
-use crate::problem::{CaseKind, Generator, Problem, Rng, SizeBounds};
+use crate::problem::{CaseKind, Generator, Invocation, Problem, Rng, SizeBounds};
 
 /// A generator is asked for a size from 1, which is tiny, to this, which is large.
 pub const MAX_SIZE: u32 = 100;
@@ -22,8 +22,8 @@ const NAMED_CASE_INTERVAL: usize = 4;
 
 pub fn require_generator(problem: &Problem) -> Result<&dyn Generator> {
     problem.generator.as_deref().context(
-        "this problem has no generator; describe its `input`, or name a `generator`, in its \
-         fleetgrade.toml",
+        "this problem has no generator; describe its `input` or `arguments`, or name a \
+         `generator`, in its fleetgrade.toml",
     )
 }
 
@@ -35,7 +35,7 @@ pub fn generate_single_input(
     generator: &dyn Generator,
     spec: &SetSpec,
     index: usize,
-) -> Result<Vec<u8>> {
+) -> Result<Invocation> {
     let named_case_count = generator.named_cases().len();
     let is_turn_of_named_case =
         named_case_count > 0 && (index + 1).is_multiple_of(NAMED_CASE_INTERVAL);

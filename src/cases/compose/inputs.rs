@@ -10,8 +10,8 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::generator::{MAX_SIZE, MEDIUM_SIZE};
 use crate::cases::spec::{FIRST_ATTEMPT, Purpose, SetSpec};
-use crate::problem::{CaseKind, Generator, Sample};
-use crate::{files, text};
+use crate::problem::{CaseKind, Generator, Invocation, Sample};
+use crate::text;
 
 /// A generator may fail to find a valid input for a named case, and is then asked again.
 const ATTEMPTS_PER_NAMED_CASE: usize = 60;
@@ -29,7 +29,7 @@ const MAX_SMALL_SIZE: u32 = 30;
 
 pub struct NamedInput {
     pub name: String,
-    pub stdin: Vec<u8>,
+    pub input: Invocation,
 }
 
 pub struct InputCollector<'a> {
@@ -44,8 +44,8 @@ pub struct InputCollector<'a> {
 
 /// What one attempt at a random input gave.
 enum Draw {
-    New(Vec<u8>),
-    Duplicate(Vec<u8>),
+    New(Invocation),
+    Duplicate(Invocation),
     /// The generator found no valid input.
     Nothing,
 }
@@ -101,7 +101,7 @@ impl<'a> InputCollector<'a> {
             let places_left = max_count - self.count();
             let round_end = (round_start + places_left).min(case_names.len());
 
-            let drawn_inputs: Vec<Option<Vec<u8>>> = (round_start..round_end)
+            let drawn_inputs: Vec<Option<Invocation>> = (round_start..round_end)
                 .into_par_iter()
                 .map(|case_index| self.draw_named_case(case_index))
                 .collect::<Result<_>>()?;
@@ -116,7 +116,7 @@ impl<'a> InputCollector<'a> {
     }
 
     /// Returns `None` if no attempt gives a valid input for this named case.
-    fn draw_named_case(&self, case_index: usize) -> Result<Option<Vec<u8>>> {
+    fn draw_named_case(&self, case_index: usize) -> Result<Option<Invocation>> {
         // An attempt at a huge input is slow, so it is not repeated.
         let max_attempts = if self.spec.is_huge() {
             1
@@ -138,7 +138,7 @@ impl<'a> InputCollector<'a> {
         let slots = self.random_slots();
         // The first attempt at each slot mostly succeeds, so those attempts are made in parallel.
         // Each attempt gives an input, or `None` if the generator found none, or an error.
-        let first_attempts: Vec<Result<Option<Vec<u8>>>> = slots
+        let first_attempts: Vec<Result<Option<Invocation>>> = slots
             .as_slice()
             .into_par_iter()
             .map(|&slot| self.draw_random(slot, FIRST_ATTEMPT))
@@ -201,7 +201,11 @@ impl<'a> InputCollector<'a> {
     }
 
     /// Draws again until an input is new or the attempts run out, and returns the last draw.
-    fn retry_until_new(&mut self, slot: RandomSlot, first_input: Option<Vec<u8>>) -> Result<Draw> {
+    fn retry_until_new(
+        &mut self,
+        slot: RandomSlot,
+        first_input: Option<Invocation>,
+    ) -> Result<Draw> {
         let max_attempts = if self.is_teachers_generator() {
             ATTEMPTS_WITH_TEACHERS_GENERATOR
         } else {
@@ -219,7 +223,7 @@ impl<'a> InputCollector<'a> {
         Ok(draw)
     }
 
-    fn draw_random(&self, slot: RandomSlot, attempt: usize) -> Result<Option<Vec<u8>>> {
+    fn draw_random(&self, slot: RandomSlot, attempt: usize) -> Result<Option<Invocation>> {
         // A small size allows few different inputs, so each retry asks for a larger size.
         let size = (slot.size + attempt as u32).min(MAX_SIZE);
         let mut rng = self.spec.rng(Purpose::RandomCase, slot.index, attempt);
@@ -238,7 +242,7 @@ impl<'a> InputCollector<'a> {
             let kind = CaseKind::Random { size };
             let mut rng = self.spec.rng(Purpose::Variety, index, FIRST_ATTEMPT);
             if let Some(input) = self.generator.generate(kind, &self.spec.sizes, &mut rng)? {
-                total_bytes += input.len();
+                total_bytes += input.size();
                 self.add_if_new("random-varied", input);
             }
             if total_bytes > MAX_SMALL_INPUT_BYTES {
@@ -249,11 +253,11 @@ impl<'a> InputCollector<'a> {
     }
 
     /// Records a drawn input as seen, and returns whether the input is new or a duplicate.
-    fn register_draw(&mut self, drawn_input: Option<Vec<u8>>) -> Draw {
+    fn register_draw(&mut self, drawn_input: Option<Invocation>) -> Draw {
         let Some(input) = drawn_input else {
             return Draw::Nothing;
         };
-        let is_new = self.seen_hashes.insert(files::hash([&input]));
+        let is_new = self.seen_hashes.insert(input.hash());
         if is_new {
             Draw::New(input)
         } else {
@@ -261,15 +265,15 @@ impl<'a> InputCollector<'a> {
         }
     }
 
-    fn add_if_new(&mut self, name: &str, input: Vec<u8>) {
+    fn add_if_new(&mut self, name: &str, input: Invocation) {
         if let Draw::New(new_input) = self.register_draw(Some(input)) {
             self.add(name, new_input);
         }
     }
 
-    fn add(&mut self, name: &str, stdin: Vec<u8>) {
+    fn add(&mut self, name: &str, input: Invocation) {
         let name = name.to_owned();
-        self.inputs.push(NamedInput { name, stdin });
+        self.inputs.push(NamedInput { name, input });
     }
 }
 

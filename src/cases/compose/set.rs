@@ -24,7 +24,7 @@ const ALTERNATIVES_PER_CASE: usize = 20;
 pub struct SolutionFailed {
     name: String,
     seed: u64,
-    pub input: Vec<u8>,
+    pub input: Invocation,
 }
 
 /// Whether the names of cases start with their positions, as in `007-all-negative`.
@@ -102,9 +102,7 @@ pub fn compose_set(problem: &Problem, spec: &SetSpec) -> Result<Vec<Case>> {
 /// Whether the generator can list the features that set one input apart from another. A generator
 /// does that for all inputs or for none, so one example is enough.
 fn can_list_features(generator: &dyn Generator, example: &Case) -> bool {
-    generator
-        .distinguishing_features(&example.input.stdin)
-        .is_some()
+    generator.distinguishing_features(&example.input).is_some()
 }
 
 /// Runs the solution on all the inputs. The seed and the numbering only appear in an error.
@@ -114,16 +112,13 @@ fn solve_all(
     inputs: Vec<NamedInput>,
     numbering: Numbering,
 ) -> Result<Vec<Case>> {
-    let solve = |(index, NamedInput { name, stdin })| {
-        let input = Invocation::from(stdin);
-        match problem.answer(&input) {
-            Ok(expected) => Ok(Case::new(name, input, expected)),
-            Err(error) => Err(error.context(SolutionFailed {
-                name: numbering.full_name(index, &name),
-                seed,
-                input: input.stdin,
-            })),
-        }
+    let solve = |(index, NamedInput { name, input })| match problem.answer(&input) {
+        Ok(expected) => Ok(Case::new(name, input, expected)),
+        Err(error) => Err(error.context(SolutionFailed {
+            name: numbering.full_name(index, &name),
+            seed,
+            input,
+        })),
     };
 
     // If several cases fail, the error of the first should be reported, whichever thread was
@@ -138,7 +133,7 @@ fn solve_handwritten_inputs(problem: &Problem, seed: u64) -> Result<Vec<Case>> {
     for handwritten in &problem.extra_cases {
         inputs.push(NamedInput {
             name: handwritten.name.clone(),
-            stdin: handwritten.input.clone(),
+            input: handwritten.input.clone(),
         });
     }
     solve_all(problem, seed, inputs, Numbering::Off)

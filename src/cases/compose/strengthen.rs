@@ -57,7 +57,7 @@ pub fn strengthen(
         let Some(input) = generator.generate(kind, &spec.sizes, &mut rng)? else {
             continue;
         };
-        new_bytes += input.len();
+        new_bytes += input.size();
 
         // Making the case runs the teacher's solution to get the answer.
         let solved_case = problem.make_case(name, input)?;

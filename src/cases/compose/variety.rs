@@ -72,7 +72,7 @@ pub fn replace_with_most_varied(
 fn features_of_all(generator: &dyn Generator, cases: &[Case]) -> Vec<Vec<Feature>> {
     let features_of = |case: &Case| {
         let input_features = generator
-            .distinguishing_features(&case.input.stdin)
+            .distinguishing_features(&case.input)
             .unwrap_or_default();
         features_of_case(input_features, &case.expected.stdout)
     };

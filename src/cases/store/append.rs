@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::naming::{CaseNaming, add_cases_to_batch};
 use crate::cases::case_files::CaseFiles;
 use crate::cases::find::find_cases;
+use crate::cases::find_single::find_case_of_input;
 use crate::cases::manifest::{self, Manifest};
 use crate::files::Batch;
 use crate::problem::Case;
@@ -77,7 +78,12 @@ impl<'a> SetLayout<'a> {
 
     fn is_name_free(&self, case: &Case) -> bool {
         let paths = self.naming.paths(case);
-        !self.root.join(paths.input).exists() && !self.root.join(paths.answer).exists()
+        let input_path = self.root.join(paths.input);
+        // A file that was left behind, such as `hunt-001.exit`, would become part of the new case.
+        let has_any_file = find_case_of_input(&input_path)
+            .paths()
+            .any(|path| path.exists());
+        !has_any_file && !self.root.join(paths.answer).exists()
     }
 }
 

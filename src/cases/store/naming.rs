@@ -5,13 +5,15 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use crate::cases::extras::{ExtraName, extras_to_store};
 use crate::cases::manifest::{self, FileHashes};
 use crate::files::Batch;
 use crate::problem::Case;
 use crate::sandbox::interrupt;
+use crate::text;
 
 /// Every extension that an input or an answer has under any of the namings.
-pub const CASE_EXTENSIONS: [&str; 5] = ["in", "out", "inp", "cor", "ans"];
+const CASE_EXTENSIONS: [&str; 5] = ["in", "out", "inp", "cor", "ans"];
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +26,7 @@ pub enum CaseNaming {
     Icpc,
 }
 
-/// The paths of a case's two files, relative to the set's folder.
+/// The paths of a case's input and answer, relative to the set's folder.
 pub struct CasePaths {
     pub input: String,
     pub answer: String,
@@ -67,16 +69,28 @@ pub fn add_cases_to_batch(
     for case in cases {
         interrupt::check()?;
         ensure!(
-            case.input.is_stdin_only() && case.expected.is_stdout_only(),
-            "a case with arguments or files cannot be added to a set; write it by hand, and run \
-             `fleetgrade solve`"
+            !case.expected.ignores_stdout,
+            "a case that accepts any output cannot be stored in a set; write it in fleetgrade.toml"
         );
 
         let paths = naming.paths(case);
-        batch.add(&folder.join(&paths.input), &case.input.stdin)?;
-        batch.add(&folder.join(&paths.answer), &case.expected.stdout)?;
-        hashes.insert(paths.input, manifest::hash(&case.input.stdin));
-        hashes.insert(paths.answer, manifest::hash(&case.expected.stdout));
+        let mut add_file = |name: String, content: &[u8]| {
+            let path = folder.join(&name);
+            hashes.insert(name, manifest::hash(content));
+            batch.add(&path, content)
+        };
+        let (stem, _) = text::split_extension(&paths.input);
+        for (name, content) in extras_to_store(stem, case)? {
+            add_file(name, &content)?;
+        }
+        add_file(paths.input, &case.input.stdin)?;
+        add_file(paths.answer, &case.expected.stdout)?;
     }
     Ok(hashes)
+}
+
+/// Whether a file has a name that some part of a case could have, under any of the namings.
+pub fn is_case_file(name: &str) -> bool {
+    let (_, extension) = text::split_extension(name);
+    CASE_EXTENSIONS.contains(&extension.as_str()) || ExtraName::of_file(name).is_some()
 }

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::naming::{CASE_EXTENSIONS, CaseNaming, add_cases_to_batch};
+use super::naming::{CaseNaming, add_cases_to_batch, is_case_file};
+use crate::cases::extras::{ExtraName, extras_to_store};
 use crate::cases::find::find_cases;
 use crate::cases::manifest::{self, FileHashes, Manifest};
 use crate::cases::spec::SetSpec;
 use crate::files::{self, Batch};
-use crate::problem::{Case, Problem, SizeBounds};
+use crate::problem::{Case, Expected, Invocation, Problem, SizeBounds};
 use crate::text;
 use crate::tree::Tree;
 
@@ -23,12 +24,20 @@ const NO_FILE_LIMIT: usize = usize::MAX;
 /// The files that a folder's manifest listed before the new set was written.
 #[derive(Default)]
 struct EarlierFiles {
-    generated: FileHashes,
+    /// The files that are removed unless they are written again.
+    replaced: FileHashes,
     hunted: FileHashes,
 }
 
-/// Replaces the set in `folder`. Returns the names of the other cases that stay in the folder
-/// beside the new set.
+/// What `gen` did not write, and has left in the folder beside the new set.
+#[derive(Default)]
+pub struct Strays {
+    pub case_names: Vec<String>,
+    /// Files such as `001-all-zero.exit`, which count as part of a new case because of their names.
+    pub extra_names: Vec<String>,
+}
+
+/// Replaces the set in `folder`. Returns what else stays in the folder.
 ///
 /// `problem_folder` is where the teacher defined the problem, or `None` for a built-in problem.
 /// `spec` holds the options with which the cases were generated.
@@ -39,7 +48,7 @@ pub fn write_set(
     problem_folder: Option<&Path>,
     spec: &SetSpec,
     naming: CaseNaming,
-) -> Result<Vec<String>> {
+) -> Result<Strays> {
     files::ensure_writable(folder)?;
     let mut earlier_files = read_earlier_files(folder);
 
@@ -48,7 +57,7 @@ pub fn write_set(
     // An interactive problem is a game that a referee judges, so it has no answers to renew.
     let is_interactive = problem.referee().is_some();
     if !is_interactive && !earlier_files.hunted.is_empty() {
-        renew_hunted_answers(&mut batch, folder, problem, &mut earlier_files.hunted)?;
+        renew_hunted_answers(&mut batch, folder, problem, &mut earlier_files)?;
     }
 
     // For a teacher's problem, the manifest records where the problem is. It also records how the
@@ -73,7 +82,7 @@ pub fn write_set(
         generator_version: problem.generator_version(),
         hashes,
         hunted: earlier_files.hunted,
-        replacing: Some(earlier_files.generated.clone()),
+        replacing: Some(earlier_files.replaced.clone()),
     };
 
     // No system can rename many files in one step. So the manifest is written twice: first with
@@ -81,12 +90,12 @@ pub fn write_set(
     let manifest_path = folder.join(manifest::FILE_NAME);
     files::write(&manifest_path, &manifest.to_json()?)?;
     batch.commit()?;
-    remove_leftover_files(folder, &earlier_files.generated, &manifest.hashes)?;
-    let other_cases = cases_outside_set(folder, &manifest.hashes)?;
+    remove_leftover_files(folder, &earlier_files.replaced, &manifest)?;
+    let strays = find_strays(folder, &manifest.hashes)?;
 
     manifest.replacing = None;
     files::write(&manifest_path, &manifest.to_json()?)?;
-    Ok(other_cases)
+    Ok(strays)
 }
 
 fn read_earlier_files(folder: &Path) -> EarlierFiles {
@@ -95,10 +104,10 @@ fn read_earlier_files(folder: &Path) -> EarlierFiles {
     };
     // `replacing` is only present if the last `gen` was stopped halfway. It lists the files of an
     // even older set, which may still be in the folder too.
-    let mut generated = manifest.replacing.unwrap_or_default();
-    generated.extend(manifest.hashes);
+    let mut replaced = manifest.replacing.unwrap_or_default();
+    replaced.extend(manifest.hashes);
     EarlierFiles {
-        generated,
+        replaced,
         hunted: manifest.hunted,
     }
 }
@@ -109,19 +118,21 @@ fn renew_hunted_answers(
     batch: &mut Batch,
     folder: &Path,
     problem: &Problem,
-    hunted: &mut FileHashes,
+    earlier_files: &mut EarlierFiles,
 ) -> Result<()> {
     for case_files in find_cases(folder)?.case_files {
         let Some(answer_path) = &case_files.answer else {
             continue;
         };
         let answer_name = name_in_set(answer_path, folder)?;
-        let Some(recorded_hash) = hunted.get_mut(&answer_name) else {
-            // This is not a hunted case.
+        if !earlier_files.hunted.contains_key(&answer_name) {
             continue;
-        };
+        }
         let case = case_files.read()?;
-        let was_edited = *recorded_hash != manifest::hash(&case.expected.stdout);
+        let old_files = files_of_answer(&answer_name, case.expected)?;
+        let was_edited = old_files.iter().any(|(name, content)| {
+            earlier_files.hunted.get(name) != Some(&manifest::hash(content))
+        });
         if was_edited {
             continue;
         }
@@ -130,10 +141,27 @@ fn renew_hunted_answers(
             let input_path = case_files.input.display();
             format!("{input_path} is from `hunt --add`, and has no answer now; move it away")
         })?;
-        *recorded_hash = manifest::hash(&new_answer.stdout);
-        batch.add(answer_path, &new_answer.stdout)?;
+        for (name, content) in old_files {
+            earlier_files.hunted.remove(&name);
+            earlier_files
+                .replaced
+                .insert(name, manifest::hash(&content));
+        }
+        for (name, content) in files_of_answer(&answer_name, new_answer)? {
+            batch.add(&folder.join(&name), &content)?;
+            earlier_files.hunted.insert(name, manifest::hash(&content));
+        }
     }
     Ok(())
+}
+
+/// The name and the content of each file that stores an answer, whose output is in `output_name`.
+fn files_of_answer(output_name: &str, answer: Expected) -> Result<Vec<(String, Vec<u8>)>> {
+    let (stem, _) = text::split_extension(output_name);
+    let case = Case::new(stem, Invocation::default(), answer);
+    let mut answer_files = extras_to_store(stem, &case)?;
+    answer_files.push((output_name.to_owned(), case.expected.stdout));
+    Ok(answer_files)
 }
 
 fn size_flags_as_text(sizes: &SizeBounds) -> BTreeMap<String, String> {
@@ -144,32 +172,59 @@ fn size_flags_as_text(sizes: &SizeBounds) -> BTreeMap<String, String> {
         .collect()
 }
 
-/// Removes the files of the old set that the new set has not overwritten.
-fn remove_leftover_files(folder: &Path, old_set: &FileHashes, new_set: &FileHashes) -> Result<()> {
+/// Removes the files of the old set that the new set, which `manifest` lists, has not overwritten.
+fn remove_leftover_files(folder: &Path, old_set: &FileHashes, manifest: &Manifest) -> Result<()> {
     // A tampered manifest could list any path. So this walks the folder instead of the list, and
-    // removes only inputs and answers.
+    // removes only files that belong to cases.
     for file in Tree::read(folder, NO_FILE_LIMIT)?.files {
-        let (_, extension) = text::split_extension(&file.name);
-        let is_case_file = CASE_EXTENSIONS.contains(&extension.as_str());
-        let is_leftover = old_set.contains_key(&file.name) && !new_set.contains_key(&file.name);
-        if is_case_file && is_leftover {
+        let is_leftover = old_set.contains_key(&file.name) && !manifest.lists(&file.name);
+        if is_case_file(&file.name) && is_leftover {
             fs::remove_file(&file.path).with_context(|| {
                 format!("cannot remove the earlier case {}", file.path.display())
             })?;
+            remove_emptied_folders(folder, &file.name);
         }
     }
     Ok(())
 }
 
-/// The names of the cases in the folder that do not belong to the set.
-fn cases_outside_set(folder: &Path, set: &FileHashes) -> Result<Vec<String>> {
-    let mut case_names = Vec::new();
-    for case_files in find_cases(folder)?.case_files {
-        if !set.contains_key(&name_in_set(&case_files.input, folder)?) {
-            case_names.push(case_files.name);
+/// Removes the folder such as `1.expect` that held a removed file, if nothing else is in it.
+fn remove_emptied_folders(set_folder: &Path, removed_name: &str) {
+    let Some(extra) = ExtraName::of_file(removed_name) else {
+        return;
+    };
+    for parent in Path::new(removed_name).ancestors().skip(1) {
+        // `remove_dir` refuses a folder that is not empty.
+        if !parent.starts_with(extra.extra_path) || fs::remove_dir(set_folder.join(parent)).is_err()
+        {
+            break;
         }
     }
-    Ok(case_names)
+}
+
+fn find_strays(folder: &Path, set: &FileHashes) -> Result<Strays> {
+    let mut strays = Strays::default();
+    for case_files in find_cases(folder)?.case_files {
+        if !set.contains_key(&name_in_set(&case_files.input, folder)?) {
+            strays.case_names.push(case_files.name);
+            continue;
+        }
+        for path in case_files.paths() {
+            let name = name_in_set(path, folder)?;
+            if !is_in_set(&name, set) {
+                strays.extra_names.push(name);
+            }
+        }
+    }
+    Ok(strays)
+}
+
+/// Whether the set has this file, or a file inside this folder.
+fn is_in_set(name: &str, set: &FileHashes) -> bool {
+    let folder_prefix = format!("{name}/");
+    let next_entry = set.range(folder_prefix.clone()..).next();
+    set.contains_key(name)
+        || next_entry.is_some_and(|(next_name, _)| next_name.starts_with(&folder_prefix))
 }
 
 /// A file's path as the manifest lists it.

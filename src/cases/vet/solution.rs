@@ -36,7 +36,7 @@ pub fn sample_warnings(problem: &Problem, generated_cases: &[Case]) -> Vec<Strin
         };
         let Some(generated_case) = generated_cases
             .iter()
-            .find(|case| case.input.stdin == sample.input)
+            .find(|case| case.input == sample.input)
         else {
             continue;
         };

@@ -4,6 +4,7 @@
 //! teacher edits an input and forgets its answer. It also happened when the `gen` of fleetgrade's
 //! first release was killed halfway. The set's manifest records the files as `gen` wrote them.
 
+use std::iter;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -45,7 +46,8 @@ fn has_only_input_changed(manifest: &Manifest, folder: &Path, case_files: &CaseF
     let Some(answer_path) = &case_files.answer else {
         return false;
     };
-    state_of(manifest, folder, &case_files.input) == FileState::Changed
+    let mut input_paths = iter::once(&case_files.input).chain(&case_files.extras.arguments_file);
+    input_paths.any(|path| state_of(manifest, folder, path) == FileState::Changed)
         && state_of(manifest, folder, answer_path) == FileState::Unchanged
 }
 
@@ -59,11 +61,11 @@ fn state_of(manifest: &Manifest, folder: &Path, path: &Path) -> FileState {
 /// Whether the teacher's solution fails the case, judged by the stored answer. If the solution or
 /// the judging cannot run, nothing is known against the answer, so this returns false.
 fn solution_fails(problem: &Problem, case: &Case) -> bool {
-    let Ok(answer) = problem.answer(&case.input) else {
+    let Ok(solved_case) = problem.solve_case_like(case, case.input.clone()) else {
         return false;
     };
     let judging = problem.judging_of(&case.name);
     judging
-        .rejects_output(case, &answer.stdout)
+        .rejects_run(case, &solved_case.expected)
         .unwrap_or(false)
 }

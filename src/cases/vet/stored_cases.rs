@@ -69,7 +69,7 @@ pub fn vet_and_tidy_stored_cases(
 
 fn check_and_tidy(problem: &Problem, case: &mut Case, source: &str) -> Result<CaseReport> {
     let validation = problem
-        .validate(&case.input.stdin)
+        .validate(&case.input)
         .map_err(|error| explain_invalid_input(error, source))?;
     let answer_differs =
         can_check_answers_quickly(problem) && !stored_answer_matches_solution(problem, case);

@@ -147,7 +147,13 @@ impl GenArgs {
         // With no folder, a single input is printed.
         let case_index = 0;
         let input = cases::generate_single_input(generator, &spec, case_index)?;
-        session.console.print_raw(input)
+        if !input.arguments.is_empty() {
+            let line = input.arguments_line()?;
+            session
+                .console
+                .note(format!("the arguments are: {}", line.trim_end()));
+        }
+        session.console.print_raw(input.stdin)
     }
 
     fn write_set(
@@ -177,19 +183,25 @@ impl GenArgs {
         }
 
         let problem_folder = setup.problem_folder.as_deref();
-        let cases_not_from_gen =
-            cases::write_set(folder, &set, &problem, problem_folder, spec, self.layout)?;
+        let strays = cases::write_set(folder, &set, &problem, problem_folder, spec, self.layout)?;
         session.console.note(format!(
             "wrote {} of {} to {}",
             text::count(set.len(), "case"),
             problem.display_name(),
             folder.display()
         ));
-        if !cases_not_from_gen.is_empty() {
+        if !strays.case_names.is_empty() {
             warnings.push(format!(
                 "{} also holds cases that gen did not write: {}",
                 files::name_of(folder),
-                text::list(cases_not_from_gen)
+                text::list(strays.case_names)
+            ));
+        }
+        if !strays.extra_names.is_empty() {
+            warnings.push(format!(
+                "these files count as parts of the new cases, but gen did not write them, so they \
+                 may not fit: {}. Remove them, or run `fleetgrade solve --check` on the set",
+                text::list(strays.extra_names)
             ));
         }
 
@@ -303,17 +315,26 @@ fn cases_for_mutants(
 }
 
 /// If the error is that the solution failed on an input, saves that input beside the set's folder.
-/// Returns the error, with a line that says where the input is.
+/// Returns the error, with lines that give the arguments and say where the input is.
 fn save_failed_input(error: anyhow::Error, set_folder: &Path) -> anyhow::Error {
     let Some(SolutionFailed { input, .. }) = error.downcast_ref() else {
         return error;
     };
+    let mut message = format!("{error:#}");
+    if !input.arguments.is_empty() {
+        let line = input.arguments_line().unwrap_or_default();
+        message += &format!("\nIts arguments are: {}", line.trim_end());
+        if input.stdin.is_empty() {
+            return anyhow!(message);
+        }
+    }
+
     // The name ends in `.txt` so that the file is never taken for a case.
-    let hash = files::hash([input]);
+    let hash = files::hash([&input.stdin]);
     let file_name = format!("failed-input-{}.txt", &hash[..FAILED_INPUT_HASH_DIGITS]);
     let path = files::folder_of(set_folder).join(file_name);
-    match files::write(&path, input) {
-        Ok(()) => anyhow!("{error:#}\nThe input is saved as {}", path.display()),
-        Err(write_error) => anyhow!("{error:#}\nThe input was not saved: {write_error:#}"),
+    match files::write(&path, &input.stdin) {
+        Ok(()) => anyhow!("{message}\nThe input is saved as {}", path.display()),
+        Err(write_error) => anyhow!("{message}\nThe input was not saved: {write_error:#}"),
     }
 }

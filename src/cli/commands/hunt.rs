@@ -229,7 +229,7 @@ fn print_as_rows(
     format: Format,
     caught_submissions: &[CaughtSubmission],
 ) -> Result<()> {
-    let headings = ["id", "verdict", "message", "input", "expected"];
+    let headings = ["id", "verdict", "message", "input", "expected", "arguments"];
     let mut rows = Vec::new();
     // `smallest` is the smallest input that was found on which the submission fails.
     for CaughtSubmission { owner_id, smallest } in caught_submissions {
@@ -239,6 +239,7 @@ fn print_as_rows(
             smallest.failure.message.clone(),
             smallest.input.clone(),
             smallest.expected.clone(),
+            smallest.failure.arguments.clone(),
         ]);
     }
     print_rows(console, format, headings, &rows)

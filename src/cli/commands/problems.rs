@@ -10,7 +10,7 @@ use crate::cli::output::{print_rows, render_rows};
 use crate::cli::session::Session;
 use crate::cli::size_flags::generator_parameters;
 use crate::cli::status::Status;
-use crate::problem::{Invocation, Problem, ProblemLimits, TimeLimit};
+use crate::problem::{Problem, ProblemLimits, TimeLimit};
 use crate::text;
 
 /// List the built-in problems, or print one's statement and parameters
@@ -98,10 +98,10 @@ fn render_sample(problem: &Problem) -> Result<String> {
         return Ok(String::new());
     };
 
-    let answer = problem.answer(&Invocation::from(sample.input.clone()))?;
+    let answer = problem.answer(&sample.input)?;
     Ok(format!(
         "\nSample input\n{}\nSample output\n{}",
-        text::printable(&sample.input),
+        text::printable(&sample.input.stdin),
         text::printable(answer.stdout)
     ))
 }

@@ -15,7 +15,7 @@ use crate::cli::inputs::{context_folder, input_name, note_if_problem_was_assumed
 use crate::cli::output::print_rows;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::problem::{Flaw, Problem, add_file_to_error};
+use crate::problem::{Flaw, Invocation, Problem, add_file_to_error};
 use crate::text;
 
 const HEADINGS: [&str; 5] = ["file", "line", "column", "severity", "rule"];
@@ -72,13 +72,14 @@ impl ValidateArgs {
         let problem = setup.problem()?;
         ensure!(
             problem.validator.is_some(),
-            "this problem has no validator; describe its `input`, or name a `validator`, in its \
-             fleetgrade.toml"
+            "this problem has no validator; describe its `input` or `arguments`, or name a \
+             `validator`, in its fleetgrade.toml"
         );
 
-        let results: Vec<Result<CheckedInput>> = find_input_files(path)?
+        let checks_arguments = setup.settings.arguments.is_some();
+        let results: Vec<Result<CheckedInput>> = find_inputs(path, checks_arguments)?
             .par_iter()
-            .map(|input_path| self.check_input(&problem, input_path))
+            .map(|case_files| self.check_input(&problem, case_files))
             .collect();
         let mut inputs = Vec::new();
         for result in results {
@@ -99,10 +100,9 @@ impl ValidateArgs {
         Ok(inputs)
     }
 
-    fn check_input(&self, problem: &Problem, path: &Path) -> Result<CheckedInput> {
-        let name = input_name(path);
-        let bytes = text::normalise(read_input(path)?);
-        match problem.validate(&bytes) {
+    fn check_input(&self, problem: &Problem, case_files: &CaseFiles) -> Result<CheckedInput> {
+        let name = input_name(&case_files.input);
+        match problem.validate(&read_invocation(case_files)?) {
             Ok(valid_input) => {
                 let has_warnings = !valid_input.warnings.is_empty();
                 let fails_strict_check = self.strict && has_warnings;
@@ -125,22 +125,27 @@ impl ValidateArgs {
     }
 }
 
-fn find_input_files(path: &Path) -> Result<Vec<PathBuf>> {
+/// Finds the cases at a path. A case with no standard input counts only if arguments are checked.
+fn find_inputs(path: &Path, checks_arguments: bool) -> Result<Vec<CaseFiles>> {
     if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
+        return Ok(vec![cases::find_case_of_input(path)]);
     }
-    let input_files: Vec<PathBuf> = cases::find_cases(path)?
-        .case_files
-        .into_iter()
-        .filter(CaseFiles::has_stdin)
-        .map(|case_files| case_files.input)
-        .collect();
+    let mut files_of_cases = cases::find_cases(path)?.case_files;
+    files_of_cases.retain(|case_files| checks_arguments || case_files.has_stdin());
     ensure!(
-        !input_files.is_empty(),
+        !files_of_cases.is_empty(),
         "{} holds no inputs, such as 1.in; check the path",
         path.display()
     );
-    Ok(input_files)
+    Ok(files_of_cases)
+}
+
+fn read_invocation(case_files: &CaseFiles) -> Result<Invocation> {
+    if case_files.extras.input_path().is_some() {
+        return Ok(case_files.read()?.input);
+    }
+    // The path may be `-`, which `CaseFiles` cannot read.
+    Ok(text::normalise(read_input(&case_files.input)?).into())
 }
 
 fn print_flaws(console: &Console, input: &CheckedInput) {

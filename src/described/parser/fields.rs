@@ -309,7 +309,8 @@ impl<'a> Parser<'a> {
         let is_sorted_last = self.scanner.take_keyword("sorted");
         let is_sorted = is_sorted_first || is_sorted_last;
         // Spaces separate the items, so an item with a space inside would be read as two items.
-        if (is_sorted || is_distinct) && self.can_contain_space(&body.nodes) {
+        let holds_arguments = self.is_in_arguments;
+        if (is_sorted || is_distinct) && !holds_arguments && self.can_contain_space(&body.nodes) {
             let message = "items that may hold a space cannot be told apart; \
                            take it out of the pattern";
             return fail_at(item_start, message);
@@ -319,6 +320,7 @@ impl<'a> Parser<'a> {
             name: name_index,
             is_sorted,
             is_distinct,
+            holds_arguments,
         });
         // The generator must know whether the numbers will be sorted or made distinct afterwards.
         if let [Node::Number(number)] = &body.nodes[..] {

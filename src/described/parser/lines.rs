@@ -9,12 +9,10 @@ use super::error::{ParseResult, fail_at};
 use super::fields::field_length;
 use super::scanner::Scanner;
 use super::state::Parser;
-use crate::described::tree::{Block, Description, Either, Node, Repeat, SiteKind};
+use crate::described::tree::{Block, Description, Either, Node, Repeat, SiteIndex, SiteKind};
 
 const MAX_DESCRIPTION_BYTES: usize = 32 * 1024;
 const MAX_NESTING: usize = 16;
-/// An error about the description as a whole is reported at this offset.
-const START_OF_TEXT: usize = 0;
 
 /// What ended a block.
 enum BlockEnd {
@@ -29,28 +27,29 @@ enum BlockEnd {
     },
 }
 
-pub fn parse(text: &str) -> ParseResult<Description> {
-    if text.trim().is_empty() {
-        return fail_at(
-            START_OF_TEXT,
-            "the description is empty; write a line such as {int 1..100}",
-        );
-    }
-    if text.len() > MAX_DESCRIPTION_BYTES {
-        return fail_at(
-            START_OF_TEXT,
-            // The message states the largest size that is allowed.
-            "a description may have 32 KiB; shorten it with @repeat",
-        );
-    }
-
-    let leading_space = text.len() - text.trim_start().len();
+/// Parses the settings `arguments` and `input`. An error's offset counts from the start of the two
+/// texts, joined by a line end.
+pub fn parse(arguments: Option<&str>, input: Option<&str>) -> ParseResult<Description> {
+    let texts: Vec<&str> = arguments.into_iter().chain(input).collect();
+    let joined_text = texts.join("\n");
     let mut parser = Parser {
-        text: text.trim_end(),
-        next_line_start: leading_space,
+        text: joined_text.trim_end(),
+        // With no `input`, no line is left after the arguments.
+        next_line_start: usize::MAX,
         ..Parser::default()
     };
-    let (body, block_end) = parser.parse_block()?;
+
+    let mut first_nodes = Vec::new();
+    if let Some(text) = arguments {
+        check_length(text, 0)?;
+        first_nodes = parser.parse_command_line(text)?;
+    }
+    if let Some(text) = input {
+        check_length(text, joined_text.len() - text.len())?;
+        parser.next_line_start = joined_text.len() - text.trim_start().len();
+    }
+    let first_site = 0;
+    let (body, block_end) = parser.parse_rest_of_block(first_nodes, first_site)?;
     if let BlockEnd::End { offset } | BlockEnd::Or { offset } = block_end {
         return fail_at(
             offset,
@@ -60,19 +59,39 @@ pub fn parse(text: &str) -> ParseResult<Description> {
 
     Ok(Description {
         body,
+        has_arguments: arguments.is_some(),
+        has_stdin: input.is_some(),
         sites: parser.sites,
         names: parser.names.into_iter().map(|name| name.text).collect(),
         rejects_crowded_lists: false,
     })
 }
 
-impl Parser<'_> {
-    /// Parses lines up to an `@end`, an `@or` or the end of the text.
-    fn parse_block(&mut self) -> ParseResult<(Block, BlockEnd)> {
-        let first_site = self.sites.len();
-        let first_name = self.names.len();
+/// Refuses a text that is empty or too long. `start` is the offset at which the text starts.
+fn check_length(text: &str, start: usize) -> ParseResult<()> {
+    if text.trim().is_empty() {
+        let message = "the description is empty; write a line such as {int 1..100}";
+        return fail_at(start, message);
+    }
+    if text.len() > MAX_DESCRIPTION_BYTES {
+        // The message states the largest size that is allowed.
+        return fail_at(
+            start,
+            "a description may have 32 KiB; shorten it with @repeat",
+        );
+    }
+    Ok(())
+}
 
-        let mut nodes = Vec::new();
+impl Parser<'_> {
+    /// Parses lines up to an `@end`, an `@or` or the end of the text. The block starts with
+    /// `nodes`, which are parsed already, and its sites start at `first_site`.
+    fn parse_rest_of_block(
+        &mut self,
+        mut nodes: Vec<Node>,
+        first_site: SiteIndex,
+    ) -> ParseResult<(Block, BlockEnd)> {
+        let first_name = self.names.len();
         let mut block_end = BlockEnd::EndOfText;
         while self.move_to_next_line() {
             if !self.scanner.remaining().starts_with('@') {
@@ -149,7 +168,7 @@ impl Parser<'_> {
         }
 
         self.open_blocks += 1;
-        let (block, block_end) = self.parse_block()?;
+        let (block, block_end) = self.parse_rest_of_block(Vec::new(), self.sites.len())?;
         self.open_blocks -= 1;
 
         if let BlockEnd::EndOfText = block_end {
@@ -227,7 +246,7 @@ impl Parser<'_> {
 
         while !self.scanner.remaining().is_empty() {
             if !self.scanner.remaining().starts_with('{') {
-                nodes.push(self.parse_literal());
+                nodes.push(self.parse_literal(|_| false));
                 continue;
             }
 
@@ -262,12 +281,13 @@ impl Parser<'_> {
         }
     }
 
-    /// Parses fixed text up to the next field. `\{`, `\}` and `\@` lose their backslash.
-    fn parse_literal(&mut self) -> Node {
+    /// Parses fixed text up to the next field, or up to a character for which `is_end` holds. `\{`,
+    /// `\}` and `\@` lose their backslash.
+    pub(super) fn parse_literal(&mut self, is_end: fn(char) -> bool) -> Node {
         let mut literal = String::new();
         let mut characters = self.scanner.remaining().chars().peekable();
 
-        while let Some(character) = characters.next_if(|&next| next != '{') {
+        while let Some(character) = characters.next_if(|&next| next != '{' && !is_end(next)) {
             self.scanner.offset += character.len_utf8();
             if character == '\\'
                 && let Some(escaped) = characters.next_if(|next| matches!(next, '{' | '}' | '@'))

@@ -3,8 +3,10 @@
 //!
 //! One `Parser`, defined in `state`, does the work. Start reading at `lines`, which handles lines
 //! and directives such as `@repeat`. Each field is parsed by `fields`, which in turn
-//! uses `expressions` for arithmetic and `pattern` for regular expressions.
+//! uses `expressions` for arithmetic and `pattern` for regular expressions. `command_line` parses
+//! the one line that describes the arguments.
 
+mod command_line;
 mod error;
 mod expressions;
 mod fields;

@@ -23,6 +23,8 @@ pub struct Parser<'a> {
     pub open_blocks: usize,
     /// How many `@repeat` blocks and lists are open.
     pub open_repeats: usize,
+    /// Whether the current line describes the command-line arguments.
+    pub is_in_arguments: bool,
     pub current_field: CurrentField,
 }
 

@@ -14,6 +14,7 @@ mod state;
 mod tokens;
 mod values;
 
+use super::arguments::flaw_in_argument_after;
 use super::decimal::Decimal;
 use super::events::{Event, Recording};
 use super::interval::Interval;
@@ -92,8 +93,12 @@ impl Failure {
                         so put a sign between fields that can run together";
         }
         let offset = self.violation.offset.min(reader.input.len());
+        let Some(offset_in_stdin) = offset.checked_sub(reader.stdin_start) else {
+            return flaw_in_argument_after(&reader.input[..offset], &message);
+        };
+        let stdin = &reader.input[reader.stdin_start..];
         let earlier_line_to_quote = None;
-        Flaw::at_offset(reader.input, offset, earlier_line_to_quote, message)
+        Flaw::at_offset(stdin, offset_in_stdin, earlier_line_to_quote, message)
     }
 }
 
@@ -149,6 +154,7 @@ impl<'a> Reader<'a> {
         match node {
             Node::Literal(literal) => self.read_literal(literal)?,
             Node::LineEnd => self.read_line_end()?,
+            Node::ArgumentEnd => self.read_argument_end()?,
             Node::Number(number) => {
                 // The longest possible number is tried first.
                 let longest = tokens::number_length(self.remaining(), number.decimals);

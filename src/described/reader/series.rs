@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
 
         let must_end = series.items_read == series.allowed_lengths.max;
         let may_end = series.items_read >= series.allowed_lengths.min;
-        if must_end || (may_end && self.remaining().is_empty()) {
+        if must_end || (may_end && self.has_run_out()) {
             return self.end_series(series);
         }
         if may_end {
@@ -116,8 +116,12 @@ impl<'a> Reader<'a> {
     }
 
     fn start_repeat_item(&mut self, repeat: &'a Repeat, item_index: usize) -> ReadResult {
-        let needs_space_before = repeat.list.is_some() && item_index > 0;
-        if needs_space_before {
+        const END_OF_ARGUMENT: &[Node] = &[Node::ArgumentEnd];
+
+        if repeat.list.is_some_and(|list| list.holds_arguments) {
+            // The steps are a stack, so this one is taken after the item has been read.
+            self.push_step(Step::ReadNodes(END_OF_ARGUMENT));
+        } else if repeat.list.is_some() && item_index > 0 {
             if !self.remaining().starts_with(b" ") {
                 return Err(self.error_expecting(&format!("a space and item {}", item_index + 1)));
             }

@@ -11,7 +11,8 @@
 
 use std::collections::VecDeque;
 
-use super::tokens::{Violation, describe_start};
+use super::tokens::{Violation, describe_rest_of_argument, describe_start};
+use crate::described::arguments::stdin_start;
 use crate::described::decimal::Decimal;
 use crate::described::events::{Event, EventIndex, Recording};
 use crate::described::interval::Interval;
@@ -34,6 +35,8 @@ pub type ReadResult<T = ()> = Result<T, Violation>;
 pub struct Reader<'a> {
     pub description: &'a Description,
     pub input: &'a [u8],
+    /// The offset at which standard input starts. The bytes before it hold the arguments.
+    pub stdin_start: usize,
     /// Which kinds of event are recorded.
     pub recording: Recording,
     pub state: State<'a>,
@@ -134,6 +137,7 @@ impl<'a> Reader<'a> {
         Self {
             description,
             input,
+            stdin_start: stdin_start(description, input),
             recording,
             state,
             events: Vec::new(),
@@ -149,6 +153,16 @@ impl<'a> Reader<'a> {
     /// The part of the input that has not been read yet.
     pub fn remaining(&self) -> &'a [u8] {
         self.input.get(self.state.offset..).unwrap_or_default()
+    }
+
+    pub fn is_reading_arguments(&self) -> bool {
+        self.state.offset < self.stdin_start
+    }
+
+    /// Whether nothing is left of the arguments or of the standard input, whichever is being read.
+    pub fn has_run_out(&self) -> bool {
+        let is_after_last_argument = self.state.offset + 1 == self.stdin_start;
+        is_after_last_argument || self.remaining().is_empty()
     }
 
     pub fn push_step(&mut self, step: Step<'a>) {
@@ -283,10 +297,12 @@ impl<'a> Reader<'a> {
     }
 
     fn mismatch_complaint(&self, expectation: &str) -> String {
-        format!(
-            "expected {expectation}, and found {}",
+        let found = if self.is_reading_arguments() {
+            describe_rest_of_argument(self.remaining())
+        } else {
             describe_start(self.remaining())
-        )
+        };
+        format!("expected {expectation}, and found {found}")
     }
 
     /// The part of the description for the innermost text or series that is being read.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use crate::described::decimal::{Decimal, NO_DECIMALS};
 use crate::described::edges::{Edge, GrowingGraph};
-use crate::described::tree::List;
+use crate::described::tree::{ARGUMENT_END, List};
 use crate::text;
 
 /// A message shows at most this many characters of a word from the input.
@@ -89,10 +89,25 @@ pub fn describe_start(text: &[u8]) -> String {
         Some(b' ') => "a space".to_owned(),
         Some(_) => {
             let mut words = text.split(|&byte| byte == b' ' || byte == b'\n');
-            let first_word = words.next().unwrap_or_default();
-            format!("`{}`", text::one_line(first_word, MAX_WORD_WIDTH))
+            quote_word(words.next().unwrap_or_default())
         }
     }
+}
+
+/// Says what stands at the start of a text that holds arguments, for a message.
+pub fn describe_rest_of_argument(text: &[u8]) -> String {
+    match text.first() {
+        None | Some(b'\n') => "no more arguments".to_owned(),
+        Some(&ARGUMENT_END) => "the end of the argument".to_owned(),
+        Some(_) => {
+            let mut arguments = text.split(|&byte| byte == ARGUMENT_END);
+            quote_word(arguments.next().unwrap_or_default())
+        }
+    }
+}
+
+fn quote_word(word: &[u8]) -> String {
+    format!("`{}`", text::one_line(word, MAX_WORD_WIDTH))
 }
 
 /// Checks that the words of a list are sorted and distinct, if `list` demands that. `holds_numbers`
@@ -102,16 +117,18 @@ pub fn check_list(bytes: &[u8], list: List, holds_numbers: bool) -> Result<(), V
     let mut previous_key = None;
     let mut offset = 0;
 
-    for word in bytes.split(|&byte| byte == b' ') {
+    // Unlike the last word of a line, the last argument is followed by a separator too.
+    let items = bytes.strip_suffix(&[ARGUMENT_END]).unwrap_or(bytes);
+    for word in items.split(|&byte| byte == list.separator()) {
         let key = SortKey::new(word, holds_numbers);
         if list.is_sorted && previous_key.is_some_and(|previous| previous > key) {
-            let message = format!("{} is less than the item before it", describe_start(word));
+            let message = format!("{} is less than the item before it", quote_word(word));
             return Err(Violation { offset, message });
         }
         if list.is_distinct {
             let is_new = earlier_words.insert(word);
             if !is_new {
-                let message = format!("{} is in the list twice", describe_start(word));
+                let message = format!("{} is in the list twice", quote_word(word));
                 return Err(Violation { offset, message });
             }
         }

@@ -14,7 +14,7 @@ use super::tokens;
 use crate::described::decimal::Decimal;
 use crate::described::events::{EventIndex, Recording};
 use crate::described::interval::Interval;
-use crate::described::tree::{Characters, Number};
+use crate::described::tree::{ARGUMENT_END, Characters, Number};
 use crate::text;
 
 /// A message shows at most this many characters of the fixed text that was expected.
@@ -53,6 +53,9 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
 
+        if self.is_reading_arguments() {
+            return Err(self.error_expecting("no more arguments"));
+        }
         // The error points at what follows any spaces, since spaces alone would be allowed.
         let spaces = self
             .remaining()
@@ -61,6 +64,17 @@ impl<'a> Reader<'a> {
             .count();
         self.state.offset += spaces;
         Err(self.error_expecting("the end of the line"))
+    }
+
+    pub(super) fn read_argument_end(&mut self) -> ReadResult {
+        match self.remaining().first() {
+            Some(&ARGUMENT_END) => {
+                self.state.offset += 1;
+                Ok(())
+            }
+            Some(b'\n') => Err(self.error_expecting("another argument")),
+            _ => Err(self.error_expecting("the end of the argument")),
+        }
     }
 
     /// Reads a number from exactly `length` bytes, and checks it against its bounds.

@@ -16,7 +16,7 @@ mod state;
 
 use super::chooser::Chooser;
 use super::decimal::Decimal;
-use super::tree::{Block, Description, Either, Node, Number, Text};
+use super::tree::{ARGUMENT_END, Block, Description, Either, Node, Number, Text};
 pub use state::WriteError;
 use state::{MAX_ATTEMPTS, WriteResult, Writer};
 
@@ -79,6 +79,7 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             match node {
                 Node::Literal(literal) => self.output.extend(literal),
                 Node::LineEnd => self.output.push(b'\n'),
+                Node::ArgumentEnd => self.output.push(ARGUMENT_END),
                 Node::Number(number) => self.write_number(number)?,
                 Node::Text(text) => self.write_text(text)?,
                 Node::Characters(characters) => {

@@ -87,12 +87,14 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             [Node::Number(number)] => self.write_numbers(number, list, length)?,
             _ => self.write_words(repeat, list, length)?,
         }
-        // This removes the space after the last item.
-        self.output.pop();
+        if !list.holds_arguments {
+            // This removes the space after the last item.
+            self.output.pop();
+        }
         self.ensure_within_limits(repeat.count.quote())
     }
 
-    /// Writes a list of numbers, with a space after each.
+    /// Writes a list of numbers, with a separator after each.
     fn write_numbers(&mut self, number: &'a Number, list: List, length: usize) -> WriteResult<'a> {
         let quote = &number.bounds.quote;
         let allowed = self.allowed_values(number)?;
@@ -119,13 +121,13 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
         let decimals = number.decimals;
         for units in values {
             Decimal { units, decimals }.write(&mut self.output);
-            self.output.push(b' ');
+            self.output.push(list.separator());
             self.ensure_within_limits(quote)?;
         }
         Ok(())
     }
 
-    /// Writes a list of texts, with a space after each.
+    /// Writes a list of texts, with a separator after each.
     fn write_words(&mut self, repeat: &'a Repeat, list: List, length: usize) -> WriteResult<'a> {
         if list.is_distinct
             && self.description.rejects_crowded_lists
@@ -143,16 +145,16 @@ impl<'a, C: Chooser> Writer<'a, '_, C> {
             } else {
                 writer.write_nodes(&repeat.body.nodes)?;
             }
-            writer.output.push(b' ');
+            writer.output.push(list.separator());
             Ok(())
         })?;
 
         if list.is_sorted {
             let unsorted_list = self.output.split_off(list_start);
             let mut words: Vec<&[u8]> = unsorted_list
-                .split_inclusive(|&byte| byte == b' ')
+                .split_inclusive(|&byte| byte == list.separator())
                 .collect();
-            words.sort_unstable_by_key(|word| word.strip_suffix(b" "));
+            words.sort_unstable_by_key(|word| word.strip_suffix(&[list.separator()]));
             self.output.extend(words.concat());
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::with_one_number_moved;
-use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds, TitleTable};
 
 const MIN_ENTRY: i64 = -100;
 const MAX_ENTRY: i64 = 100;
@@ -98,6 +98,13 @@ impl Rules for DeterminantRules {
     type Input = Matrix;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = &[
+        ("largest-answer", "The answer is as large as it can be"),
+        ("smallest-answer", "The answer is as small as it can be"),
+        ("all-zero", "Every entry is zero"),
+        ("all-negative", "Every entry is negative"),
+        ("rows-in-proportion", "One row is a multiple of the other"),
+    ];
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "wrong-sign",

@@ -4,7 +4,17 @@
 
 use super::quiz::{MAX_ANSWERS, MAX_STARTING_POINTS, Quiz, RIGHT_ANSWER, WRONG_ANSWER};
 use crate::builtin::common::case_maker::CaseMaker;
-use crate::problem::Rng;
+use crate::problem::{Rng, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("one-right-answer", "A single answer, which is right"),
+    ("one-wrong-answer", "A single answer, which is wrong"),
+    ("largest-score", "The score rises as high as it can"),
+    ("longest-fall", "The score falls for the whole of a long quiz"),
+    ("longest-near-zero", "A long quiz that starts with no points"),
+    ("down-to-zero-and-up", "The score falls to zero, and rises again"),
+];
 
 /// Lists the named cases, each of which tests one thing on purpose.
 pub fn case_makers() -> Vec<CaseMaker<Quiz>> {

@@ -14,7 +14,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
-use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds, TitleTable};
 use quiz::{Fault, MAX_ANSWERS, MAX_STARTING_POINTS, Quiz};
 
 pub fn problem() -> Problem {
@@ -36,6 +36,7 @@ impl Rules for QuizRules {
     type Input = Quiz;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = generate::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "goes-below-zero",

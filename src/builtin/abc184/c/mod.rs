@@ -20,7 +20,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, with_one_number_moved};
-use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds, TitleTable};
 use journey::{Journey, MAX_COORDINATE};
 use moves::{Fault, Reach, TRUE_REACH, fewest_moves};
 use named_cases::NAMED_REGIONS;
@@ -47,6 +47,7 @@ impl Rules for JourneyRules {
     type Input = Journey;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = named_cases::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "no-zero-moves",

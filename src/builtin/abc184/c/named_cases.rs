@@ -10,6 +10,36 @@ use super::journey::{Journey, MAX_COORDINATE};
 use super::mirrored;
 use super::regions::{Direction, FAR_EVEN, FAR_ODD, Region};
 use crate::builtin::common::case_maker::{CaseMaker, replace_last};
+use crate::problem::TitleTable;
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("same-cell", "The start is the goal"),
+    ("two-straight-jumps", "The goal is two short moves away in a straight line"),
+    ("longest-straight-jump", "The goal is as far as one short move reaches"),
+    ("far-on-a-diagonal", "The goal is far away on a diagonal"),
+    ("far-three-off-a-diagonal", "The goal is far away, a full short move off a diagonal"),
+    ("far-five-off-a-diagonal", "The goal is far away, just out of reach of a diagonal"),
+    ("far-same-colour", "The goal is far away, on the same colour of a chessboard"),
+    ("far-other-colour", "The goal is far away, on the other colour of a chessboard"),
+    ("just-past-two-jumps", "The goal is just beyond two short moves"),
+    ("just-past-one-jump", "The goal is just beyond one short move"),
+    ("knights-jump", "The goal is a knight's move away"),
+    ("far-one-off-a-diagonal", "The goal is far away, beside a diagonal"),
+    ("bent-past-two-jumps", "The goal is just beyond two short moves, and not in a straight line"),
+    ("bent-past-one-jump", "The goal is just beyond one short move, and not in a straight line"),
+    ("near-on-a-diagonal", "The goal is near, on a diagonal"),
+    ("near-three-off-a-diagonal", "The goal is near, a full short move off a diagonal"),
+    ("far-four-off-a-diagonal", "The goal is far away, just over a short move off a diagonal"),
+    ("far-in-a-straight-line", "The goal is far away in a straight line"),
+    ("next-cell", "The goal is beside the start"),
+    ("longest-two-jumps", "The goal is as far as two short moves reach"),
+    ("corner-to-corner", "From one corner of the grid to the opposite one"),
+    ("corner-to-beside-corner", "From one corner of the grid to near the opposite one"),
+    ("mirrored-same-colour", "The start and the goal are equally far from the main diagonal"),
+    ("nearly-mirrored", "The start and the goal are nearly equally far from the main diagonal"),
+    ("nearly-mirrored-in-a-row", "The start and the goal share a row, on either side of the main diagonal"),
+];
 
 /// The regions where a small error changes the number of moves, with the most useful first.
 ///

@@ -16,7 +16,7 @@ use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, find_fault, include_samples};
 use crate::compare::Comparison;
 use crate::problem::shrinking::with_one_number_moved;
-use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, SizeBounds};
+use crate::problem::{Flaw, Imitation, Judging, Problem, Rng, SizeBounds, TitleTable};
 use bag::{Bag, Chances, GOAL};
 
 /// An input has at most this many coins of each colour.
@@ -67,6 +67,13 @@ impl Rules for CoinRules {
     type Input = Bag;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = &[
+        ("one-coin-of-each", "The bag has one coin of each kind"),
+        ("one-coin", "The bag has a single coin"),
+        ("one-colour", "The bag has one kind of coin"),
+        ("two-colours", "The bag has two kinds of coin"),
+        ("one-draw-from-the-goal", "One draw may be enough"),
+    ];
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "too-few-digits",

@@ -4,7 +4,26 @@
 use super::town::{GOAL, MAX_SIDE, OPEN_GROUND, START, Town, WALL};
 use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::grid::{Cell, Grid};
-use crate::problem::Rng;
+use crate::problem::{Rng, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("two-cells", "The smallest town"),
+    ("no-way", "The goal cannot be reached"),
+    ("walls-only", "A town with walls and no teleporters"),
+    ("only-the-letter-z", "The teleporters have the last letter of the alphabet"),
+    ("largest-one-letter-no-way", "The largest town, full of one letter, with no way to the goal"),
+    ("longest-way", "A winding way through the largest town"),
+    ("one-row", "The town is a single row"),
+    ("one-column", "The town is a single column"),
+    ("goal-far-behind-one-letter", "The goal lies far behind many teleporters of one letter"),
+    ("largest-all-letters-no-way", "The largest town, full of teleporters, with no way to the goal"),
+    ("long-way", "A long winding way"),
+    ("longer-way", "A very long winding way"),
+    ("start-walled-in", "The start is walled in"),
+    ("teleport-to-the-first-cell", "The way leads through a teleporter to the first cell"),
+    ("teleport-to-the-last-cell", "The way leads through a teleporter to the last cell"),
+];
 
 const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 

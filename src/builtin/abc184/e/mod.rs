@@ -17,7 +17,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_one};
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
-use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, SizeBounds, TimeLimit};
+use crate::problem::{Flaw, Imitation, Picture, Problem, Rng, SizeBounds, TimeLimit, TitleTable};
 use search::{Fault, search};
 use town::{MAX_SIDE, Town};
 
@@ -65,6 +65,7 @@ impl Rules for TownRules {
     type Input = Town;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = generate::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = &[
         KnownMistake {
             name: "no-teleports",

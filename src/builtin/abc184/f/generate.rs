@@ -5,7 +5,23 @@ use std::ops::RangeInclusive;
 
 use super::tasks::{MAX_TASKS, MAX_TIME, Tasks};
 use crate::builtin::common::case_maker::CaseMaker;
-use crate::problem::Rng;
+use crate::problem::{Rng, TitleTable};
+
+#[rustfmt::skip]
+pub const CASE_TITLES: &TitleTable = &[
+    ("smallest", "The smallest input"),
+    ("nothing-fits", "No task fits in the time"),
+    ("most-subsets-fit", "Very many choices of tasks fit in the time"),
+    ("large-times", "Many long tasks, of which few fit together"),
+    ("everything-fits", "All the tasks fit in the time"),
+    ("largest-values", "Every number is at its largest"),
+    ("largest-and-none-fits", "Many long tasks, of which none fits"),
+    ("no-exact-sum", "No choice of tasks fills the time exactly"),
+    ("sums-past-32-bits", "The sums of the times are very large"),
+    ("all-forty-are-needed", "As many tasks as are allowed, and all of them fit"),
+    ("first-task-fills-the-time", "Only the first task fits"),
+    ("last-task-fills-the-time", "Only the last task fits"),
+];
 
 /// The number of tasks in a case that `only_one_task_fits` makes.
 const FEW_TASKS: usize = 6;

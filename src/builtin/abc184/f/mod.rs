@@ -14,7 +14,7 @@ use crate::builtin::common::case_maker::CaseMaker;
 use crate::builtin::common::reader::Reader;
 use crate::builtin::common::rules::{KnownMistake, Rules, include_samples};
 use crate::problem::shrinking::{numbers_toward, ranges_to_remove, without_range};
-use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds};
+use crate::problem::{Flaw, Imitation, Problem, Rng, SizeBounds, TitleTable};
 use mistakes::Fault;
 use tasks::{MAX_TASKS, MAX_TIME, Tasks, best_total};
 
@@ -39,6 +39,7 @@ impl Rules for TaskRules {
     type Input = Tasks;
     type Fault = Fault;
 
+    const CASE_TITLES: &TitleTable = generate::CASE_TITLES;
     const MISTAKES: &[KnownMistake<Fault>] = mistakes::MISTAKES;
 
     fn parse(&self, reader: &mut Reader) -> Result<Tasks, Flaw> {
