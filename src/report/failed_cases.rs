@@ -12,6 +12,8 @@ use crate::verdict::Verdict;
 /// How far a case's title is indented, below its verdict.
 const TITLE_INDENT: usize = 4;
 const HINT_INDENT: usize = 6;
+/// A longer list would bury the rest of the feedback. No hint is ever left out.
+const MAX_LISTED_TITLES: usize = 10;
 
 /// Failed cases that have one title and one hint, either of which may be empty.
 struct CaptionedCases<'a> {
@@ -62,7 +64,7 @@ fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
     if verdict == Verdict::Skip {
         description += ", since the program ran out of time on the five smallest";
     }
-    let groups = group_by_caption(cases, terms);
+    let mut groups = group_by_caption(cases, terms);
     let has_no_captions = groups
         .iter()
         .all(|group| group.title.is_empty() && group.hint.is_empty());
@@ -70,6 +72,10 @@ fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
         let names = text::list(cases.iter().map(|case| short_name(&case.name)));
         return indented_paragraph(&format!("{description} ({}): {names}", cases.len()));
     }
+
+    let hinted_count = groups.iter().filter(|group| !group.hint.is_empty()).count();
+    groups.truncate(hinted_count.max(MAX_LISTED_TITLES));
+    let listed_count: usize = groups.iter().map(|group| group.names.len()).sum();
 
     let mut output = indented_paragraph(&format!("{description} ({}):", cases.len()));
     for same_hint in groups.chunk_by(|first, second| first.hint == second.hint) {
@@ -92,6 +98,12 @@ fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
                 )
             }
         };
+    }
+    if listed_count < cases.len() {
+        output += &text::wrap(
+            &format!("and {} more", cases.len() - listed_count),
+            TITLE_INDENT,
+        );
     }
     output
 }

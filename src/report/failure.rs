@@ -27,6 +27,9 @@ pub fn input_and_failure_text(input: &str, failure: &Failure) -> String {
     if has_single_board && failure.difference.is_none() {
         shown_failure.pictures.clear();
     }
+    if input.is_empty() {
+        return failure_text(&shown_failure);
+    }
     format!("{}\n{}", indented(input), failure_text(&shown_failure))
 }
 

@@ -134,7 +134,7 @@ fn find_inputs(path: &Path, checks_arguments: bool) -> Result<Vec<CaseFiles>> {
     files_of_cases.retain(|case_files| checks_arguments || case_files.has_stdin());
     ensure!(
         !files_of_cases.is_empty(),
-        "{} holds no inputs, such as 1.in; check the path",
+        "{} holds no inputs, such as 1.in; check the path. Cases in the settings are not validated",
         path.display()
     );
     Ok(files_of_cases)
