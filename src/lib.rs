@@ -15,6 +15,7 @@ mod execute;
 mod explain;
 mod files;
 mod grade;
+mod import;
 mod kit;
 mod languages;
 mod log;

@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod generate;
 pub mod grade;
 pub mod hunt;
+pub mod import;
 pub mod kit;
 pub mod manual;
 pub mod new;
