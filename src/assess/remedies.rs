@@ -90,7 +90,7 @@ fn prompts_message(remedy: PromptRemedy) -> String {
 fn other_text_message(other_text: OtherText) -> String {
     let what_happened = match other_text {
         OtherText::Excused => {
-            "passed, though other text in its output, such as a prompt or a copy of the input, reads as an answer too"
+            "passed a case, though other text in its output, such as a prompt or a copy of the input, reads as an answer too"
         }
         OtherText::Rival | OtherText::RivalInstead => {
             "printed the right answer, and failed because another case's answer stands beside it"

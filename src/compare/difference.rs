@@ -60,7 +60,7 @@ impl Difference {
         rows.extend(rows_from_difference(&answer, &output));
         rows.truncate(MAX_ROWS);
 
-        let characters = format!(
+        let mut characters = format!(
             "expected {}, got {}",
             answer.describe_character(),
             output.describe_character()
@@ -74,6 +74,10 @@ impl Difference {
             None if expected_word == actual_word => characters.clone(),
             None => format!("expected {expected_word}, got {actual_word}"),
         };
+        // A line that `contains` misses may start just as the output does there.
+        if answer.describe_character() == output.describe_character() {
+            characters.clone_from(&summary);
+        }
 
         Self {
             line: output.line_number,

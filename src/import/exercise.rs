@@ -1,10 +1,16 @@
 //! What is read from another grader's file, in the terms of our settings.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use toml_edit::{Table, Value};
 
-use super::notes::Notes;
+use super::notes::{Notes, quote};
 use crate::problem::NamedBytes;
+use crate::text;
 
+/// One settings file can hold no more cases.
+pub const MAX_CASES: usize = 2000;
 /// The greatest weight or `max-score` that the settings accept.
 pub const MAX_POINTS: f64 = 1e9;
 
@@ -100,6 +106,24 @@ impl Exercise {
         self.cases
             .iter()
             .filter_map(|case| Some(case.answer.as_ref()?.mode))
+    }
+
+    /// Names each case whose pattern has a form that `check.py` would refuse or misread.
+    pub fn note_foreign_patterns(&mut self) {
+        static FOREIGN_FORM: LazyLock<Regex> =
+            LazyLock::new(|| text::regex(r"\\[<>cehkpzGHKPQR]|\(\?<[A-Za-z]|\[:[a-z]+:\]"));
+        for case in &self.cases {
+            if let Some(answer) = &case.answer
+                && answer.mode == Mode::Checker
+                && let Some(form) = FOREIGN_FORM.find(&answer.text)
+            {
+                let message = format!(
+                    "Python's patterns have no {}; rewrite the `output` before you grade.",
+                    quote(form.as_str())
+                );
+                self.notes.add_about(&case.name, message);
+            }
+        }
     }
 
     pub fn uses(&self, wanted_mode: Mode) -> bool {

@@ -7,6 +7,7 @@
 mod classroom;
 mod coderunner;
 mod exercise;
+mod imported;
 mod names;
 mod notes;
 #[cfg(test)]
@@ -18,21 +19,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::problem::NamedBytes;
 use crate::{files, text};
-use exercise::Exercise;
-use notes::Notes;
-
-/// One settings file can hold no more cases.
-const MAX_CASES: usize = 2000;
-
-/// All that one file gives.
-#[derive(Default)]
-pub struct Import {
-    exercises: Vec<Exercise>,
-    /// The notes that belong to no exercise, such as why a question was left out.
-    notes: Notes,
-}
+pub use imported::Import;
 
 impl Import {
     pub fn read(path: &Path) -> Result<Self> {
@@ -52,52 +40,9 @@ impl Import {
         };
 
         import.leave_out_worthless_exercises();
+        for exercise in &mut import.exercises {
+            exercise.note_foreign_patterns();
+        }
         Ok(import)
-    }
-
-    /// `grade` would refuse settings in which no case is worth anything.
-    fn leave_out_worthless_exercises(&mut self) {
-        for exercise in std::mem::take(&mut self.exercises) {
-            if exercise.is_worth_points() {
-                self.exercises.push(exercise);
-                continue;
-            }
-            for line in exercise.notes.left_out_lines() {
-                self.notes.add_about(&exercise.folder, line);
-            }
-            self.notes
-                .leave_out(&exercise.folder, "no case that is worth points remains");
-        }
-    }
-
-    /// The files to write. Each name is a path below the folder that the teacher chose.
-    pub fn files(&self) -> Vec<NamedBytes> {
-        self.exercises.iter().flat_map(writing::files_of).collect()
-    }
-
-    /// What was lost or is judged differently. A note that several exercises share is given once.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut notes = self.notes.clone();
-        for exercise in &self.exercises {
-            for line in exercise.notes.lines() {
-                notes.add_about(&exercise.folder, line);
-            }
-        }
-        notes.lines()
-    }
-
-    /// The folder of each exercise. It is empty for one that goes into the chosen folder itself.
-    pub fn folders(&self) -> Vec<&str> {
-        self.exercises
-            .iter()
-            .map(|exercise| exercise.folder.as_str())
-            .collect()
-    }
-
-    pub fn case_count(&self) -> usize {
-        self.exercises
-            .iter()
-            .map(|exercise| exercise.cases.len())
-            .sum()
     }
 }

@@ -83,6 +83,7 @@ fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
             let names = text::list(&group.names);
             let line = match group.title {
                 "" => names,
+                title if title.eq_ignore_ascii_case(&names) => names,
                 title => format!("{} ({names})", text::printable(title)),
             };
             output += &text::wrap(&line, TITLE_INDENT);

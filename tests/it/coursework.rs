@@ -296,10 +296,10 @@ fn comparing_numbers_fails_an_output_with_extra_numbers() {
 }
 
 #[test]
-fn failing_by_a_prompt_suggests_comparing_endings() {
+fn failing_by_a_prompt_suggests_contains() {
     with_chatty_scripts()
         .grade("--compare lines --only s01")
-        .says(&[r#"`compare = "ending"` allows that"#]);
+        .says(&[r#"`compare = "contains"` allows that"#]);
 }
 
 #[test]

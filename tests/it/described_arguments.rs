@@ -74,7 +74,10 @@ fn the_default_set_has_arguments_and_a_failure_is_shrunk_in_both_parts() {
         &feedback,
         "Every value is as large as is allowed (002-all-at-most)",
     );
-    assert_contains(&feedback, "`key` is at its largest");
+    assert_contains(
+        &folder.read("results/results.json"),
+        "`key` is at its largest",
+    );
     assert_contains(&feedback, "PROGRAM 31\n");
     folder
         .run("problems p")

@@ -192,6 +192,41 @@ fn classroom_builds_that_write_the_same_file_are_kept_apart() {
 }
 
 #[test]
+fn a_classroom_setup_that_fails_costs_its_own_test() {
+    let folder = TestFolder::new();
+    let run = "python3 main.py";
+    let tests = json!([
+        { "name": "a", "setup": "test -f notes.txt", "run": run, "output": "1", "points": 1 },
+        { "name": "b", "setup": "test -f main.py", "run": run, "output": "1", "points": 2 },
+    ]);
+    import_tests(&folder, tests).exits(0);
+    folder.write_class(&[
+        ("s01/main.py", "print(1)"),
+        ("s01/notes.txt", "x"),
+        ("s02/main.py", "print(1)"),
+    ]);
+    grade(&folder, "out").has_marks("s01=3.0 s02=2.0");
+}
+
+#[test]
+fn digits_among_vpl_words_are_text_and_a_foreign_pattern_is_named() {
+    let folder = TestFolder::new();
+    import(&folder, VPL_FILE, "Case = a\nOutput = Pay 2.50 euros\n").exits(0);
+    folder.write_class(&[
+        ("s01.sh", "echo pay 2.50 euros"),
+        ("s02.sh", "echo Pay 2.5 euros"),
+    ]);
+    grade(&folder, "out").has_marks("s01=100.0 s02=0.0");
+
+    import(
+        &TestFolder::new(),
+        VPL_FILE,
+        "Case = edge\nOutput = /\\<12/\n",
+    )
+    .says(&["edge: Python's patterns have no `\\<`"]);
+}
+
+#[test]
 fn no_command_is_run_by_import() {
     let folder = TestFolder::new();
     let tests = json!([{ "name": "a", "setup": "touch ran", "run": "touch ran", "output": "1" }]);
@@ -201,7 +236,7 @@ fn no_command_is_run_by_import() {
 }
 
 #[test]
-fn python_questions_get_calls_or_a_driver() {
+fn python_questions_get_a_driver_that_runs_the_whole_file() {
     let folder = TestFolder::new();
     let source = "def twice(n):\n    return 2 * n\ndef ask():\n    return int(input('n? '))";
     let prints = test("print(twice(1))", "", "2") + &test("x = 3\nprint(twice(x))", "", "6");
@@ -216,15 +251,15 @@ fn python_questions_get_calls_or_a_driver() {
         question("Echo", "python3_w_input", &model(source), &echoes),
     ];
     import_questions(&folder, &questions).exits(0);
-    assert_contains(&folder.read("out/calls/fleetgrade.toml"), "calls = true");
 
     folder.write_class(&[
         ("s01.py", source),
         ("s02.py", &edited(source, "2 * n", "n + 1")),
+        ("s03.py", &format!("{source}\nprint(1 / 0)")),
     ]);
-    grade(&folder, "out/calls").has_marks("s01=4.0 s02=0.0");
-    grade(&folder, "out/driver").has_marks("s01=4.0 s02=2.0");
-    grade(&folder, "out/echo").has_marks("s01=4.0 s02=4.0");
+    grade(&folder, "out/calls").has_marks("s01=4.0 s02=0.0 s03=0.0");
+    grade(&folder, "out/driver").has_marks("s01=4.0 s02=2.0 s03=0.0");
+    grade(&folder, "out/echo").has_marks("s01=4.0 s02=4.0 s03=0.0");
 }
 
 #[test]
@@ -308,10 +343,11 @@ fn the_other_graders_of_coderunner_are_kept() {
 }
 
 #[test]
-fn a_hidden_test_stays_hidden() {
+fn a_hidden_test_gets_no_title_and_a_warning_about_its_driver() {
     let folder = TestFolder::new();
     let tests = edited(&test("f(7)", "", "1"), "SHOW", "HIDE");
-    import_questions(&folder, &[question("q", "c_function", "", &tests)]).exits(0);
+    import_questions(&folder, &[question("q", "c_function", "", &tests)])
+        .says(&["a hidden test is no secret"]);
     let settings = folder.read("out/q/fleetgrade.toml");
     assert_omits(&settings, "public");
     assert_omits(&settings, "f(7)");

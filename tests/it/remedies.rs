@@ -124,7 +124,11 @@ fn the_remedies_for_what_a_program_prints_work() {
         },
         Remedy {
             new_files: vec![(SETTINGS, r"extract = '^\d+'")],
-            ..printing("prompts", "a + b, 'is the sum of', a, b", "`extract`")
+            ..printing(
+                "prompts",
+                "float(a + b), 'is the sum of', a, b",
+                "`extract`",
+            )
         },
         // Under `ending` this program would have the doubt of the next row.
         Remedy {

@@ -105,6 +105,7 @@ fn the_help() {
         "report --help",
         "problems --help",
         "new --help",
+        "import --help",
         "doctor --help",
         "cache --help",
         "completions --help",

@@ -12,10 +12,12 @@ use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::exercise::{Answer, Exercise, ImportedCase, Mode, parse_points, with_lf_line_ends};
+use super::exercise::{
+    Answer, Exercise, ImportedCase, MAX_CASES, Mode, parse_points, with_lf_line_ends,
+};
+use super::imported::Import;
 use super::names::UniqueNames;
 use super::notes::{Notes, quote};
-use super::{Import, MAX_CASES};
 use crate::text::format_number;
 use running::TestCommands;
 
@@ -178,7 +180,12 @@ impl Test {
             return None;
         }
         match comparison {
-            "exact" => return Some(Answer::new(output, Mode::Lines)),
+            "exact" => {
+                if output.starts_with(char::is_whitespace) {
+                    notes.add_about(name, "The space at the start of the `output` now counts.");
+                }
+                return Some(Answer::new(output, Mode::Lines));
+            }
             "regex" => return Some(Answer::new(format!("/{output}/"), Mode::Checker)),
             "included" | "" => {}
             _ => notes.add_about(
@@ -207,8 +214,8 @@ fn note_differences(exercise: &mut Exercise) {
     }
     if exercise.uses(Mode::Contains) {
         exercise.notes.add(
-            "`contains` stands for `included`. It finds only whole words and numbers, allows text \
-             between the lines, and fails an output that also holds another case's answer.",
+            "`contains` stands for `included`. It finds only whole words and numbers, ignores \
+             spacing, allows text between the lines, and fails an output that also holds another case's answer.",
         );
     }
     if exercise.uses(Mode::Checker) {

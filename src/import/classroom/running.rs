@@ -42,8 +42,9 @@ pub fn add_commands(exercise: &mut Exercise, commands: &[TestCommands]) {
         _ => run_in_shell(exercise, commands, &builds),
     }
     exercise.notes.add(
-        "Any file of yours that a test uses is taken from the student's work, unless you list it \
-         under `provide`.",
+        "Each case runs in a fresh copy of the student's work, and sees nothing that another has \
+         written. Any file of yours that it uses is the student's copy, unless you list it under \
+         `provide`.",
     );
 }
 
@@ -84,7 +85,9 @@ fn run_in_shell(exercise: &mut Exercise, commands: &[TestCommands], builds: &[&s
     exercise.set("time-limit", SHELL_TIME_LIMIT_SECONDS);
     for (case, test) in exercise.cases.iter_mut().zip(commands) {
         let script = match builds.iter().position(|build| *build == test.build) {
-            Some(index) if builds.len() > 1 => format!("cd build-{}; {}", index + 1, test.run),
+            Some(index) if builds.len() > 1 => {
+                format!("cd build-{} || exit; {}", index + 1, test.run)
+            }
             _ => test.run.clone(),
         };
         case.arguments = vec![script];
@@ -96,20 +99,21 @@ fn run_in_shell(exercise: &mut Exercise, commands: &[TestCommands], builds: &[&s
         }
     }
     exercise.notes.add(
-        "Each case's `args` is a shell command, which `grade` runs confined, in a fresh copy of the \
-         student's folder. Read them first, and see that their tools are installed.",
+        "Each case's `args` is a shell command, which `grade` runs confined. Read them first, and \
+         see that their tools are installed. They see no file whose name starts with a dot, and a \
+         student with no source file is not graded.",
     );
 }
 
 /// Two builds may write the same file, such as `a.out`, so each gets a copy of the student's work.
-/// The script ends well whatever happens, so that a build which fails costs only its own cases.
+/// A build that fails loses its copy, which fails its own cases and no others.
 fn set_separate_builds(exercise: &mut Exercise, builds: &[&str]) {
     let mut script = "set -- *\n".to_owned();
     for (index, build) in builds.iter().enumerate() {
         let folder = format!("build-{}", index + 1);
-        script += &format!("mkdir {folder}; cp -R -- \"$@\" {folder}; (cd {folder}; {build})\n");
+        script += &format!("mkdir {folder}; cp -R -- \"$@\" {folder}\n");
+        script += &format!("(cd {folder}; {build}) || rm -rf {folder}\n");
     }
-    script += "true\n";
     exercise.set("build", Array::from_iter(["sh", "-c", &script]));
     exercise.notes.add(
         "Each setup runs in its own copy of the student's work, and sees nothing of the others.",

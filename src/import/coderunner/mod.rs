@@ -10,7 +10,7 @@ mod xml;
 
 use anyhow::{Result, ensure};
 
-use super::Import;
+use super::imported::Import;
 use super::names::UniqueNames;
 use crate::text;
 

@@ -7,8 +7,9 @@ use toml_edit::Array;
 use super::solution::add_solution;
 use super::templates::{self, QuestionType, TestCode};
 use super::xml::{self, field, option};
-use crate::import::MAX_CASES;
-use crate::import::exercise::{Answer, Exercise, ImportedCase, Mode, number, parse_points};
+use crate::import::exercise::{
+    Answer, Exercise, ImportedCase, MAX_CASES, Mode, number, parse_points,
+};
 use crate::import::notes::quote;
 
 /// With this value of `precheck`, each test says whether it is for the precheck or for the mark.
@@ -161,10 +162,22 @@ fn add_cases(exercise: &mut Exercise, question: Node) -> Result<Vec<TestCode>> {
         let weight = parse_points(mark)
             .with_context(|| format!("the mark {} of {name} is no number", quote(mark)))?;
         let is_example = test.attribute("useasexample") == Some("1");
+        let answer = answer_of(test, mode);
+        if mode == Mode::Lines
+            && ["\\t", "\\r", "\\x"]
+                .iter()
+                .any(|escape| answer.text.contains(escape))
+        {
+            exercise.notes.add_about(
+                &name,
+                "CodeRunner shows a printed tab as a backslash and a `t`, and other control \
+                 characters likewise. If the `output` means such a character, put that in its place.",
+            );
+        }
         exercise.cases.push(ImportedCase {
             name,
             input: field(test, "stdin"),
-            answer: Some(answer_of(test, mode)),
+            answer: Some(answer),
             weight,
             is_public: is_example || (may_be_shown && is_shown_on_failure(test)),
             ..ImportedCase::default()

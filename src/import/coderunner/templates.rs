@@ -1,10 +1,6 @@
-//! Does with a driver, or with `calls`, what CodeRunner's usual templates do.
+//! Does with a driver what CodeRunner's usual templates do.
 //!
 //! A compiled driver holds the code of all tests, and a case's argument chooses one of them.
-
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::import::exercise::Exercise;
 use crate::text;
@@ -84,11 +80,15 @@ pub fn add_driver(
     model_answer: &str,
 ) {
     let has_no_code = tests.iter().all(|test| test.code.is_empty());
+    if !has_no_code {
+        exercise.notes.add(
+            "Each test runs by itself, and sees no variable that an earlier test has set or changed.",
+        );
+    }
     match question_type {
         QuestionType::Program(None) => {}
         QuestionType::Program(_) => note_any_language(exercise),
         QuestionType::Python if has_no_code => note_any_language(exercise),
-        QuestionType::Python if fits_calls(exercise, tests) => use_calls(exercise, tests),
         QuestionType::Python => add_python_driver(exercise, tests, PYTHON_DRIVER),
         QuestionType::PythonWithEcho => {
             let source = PYTHON_DRIVER.replace("ECHOES_INPUT = False", "ECHOES_INPUT = True");
@@ -112,32 +112,6 @@ fn note_any_language(exercise: &mut Exercise) {
     exercise
         .notes
         .add("A program in another language is graded too.");
-}
-
-/// `calls` takes the place of the input, and prints the value of each bare expression. So it fits
-/// only tests that have no input, and that just print, assign and import.
-fn fits_calls(exercise: &Exercise, tests: &[TestCode]) -> bool {
-    static SIMPLE_LINE: LazyLock<Regex> =
-        LazyLock::new(|| text::regex(r"^(print\(|\w+ *= |import |from |#|$)[^;]*$"));
-    let is_simple = |test: &TestCode| {
-        // Only the driver gives a test the student's source to look at.
-        let reads_source = test.code.contains("__student_answer__");
-        !reads_source
-            && test.code.contains("print(")
-            && test.code.lines().all(|line| SIMPLE_LINE.is_match(line))
-    };
-    exercise.cases.iter().all(|case| case.input.is_empty()) && tests.iter().all(is_simple)
-}
-
-fn use_calls(exercise: &mut Exercise, tests: &[TestCode]) {
-    exercise.set("calls", true);
-    for (case, test) in exercise.cases.iter_mut().zip(tests) {
-        case.input.clone_from(&test.code);
-    }
-    exercise.notes.add(
-        "Under `calls`, what a student's file prints by itself is no part of the output, and a \
-         dictionary or a set may be printed in any order.",
-    );
 }
 
 fn add_python_driver(exercise: &mut Exercise, tests: &[TestCode], source: &str) {
@@ -224,7 +198,8 @@ fn add_compiled_driver(exercise: &mut Exercise, name: &str, source: String, test
         }
     }
     exercise.notes.add(
-        "The code of all tests is in the driver. A student's program can read that, and fails \
-         every case if one test does not compile with it.",
+        "The code of all tests is in the driver, so a hidden test is no secret: a compiler's \
+         message in the feedback may quote it, and `kit --share-code` hands it out. A program \
+         fails every case if one test does not compile with it.",
     );
 }

@@ -83,6 +83,9 @@ fn kind_of(value: &str) -> Kind {
         Kind::Other
     } else if is_quoted {
         Kind::Quoted
+    } else if !is_numbers && value.contains(|character: char| character.is_ascii_digit()) {
+        // Among words VPL compares digits as text, where `ending` would take 2.5 for 2.50.
+        Kind::Other
     } else if !is_numbers {
         Kind::Words
     } else if value.contains(['.', 'e', 'E']) {
@@ -162,7 +165,7 @@ fn note_differences(exercise: &mut Exercise) {
         ),
         (
             Mode::Ending,
-            "`ending` reads -4, 1.5 and non-prime as one word each, and fails an output that ends \
+            "`ending` reads non-prime as one word, and fails an output that ends \
              with several cases' answers. VPL compares only runs of letters and digits.",
         ),
         (

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::answers::Output;
 use super::statements::{Key, Statement};
 use super::weights::Reduction;
-use crate::import::MAX_CASES;
+use crate::import::exercise::MAX_CASES;
 use crate::import::notes::{Notes, quote};
 use crate::text;
 

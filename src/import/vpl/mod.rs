@@ -10,8 +10,8 @@ mod weights;
 
 use anyhow::{Result, ensure};
 
-use super::Import;
 use super::exercise::{Exercise, ImportedCase};
+use super::imported::Import;
 use super::names::UniqueNames;
 use super::notes::{Notes, quote};
 use cases::VplCase;

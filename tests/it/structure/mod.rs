@@ -12,7 +12,7 @@ use imports::{Sources, imports, modules_in_circles};
 /// Each module of `src/` may use only those before it.
 const LAYERS: &str = "testing switches log text moment verdict files tree sheet cache compare sandbox \
                       problem described builtin languages program execute cases submission grade \
-                      explain marks results assess store report tools packages resolve pipeline kit cli";
+                      explain marks results assess store report tools packages resolve pipeline kit import cli";
 
 /// Every module of `src/`, without its unit tests.
 fn sources() -> Sources {
