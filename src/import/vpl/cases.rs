@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
-use super::answers::Output;
+use super::output::Output;
+use super::reduction::Reduction;
 use super::statements::{Key, Statement};
-use super::weights::Reduction;
 use crate::import::exercise::MAX_CASES;
 use crate::import::notes::{Notes, quote};
 use crate::text;

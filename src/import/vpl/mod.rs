@@ -5,6 +5,8 @@
 
 mod answers;
 mod cases;
+mod output;
+mod reduction;
 mod statements;
 mod weights;
 

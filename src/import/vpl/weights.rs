@@ -3,36 +3,13 @@
 //! VPL starts from the full mark, and takes something off for each failed case. Weights give the
 //! same marks only if those reductions add up to the full mark.
 
-use anyhow::{Context, Result};
-
 use super::cases::VplCase;
-use crate::import::exercise::{Exercise, parse_points};
-use crate::import::notes::quote;
+use super::reduction::Reduction;
+use crate::import::exercise::Exercise;
 use crate::text::format_number;
 
 /// Three reductions of 33.33% are meant to be the whole mark.
 const ROUNDING_SLACK_PERCENT: f64 = 0.05;
-
-#[derive(Clone, Copy)]
-pub enum Reduction {
-    Percent(f64),
-    Points(f64),
-}
-
-impl Reduction {
-    pub fn parse(value: &str) -> Result<Self> {
-        let reduction = match value.strip_suffix('%') {
-            Some(percent) => parse_points(percent).map(Self::Percent),
-            None => parse_points(value).map(Self::Points),
-        };
-        reduction.with_context(|| {
-            format!(
-                "{} is no grade reduction; write one such as `2.5` or `25%`",
-                quote(value)
-            )
-        })
-    }
-}
 
 /// Gives each of the exercise's cases the weight of the VPL case that it was made from.
 pub fn add_weights(exercise: &mut Exercise, cases: &[&VplCase]) {
