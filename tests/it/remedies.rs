@@ -92,7 +92,7 @@ fn printing(kind: &'static str, arguments: &str, wording: &'static str) -> Remed
 }
 
 #[test]
-fn the_remedies_for_what_a_program_prints_work() {
+fn the_remedies_for_spacing_work() {
     if lacks_tools(&["python3"]) {
         return;
     }
@@ -106,6 +106,18 @@ fn the_remedies_for_what_a_program_prints_work() {
             new_mark: Some(80.0),
             ..printing("spacing", "'', a + b", "a fraction forgives part")
         },
+    ];
+    for remedy in remedies {
+        remedy.assert_works();
+    }
+}
+
+#[test]
+fn the_remedies_for_what_a_program_prints_work() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let remedies = [
         Remedy {
             new_files: vec![(SETTINGS, "compare = \"contains\"")],
             ..printing(
