@@ -4,7 +4,7 @@
 ECHOES_INPUT = False
 
 
-def input_with_echo(prompt=""):
+def input_with_echo(prompt: object = "") -> str:
     line = input(prompt)
     print(line)
     return line
@@ -15,8 +15,8 @@ with open("answer.py", "rb") as file:
 with open("test-code.txt", "rb") as file:
     test_code = file.read()
 
-names = {"__name__": "__main__", "__student_answer__": answer.decode(errors="replace")}
+names: "dict[str, object]" = {"__name__": "__main__", "__student_answer__": answer.decode(errors="replace")}
 if ECHOES_INPUT:
     names["input"] = input_with_echo
-exec(compile(answer, "answer.py", "exec"), names)
-exec(compile(test_code, "test-code.txt", "exec"), names)
+exec(compile(answer, "answer.py", "exec"), names)  # noqa: S102
+exec(compile(test_code, "test-code.txt", "exec"), names)  # noqa: S102
