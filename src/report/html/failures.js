@@ -79,7 +79,12 @@ function failedCaseSection(student, failedCase, isOpen) {
   const { name, verdict, briefRecord, fullRecord } = failedCase;
   const message = briefRecord?.message ?? fullRecord?.message;
   const caption = CASES_BY_NAME.get(name).title;
-  const title = [verdictBadge(verdict), element("strong", {}, name), caption ? ` ${caption} ` : " ", faintText(message)];
+  const title = [
+    verdictBadge(verdict),
+    element("strong", {}, name),
+    caption ? ` ${caption} ` : " ",
+    faintText(message),
+  ];
 
   const section = collapsible({ className: "case", open: isOpen }, title, failedCaseContent(student, failedCase));
   section.dataset.case = name;
