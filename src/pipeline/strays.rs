@@ -103,9 +103,19 @@ impl FileFit {
     }
 }
 
-/// Whether a file's name and the name of the grader's problem have the same number.
+/// Whether a file's name and the name of the grader's problem have the same number. A numbered copy
+/// of the problem's own name counts too.
 pub fn has_problem_number(grader: &Grader, file_name: &str) -> bool {
-    text::have_same_first_number(grader.problem.label().as_str(), base_name(file_name))
+    let problem_name = grader.problem.label().as_str();
+    let name = base_name(file_name);
+    text::have_same_first_number(problem_name, name) || is_copy_of(problem_name, name)
+}
+
+/// A browser saves a second download of `gap.py` as `gap (1).py`.
+fn is_copy_of(problem_name: &str, file_name: &str) -> bool {
+    file_name
+        .split_once('(')
+        .is_some_and(|(start, _)| start.trim_end().eq_ignore_ascii_case(problem_name))
 }
 
 /// Describes the file that was given to a problem because its name matched. The file is not run.
