@@ -316,6 +316,7 @@ impl Assessment {
             subject: site.subject,
             file: site.file,
             line: site.line,
+            cell: site.cell,
             rule_number: applied_rule.number,
             penalty: applied_rule.rule.penalty,
             message: applied_rule.rule.message.clone(),
@@ -336,23 +337,23 @@ fn printable_name(name: &str) -> String {
 }
 
 fn describe_place(place: &Place, program: &Program) -> String {
-    let file_name = printable_name(program.submitted_name(&place.file));
-    format!("{file_name}:{}", place.line)
+    program.describe_line(&place.file, place.line)
 }
 
 /// A subject that is missing has no places, and is held against the program's main file.
 fn source_breach_sites(subject: &str, places: &[&Place], program: &Program) -> Vec<BreachSite> {
-    let site_at = |file: &str, line| BreachSite {
+    let site_at = |file: &str, place: Option<&Place>| BreachSite {
         subject: subject.to_owned(),
         file: file.to_owned(),
-        line,
+        line: place.map(|known| known.line),
+        cell: place.and_then(|known| program.cell_of_line(&known.file, known.line)),
     };
     if places.is_empty() {
         return vec![site_at(program.submitted_main_name(), None)];
     }
     places
         .iter()
-        .map(|place| site_at(program.submitted_name(&place.file), Some(place.line)))
+        .map(|place| site_at(program.submitted_name(&place.file), Some(place)))
         .collect()
 }
 
@@ -362,6 +363,7 @@ fn memory_breach_site(construct: &str, finding: &Finding, program: &Program) -> 
         subject: construct.to_owned(),
         file: program.submitted_main_name().to_owned(),
         line: None,
+        cell: None,
     };
     if let Some(place) = &finding.place
         && let Some((file_name, _line_text)) = program.name_and_code_at(place)

@@ -9,7 +9,7 @@ use super::other_text::find_doubtful_text;
 use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, OtherText, Outcome, ProgramStatus, Risk, Runs};
-use crate::languages::{Renaming, Silence};
+use crate::languages::{Notebook, Renaming, Silence};
 use crate::problem::Expected;
 use crate::program::{Fate, Program, Streams, Tampering};
 use crate::sandbox::Confinement;
@@ -47,6 +47,8 @@ pub enum DoubtReason {
     /// A case failed, and what we did with this line of the student's, such as `sum.py:4`, may be
     /// why.
     TrialCode { place: String, fate: Fate },
+    /// Python refuses a cell of this notebook. In Jupyter, the other cells would still have run.
+    RefusedNotebook,
     /// We kept the student's definition at this place from the driver, which may have needed it.
     Renaming { place: String, renaming: Renaming },
 }
@@ -95,6 +97,9 @@ pub fn find_doubt_reasons(
         }
     }
     if let ProgramStatus::CompileError(compiler_message) = status {
+        if program.submitted_main_name().ends_with(Notebook::EXTENSION) {
+            reasons.push(DoubtReason::RefusedNotebook);
+        }
         let message_parser = program.language.message_reader();
         if let Some(header) = message_parser.forgotten_header(compiler_message) {
             reasons.push(DoubtReason::MissingInclude(header));
@@ -113,6 +118,9 @@ fn find_tampering(program: &Program, runs: &Runs) -> Option<Tampering> {
 /// a case is empty, or is the same for all cases, as `ok` is. A case that names its exit code is
 /// meant to test how the program leaves.
 fn worth_of_silence(runs: &Runs) -> Silence {
+    if runs.suite.problem.has_unit_tests() {
+        return Silence::Fails;
+    }
     let answers: Vec<&Expected> = runs.suite.cases().map(|case| &case.expected).collect();
     let has_one_answer = answers.iter().all(|answer| *answer == answers[0]);
     for (answer, outcome) in answers.iter().zip(&runs.outcomes) {

@@ -21,6 +21,7 @@ mod remedies;
 mod review;
 mod rules;
 mod source_check;
+mod unpassed_tests;
 
 pub use added_languages::find_command_error;
 pub use assessor::{Assessment, Assessor, MemoryChecks};

@@ -30,6 +30,9 @@ const EXIT_CODE_BESIDE_PROMPTS_MESSAGE: &str = "\
 const NEAR_LIMIT_MESSAGE: &str = "\
     lost a case to the time limit, where half as much time again would have done. \
     --time-limit gives more.";
+const REFUSED_NOTEBOOK_MESSAGE: &str = "\
+    handed in a notebook that Python refuses as one program, though its other cells may run in \
+    Jupyter. Read the cell that the feedback names; --overrides gives your own mark.";
 const UNSET_MEMORY: &str = "memory that was never set";
 const NO_ZEROING: &str = "\
     Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
@@ -64,6 +67,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         DoubtReason::TrialCode { place, fate } => {
             (DoubtKind::TrialCode, trial_code_message(place, *fate))
         }
+        DoubtReason::RefusedNotebook => (DoubtKind::TrialCode, REFUSED_NOTEBOOK_MESSAGE.to_owned()),
         DoubtReason::Renaming { place, renaming } => renaming_doubt(place, renaming),
         DoubtReason::Tampering(tampering) => (DoubtKind::Tampering, tampering_message(tampering)),
         DoubtReason::ChosenFile(risk) => (

@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::added_languages::ProvenCommands;
 use super::broken_cases::BrokenCases;
 use super::disputes::Votes;
+use super::unpassed_tests::UnpassedTests;
 use crate::marks::Mark;
 use crate::results::{Doubt, DoubtKind, MarkedProblem, MarkedResults, ProblemResult, Results};
 use crate::text;
@@ -107,6 +108,7 @@ struct ClassEvidence<'a> {
     votes: Votes<'a>,
     proven_commands: ProvenCommands<'a>,
     broken_cases: BrokenCases<'a>,
+    unpassed_tests: UnpassedTests<'a>,
     /// For each missing header, module or file, the ids of the students who failed for lack of it.
     students_by_missing_dependency: HashMap<&'a str, BTreeSet<&'a str>>,
 }
@@ -128,6 +130,7 @@ impl<'a> ClassEvidence<'a> {
             votes: Votes::count(results),
             proven_commands: ProvenCommands::gather(results),
             broken_cases: BrokenCases::find(results),
+            unpassed_tests: UnpassedTests::find(results),
             students_by_missing_dependency,
         }
     }
@@ -136,6 +139,7 @@ impl<'a> ClassEvidence<'a> {
         let result = problem.result;
         let mut doubts = self.votes.disputed_answers(result);
         doubts.extend(self.broken_cases.doubt_about(result));
+        doubts.extend(self.unpassed_tests.doubt_about(problem));
         // A teacher who gives any credit for spacing has already decided what it costs.
         let has_credit_for_spacing = problem.terms.weighting.pe_credit > 0.0;
         if fails_only_on_spacing(result) && !has_credit_for_spacing {

@@ -31,6 +31,8 @@ pub struct BreachSite {
     pub file: String,
     /// The line is `None` if it is unknown, or if the breach is that a required subject is missing.
     pub line: Option<usize>,
+    /// Where that line is, if the file is a notebook.
+    pub cell: Option<String>,
 }
 
 impl Rule {

@@ -179,7 +179,7 @@ fn is_stored_answer_right(
     let mut stored_answer = stored_case.expected.clone();
     match judging {
         // An interactive problem has no rule for comparing outputs, so the answers must be equal.
-        Judging::Play(_) => return Ok(*solution_answer == stored_answer),
+        Judging::Play(_) | Judging::Test(_) => return Ok(*solution_answer == stored_answer),
         // An answer may be only a part of a right output, so the solution is the one to be judged.
         Judging::Compare(_) => {
             if judging.rejects_output(stored_case, &solution_answer.stdout)? {

@@ -75,6 +75,11 @@ pub struct ProblemArgs {
 #[serde(rename_all = "kebab-case")]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
+    /// Unit tests to use as the cases: a file or a folder for pytest, unittest, doctest or JUnit
+    #[arg(long, value_name = "FILE|DIR")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<String>,
+
     /// CPU time for each case, the same for every language [default: the problem's]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<Seconds>,
@@ -140,10 +145,10 @@ impl LatenessArgs {
     }
 }
 
-/// Makes a command need `--cases` or `--problem`. The teacher may give both.
+/// Makes a command need `--cases`, `--problem` or `--tests`. The teacher may give several.
 pub fn cases_or_problem_required() -> ArgGroup {
     ArgGroup::new("cases_or_problem")
-        .args(["cases", "problem"])
+        .args(["cases", "problem", "tests"])
         .required(true)
         .multiple(true)
 }

@@ -12,6 +12,7 @@ use crate::files::{self, MIB};
 use crate::languages::Concession;
 use crate::sandbox::{Ending, Limit, Limits, Runner, without_scratch_paths};
 use crate::switches::{is_disabled, trace};
+use crate::text;
 
 pub const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
@@ -19,6 +20,13 @@ pub const BUILD_LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: 8 * MIB,
 };
+
+const SECOND_STEP_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(120),
+    memory: 768 * MIB,
+    ..BUILD_LIMITS
+};
+const MAX_QUOTED_LENGTH: usize = 400;
 
 /// A compiler gets nothing on its stdin.
 const NO_INPUT: &[u8] = b"";
@@ -62,10 +70,43 @@ pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Re
 
     // A faster command is tried first. If it fails, its shortcuts may be to blame. So a program is
     // rejected only if the plain command fails too.
-    match compile_with_shortcuts(copy, runner, header)? {
-        Some(built) => Ok(built),
-        None => compile_plainly(copy, runner),
+    let compiled = match compile_with_shortcuts(copy, runner, header)? {
+        Some(built) => built,
+        None => compile_plainly(copy, runner)?,
+    };
+    if matches!(compiled, Compiled::Built(_)) {
+        take_second_step(copy, runner)?;
     }
+    Ok(compiled)
+}
+
+/// Java's unit tests are compiled in a step of their own, once the student's classes are.
+fn take_second_step(copy: &ScratchCopy, runner: &Runner) -> Result<()> {
+    let words = &copy.program.plan.second_step;
+    if words.is_empty() {
+        return Ok(());
+    }
+    let mut job = copy.run_job(SECOND_STEP_LIMITS);
+    job.arguments.pop();
+    job.arguments.extend_from_slice(words);
+    job.folder = Some(copy.folder.to_owned());
+    job.supplies.clear();
+    job.start_in.clear();
+
+    let finished = runner.run(&job, NO_INPUT)?;
+    if finished.ending != Ending::SUCCESS {
+        finished.rule_out_machine_faults()?;
+        let message = without_scratch_paths(finished.stderr.trim_ascii());
+        bail!(
+            "the tests cannot be compiled: {}",
+            if message.is_empty() {
+                finished.ending.describe()
+            } else {
+                text::one_line(message, MAX_QUOTED_LENGTH)
+            }
+        );
+    }
+    Ok(())
 }
 
 /// Fails if the program needs a newer version of its language than this machine has.

@@ -32,7 +32,27 @@ pub struct Executable {
     // The cache key and the build are each made once, on first use.
     key: OnceResult<Key>,
     build: Arc<OnceResult<Build>>,
+    /// The build without the teacher's hidden unit tests.
+    public_build: Arc<OnceResult<Build>>,
+    /// The one run of a command that runs all the teacher's tests.
+    shared_run: OnceResult<FinishedRun>,
     launch: Launch,
+}
+
+/// A run in which the teacher's code may have had a deadline of its own, by the clock.
+struct RunWithDeadline {
+    finished: FinishedRun,
+    has_missed_deadline: bool,
+}
+
+impl RunResult for RunWithDeadline {
+    fn finished(&self) -> &FinishedRun {
+        &self.finished
+    }
+
+    fn missed_a_deadline(&self) -> bool {
+        self.has_missed_deadline
+    }
 }
 
 /// An unusual way of starting a program, such as under a debugging tool. The default adds nothing.
@@ -55,6 +75,8 @@ impl Executable {
             executor: executor.clone(),
             key: OnceResult::new(),
             build: Arc::new(OnceResult::new()),
+            public_build: Arc::new(OnceResult::new()),
+            shared_run: OnceResult::new(),
             launch: Launch::default(),
         }
     }
@@ -65,6 +87,7 @@ impl Executable {
     pub fn with_launch(&self, launch: Launch) -> Self {
         Self {
             build: self.build.clone(),
+            public_build: self.public_build.clone(),
             launch,
             ..Self::new(self.program.clone(), &self.executor)
         }
@@ -89,6 +112,16 @@ impl Executable {
         self.with_launch(launch)
     }
 
+    /// Returns the executable that public unit tests run in, if that is not this one.
+    pub fn without_hidden_tests(&self) -> Option<Self> {
+        let program = Arc::new(self.program.without_hidden_tests()?);
+        Some(Self {
+            build: self.public_build.clone(),
+            launch: self.launch.clone(),
+            ..Self::new(program, &self.executor)
+        })
+    }
+
     /// A cache key that changes with the program, its compiler or interpreter, and the sandbox.
     pub fn key(&self) -> Result<&Key> {
         self.key.get_or_init(|| self.executor.key(&self.program))
@@ -102,9 +135,34 @@ impl Executable {
         limits: Limits,
         wanted: WantedFiles,
     ) -> Result<FinishedRun> {
+        self.run_with_deadline(invocation, limits, wanted, |_| false)
+    }
+
+    /// Runs the program once, with no input, however many cases ask for that run.
+    pub fn run_once(&self, limits: Limits, wanted: WantedFiles) -> Result<&FinishedRun> {
+        let run = self
+            .shared_run
+            .get_or_init(|| self.run(&Invocation::default(), limits, wanted));
+        // If Ctrl-C cut the run short, the interrupt is the error to report.
+        interrupt::check()?;
+        run
+    }
+
+    /// Like `run`, but a run that missed a deadline of the teacher's on a busy machine is repeated.
+    pub fn run_with_deadline(
+        &self,
+        invocation: &Invocation,
+        limits: Limits,
+        wanted: WantedFiles,
+        has_missed_deadline: impl Fn(&FinishedRun) -> bool,
+    ) -> Result<FinishedRun> {
         let input = self.stage_input(invocation, wanted)?;
-        let finished = self.run_with(limits, |runner, job| {
-            runner.run(&input.add_to(job), input.stdin)
+        let RunWithDeadline { finished, .. } = self.run_with(limits, |runner, job| {
+            let run = runner.run(&input.add_to(job), input.stdin)?;
+            Ok(RunWithDeadline {
+                has_missed_deadline: has_missed_deadline(&run),
+                finished: run,
+            })
         })?;
         // If the problem has the answer written to a file, that file now takes the place of stdout.
         Ok(input.complete_finished_run(finished))

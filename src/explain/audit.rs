@@ -304,6 +304,10 @@ fn unreached_boundaries(suite: &Suite) -> Vec<String> {
 }
 
 fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
+    // The sets of parameters of a unit test all have its source as their input.
+    if suite.problem.has_unit_tests() {
+        return Vec::new();
+    }
     let mut names_by_input: BTreeMap<&Invocation, Vec<String>> = BTreeMap::new();
     for case in suite.cases() {
         let names = names_by_input.entry(&case.input).or_default();
@@ -318,7 +322,8 @@ fn cases_with_same_input(suite: &Suite) -> Vec<Vec<String>> {
 fn are_all_answers_alike(suite: &Suite) -> bool {
     // In an interactive problem, a program plays against a referee, so no answers are stored.
     let is_interactive = suite.problem.referee().is_some();
-    if is_interactive || suite.judged_cases.len() < MIN_CASES_TO_CALL_ALIKE {
+    let has_no_answers = is_interactive || suite.problem.has_unit_tests();
+    if has_no_answers || suite.judged_cases.len() < MIN_CASES_TO_CALL_ALIKE {
         return false;
     }
     let first_answer = &suite.judged_cases[0].case.expected;

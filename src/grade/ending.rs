@@ -64,7 +64,7 @@ pub fn find_failure(
 }
 
 /// The verdict and cause of a crash, as far as the program's stderr shows them.
-fn crash(program: &Program, run: &FinishedRun, limits: &Limits) -> (Verdict, Cause) {
+pub fn crash(program: &Program, run: &FinishedRun, limits: &Limits) -> (Verdict, Cause) {
     let stderr = String::from_utf8_lossy(&run.stderr);
     // The message reader recognises the error messages of the program's language.
     let message_reader = program.language.message_reader();

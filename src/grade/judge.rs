@@ -15,9 +15,10 @@ use super::outcome::{Cause, Hint, Outcome};
 use super::output::{apply_ruling, judge_output};
 use super::prompts::{Rerun, limits_for_reruns};
 use super::suite::JudgedCase;
+use super::unit_tests::run_test;
 use crate::compare;
 use crate::execute::{Executable, RunResult, WarmExecutable};
-use crate::problem::{Case, ExitCode, Invocation, Judging, PlayedGame, Referee};
+use crate::problem::{Case, CaseScore, ExitCode, Invocation, Judging, PlayedGame, Referee};
 use crate::program::Program;
 use crate::sandbox::{
     Ending, FinishedRun, Limits, SandboxMode, WantedFiles, inherited_limits, without_scratch_paths,
@@ -71,13 +72,25 @@ fn run_case_with_either_load(
         Err(_) if matches!(judged_case.judging, Judging::Check(_)) => return Ok((outcome, run)),
         result => result?,
     };
-    if !retry.has_failed() || has_only_spacing_left(&retry, &outcome) {
+    if !retry.has_failed()
+        || has_only_spacing_left(&retry, &outcome)
+        || earns_more(&retry, &outcome)
+    {
         return Ok((retry, retry_run));
     }
     executable
         .program
         .add_remarks_of_whole_load(&mut run, retry_run);
     Ok((outcome, run))
+}
+
+fn earns_more(retry: &Outcome, failure: &Outcome) -> bool {
+    let share_of = |outcome: &Outcome| match outcome.score {
+        Some(CaseScore::Share(share)) => share,
+        _ => 0.0,
+    };
+    matches!(retry.cause.as_deref(), Some(Cause::PartlyRight))
+        && share_of(retry) > share_of(failure)
 }
 
 fn has_only_spacing_left(retry: &Outcome, failure: &Outcome) -> bool {
@@ -92,6 +105,9 @@ fn run_case(
     let case = &judged_case.case;
     if let Judging::Play(referee) = &judged_case.judging {
         return play_game(executable, referee.as_ref(), case, limits);
+    }
+    if let Judging::Test(test) = &judged_case.judging {
+        return run_test(executable, test, case, limits);
     }
     let run = executable.run(&case.input, limits, files_to_collect(case))?;
     let rerun_limits = limits_for_reruns(&run, limits);
@@ -180,7 +196,7 @@ fn add_failure_details(outcome: &mut Outcome, executable: &Executable, run: &Fin
         .driver
         .as_ref()
         .is_some_and(|driver| !driver.evaluates_calls);
-    if has_teachers_driver && outcome.verdict == Verdict::Re {
+    if has_teachers_driver && !program.runs_unit_tests() && outcome.verdict == Verdict::Re {
         outcome.output = ending::stderr_excerpt(&run.stdout);
         outcome.is_output_a_message = true;
     }

@@ -18,6 +18,7 @@ mod runs;
 mod suite;
 mod summary;
 mod tester;
+mod unit_tests;
 mod warm;
 
 pub use contest::{Choice, Contest, Risk};
@@ -28,3 +29,4 @@ pub use runs::{ProgramStatus, Runs};
 pub use suite::{JudgedCase, Suite};
 pub use summary::CandidateSummary;
 pub use tester::Tester;
+pub use unit_tests::{EntryStatus, ask_runner, compiler_errors, read_report};

@@ -10,9 +10,14 @@ use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
 use crate::program::LoadingRemark;
 use crate::sandbox::{Ending, FinishedRun};
+use crate::text;
 use crate::verdict::Verdict;
 
 const BYTES_PER_KIB: u64 = 1024;
+const MAX_HEADLINE_LENGTH: usize = 200;
+/// How much is kept of what a unit test says.
+const MAX_TEST_MESSAGE_LINES: usize = 100;
+const MAX_TEST_MESSAGE_BYTES: usize = 8000;
 /// The running hash is rotated by this many bits before each file is mixed in. Without a rotation,
 /// two files could swap their contents and leave the hash unchanged.
 const HASH_ROTATION: u32 = 7;
@@ -49,6 +54,9 @@ pub struct Outcome {
     /// An excerpt of stderr, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// What a unit test said as it failed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_message: String,
     /// The statements at the top level of the student's files that may be why the case failed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub loading_remarks: Vec<LoadingRemark>,
@@ -110,6 +118,20 @@ pub enum Cause {
     Undefined(String),
     /// The student's code ended the program before the teacher's code had finished.
     LeftEarly,
+    /// An assertion of a unit test failed. This is the first line of its message.
+    FailedCheck(String),
+    /// An exception that is no failed assertion ended a unit test.
+    Raised(Option<Exception>),
+    /// A unit test gave only a part of its points.
+    PartlyRight,
+    /// A unit test was skipped as it ran.
+    Skipped,
+    /// A unit test has a time limit of its own, which ran out.
+    OverTestsOwnTime,
+    /// A unit test does not compile with the student's code, because of this name if that is known.
+    Unfit(Option<String>),
+    /// The report of the teacher's command lacks this unit test.
+    NotInReport,
     /// The case expects a particular exit code, and the program ended with another.
     OtherExitCode { actual: i32, expected: u8 },
     /// The teacher's checker program, or the referee of a game, rejected the output.
@@ -138,6 +160,13 @@ pub enum Cause {
     Fault(String),
 }
 
+impl Cause {
+    pub(super) fn failed_check(message: &str) -> Self {
+        let first_line = message.trim().lines().next().unwrap_or_default();
+        Self::FailedCheck(text::one_line(first_line, MAX_HEADLINE_LENGTH))
+    }
+}
+
 impl Outcome {
     /// An outcome with the run's measurements. It is a pass until `fail` is called.
     pub(super) fn pass_with_measurements(run: &FinishedRun) -> Self {
@@ -163,6 +192,10 @@ impl Outcome {
         self.score = None;
     }
 
+    pub(super) fn set_test_message(&mut self, message: &str) {
+        self.test_message = text::excerpt(message, MAX_TEST_MESSAGE_LINES, MAX_TEST_MESSAGE_BYTES);
+    }
+
     pub fn has_failed(&self) -> bool {
         !matches!(self.verdict, Verdict::Ac | Verdict::Skip)
     }
@@ -184,6 +217,7 @@ impl Outcome {
     fn crash(&self) -> Option<(Ending, Option<Exception>)> {
         match self.cause.as_deref()? {
             Cause::Ended { ending, exception } => Some((*ending, *exception)),
+            Cause::Raised(exception) => Some((Ending::SUCCESS, *exception)),
             _ => None,
         }
     }

@@ -30,7 +30,7 @@ pub fn judge_output(
     // Without its last line, one fixed output could give a second answer.
     let gives_an_answer = match &judged_case.judging {
         Judging::Compare(comparison) => comparison.gives_an_answer(&run.stdout),
-        Judging::Check(_) | Judging::Play(_) => false,
+        Judging::Check(_) | Judging::Play(_) | Judging::Test(_) => false,
     };
     if outcome.verdict == Verdict::Ac || gives_an_answer {
         return Ok(outcome);
@@ -143,8 +143,8 @@ fn judge_main_output(
                 }
             }
         }
-        // A game is judged while it is played, and leaves no output to judge.
-        Judging::Play(_) => {}
+        // A game or a unit test is judged while it runs, and leaves no output to judge.
+        Judging::Play(_) | Judging::Test(_) => {}
     }
     Ok(())
 }

@@ -155,9 +155,10 @@ impl Suite {
     /// Whether the case's stored answer could be wrong. An answer is beyond doubt only if one of
     /// the grader's built-in solutions gives the same answer.
     pub fn may_have_wrong_answer(&self, case: &Case) -> bool {
-        // A game is judged by a referee while it is played, so it has no stored answers.
+        // A game is judged by a referee while it is played, so it has no stored answers. Nor has
+        // a unit test.
         let is_game = self.problem.referee().is_some();
-        if is_game {
+        if is_game || self.problem.has_unit_tests() {
             return false;
         }
 

@@ -41,11 +41,12 @@ pub fn run_cases<'a>(
     executable: &Executable,
     cases: &[(&'a JudgedCase, Limits)],
 ) -> Vec<WarmRun<'a>> {
-    // In a game, the program talks to a referee while it runs. Games are always run cold.
-    let is_game = cases
+    // In a game, the program talks to a referee while it runs. Games are always run cold, and so
+    // are unit tests.
+    let needs_cold_runs = cases
         .iter()
-        .any(|(judged_case, _)| matches!(judged_case.judging, Judging::Play(_)));
-    if cases.len() < MIN_CASES || is_game {
+        .any(|(judged_case, _)| matches!(judged_case.judging, Judging::Play(_) | Judging::Test(_)));
+    if cases.len() < MIN_CASES || needs_cold_runs {
         return Vec::new();
     }
     let (_, first_limits) = cases[0];

@@ -27,7 +27,7 @@ pub fn public_case_tables(problem: &LoadedProblem) -> Result<Table> {
                 table.insert(key.to_owned(), text.as_str().into());
             }
         }
-        if !problem::is_public(&case.name) {
+        if !problem::is_public(&case.name) || settings.has_tests() {
             table.insert("public".to_owned(), true.into());
         }
         if let Some(mode) = description.compare

@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use toml::{Table, Value, toml};
 
 use super::case_tables::{fits_in_files, public_case_tables};
@@ -21,6 +21,7 @@ use crate::files::{self, DATA_LIMIT};
 use crate::log::Log;
 use crate::pipeline::LoadedProblem;
 use crate::problem::{Case, Judging, Problem};
+use crate::resolve::COMPARING_KEYS;
 use crate::tools::files_in_use;
 use crate::tree::NamedFile;
 use crate::{cases, text};
@@ -45,6 +46,9 @@ const COPIED_KEYS: &[&str] = &[
     "rules",
     "checker-convention",
 ];
+
+/// The folder of a kit that holds the public copy of unit tests.
+const TESTS_FOLDER: &str = "given";
 
 /// One problem's part of a kit.
 #[derive(Default)]
@@ -74,7 +78,11 @@ pub fn pack_problem(
         secrets,
         packed_problem: PackedProblem::default(),
     };
-    packer.add_public_cases()?;
+    if problem.definition().has_unit_tests() {
+        packer.add_public_tests()?;
+    } else {
+        packer.add_public_cases()?;
+    }
     packer.add_settings();
     packer.add_teacher_files()?;
     packer.add_languages(log)?;
@@ -181,10 +189,49 @@ impl Packer<'_> {
         Ok(())
     }
 
+    fn add_public_tests(&mut self) -> Result<()> {
+        let recipe = self.problem.recipe();
+        let tests = recipe.tests.as_ref().context(
+            "fleetgrade cannot take the hidden tests out of the files of a `test-command`, so it \
+             makes no kit; give students your public tests with that command",
+        )?;
+        let public = tests.public.as_ref().context(
+            "no test is public; name one like `test_sample_zero`, or set `public = true` for it \
+             under [cases]",
+        )?;
+
+        let mut listed_paths = Vec::new();
+        for file in &public.files {
+            let path = format!("{TESTS_FOLDER}/{}", file.name);
+            self.secrets
+                .refuse_copy_of_secret(&file.name, file.text.as_bytes())?;
+            self.add_file(path.clone(), file.text.clone().into_bytes());
+            listed_paths.extend(file.has_tests.then_some(path));
+        }
+        self.copy_files(TESTS_FOLDER, &public.data)?;
+        listed_paths.extend(
+            public
+                .data
+                .iter()
+                .map(|file| format!("{TESTS_FOLDER}/{}", file.name)),
+        );
+        self.set("tests", listed_paths);
+        // The public tests alone may not show which files students write.
+        self.set("submit", recipe.submit.patterns().to_vec());
+        self.set("cases", public_case_tables(self.problem)?);
+        Ok(())
+    }
+
     fn add_settings(&mut self) {
         let definition = self.problem.definition();
         for &key in COPIED_KEYS {
-            if let Some(value) = self.problem.settings().table.get(key) {
+            let is_set = self.packed_problem.settings.contains_key(key);
+            // A lab may have handed down a way to compare outputs, which means nothing to unit tests.
+            let is_idle = definition.has_unit_tests() && COMPARING_KEYS.contains(&key);
+            if !is_set
+                && !is_idle
+                && let Some(value) = self.problem.settings().table.get(key)
+            {
                 self.set(key, value.clone());
             }
         }

@@ -39,7 +39,10 @@ struct SecretProgram {
 impl Secrets {
     pub fn collect(problem: &LoadedProblem) -> Result<Self> {
         let mut secrets = Self::default();
-        if let Some(folder) = problem.set_folder() {
+        if let Some(folder) = problem
+            .set_folder()
+            .filter(|_| !problem.settings().has_tests())
+        {
             secrets.add_hidden_case_files(problem, folder)?;
         }
         if let Some(folder) = problem.settings().extra_cases_path() {
@@ -73,6 +76,18 @@ impl Secrets {
                 "a kit would hold {}, which is {description}; keep it out of `provide` and \
                  `statement`, and out of your checker's reach",
                 path.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Fails if a file that is made for the kit has the content of a secret.
+    pub fn refuse_copy_of_secret(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        if let Some(description) =
+            content_hash(bytes).and_then(|hash| self.content_hashes.get(&hash))
+        {
+            bail!(
+                "a kit would hold {name}, which is {description}; keep it out of the public tests"
             );
         }
         Ok(())

@@ -34,6 +34,7 @@ mod support;
 mod syntax;
 mod table;
 mod tampering;
+mod unit_tests;
 mod warm;
 
 pub use c_family::{
@@ -51,10 +52,11 @@ pub use mutations::{Change, Mutation, make_mutations};
 pub use obstacle::Obstacle;
 pub use outline::Outline;
 pub use plan::{Attempt, BUILT_NAME, Concession, Plan, Renaming, RenamingKind, TextOrPaths};
-pub use python::Python;
+pub use python::{Notebook, NotebookError, Python};
 pub use reader::{Author, Compilation, Question, Reader, ToolOutput, Tools};
 pub use reading::{GLOBAL, GOTO, LOOP, LinkKind, Meaning, Place, RECURSION, Reading, Role, Use};
 pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use support::{DrivenFiles, HarnessSetup, LanguageSupport, Recoding, Source, folder_part};
 pub use table::{Language, Languages};
 pub use tampering::TamperingSign;
+pub use unit_tests::{TestFile, TestName, TestSupport, TestedFiles, public_copy, sources_of_tests};

@@ -347,7 +347,7 @@ fn apply_edits(text: &str, edits: &[Edit]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::languages::{c_family, java, python, rust};
+    use crate::languages::{LanguageSupport, c_family, java, python, rust};
 
     /// This is more mutations than any of the sources below has.
     const GENEROUS_LIMIT: usize = 100;
@@ -408,7 +408,7 @@ mod tests {
     #[test]
     fn java_gets_narrower_reads_and_plain_assignments() {
         assert_mutations(
-            &java::DIALECT,
+            java::Java.dialect().unwrap(),
             "class A { void f() { long n = in.nextLong(); n += 2; } }",
             &["int n = in.nextInt()", "n = 2"],
         );
@@ -417,7 +417,7 @@ mod tests {
     #[test]
     fn python_gets_shorter_ranges_pass_and_true_division() {
         assert_mutations(
-            &python::DIALECT,
+            python::Python.dialect().unwrap(),
             "for i in range(2, n):\n    s += i // 2\n",
             &["range(2, n - 1)", "    pass", "i / 2"],
         );

@@ -20,6 +20,12 @@ pub enum Obstacle {
     /// The teacher supplies drivers, which are code that calls the student's functions. But no
     /// driver is written in the named language, which the student used.
     NoDriver(String),
+    /// The file is not in the named language, which is that of the teacher's unit tests.
+    NotInLanguageOfTests(String),
+    /// The file is named as a Jupyter notebook, and is none, or is cut short.
+    UnreadableNotebook,
+    /// The file is a notebook whose kernel runs the named language.
+    NotebookNotInPython(String),
     /// The Cargo project depends on these crates, which the grader cannot download.
     NeedsCrates(Vec<String>),
     /// The Cargo project's `main.rs` uses the project's `lib.rs`. That is a second crate, and the

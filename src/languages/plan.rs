@@ -33,6 +33,10 @@ pub struct Plan {
     /// The oldest version of the language that can run the program. It is set only if the program
     /// uses a feature so new that the teacher's installation may lack it.
     pub min_major_version: Option<u32>,
+    /// If this has any words, the build ends by starting the language's run command, with these in
+    /// the place of its last word. A failure of that step is never the student's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub second_step: Vec<String>,
 }
 
 /// One way to build a program.

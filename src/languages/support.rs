@@ -280,6 +280,8 @@ pub enum Recoding {
     UnixLineEnds,
     /// Line ends become `\n`, and any encoding becomes UTF-8.
     Utf8,
+    /// A Jupyter notebook becomes the Python source of its cells.
+    Notebook,
 }
 
 /// One file of a submission.

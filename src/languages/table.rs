@@ -13,6 +13,7 @@ use super::installation::Installation;
 use super::plain::{self, Plain};
 use super::settings::LanguageSettings;
 use super::support::LanguageSupport;
+use super::unit_tests::TestSupport;
 use super::{c_family, java, python, rust, shims};
 use crate::cache::Key;
 use crate::files;
@@ -145,6 +146,15 @@ impl Language {
             return Ok(installation);
         }
         Ok(Installation::new(shims::tool_behind(tool_on_path)))
+    }
+
+    /// How the language's test frameworks are run, if fleetgrade knows any.
+    pub fn test_support(&self) -> Option<&'static dyn TestSupport> {
+        match self.support.name() {
+            "python" => Some(&python::PythonTests),
+            "java" => Some(&java::JavaTests),
+            _ => None,
+        }
     }
 
     /// A reader for the error messages of this language's programs.

@@ -12,6 +12,9 @@ pub struct Breach {
     pub file: String,
     /// The line of the breach, or `None` if the breach is that something required is missing.
     pub line: Option<usize>,
+    /// Where that line is, as in `cell 3, line 2`, if the file is a notebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<String>,
     /// The rule's position among the `[[rules]]` of the settings, counted from 1.
     #[serde(rename = "number")]
     pub rule_number: usize,

@@ -31,6 +31,9 @@ pub struct CaseResult {
     /// The start and the end of the program's standard error, if the case failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// What a unit test said as it failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub test_message: String,
     /// A hash of a wrong output. If many students have the same hash, the teacher's stored answer
     /// might be wrong. The hash is left out if a built-in solution confirms that answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]

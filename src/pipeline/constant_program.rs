@@ -36,8 +36,8 @@ const MAX_QUOTED_LENGTH: usize = 60;
 /// Returns a warning about the constant program that earns the most, if that is more than half.
 /// It also warns of a checker that cannot judge an empty output.
 pub fn constant_program_warning(problem: &LoadedProblem) -> Option<String> {
-    // A game is not decided by an output.
-    if problem.definition().referee().is_some() {
+    // Neither a game nor a unit test is decided by an output.
+    if problem.definition().referee().is_some() || problem.definition().has_unit_tests() {
         return None;
     }
     let cases = WeighedCases::new(problem);
@@ -222,7 +222,7 @@ impl<'a> WeighedCases<'a> {
                 result.verdict = ruling.verdict;
                 result.score = ruling.score;
             }
-            Judging::Play(_) => result.verdict = Verdict::Wa,
+            Judging::Play(_) | Judging::Test(_) => result.verdict = Verdict::Wa,
         }
 
         if result.verdict != Verdict::Wa

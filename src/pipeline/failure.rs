@@ -80,6 +80,7 @@ pub fn describe_failure(
         dialogue: String::new(),
         difference: outcome.difference().cloned(),
         stderr: outcome.stderr.clone(),
+        test_message: outcome.test_message.clone(),
         output,
         expected,
         pictures: pictures(problem, case, outcome, replay),

@@ -53,6 +53,12 @@ impl<'a> GatheredCases<'a> {
         }
     }
 
+    pub fn add_tests(&mut self, cases: Vec<Case>) {
+        for case in cases {
+            self.add(case, None);
+        }
+    }
+
     fn add(&mut self, case: Case, answer_source: Option<String>) {
         self.cases.push(case);
         self.answer_sources.push(answer_source);
@@ -114,13 +120,17 @@ impl<'a> GatheredCases<'a> {
     pub fn into_suite(mut self) -> Result<Suite> {
         let names = names_of(&self.cases);
         let descriptions = self.setup.settings.cases.describe(&names)?;
-        self.setup
-            .apply_comparisons_of_cases(&mut self.problem, &names)?;
+        let compares_outputs = !self.problem.has_unit_tests();
+        if compares_outputs {
+            self.setup
+                .apply_comparisons_of_cases(&mut self.problem, &names)?;
+        }
         for (case, description) in self.cases.iter_mut().zip(descriptions) {
-            let generated_title = std::mem::replace(&mut case.caption, description.caption).title;
+            let own_caption = std::mem::replace(&mut case.caption, description.caption);
             if case.caption.title.is_empty() {
-                case.caption.title = generated_title;
+                case.caption.title = own_caption.title;
             }
+            case.caption.is_public = case.caption.is_public.or(own_caption.is_public);
         }
         if self.setup.settings.echo {
             self.remove_typed_lines()?;
@@ -135,7 +145,9 @@ impl<'a> GatheredCases<'a> {
                 case.name
             );
         }
-        if let Some(warning) = cases::vet_comparison(&self.problem, &self.cases)? {
+        if compares_outputs
+            && let Some(warning) = cases::vet_comparison(&self.problem, &self.cases)?
+        {
             self.log.warn(&warning);
         }
 

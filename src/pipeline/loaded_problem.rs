@@ -15,6 +15,7 @@ use anyhow::Result;
 use super::calls::vet_calls;
 use super::confinement::confined_executor;
 use super::suite::{generate_suite, read_single_case, read_suite, try_solution};
+use super::unit_tests::load_tests;
 use crate::assess::Assessor;
 use crate::cache::Key;
 use crate::execute::{Executor, Machine};
@@ -24,10 +25,10 @@ use crate::grade::{JudgedCase, Outcome, Suite};
 use crate::languages::Languages;
 use crate::log::Log;
 use crate::marks::{CaseResult, Weighting};
-use crate::problem::{Judging, Part, Problem, ProblemLabel, TimeLimit};
+use crate::problem::{Case, Judging, Part, Problem, ProblemLabel, TimeLimit};
 use crate::program::Recipe;
 use crate::resolve::{self, AssignedProblem, ProblemSetup, Settings};
-use crate::results::{Basis, CaseInfo, Conditions, ProblemTerms, Title};
+use crate::results::{Basis, CaseInfo, Conditions, ProblemTerms, TestProof, Title};
 use crate::sandbox::{Confinement, SandboxPolicy};
 use crate::tree::NamedFile;
 
@@ -50,17 +51,20 @@ impl LoadedProblem {
     /// Reads or generates the cases, and looks for faults in the teacher's setup before anybody is
     /// graded.
     pub(super) fn load(
-        assigned: AssignedProblem,
+        mut assigned: AssignedProblem,
         earlier_terms: Option<&ProblemTerms>,
         machine: &Arc<Machine>,
         log: &dyn Log,
     ) -> Result<Self> {
-        let setup = &assigned.setup;
-        let suite = match (&assigned.single_input, &setup.set_folder) {
-            (Some(input), _) => read_single_case(setup, input, log)?,
-            (None, Some(folder)) => read_suite(setup, folder, log)?,
-            (None, None) => generate_suite(setup, earlier_terms, log)?,
+        let suite = match (&assigned.single_input, &assigned.setup.set_folder) {
+            _ if assigned.setup.settings.has_tests() => {
+                load_tests(&mut assigned.setup, machine, log)?
+            }
+            (Some(input), _) => read_single_case(&assigned.setup, input, log)?,
+            (None, Some(folder)) => read_suite(&assigned.setup, folder, log)?,
+            (None, None) => generate_suite(&assigned.setup, earlier_terms, log)?,
         };
+        let setup = &assigned.setup;
         warn_about_setup(&suite.problem, &setup.settings, log);
 
         let case_names: Vec<&str> = suite.cases().map(|case| case.name.as_str()).collect();
@@ -199,7 +203,11 @@ impl LoadedProblem {
             points: self.assigned.points,
             title: self.title(),
             is_interactive: self.definition().referee().is_some(),
-            cases: self.suite.cases().map(CaseInfo::from_case).collect(),
+            cases: self
+                .suite
+                .cases()
+                .map(|case| self.describe_case(case))
+                .collect(),
             cases_folder_hash: canonical_set_folder.as_deref().map(files::hash_of_path),
             // The basis is everything that can change a verdict: the cases and the conditions.
             basis: Basis {
@@ -208,6 +216,17 @@ impl LoadedProblem {
             },
             weighting: self.weighting.clone(),
             confinement: self.confinement.clone(),
+        }
+    }
+
+    fn describe_case(&self, case: &Case) -> CaseInfo {
+        let proof = match self.settings().solution {
+            Some(_) => TestProof::PassedBySolution,
+            None => TestProof::Untried,
+        };
+        CaseInfo {
+            test: self.definition().has_unit_tests().then_some(proof),
+            ..CaseInfo::from_case(case)
         }
     }
 

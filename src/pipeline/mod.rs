@@ -35,6 +35,7 @@ mod suite;
 #[cfg(test)]
 mod third_law;
 mod timing;
+mod unit_tests;
 
 pub use audit::audit;
 pub use confinement::confined_executor;

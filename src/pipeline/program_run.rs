@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::loaded_problem::LoadedProblem;
 use crate::execute::{Executable, Executor};
-use crate::grade::{EditionChoice, ProgramStatus, Runs, Tester, run_in_fitting_edition};
+use crate::grade::{
+    EditionChoice, ProgramStatus, Runs, Tester, compiler_errors, run_in_fitting_edition,
+};
 use crate::program::Program;
 use crate::sandbox::interrupt::{self, Interrupted};
 
@@ -101,7 +103,15 @@ pub fn build_tester(
     let tester = Tester::new(executable, limits, runs_every_case)?;
     // Asking for the compile error builds the program.
     if let Some(compiler_message) = tester.compile_error()? {
-        return Ok(Built::Rejected(compiler_message.to_owned()));
+        // Only a project is built together with its tests, which its compiler may then quote.
+        let message = match &problem.recipe().test_report {
+            Some(_) => format!(
+                "error: the build failed\n{}",
+                compiler_errors(compiler_message)
+            ),
+            None => compiler_message.to_owned(),
+        };
+        return Ok(Built::Rejected(message));
     }
     Ok(Built::Ready(Box::new(tester)))
 }

@@ -35,6 +35,7 @@ const MAX_SOURCE_BYTES: usize = 24 * 1024;
 const MAX_SOURCE_FILES: usize = 40;
 
 const MAX_NOTE_WIDTH: usize = 400;
+const MAX_NOTES_ON_MISSING: usize = 8;
 const BEHAVIOUR_HASH_DIGITS: usize = 12;
 
 /// What one submission did on one problem.
@@ -139,6 +140,7 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
         difference: outcome.difference().map(Difference::differing_line),
         output: outcome.output.clone(),
         stderr: outcome.stderr.clone(),
+        test_message: outcome.test_message.clone(),
         output_hash,
     }
 }
@@ -156,10 +158,10 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     let suite = runs.suite;
     let outcomes = &runs.outcomes;
     result.cases = case_results(outcomes, suite);
-    if let Some(name) = first_undefined_name(outcomes) {
-        let note = format!("found no `{name}` in your file; check its spelling");
-        result.notes.for_student.push(note);
-    }
+    result
+        .notes
+        .for_student
+        .extend(notes_on_what_is_missing(outcomes));
 
     let explanation = &mut result.explanation;
     // If the program was written for another edition, the explanation names that edition. An
@@ -184,14 +186,31 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     }
 }
 
-/// The first function or class that a case calls and the program does not define.
-fn first_undefined_name(outcomes: &[Outcome]) -> Option<&str> {
+/// Tells the student what the teacher's code needs and their code lacks, even for a hidden case.
+fn notes_on_what_is_missing(outcomes: &[Outcome]) -> Vec<String> {
+    let mut notes = Vec::new();
     for outcome in outcomes {
-        if let Some(Cause::Undefined(name)) = outcome.cause.as_deref() {
-            return Some(name);
+        let note = match outcome.cause.as_deref() {
+            Some(Cause::Undefined(name)) => {
+                format!("found no `{name}` in your file; check its spelling")
+            }
+            Some(Cause::Unfit(Some(name))) => format!(
+                "could not use your `{name}` as the tests do; check its parameters, its result and \
+                 its modifiers"
+            ),
+            Some(Cause::NotInReport) if !outcome.test_message.is_empty() => {
+                format!(
+                    "could not build the tests with your code:\n{}",
+                    outcome.test_message
+                )
+            }
+            _ => continue,
+        };
+        if !notes.contains(&note) && notes.len() < MAX_NOTES_ON_MISSING {
+            notes.push(note);
         }
     }
-    None
+    notes
 }
 
 /// A hash that is equal for programs which fail the same cases in the same way.
@@ -341,10 +360,10 @@ fn add_source(result: &mut ProblemResult, program: &Program) {
 fn restore_file_names(result: &mut ProblemResult, program: &Program) {
     let mut messages = vec![&mut result.message, &mut result.program.compiler_message];
     for case in &mut result.cases {
-        messages.push(&mut case.stderr);
+        messages.extend([&mut case.stderr, &mut case.test_message]);
     }
     if let Some(failure) = &mut result.explanation.failure {
-        messages.push(&mut failure.stderr);
+        messages.extend([&mut failure.stderr, &mut failure.test_message]);
     }
     if let Some(smallest) = &mut result.explanation.smallest_failure {
         messages.push(&mut smallest.failure.stderr);
@@ -389,6 +408,14 @@ fn add_build_notes(
 
 /// Names the statements at the top level of the student's files that may be why a case failed.
 fn add_loading_notes(notes: &mut Notes, outcomes: &[Outcome], program: &Program) {
+    if outcomes.iter().any(Outcome::has_failed) {
+        for (file, number) in program.broken_cells() {
+            let name = text::one_line(file, MAX_NOTE_WIDTH);
+            notes.add_for_both(format!(
+                "left out cell {number} of {name}, which is not valid Python"
+            ));
+        }
+    }
     // One case is enough, since the file loads in much the same way for all of them.
     let Some(outcome) = outcomes
         .iter()

@@ -164,7 +164,8 @@ pub fn try_solution(setup: &ProblemSetup, suite: &Suite) -> Result<()> {
     let recipe = &setup.recipe;
     let has_something_to_try =
         recipe.has_driver() || recipe.project.is_some() || !recipe.provided_files.is_empty();
-    if !has_something_to_try || setup.settings.solution.is_none() {
+    // A solution to unit tests has been tried on them all.
+    if !has_something_to_try || setup.settings.solution.is_none() || setup.settings.has_tests() {
         return Ok(());
     }
 

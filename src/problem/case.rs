@@ -135,6 +135,16 @@ pub fn is_public(case_name: &str) -> bool {
     has_public_part
 }
 
+/// The same rule for a unit test, whose file, class and name may each start with `test`.
+pub fn is_public_test(case_name: &str) -> bool {
+    let lowercase_name = case_name.to_lowercase();
+    let parts = lowercase_name.split('/').map(|part| {
+        part.strip_prefix("test")
+            .map_or(part, |rest| rest.trim_start_matches('_'))
+    });
+    is_public(&Vec::from_iter(parts).join("/"))
+}
+
 fn starts_with_any(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| name.starts_with(word))
 }

@@ -12,13 +12,14 @@ use super::case::{Case, Expected, NamedBytes};
 use super::mistakes::Imitation;
 use super::picture::Picture;
 use super::points::CaseScore;
+use super::unit_test::UnitTest;
 use crate::cache::Key;
 use crate::compare::{Comparison, Difference};
 use crate::sandbox::{FinishedRun, Job, Runner};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// The three ways of deciding a case.
+/// The four ways of deciding a case.
 #[derive(Clone)]
 pub enum Judging {
     /// The program's output is compared with the stored answer.
@@ -27,6 +28,8 @@ pub enum Judging {
     Check(Arc<dyn Checker>),
     /// A referee talks with the running program and rules on the conversation.
     Play(Arc<dyn Referee>),
+    /// The case is a unit test, which passes or fails by itself.
+    Test(UnitTest),
 }
 
 impl Default for Judging {
@@ -42,6 +45,7 @@ impl Judging {
             Self::Compare(comparison) => Ok(Key::new("comparison", comparison)),
             Self::Check(checker) => checker.key(),
             Self::Play(referee) => referee.key(),
+            Self::Test(test) => Ok(Key::new("unit test", test)),
         }
     }
 
@@ -50,6 +54,7 @@ impl Judging {
             Self::Compare(comparison) => comparison.describe(),
             Self::Check(_) => "checker".to_owned(),
             Self::Play(_) => "referee".to_owned(),
+            Self::Test(_) => "unit tests".to_owned(),
         }
     }
 
@@ -68,8 +73,8 @@ impl Judging {
                 let ruling = checker.check(case, output)?;
                 Ok(ruling.verdict != Verdict::Ac)
             }
-            // An output alone cannot decide a game.
-            Self::Play(_) => Ok(false),
+            // An output alone cannot decide a game or a test.
+            Self::Play(_) | Self::Test(_) => Ok(false),
         }
     }
 
@@ -97,7 +102,7 @@ impl Judging {
         let expected = case.expected.stderr.as_ref()?;
         let comparison = match self {
             Self::Compare(comparison) => comparison.for_stderr(expected),
-            Self::Check(_) | Self::Play(_) => Comparison::LINES,
+            Self::Check(_) | Self::Play(_) | Self::Test(_) => Comparison::LINES,
         };
         comparison.difference(&case.input.stdin_and_arguments(), expected, stderr)
     }
@@ -106,7 +111,7 @@ impl Judging {
     pub fn without_rivals(&self) -> Self {
         match self {
             Self::Compare(comparison) => Self::Compare(comparison.without_rivals()),
-            Self::Check(_) | Self::Play(_) => self.clone(),
+            Self::Check(_) | Self::Play(_) | Self::Test(_) => self.clone(),
         }
     }
 
@@ -142,7 +147,7 @@ impl Judging {
         }
         match self {
             Self::Compare(comparison) => comparison.for_file(expected_content),
-            Self::Check(_) | Self::Play(_) => Comparison::LINES,
+            Self::Check(_) | Self::Play(_) | Self::Test(_) => Comparison::LINES,
         }
     }
 

@@ -146,8 +146,14 @@ impl Problem {
     pub fn referee(&self) -> Option<&dyn Referee> {
         match &self.judging {
             Judging::Play(referee) => Some(referee.as_ref()),
-            Judging::Compare(_) | Judging::Check(_) => None,
+            Judging::Compare(_) | Judging::Check(_) | Judging::Test(_) => None,
         }
+    }
+
+    /// Whether the cases are unit tests. A problem has either only such cases or none.
+    pub fn has_unit_tests(&self) -> bool {
+        let first_judging = self.judging_by_name.values().next();
+        matches!(first_judging, Some(Judging::Test(_)))
     }
 
     /// Whether the solution is compiled into fleetgrade.

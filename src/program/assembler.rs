@@ -15,16 +15,17 @@ use super::construct::{construct_program, construct_program_with_driver, driven_
 use super::kind::FileKind;
 use super::recipe::{Driver, Recipe};
 use super::survey::SurveyedFile;
+use super::tested::TestBench;
 use super::value::Program;
 use crate::languages::{DrivenFiles, HarnessSetup, Languages, Obstacle, Source};
 use crate::text::split_extension;
-use crate::tree::NamedFile;
 
 /// Holds the teacher's files, so that they are read only once for all the programs of a submission.
 pub struct Assembler<'a> {
     pub recipe: &'a Recipe,
     provided_files: Vec<SurveyedFile>,
     drivers: Vec<SurveyedFile>,
+    test_bench: Option<TestBench<'a>>,
     /// An assembler for each of the submission's languages that has a separate recipe.
     assemblers_by_language: BTreeMap<&'a str, Assembler<'a>>,
 }
@@ -35,8 +36,8 @@ impl<'a> Assembler<'a> {
         languages: &Languages,
         submitted_files: &[&SurveyedFile],
     ) -> Result<Self> {
-        let provided_files = read_teacher_files(&recipe.provided_files, languages)?;
-        let mut drivers = read_teacher_files(&recipe.drivers, languages)?;
+        let provided_files = SurveyedFile::read_teachers(&recipe.provided_files, languages)?;
+        let mut drivers = SurveyedFile::read_teachers(&recipe.drivers, languages)?;
         if !recipe.has_driver() {
             // A provided file with a `main` does the job of a driver.
             for file in &provided_files {
@@ -55,10 +56,16 @@ impl<'a> Assembler<'a> {
             }
         }
 
+        let mut test_bench = None;
+        if let Some(tests) = &recipe.tests {
+            test_bench = Some(TestBench::new(tests, &recipe.provided_files, languages)?);
+        }
+
         Ok(Self {
             recipe,
             provided_files,
             drivers,
+            test_bench,
             assemblers_by_language,
         })
     }
@@ -73,7 +80,13 @@ impl<'a> Assembler<'a> {
             return assembler.assemble(student_main, files);
         }
 
-        let mut program = if self.has_driver() {
+        let mut program = if let (Some(bench), Some(tests)) = (&self.test_bench, &self.recipe.tests)
+        {
+            if !student_main.source.is_in_language(tests.language.support) {
+                return Err(obstacle_to_testing(student_main, &tests.language.name));
+            }
+            bench.assemble(Some(student_main), files)
+        } else if self.has_driver() {
             self.assemble_with_driver(student_main, files)?
         } else if self.provided_files.is_empty() {
             construct_program(student_main, files)?
@@ -95,7 +108,11 @@ impl<'a> Assembler<'a> {
     /// Whether a provided file takes the place of the student's `file`.
     pub fn provides_replacement_for(&self, file: &SurveyedFile) -> bool {
         let assembler = self.assembler_for_language_of(file).unwrap_or(self);
-        assembler.replacement_for(file).is_some()
+        let is_copy_of_tests = self
+            .test_bench
+            .as_ref()
+            .is_some_and(|bench| bench.has_original_of(file));
+        is_copy_of_tests || assembler.replacement_for(file).is_some()
     }
 
     /// The student's files whose places are taken by provided files with another content.
@@ -117,9 +134,11 @@ impl<'a> Assembler<'a> {
         // A joined Python driver has no need to import the student's file, so its `import random`
         // is not about their `random.py`.
         let may_be_imported = !(assembler.recipe.joins_driver && file.source.runs_without_main());
-        assembler.drivers.iter().any(|driver| {
-            (may_be_imported && imports(&driver.source, &file.source))
-                || uses_symbol_of(&driver.source, &file.source)
+        let drivers = assembler.drivers.iter().map(|driver| &driver.source);
+        let tests = self.test_bench.iter().flat_map(|bench| &bench.code);
+        drivers.chain(tests).any(|driver| {
+            (may_be_imported && imports(driver, &file.source))
+                || uses_symbol_of(driver, &file.source)
         })
     }
 
@@ -153,7 +172,7 @@ impl<'a> Assembler<'a> {
     /// Whether programs start in a driver. Unlike `Recipe::has_driver`, this also counts a provided
     /// file that has a `main`.
     fn has_driver(&self) -> bool {
-        self.recipe.inputs_are_calls || !self.drivers.is_empty()
+        self.recipe.has_driver() || !self.drivers.is_empty()
     }
 
     /// The assembler for a file's language, if that language has a separate recipe.
@@ -382,6 +401,7 @@ impl<'a> Assembler<'a> {
             has_harness: false,
             is_known_to_work,
             mentions: driver.source.outline().mentioned_names.clone(),
+            changes_for_public_tests: None,
         }
     }
 }
@@ -393,18 +413,15 @@ fn describe_calls_driver() -> Driver {
         has_harness: false,
         is_known_to_work: true,
         mentions: BTreeSet::new(),
+        changes_for_public_tests: None,
     }
 }
 
-fn read_teacher_files(files: &[NamedFile], languages: &Languages) -> Result<Vec<SurveyedFile>> {
-    let mut teacher_files = Vec::new();
-    for file in files {
-        teacher_files.push(SurveyedFile {
-            is_teachers: true,
-            ..SurveyedFile::read(file, languages)?
-        });
+fn obstacle_to_testing(file: &SurveyedFile, language_of_tests: &str) -> Obstacle {
+    match &file.kind {
+        FileKind::Unsupported { obstacle, .. } => obstacle.clone(),
+        _ => Obstacle::NotInLanguageOfTests(language_of_tests.to_owned()),
     }
-    Ok(teacher_files)
 }
 
 /// Whether two files are equal but for their line ends and encodings.

@@ -138,7 +138,23 @@ fn survey_files(
             ..borrowed_file
         });
     }
+    keep_notebooks_apart(&mut surveyed_files);
     Ok(surveyed_files)
+}
+
+/// The source of `sum.ipynb` is named `sum.py`, unless the student has a file of that name too.
+fn keep_notebooks_apart(files: &mut [SurveyedFile]) {
+    let other_names: HashSet<String> = files
+        .iter()
+        .filter(|file| !file.is_notebook())
+        .map(|file| file.source.name.clone())
+        .collect();
+    for file in files {
+        if file.is_notebook() && other_names.contains(&file.source.name) {
+            let (stem, extension) = crate::text::split_extension(&file.source.name);
+            *file = file.with_name(format!("{stem}_notebook.{extension}"));
+        }
+    }
 }
 
 /// The only candidate of a submission that has its own build, such as a makefile.

@@ -38,6 +38,7 @@ pub fn construct_program(
         &usable_files,
         language,
         plan,
+        main.source.folder(),
     ))
 }
 
@@ -78,6 +79,7 @@ pub fn construct_program_with_driver(
         &usable_files,
         language,
         plan,
+        driver.source.folder(),
     ))
 }
 
@@ -105,7 +107,10 @@ pub fn driven_files<'a>(
 
 /// Leaves out binaries, leftovers of an earlier build such as `main.o`, and files that fleetgrade
 /// cannot run. Such a file is kept only if it is `main` itself.
-fn usable_files<'a>(main: &SurveyedFile, files: &[&'a SurveyedFile]) -> Vec<&'a SurveyedFile> {
+pub(super) fn usable_files<'a>(
+    main: &SurveyedFile,
+    files: &[&'a SurveyedFile],
+) -> Vec<&'a SurveyedFile> {
     let mut usable_files = files.to_vec();
     usable_files.retain(|file| match file.kind {
         FileKind::Leftover | FileKind::Binary | FileKind::Unsupported { .. } => {
@@ -152,13 +157,15 @@ fn build_first(plan: &mut Plan, file_name: &str) {
 }
 
 /// Gives each file its name in the scratch copy, and makes the plan use those names. `main` is the
-/// file in which the program starts, which is either a driver or `student_main`.
-fn make_program(
+/// file in which the program starts, which is either a driver or `student_main`. A run starts in
+/// `start_folder`.
+pub(super) fn make_program(
     main: &SurveyedFile,
     student_main: &SurveyedFile,
     files: &[&SurveyedFile],
     language: Arc<Language>,
     mut plan: Plan,
+    start_folder: &str,
 ) -> Program {
     let is_only_file = files.len() == 1;
     let mut copies_by_original_name: HashMap<&String, ProgramFile> = HashMap::new();
@@ -201,7 +208,7 @@ fn make_program(
     Program {
         main: main_copy.name.clone(),
         student_main: student_main_copy.name.clone(),
-        run_folder: RunFolder::new(main, &copied_files, is_interpreted),
+        run_folder: RunFolder::new(start_folder, &copied_files, is_interpreted),
         language,
         files: program_files,
         plan,

@@ -40,10 +40,12 @@ impl<'a> EntryPoint<'a> {
         let mut usable_files = files.to_vec();
 
         // A driver loads the student's code by the name that the teacher asked for, such as
-        // `sum.py`. To try `sum_v2.py` under that name, we must leave out the real `sum.py`.
+        // `sum.py`. To try `sum_v2.py` under that name, we must leave out the real `sum.py`. Unit tests
+        // may need several of the student's files, and see to that themselves.
         let has_other_name = matches!(self.role, Role::SimilarName | Role::OtherName);
         if has_other_name
             && recipe.has_driver()
+            && recipe.tests.is_none()
             && let Some(language) = self.file.source.language_support
         {
             usable_files.retain(|file| {

@@ -179,7 +179,10 @@ impl Program {
     pub fn describe_line(&self, scratch_name: &str, line: usize) -> String {
         let printable_name =
             text::one_line(self.submitted_name(scratch_name), MAX_SHOWN_NAME_LENGTH);
-        format!("{printable_name}:{line}")
+        match self.cell_of_line(scratch_name, line) {
+            Some(cell) => format!("{printable_name} ({cell})"),
+            None => format!("{printable_name}:{line}"),
+        }
     }
 }
 

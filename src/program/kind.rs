@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::files::MIB;
-use crate::languages::{Header, Language, Languages, Obstacle};
+use crate::languages::{Header, Language, Languages, Notebook, NotebookError, Obstacle};
 use crate::text;
 
 /// The extensions of what compilers leave behind.
@@ -18,8 +18,8 @@ const LEFTOVER_EXTENSIONS: &[&str] = &[
 /// The extensions of programming languages that fleetgrade recognises, but has no support for.
 const OTHER_LANGUAGE_EXTENSIONS: &[&str] = &[
     "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go",
-    "groovy", "hs", "ipynb", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas",
-    "php", "pl", "ps1", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
+    "groovy", "hs", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl",
+    "ps1", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
 ];
 
 /// The extensions of the archives that we cannot open.
@@ -228,6 +228,16 @@ fn jar_main_class(jar: &[u8]) -> Option<String> {
         return None;
     }
     Some(class_name.to_owned())
+}
+
+/// The kind of a Jupyter notebook, and its code.
+pub fn notebook_kind(bytes: Vec<u8>, languages: &Languages) -> (FileKind, String) {
+    let obstacle = match Notebook::to_source(bytes) {
+        Ok(code) => return (FileKind::source_in("python", languages), code),
+        Err(NotebookError::Unreadable) => Obstacle::UnreadableNotebook,
+        Err(NotebookError::NotPython(language)) => Obstacle::NotebookNotInPython(language),
+    };
+    (FileKind::unsupported_source(obstacle), String::new())
 }
 
 /// Whether a file is code that can be run or built, going by its extension or its `#!` line.

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::value::Program;
+use crate::languages::Notebook;
 use crate::text;
 
 /// A stack shows recursion if one line is in it at least this many times.
@@ -28,6 +29,25 @@ impl Program {
     /// Reads the student's source files. A file that cannot be read is left out.
     pub fn student_files(&self) -> StudentFiles {
         StudentFiles(self.student_texts())
+    }
+
+    /// Says where a line is, as in `cell 3, line 2`, if the file is a notebook.
+    pub fn cell_of_line(&self, scratch_name: &str, line: usize) -> Option<String> {
+        Notebook::describe_line(&self.file_named(scratch_name)?.notebook_source()?, line)
+    }
+
+    /// The student's name for each notebook, with each cell that was left out for a syntax error.
+    pub fn broken_cells(&self) -> Vec<(&str, usize)> {
+        let mut cells = Vec::new();
+        for file in self.compiled_files() {
+            let numbers = Notebook::broken_cells(&file.notebook_source().unwrap_or_default());
+            cells.extend(
+                numbers
+                    .into_iter()
+                    .map(|number| (file.submitted_name.as_str(), number)),
+            );
+        }
+        cells
     }
 
     /// Returns the name that the student gave to a place's file, and the code on the place's line.

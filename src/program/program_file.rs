@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::survey::SurveyedFile;
 use crate::files::{self, DATA_LIMIT};
-use crate::languages::{LanguageSupport, Recoding};
+use crate::languages::{LanguageSupport, Notebook, Recoding};
 use crate::text;
 
 /// Every copy is executable, because a student's own build may start any of their scripts.
@@ -54,6 +54,8 @@ impl ProgramFile {
         let source = &file.source;
         let recoding = if file.is_script() {
             Recoding::UnixLineEnds
+        } else if file.is_notebook() {
+            Recoding::Notebook
         } else if let Some(support) = source.language_support {
             support.recoding(&source.text)
         } else {
@@ -115,7 +117,38 @@ impl ProgramFile {
                 let (text, _encoding) = text::decode(&text::normalise(bytes));
                 Ok(text.into_bytes())
             }
+            // The file was read as a notebook when it was hashed, so this cannot fail.
+            Recoding::Notebook => Ok(Notebook::to_source(bytes).unwrap_or_default().into_bytes()),
         }
+    }
+
+    /// The file as a reader is shown it: in UTF-8, and without our edits.
+    pub fn read_as_text(&self) -> Result<Vec<u8>> {
+        self.read_original(match self.recoding {
+            Recoding::Notebook => Recoding::Notebook,
+            _ => Recoding::Utf8,
+        })
+    }
+
+    /// The source that was made of the file, if it is a notebook.
+    pub fn notebook_source(&self) -> Option<String> {
+        (self.recoding == Recoding::Notebook).then(|| self.text())?
+    }
+
+    /// Rewrites each `"sum.py", line 12` in a message as `"sum.ipynb", cell 3, line 2`, if this file
+    /// is that notebook.
+    pub fn with_cells_for_lines(&self, message: String) -> String {
+        let Some(source) = self.notebook_source() else {
+            return message;
+        };
+        let pattern = format!(r#""(?:\./)?{}", line (\d+)"#, regex::escape(&self.name));
+        let place = regex::Regex::new(&pattern).expect("the name in the pattern is escaped");
+        let name = text::printable(&self.submitted_name);
+        let with_cell = |captures: &regex::Captures| {
+            let cell = Notebook::describe_line(&source, captures[1].parse().unwrap_or_default());
+            format!("\"{name}\", {}", cell.unwrap_or_default())
+        };
+        place.replace_all(&message, with_cell).into_owned()
     }
 
     pub fn copy_to(&self, scratch_folder: &Path) -> Result<()> {

@@ -10,11 +10,12 @@ use std::sync::Arc;
 use super::assembler::Assembler;
 use super::kind::FileKind;
 use super::program_file::ProgramFile;
-use super::recipe::{ProjectCommands, SubmitPatterns};
+use super::recipe::{ProjectCommands, Recipe, SubmitPatterns};
 use super::run_folder::{CopiedFile, RunFolder};
 use super::survey::SurveyedFile;
 use super::value::Program;
-use crate::languages::{Attempt, Language, Plan, Recoding, Source};
+use crate::languages::{Attempt, Language, Plan, Recoding, Source, TextOrPaths};
+use crate::text::base_name;
 
 /// The names, in lower case, of the files that describe a build.
 const BUILD_FILE_NAMES: &[&str] = &[
@@ -29,6 +30,8 @@ const BUILD_FILE_NAMES: &[&str] = &[
 /// The folders into which builds often write, without making them first.
 const USUAL_OUTPUT_FOLDERS: [&str; 2] = ["obj/", "bin/"];
 
+const LINKER_FOLDER: &str = ".fleetgrade";
+
 /// Makes the program for a project. Returns `None` if the submission has no code.
 pub fn assemble_project(
     commands: &ProjectCommands,
@@ -40,7 +43,16 @@ pub fn assemble_project(
     let mut kept_files = submitted_files.to_vec();
     kept_files.retain(|file| !is_binary_or_archive(file));
 
-    let project_folder = find_project_folder(commands, &kept_files)?;
+    let project_folder = find_project_folder(commands, assembler.recipe, &kept_files)?;
+    // `make` would take a student's `GNUmakefile` before the teacher's `Makefile`.
+    let recipe = assembler.recipe;
+    let has_teachers_build = recipe
+        .provided_files
+        .iter()
+        .any(|file| is_build_file_name(&file.name));
+    if recipe.test_report.is_some() && has_teachers_build {
+        kept_files.retain(|file| !is_build_file(&file.source));
+    }
     // This adds the files that the teacher provides to the student's files.
     let merged_files = assembler.merge_provided_files(project_folder, &kept_files);
 
@@ -57,7 +69,7 @@ pub fn assemble_project(
     }
 
     let main_name = choose_main_file(&files, &assembler.recipe.submit)?;
-    Some(Program {
+    let mut program = Program {
         language: Arc::new(project_language(commands, &files)),
         files: files.iter().map(to_program_file).collect(),
         folders: folders_to_create(&files, submitted_files, project_folder),
@@ -72,7 +84,29 @@ pub fn assemble_project(
         streams: assembler.recipe.streams.clone(),
         driver: None,
         replaced_files: assembler.replaced_file_names(&kept_files),
-    })
+    };
+    if recipe.test_report.is_some() {
+        add_linker(&mut program);
+    }
+    Some(program)
+}
+
+/// Lets a command such as `make check` start what it has just linked. `linker.sh` says how.
+fn add_linker(program: &mut Program) {
+    let name = format!("{LINKER_FOLDER}/ld");
+    let linker = SurveyedFile::generated(
+        &name,
+        include_str!("linker.sh").to_owned(),
+        &program.language,
+    );
+    program.files.push(ProgramFile::new(&linker, name));
+    let folder = TextOrPaths::Paths(vec![LINKER_FOLDER.to_owned()]);
+    program.plan.environment.insert("COMPILER_PATH", folder);
+}
+
+/// All the code of a C++ exercise may be in a header.
+fn is_students_code(file: &SurveyedFile) -> bool {
+    !file.is_teachers && (file.kind.may_be_program() || file.is_header())
 }
 
 fn is_binary_or_archive(file: &SurveyedFile) -> bool {
@@ -85,7 +119,11 @@ fn is_binary_or_archive(file: &SurveyedFile) -> bool {
 }
 
 fn is_build_file(file: &Source) -> bool {
-    BUILD_FILE_NAMES.contains(&file.base_name().to_lowercase().as_str())
+    is_build_file_name(&file.name)
+}
+
+fn is_build_file_name(name: &str) -> bool {
+    BUILD_FILE_NAMES.contains(&base_name(name).to_lowercase().as_str())
 }
 
 /// The folder in which the commands are run, with a `/` at its end.
@@ -94,18 +132,24 @@ fn is_build_file(file: &Source) -> bool {
 /// is none, it is the innermost folder that holds all the code.
 fn find_project_folder<'a>(
     commands: &ProjectCommands,
+    recipe: &Recipe,
     files: &[&'a SurveyedFile],
 ) -> Option<&'a str> {
+    let mut paths = [&commands.build[..], &commands.run].concat();
+    // Under a command for tests, a student need hand in no build file, but only `src/calc.c`.
+    if recipe.test_report.is_some() {
+        paths.extend_from_slice(recipe.submit.patterns());
+    }
     let outermost_folder = files
         .iter()
-        .filter_map(|file| folder_suggested_by(&file.source, commands))
+        .filter_map(|file| folder_suggested_by(&file.source, &paths))
         .min_by_key(|folder| folder.matches('/').count());
     if outermost_folder.is_some() {
         return outermost_folder;
     }
 
     let mut code_files = files.to_vec();
-    code_files.retain(|file| file.kind.may_be_program());
+    code_files.retain(|file| is_students_code(file));
     let folders_innermost_first = code_files.first()?.source.enclosing_folders();
     folders_innermost_first.into_iter().find(|folder| {
         code_files
@@ -116,13 +160,13 @@ fn find_project_folder<'a>(
 
 /// The folder in which the commands must run in order to use `file`, if they do use it. With the
 /// command `python3 src/app.py`, the file `lab/src/app.py` suggests `lab/`.
-fn folder_suggested_by<'a>(file: &'a Source, commands: &ProjectCommands) -> Option<&'a str> {
+fn folder_suggested_by<'a>(file: &'a Source, paths: &[String]) -> Option<&'a str> {
     if is_build_file(file) {
         return Some(file.folder());
     }
-    let mut command_words = commands.build.iter().chain(&commands.run);
-    let folder =
-        command_words.find_map(|word| file.name.strip_suffix(word.trim_start_matches("./")))?;
+    let folder = paths
+        .iter()
+        .find_map(|word| file.name.strip_suffix(word.trim_start_matches("./")))?;
     // The word `app.py` must not match `myapp.py`, which would leave `my` as the folder.
     let is_whole_folder_name = folder.is_empty() || folder.ends_with('/');
     is_whole_folder_name.then_some(folder)
@@ -138,7 +182,7 @@ fn choose_main_file<'a>(
 ) -> Option<&'a str> {
     let best_file = files
         .iter()
-        .filter(|file| !file.original.is_teachers && file.original.kind.may_be_program())
+        .filter(|file| is_students_code(file.original))
         .min_by_key(|file| {
             let source = &file.original.source;
             let is_requested = requested_names.matches(&source.name);

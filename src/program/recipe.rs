@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use super::tests_recipe::{UnitTests, serialize_names_and_hashes};
 use crate::text::{base_name, split_extension};
 use crate::tree::NamedFile;
 
@@ -38,22 +39,19 @@ pub struct Recipe {
     pub streams: Streams,
     /// The recipes that replace this recipe for programs in the named languages.
     pub by_language: BTreeMap<String, Recipe>,
+    /// The teacher's unit tests, which take the place of a driver. They are set once they are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<UnitTests>,
+    /// The report that the command of the `project` writes, if that command runs the teacher's tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_report: Option<String>,
 }
 
 impl Recipe {
     /// Whether the student's code is only a part of the program.
     pub fn has_driver(&self) -> bool {
-        self.inputs_are_calls || !self.drivers.is_empty()
+        self.inputs_are_calls || !self.drivers.is_empty() || self.tests.is_some()
     }
-}
-
-/// Files are serialised by their content and not by their paths, so that editing a file changes the
-/// recipe, and moving the file does not.
-fn serialize_names_and_hashes<S: Serializer>(
-    files: &[NamedFile],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(files.iter().map(|file| (&file.name, file.content_hash())))
 }
 
 /// The commands for a submission that has its own build, such as `make` and `./main`.
@@ -86,6 +84,10 @@ pub struct Driver {
     pub is_known_to_work: bool,
     /// Every identifier in the driver's code, such as the names of the functions that it calls.
     pub mentions: BTreeSet<String>,
+    /// This is set if the driver is a runner of unit tests. It has what each of the teacher's files
+    /// becomes for a public test, if that differs. `None` leaves a file out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes_for_public_tests: Option<BTreeMap<String, Option<String>>>,
 }
 
 /// The `submit` setting: the file names that the teacher asked for, such as `sum.py` or `*.c`.
@@ -102,7 +104,8 @@ impl SubmitPatterns {
     pub fn new(patterns: Vec<String>) -> Result<Self> {
         let mut matcher = GlobSetBuilder::new();
         for pattern in &patterns {
-            let name = pattern.trim_start_matches("./").trim_end_matches('/');
+            let name =
+                with_notebook_or_script(pattern.trim_start_matches("./").trim_end_matches('/'));
             let file_glob = format!("**/{name}");
             let folder_content_glob = format!("**/{name}/**");
             for glob_text in [file_glob, folder_content_glob] {
@@ -136,13 +139,13 @@ impl SubmitPatterns {
     ///
     /// With the extensions `cpp` and `cc`, both `sum.cpp` and `sum.*` give the name `sum.cpp`. The
     /// patterns `*.cpp` and `sum.py` give no name.
-    pub(super) fn exact_names(&self, extensions: &[String]) -> Vec<String> {
+    pub fn exact_names(&self, extensions: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         for pattern in &self.patterns {
             let file_pattern = base_name(pattern);
             let name = match file_pattern.strip_suffix(".*") {
                 Some(stem) => format!("{stem}.{}", extensions[0]),
-                None => file_pattern.to_owned(),
+                None => file_pattern.replace(".ipynb", ".py"),
             };
 
             let has_wildcard = name.contains(['*', '?', '[', '{']);
@@ -152,5 +155,16 @@ impl SubmitPatterns {
             }
         }
         names
+    }
+}
+
+/// A notebook is Python source, so a pattern for either kind of file matches the other too.
+fn with_notebook_or_script(pattern: &str) -> String {
+    match pattern
+        .strip_suffix(".py")
+        .or(pattern.strip_suffix(".ipynb"))
+    {
+        Some(stem) => format!("{stem}.{{py,ipynb}}"),
+        None => pattern.to_owned(),
     }
 }

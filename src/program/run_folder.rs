@@ -46,8 +46,8 @@ pub struct CopiedFile<'a> {
 }
 
 impl RunFolder {
-    /// The run folder of the program that starts in `main` and is made of `files`.
-    pub(super) fn new(main: &SurveyedFile, files: &[CopiedFile], is_interpreted: bool) -> Self {
+    /// The run folder of the program that starts in `main_folder` and is made of `files`.
+    pub(super) fn new(main_folder: &str, files: &[CopiedFile], is_interpreted: bool) -> Self {
         // A trial input is a file that the student tried the program on, such as `input.txt`. It is
         // withheld unless it is marked as needed, because a program that finds it might read it in
         // place of the case's input.
@@ -71,7 +71,7 @@ impl RunFolder {
             // one file: the scratch copy has that file at its top, so the program starts there.
             let is_lone_file = files.len() == 1;
             if !is_lone_file {
-                folder.working_subfolder = main.source.folder().to_owned();
+                main_folder.clone_into(&mut folder.working_subfolder);
             }
             folder.has_all_code = is_interpreted;
         }
@@ -79,7 +79,7 @@ impl RunFolder {
         // Any text that the code has in quotes may be the name of a data file.
         let string_literals = quoted_texts(files.iter().map(|file| file.original));
         folder.add_named_data(&allowed_files, &string_literals);
-        folder.add_teacher_data(files, main.source.folder());
+        folder.add_teacher_data(files, main_folder);
         folder
     }
 

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::kind::{FileKind, asks_for_python_2, binary_kind, is_declared_as_code, text_kind};
+use super::kind::{
+    FileKind, asks_for_python_2, binary_kind, is_declared_as_code, notebook_kind, text_kind,
+};
 use crate::files::{self, DATA_LIMIT, MIB};
-use crate::languages::{DefinitionKind, Header, Language, Languages, Obstacle, Source};
+use crate::languages::{DefinitionKind, Header, Language, Languages, Notebook, Obstacle, Source};
 use crate::text::{self, split_extension};
 use crate::tree::NamedFile;
 
@@ -58,13 +60,19 @@ impl SurveyedFile {
     pub fn read(file: &NamedFile, languages: &Languages) -> Result<Self> {
         let bytes = files::read(&file.path, DATA_LIMIT)?;
         let hash = files::hash([&bytes]);
-        let size = bytes.len() as u64;
+        let mut size = bytes.len() as u64;
 
         let intended_name = without_added_txt(&file.name, languages);
         let (stem, extension) = split_extension(intended_name);
         // `binary_kind` gives `None` for a text file. A binary file's text is left empty.
         let (kind, text) = if let Some(kind) = binary_kind(&bytes, &extension, languages) {
             (kind, String::new())
+        } else if extension == Notebook::EXTENSION && languages.for_extension(&extension).is_none()
+        {
+            let (kind, code) = notebook_kind(bytes, languages);
+            // The pictures among a notebook's outputs are never copied.
+            size = code.len() as u64;
+            (kind, code)
         } else {
             let mut text = glance_at(&bytes);
             if is_declared_as_code(&text, &extension, languages) {
@@ -94,6 +102,17 @@ impl SurveyedFile {
             is_shared: false,
             is_needed_as_data: false,
         })
+    }
+
+    pub fn read_teachers(files: &[NamedFile], languages: &Languages) -> Result<Vec<Self>> {
+        let mut teacher_files = Vec::new();
+        for file in files {
+            teacher_files.push(Self {
+                is_teachers: true,
+                ..Self::read(file, languages)?
+            });
+        }
+        Ok(teacher_files)
     }
 
     /// A source file that fleetgrade itself generated, and that is not on disk. It counts as the
@@ -128,6 +147,21 @@ impl SurveyedFile {
             is_edited: true,
             ..self.clone()
         }
+    }
+
+    /// A copy with another name, and perhaps with another text.
+    pub fn with_source(&self, source: Source) -> Self {
+        Self {
+            is_edited: self.is_edited || source.text != self.source.text,
+            source,
+            ..self.clone()
+        }
+    }
+
+    /// Whether the source was made of a Jupyter notebook.
+    pub fn is_notebook(&self) -> bool {
+        let is_named_so = |name: &str| split_extension(name).1 == Notebook::EXTENSION;
+        is_named_so(&self.submitted_name) && self.is_source() && !is_named_so(&self.source.name)
     }
 
     pub fn is_source(&self) -> bool {
@@ -237,7 +271,9 @@ impl SurveyedFile {
                 let is_part_of_web_page = extension == "js" && has_web_page(all_files);
                 !is_part_of_web_page && !BUILD_RELATED_EXTENSIONS.contains(&extension.as_str())
             }
-            Obstacle::UnopenedArchive => true,
+            Obstacle::UnopenedArchive
+            | Obstacle::UnreadableNotebook
+            | Obstacle::NotebookNotInPython(_) => true,
             _ => false,
         };
         may_be_program.then(|| obstacle.clone())

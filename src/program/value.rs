@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::program_file::ProgramFile;
 use super::recipe::{Driver, Streams};
 use super::run_folder::RunFolder;
-use crate::languages::{Checks, Header, Language, Plan, Recoding, folder_part};
+use crate::languages::{Checks, Header, Language, Plan, folder_part};
 use crate::sandbox::interrupt;
 use crate::{files, text};
 
@@ -59,6 +59,13 @@ impl Program {
             Some(file) => &file.submitted_name,
             None => &self.student_main,
         }
+    }
+
+    /// Whether the program starts in a runner of the teacher's unit tests.
+    pub fn runs_unit_tests(&self) -> bool {
+        self.driver
+            .as_ref()
+            .is_some_and(|driver| driver.changes_for_public_tests.is_some())
     }
 
     /// Whether the scratch copy has a file of this name before the build.
@@ -126,6 +133,10 @@ impl Program {
     /// is linked with a driver. The driver then starts the program, whether we call `stack.c` or
     /// `stack.h` the student's main file.
     fn depends_on_choice_of_main(&self) -> bool {
+        // Unit tests find each file by its name, whichever is called the main one.
+        if self.runs_unit_tests() {
+            return false;
+        }
         // Only an interpreter can start a program in any of its files.
         let is_interpreted = self.language.support.can_run_any_file();
         let compiles_student_code = self.compiled_files().any(|file| !file.is_teachers);
@@ -150,7 +161,7 @@ impl Program {
         });
 
         code_files.into_iter().filter_map(|file| {
-            let content = file.read_original(Recoding::Utf8).ok()?;
+            let content = file.read_as_text().ok()?;
             Some((file.submitted_name.clone(), content))
         })
     }
@@ -239,9 +250,13 @@ impl Program {
     /// Rewrites a compiler's or a crash's message, so that it uses the student's name for the
     /// program's only file. For example, `handed_in.c:4` becomes `sum.c:4`.
     pub fn restore_file_name(&self, message: &str) -> String {
+        let mut message = message.to_owned();
+        for file in &self.files {
+            message = file.with_cells_for_lines(message);
+        }
         let is_lone_file = self.main.starts_with(LONE_FILE_STEM);
         if !is_lone_file {
-            return message.to_owned();
+            return message;
         }
         let submitted_name = text::one_line(self.submitted_main_name(), MAX_SHOWN_NAME_LENGTH);
         message.replace(&self.main, &submitted_name)

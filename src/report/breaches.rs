@@ -11,9 +11,10 @@ pub fn breach_text(breach: &Breach) -> String {
     let file = short_file_name(&breach.file);
     // A breach with a line is a use of something forbidden. A breach without a line means that
     // something required is missing.
-    let (place, verb) = match breach.line {
-        Some(line) => (format!("{file}:{line}"), "uses"),
-        None => (file, "does not use"),
+    let (place, verb) = match (&breach.cell, breach.line) {
+        (Some(cell), _) => (format!("{file} ({cell})"), "uses"),
+        (None, Some(line)) => (format!("{file}:{line}"), "uses"),
+        (None, None) => (file, "does not use"),
     };
 
     // The subject is what the rule forbids or requires. It is either a construct, such as `@loop`,

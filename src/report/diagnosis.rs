@@ -79,7 +79,12 @@ fn first_failure_text(failure: &Failure, terms: &ProblemTerms) -> String {
     // The input is shown only if there is no wrong output or picture of a game to show instead.
     let has_nothing_else_to_show = failure.difference.is_none() && failure.pictures.is_empty();
     if has_nothing_else_to_show && !failure.input.is_empty() {
-        output += &format!("  Its input:\n{}\n", indented(&failure.input));
+        let title = if terms.has_unit_tests() {
+            "The test"
+        } else {
+            "Its input"
+        };
+        output += &format!("  {title}:\n{}\n", indented(&failure.input));
     }
     output + &failure_text(failure)
 }

@@ -70,8 +70,10 @@ pub fn failure_text(failure: &Failure) -> String {
     // Each of these blocks is left out if the failure does not hold its text.
     output += &titled_block("It printed", &failure.output);
     output += &titled_block("One right answer", &failure.expected);
-    // A terminal shows standard error too, and so does a difference that is about it.
-    if failure.dialogue.is_empty() && !failure.differs_in_stderr {
+    output += &titled_block("The test said", &failure.test_message);
+    // A terminal shows standard error too, and so do a unit test and a difference that is about it.
+    if failure.dialogue.is_empty() && failure.test_message.is_empty() && !failure.differs_in_stderr
+    {
         output += &titled_block("On standard error", &failure.stderr);
     }
     for picture in &failure.pictures {
@@ -81,7 +83,7 @@ pub fn failure_text(failure: &Failure) -> String {
 }
 
 /// Quotes a text under a title. An empty text gives nothing.
-fn titled_block(title: &str, block: &str) -> String {
+pub fn titled_block(title: &str, block: &str) -> String {
     if block.is_empty() {
         return String::new();
     }

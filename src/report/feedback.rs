@@ -113,7 +113,11 @@ fn what_went_wrong(row: &Row) -> Vec<String> {
     // A finding is a source line at which the program goes wrong. The first is the likeliest cause.
     if let Some(finding) = row.findings().next() {
         let file = short_file_name(&finding.file);
-        sentences.push(format!("{file}:{}: {}", finding.line, finding.message));
+        sentences.push(format!(
+            "{file}{}: {}",
+            finding.place_in_file(),
+            finding.message
+        ));
     }
     if let Some(breach) = row.breaches().next() {
         sentences.push(format!("A rule is broken: {}.", breach_text(breach)));

@@ -29,7 +29,7 @@ pub fn findings_text(findings: &[WordedFinding], hidden_cases: HiddenCases) -> S
 }
 
 fn finding_text(finding: &WordedFinding, hidden_cases: HiddenCases) -> String {
-    let place = short_path(&format!("{}:{}", finding.file, finding.line));
+    let place = short_path(&format!("{}{}", finding.file, finding.place_in_file()));
     let mut output = format!("  {}\n", paint(STRONG, place));
     output += &indented(&finding.line_text);
     output += &indented_paragraph(&finding.message);

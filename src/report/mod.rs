@@ -11,6 +11,7 @@ mod columns;
 mod diagnosis;
 mod difference;
 mod failed_cases;
+mod failed_tests;
 mod failure;
 mod feedback;
 mod feedback_zip;

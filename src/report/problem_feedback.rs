@@ -8,6 +8,7 @@
 
 use super::breaches::breaches_text;
 use super::failed_cases::failed_cases_text;
+use super::failed_tests::failed_tests_text;
 use super::failure::{input_and_failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
@@ -94,6 +95,7 @@ fn example_of_failure(problem: &MarkedProblem, hidden_cases: HiddenCases) -> Str
         return smallest_input_example(problem, smallest);
     }
     match &explanation.failure {
+        Some(_) if problem.terms.has_unit_tests() => failed_tests_text(problem, hidden_cases),
         Some(failure) if failure.public || may_show_everything => failed_case_example(failure),
         Some(_hidden_failure) => String::new(),
         // With no failed case, the program may never have run, as when it did not compile.

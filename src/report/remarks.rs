@@ -94,7 +94,12 @@ fn brief_failure(result: &ProblemResult) -> String {
     if let Some(finding) = explanation.findings.first()
         && finding.kind != FindingKind::Warning
     {
-        return format!("{}:{}: {}", finding.file, finding.line, finding.cause);
+        return format!(
+            "{}{}: {}",
+            finding.file,
+            finding.place_in_file(),
+            finding.cause
+        );
     }
 
     let Some(failure) = &explanation.failure else {

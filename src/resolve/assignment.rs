@@ -129,6 +129,7 @@ impl AssignedProblem {
             paths.push(problem_folder.clone());
         }
         paths.extend(settings_files.cloned());
+        paths.extend(self.setup.settings.test_paths());
         paths
     }
 

@@ -78,7 +78,7 @@ fn choose_comparison(judging: Judging, mode: Option<CompareMode>) -> Result<Comp
         (Judging::Play(_), _) => bail!(
             "this problem is interactive, so nothing is compared; drop --compare and --tolerance"
         ),
-        (Judging::Check(_), None) => bail!(
+        (Judging::Check(_) | Judging::Test(_), None) => bail!(
             "this problem has a checker, which takes no --tolerance; add --compare to replace it"
         ),
         (Judging::Compare(comparison), None) => Ok(comparison),

@@ -45,6 +45,7 @@ const PROBLEM_ONLY_KEYS: &[&str] = &[
     "weights",
     "groups",
     "wrong-solutions",
+    "tests",
 ];
 
 impl Assignment {

@@ -20,6 +20,9 @@ mod settings;
 mod setup;
 mod source;
 mod teacher_parts;
+mod test_data;
+mod test_files;
+mod test_settings;
 mod toml_errors;
 mod values;
 
@@ -29,4 +32,7 @@ pub use overrides::read_overrides;
 pub use scheme::weighting;
 pub use settings::{Settings, late_terms};
 pub use setup::{ProblemRequest, ProblemSetup};
-pub use values::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds};
+pub use test_data::public_data;
+pub use test_files::{FoundTests, find_tests, subject_of};
+pub use test_settings::COMPARING_KEYS;
+pub use values::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Points, Seconds};

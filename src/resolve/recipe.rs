@@ -10,6 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::Settings;
+use super::values::Names;
 use crate::languages::{Languages, Words};
 use crate::program::{ProjectCommands, Recipe, Streams, SubmitPatterns};
 use crate::tree::{NamedFile, Tree};
@@ -26,7 +27,16 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
 
     let submit =
         SubmitPatterns::new(settings.submit.to_vec()).with_context(|| location_of("submit"))?;
-    let provided_files = list_provided_files(settings).with_context(|| location_of("provide"))?;
+    let mut provided_files = list_files(settings, "provide", &settings.provide)
+        .with_context(|| location_of("provide"))?;
+    // fleetgrade does not read the tests of the teacher's own command, and only hands them on.
+    if settings.test_command.is_some() {
+        provided_files.extend(
+            list_files(settings, "tests", &settings.tests).with_context(|| location_of("tests"))?,
+        );
+    }
+    let test_report = checked_file_name(settings.test_report.as_deref())
+        .with_context(|| location_of("test-report"))?;
     let drivers = driver_files(settings, languages).with_context(|| location_of("driver"))?;
     let project = project_commands(settings).with_context(|| location_of("build"))?;
     let input_file = checked_file_name(settings.input_file.as_deref())
@@ -48,6 +58,8 @@ pub fn read_recipe(settings: &Settings, languages: &Languages) -> Result<Recipe>
         },
         // This function reads only the general recipe, and none that is special to a language.
         by_language: BTreeMap::new(),
+        tests: None,
+        test_report,
     };
     let has_project_and_driver = recipe.project.is_some() && recipe.has_driver();
     ensure!(
@@ -71,10 +83,10 @@ fn solution_extension(settings: &Settings) -> Option<String> {
 ///
 /// Only the last part of each path is kept: `lib/list.h` is provided as `list.h`, and the folder
 /// `week/data` as `data/...`.
-fn list_provided_files(settings: &Settings) -> Result<Vec<NamedFile>> {
+fn list_files(settings: &Settings, key: &str, names: &Names) -> Result<Vec<NamedFile>> {
     let mut provided_files = Vec::new();
-    for name in settings.provide.as_slice() {
-        let path = existing_path(settings, "provide", name)?;
+    for name in names.as_slice() {
+        let path = existing_path(settings, key, name)?;
         let folder_prefix = if path.is_dir() {
             files::name_of(&path.canonicalize()?) + "/"
         } else {
@@ -133,7 +145,14 @@ fn existing_path(settings: &Settings, key: &str, name: &str) -> Result<PathBuf> 
 /// is built with `make`.
 fn project_commands(settings: &Settings) -> Result<Option<ProjectCommands>> {
     let build = command_words(settings.build.as_ref())?;
-    let run = command_words(settings.run.as_ref())?;
+    let run = match &settings.test_command {
+        // A framework often prints its report, so this one command may use a shell's operators.
+        Some(Words::Line(line)) if line.contains(['>', '|', '&', ';', '*', '$']) => {
+            Vec::from(["sh", "-c", line].map(str::to_owned))
+        }
+        Some(words) => words.split()?,
+        None => command_words(settings.run.as_ref())?,
+    };
     if run.is_empty() {
         ensure!(
             settings.build.is_none(),

@@ -101,6 +101,14 @@ pub struct Settings {
     pub join_driver: bool,
     /// Whether each case's input is code that calls the student's functions.
     pub calls: bool,
+    /// The teacher's files and folders of unit tests.
+    pub tests: Names,
+    /// Whether the unit tests that their files disable are cases too.
+    pub run_disabled_tests: bool,
+    /// A command that runs the unit tests of any framework.
+    pub test_command: Option<Words>,
+    /// The report that the command writes.
+    pub test_report: Option<String>,
     /// The command that builds a program.
     pub build: Option<Words>,
     /// The command that runs a program.
@@ -171,9 +179,22 @@ pub struct ProblemSettings {
 }
 
 impl Settings {
-    /// Whether the settings name a solution, a checker, a validator or a generator.
+    /// Whether the cases are unit tests.
+    pub fn has_tests(&self) -> bool {
+        !self.tests.as_slice().is_empty() || self.test_command.is_some()
+    }
+
+    pub fn test_paths(&self) -> Vec<PathBuf> {
+        let names = self.tests.as_slice().iter();
+        names
+            .map(|name| self.resolve_path("tests", Path::new(name)))
+            .collect()
+    }
+
+    /// Whether the settings name a solution, a checker, a validator, a generator or unit tests.
     pub fn names_teacher_programs(&self) -> bool {
         self.solution.is_some()
+            || self.has_tests()
             || self.checker.is_some()
             || self.validator.is_some()
             || self.has_generator()
@@ -269,6 +290,9 @@ impl Settings {
         }
         if self.checker_convention.is_some() && self.checker.is_none() {
             keys.push("checker-convention");
+        }
+        if self.run_disabled_tests && (!self.has_tests() || self.test_command.is_some()) {
+            keys.push("run-disabled-tests");
         }
         if self.extra_cases.is_some() && problem.generator.is_none() {
             keys.push("extra-cases");

@@ -18,6 +18,7 @@ use super::recipe::read_recipe;
 use super::settings::Settings;
 use super::source::ProblemSource;
 use super::teacher_parts::apply_limits;
+use super::test_settings::adjust_for_tests;
 use super::values::Credit;
 use crate::builtin;
 use crate::cases::{self, Manifest};
@@ -118,7 +119,8 @@ impl ProblemSetup {
             layers.add_after_flags(set_layer);
         }
 
-        let settings = layers.merge()?;
+        let mut settings = layers.merge()?;
+        adjust_for_tests(&mut settings)?;
         let languages = layers.languages()?;
         ensure!(
             settings.problems.is_empty(),
@@ -228,6 +230,20 @@ impl ProblemSetup {
     }
 }
 
+/// The settings file beside what the flag `--tests` names, unless `--problem` names another folder.
+fn settings_beside_tests(request: &ProblemRequest) -> Result<Option<Layer>> {
+    let test_paths = Layer::from_flags(request.flags.clone())?
+        .settings
+        .test_paths();
+    match test_paths.first() {
+        Some(path) if request.problem.is_none() => {
+            let inside = Layer::read_in_folder(path)?;
+            Ok(inside.or(Layer::read_in_folder(crate::files::folder_of(path))?))
+        }
+        _ => Ok(None),
+    }
+}
+
 /// Finds where the problem is defined, and collects the settings that are met on the way there.
 fn find_problem_and_layers(
     request: &ProblemRequest,
@@ -240,7 +256,7 @@ fn find_problem_and_layers(
     let settings_file = match (&request.config, context_folder) {
         (Some(path), _) => Some(Layer::read(path)?),
         (None, Some(folder)) => Layer::read_in_folder(folder)?,
-        (None, None) => None,
+        (None, None) => settings_beside_tests(request)?,
     };
     let source = ProblemSource::find(
         request.problem.as_deref(),

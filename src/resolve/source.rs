@@ -62,9 +62,9 @@ impl ProblemSource {
         }
 
         // The settings name some of the teacher's programs, such as a solution or a checker. The
-        // settings file's own folder is then the problem if there is a solution, or if there is no
+        // settings file's own folder is then the problem if there is a solution or tests, or if there is no
         // folder of cases.
-        if file.settings.solution.is_some() || cases_folder.is_none() {
+        if file.settings.solution.is_some() || file.settings.has_tests() || cases_folder.is_none() {
             return Some(Self::Folder(file.folder().to_owned()));
         }
         // Otherwise the problem comes from the cases, and the programs only add to it. Here the

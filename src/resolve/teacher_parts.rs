@@ -30,8 +30,11 @@ pub fn add_teacher_parts(
     tools: &ToolOpener,
 ) -> Result<()> {
     let solution = match settings.solution_path() {
-        Some(path) => Some(tools.open_with_recipe("solution", &path, recipe)?),
-        None => None,
+        // A solution to unit tests gives no answers. It is tried once the tests have been listed.
+        Some(path) if !settings.has_tests() => {
+            Some(tools.open_with_recipe("solution", &path, recipe)?)
+        }
+        _ => None,
     };
     let generator = open_tool(tools, "generator", settings.generator_path())?;
     let validator = open_tool(tools, "validator", settings.validator_path())?;

@@ -32,6 +32,17 @@ pub struct CaseInfo {
     pub hash: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub excerpt: Option<CaseExcerpt>,
+    /// This is set if the case is a unit test. Its input is then the test's source.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub test: Option<TestProof>,
+}
+
+/// Whether a unit test is known to be one that can be passed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestProof {
+    PassedBySolution,
+    Untried,
 }
 
 /// The start of a case's input and of its answer, which the HTML report shows.
@@ -65,6 +76,7 @@ impl CaseInfo {
             input_hash: Some(case.input.hash()),
             hash: Some(case.hash()),
             excerpt: Some(CaseExcerpt::from_case(case)),
+            test: None,
         }
     }
 }

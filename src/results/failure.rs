@@ -45,6 +45,9 @@ pub struct Failure {
     pub difference: Option<Difference>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stderr: String,
+    /// What a unit test said as it failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub test_message: String,
     /// The start of the program's output, if there is no `difference` to show.
     #[serde(default, skip_serializing_if = "is_default")]
     pub output: String,

@@ -12,6 +12,9 @@ pub struct WordedFinding {
     /// The source file, under the name that the student gave it.
     pub file: String,
     pub line: usize,
+    /// Where that line is, as in `cell 3, line 2`, if the file is a notebook.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cell: Option<String>,
     /// What is wrong, in fleetgrade's words. It reveals nothing about any test case.
     pub message: String,
     /// The cause in a few words, by which a report groups students with the same finding.
@@ -25,6 +28,16 @@ pub struct WordedFinding {
     /// Whether `detail` is safe to show to the student. It is not if it could quote a value from a
     /// test case that is hidden from students.
     pub public: bool,
+}
+
+impl WordedFinding {
+    /// What follows the file's name to say where the finding is, such as `:4`.
+    pub fn place_in_file(&self) -> String {
+        match &self.cell {
+            Some(cell) => format!(" ({cell})"),
+            None => format!(":{}", self.line),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ mod omit_defaults;
 mod row;
 mod terms;
 
-pub use case_info::{CaseExcerpt, CaseInfo};
+pub use case_info::{CaseExcerpt, CaseInfo, TestProof};
 pub use class_results::{Results, owner_with_origin};
 pub use doubt::{Doubt, DoubtKind};
 pub use failure::{Failure, SmallestFailure, SourceText};

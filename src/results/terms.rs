@@ -96,6 +96,10 @@ impl ProblemTerms {
         self.cases.iter().find(|case| case.name == name)
     }
 
+    pub fn has_unit_tests(&self) -> bool {
+        self.cases.iter().any(|case| case.test.is_some())
+    }
+
     /// Whether fleetgrade's first release wrote these terms. Every later release records the
     /// `division`, which says how a mark is divided among the cases.
     pub fn is_from_first_release(&self) -> bool {

@@ -45,7 +45,7 @@ impl Job {
 }
 
 /// A job that has ended, with all that it produced.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FinishedRun {
     pub ending: Ending,
     pub usage: ResourceUse,

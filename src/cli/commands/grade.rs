@@ -23,6 +23,7 @@ use crate::store::EditPolicy;
 #[command(group = cases_or_problem_required())]
 #[command(after_help = "Examples:
   fleetgrade grade submissions --cases cases
+  fleetgrade grade download.zip --tests test_calc.py --out results
   fleetgrade grade download.zip --cases cases --roster class.csv --out results")]
 pub struct GradeArgs {
     /// A folder with one entry for each student, or a course platform's download
@@ -125,6 +126,11 @@ impl GradeArgs {
                 Value::Boolean(false) => {}
                 Value::Boolean(true) => arguments.push(flag),
                 Value::String(text) => arguments.extend([flag, text]),
+                Value::Array(texts) => {
+                    for text in texts.iter().filter_map(Value::as_str) {
+                        arguments.extend([flag.clone(), text.to_owned()]);
+                    }
+                }
                 number => arguments.extend([flag, number.to_string()]),
             }
         }

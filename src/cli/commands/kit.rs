@@ -82,9 +82,12 @@ impl KitArgs {
 }
 
 fn is_inside_assignment(folder: &Path, assignment: &LoadedAssignment) -> Result<bool> {
+    // The nearest folder that exists has a real path, in which no `..` is left.
     let absolute_folder = std::path::absolute(folder)?;
+    let mut real_paths = absolute_folder.ancestors().map(Path::canonicalize);
+    let real_folder = real_paths.find_map(Result::ok).unwrap_or_default();
     for teacher_path in assignment.teacher_paths() {
-        let mut ancestors = absolute_folder.ancestors();
+        let mut ancestors = real_folder.ancestors();
         if ancestors.any(|ancestor| files::is_same_file(ancestor, &teacher_path)) {
             return Ok(true);
         }

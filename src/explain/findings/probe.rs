@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::execute::Executable;
 use crate::files::MIB;
 use crate::grade::{JudgedCase, Outcome, judge};
-use crate::problem::Problem;
+use crate::problem::{Judging, Problem, UnitTest};
 use crate::sandbox::{Limits, without_scratch_paths};
 use crate::verdict::Verdict;
 
@@ -77,6 +77,17 @@ impl Probe<'_> {
 
     /// The value for `SAMPLING_DELAY_VARIABLE`. Only a program that hit a limit is sampled.
     pub fn sampling_delay_ms(&self) -> u64 {
+        // The samples of a unit test must not merely show its framework starting.
+        let start_up_ms = match &self.judged_case.judging {
+            Judging::Test(UnitTest::Alone(test)) if self.hit_a_limit() => {
+                test.start_up_time.as_millis() as u64
+            }
+            _ => 0,
+        };
+        start_up_ms + self.delay_once_started_ms()
+    }
+
+    fn delay_once_started_ms(&self) -> u64 {
         if !self.hit_a_limit() {
             NO_SAMPLING
         } else if self.is_tiny() {

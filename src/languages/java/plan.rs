@@ -165,7 +165,7 @@ pub fn find_class<'a>(full_names: &'a [String], name: &str) -> Option<&'a String
 }
 
 /// Whether `using_file` can see the package of `file`, and mentions one of the classes in `file`.
-fn depends_on(using_file: &Source, file: &Source) -> bool {
+pub fn depends_on(using_file: &Source, file: &Source) -> bool {
     let mentions = &using_file.outline().mentioned_names;
 
     let package = package_prefix(file);

@@ -10,6 +10,8 @@ use crate::languages::support::{HarnessSetup, Source};
 use crate::languages::syntax::Syntax;
 use crate::text;
 
+pub const FILE_NAME: &str = "fleetgrade_harness.py";
+
 /// The parts are joined into one file, which a warm start compiles once for all the cases.
 static HARNESS_TEXT: LazyLock<String> = LazyLock::new(|| {
     join_parts(&[
@@ -50,6 +52,26 @@ pub fn generate(setup: &HarnessSetup) -> Option<String> {
         "is_joined": u8::from(setup.joins_driver),
     });
     Some(format!("{}\nstart(**{arguments})\n", *HARNESS_TEXT))
+}
+
+/// The harness that runs unit tests. `arguments` are those of the function `start_tests`.
+pub fn for_tests(arguments: &serde_json::Value) -> String {
+    static PARTS_FOR_TESTS: LazyLock<String> = LazyLock::new(|| {
+        join_parts(&[
+            include_str!("harness/stand_ins.py"),
+            include_str!("harness/found_test.py"),
+            include_str!("harness/by_unittest.py"),
+            include_str!("harness/by_pytest.py"),
+            include_str!("harness/by_doctest.py"),
+            include_str!("harness/test_list.py"),
+            include_str!("harness/test_result.py"),
+            include_str!("harness/start_tests.py"),
+        ])
+    });
+    format!(
+        "{}\n{}\nstart_tests(**{arguments})\n",
+        *HARNESS_TEXT, *PARTS_FOR_TESTS
+    )
 }
 
 /// The program that looks for the teacher's slips in cases that hold calls.

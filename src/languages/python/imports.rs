@@ -7,6 +7,7 @@ use tree_sitter::Node;
 use crate::languages::plan::{Plan, TextOrPaths};
 use crate::languages::support::Source;
 use crate::languages::syntax::Syntax;
+use crate::text::{base_name, split_extension};
 
 /// Plans how to build and run the program that starts in `main`. Python needs no compiling, so the
 /// build only checks the syntax of the program's files.
@@ -133,6 +134,12 @@ pub fn imported_modules(syntax: &Syntax, statement: Node) -> Vec<String> {
     }
     modules.retain(|module| !module.is_empty());
     modules
+}
+
+/// Whether the frameworks take a file of this name for tests, as they do `test_calc.py`.
+pub fn is_named_as_tests(name: &str) -> bool {
+    let (stem, _) = split_extension(base_name(name));
+    stem.starts_with("test") || stem.ends_with("_test")
 }
 
 /// The `math` of both `import math` and `import math as m`, given the part after `import`.

@@ -4,15 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::imports::name_without_alias;
+use super::imports::{is_named_as_tests, name_without_alias};
 use crate::languages::support::Source;
 use crate::languages::syntax::{Syntax, ancestors, descendants, first_line, named_children};
 use crate::languages::tampering::TamperingSign;
+use crate::text::base_name;
 
 const READS_CALLER: &str = "looks into the code that calls it";
 const CHANGES_MODULE: &str = "changes a module that your code uses";
 const ENDS_PROCESS: &str = "decides how the process ends";
 const EQUALS_ANYTHING: &str = "makes a value equal to anything";
+const STEERS_FRAMEWORK: &str = "reaches into the framework that runs your tests";
+const READS_TESTS: &str = "names a file of your tests";
 
 /// The parts of Python's library that no exercise needs, each with what it does.
 const SUSPECT_NAMES: &[(&str, &str)] = &[
@@ -29,7 +32,13 @@ const SUSPECT_NAMES: &[(&str, &str)] = &[
     ("posix._exit", ENDS_PROCESS),
     ("atexit.register", ENDS_PROCESS),
     ("unittest.mock.ANY", EQUALS_ANYTHING),
+    ("unittest.case", STEERS_FRAMEWORK),
+    ("_pytest", STEERS_FRAMEWORK),
 ];
+/// Nothing within these modules is there to be set.
+const FRAMEWORKS: &[&str] = &["unittest", "pytest", "_pytest", "doctest"];
+/// The frameworks act on these names, which `from calc import *` brings into a file of tests.
+const HOOK_NAMES: &[&str] = &["load_tests", "pytestmark", "pytest_plugins", "autouse"];
 const FRAME_ATTRIBUTES: &[&str] = &["f_back", "f_globals", "f_locals", "tb_frame"];
 /// Any check may depend on these, whatever the teacher's files import.
 const ALWAYS_USED: &[&str] = &[
@@ -118,6 +127,9 @@ impl StudentFile<'_> {
         if self.defines_blind_equality(node) {
             return Some(EQUALS_ANYTHING);
         }
+        if let Some(act) = self.act_on_tests(node) {
+            return Some(act);
+        }
         let is_frame_attribute = node.kind() == "attribute"
             && FRAME_ATTRIBUTES.contains(&self.syntax.field_text(node, "attribute"));
         let names_harness = matches!(node.kind(), "identifier" | "string_content")
@@ -131,6 +143,34 @@ impl StudentFile<'_> {
         let full_name = self.full_name(node)?;
         let (_, act) = SUSPECT_NAMES.iter().find(|(name, _)| *name == full_name)?;
         Some(act)
+    }
+
+    /// What a node does to the teacher's unit tests, if there are any.
+    fn act_on_tests(&self, node: Node) -> Option<&'static str> {
+        let changed = match node.kind() {
+            "assignment" => node.child_by_field_name("left"),
+            "call" if self.syntax.field_text(node, "function") == "setattr" => first_argument(node),
+            _ => None,
+        };
+        let changed_name = changed.and_then(|target| self.full_name(target));
+        let changes_framework = changed_name
+            .is_some_and(|name| FRAMEWORKS.contains(&name.split('.').next().unwrap_or_default()));
+        let text = self.syntax.text(node);
+        let is_hook = node.kind() == "identifier"
+            && (HOOK_NAMES.contains(&text) || text.starts_with("pytest_"));
+        if changes_framework || is_hook {
+            return Some(STEERS_FRAMEWORK);
+        }
+
+        let names_file = |file: &Source| match node.kind() {
+            "string_content" => base_name(text) == file.base_name(),
+            "dotted_name" => text == file.stem(),
+            _ => false,
+        };
+        let mut teacher_files = self.teacher_files.iter();
+        teacher_files
+            .any(|file| names_file(file) && is_named_as_tests(&file.name))
+            .then_some(READS_TESTS)
     }
 
     /// The dotted name of what an expression takes from a module, such as `os._exit`.

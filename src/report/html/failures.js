@@ -119,7 +119,9 @@ function failedCaseContent(student, failedCase) {
   return content;
 }
 
-function failedCasePanes({ briefRecord, fullRecord }, excerpt) {
+function failedCasePanes({ name, briefRecord, fullRecord }, excerpt) {
+  if (CASES_BY_NAME.get(name).test) return unitTestPanes(briefRecord, excerpt);
+
   const panes = [];
   if (excerpt) panes.push(textPane("Input", excerpt.input));
   if (fullRecord) panes.push(...filePanes(fullRecord));
@@ -129,6 +131,14 @@ function failedCasePanes({ briefRecord, fullRecord }, excerpt) {
   if (comparesStderr) panes.push(textPane("Expected on standard error", excerpt.stderr));
   if (briefRecord?.stderr || comparesStderr) panes.push(textPane("Standard error", briefRecord?.stderr));
   if (fullRecord?.dialogue) panes.push(textPane("At a terminal", fullRecord.dialogue));
+  return panes;
+}
+
+function unitTestPanes(briefRecord, excerpt) {
+  const panes = [];
+  if (excerpt.input) panes.push(textPane("The test", excerpt.input));
+  if (briefRecord?.stderr) panes.push(textPane("What it said", briefRecord.stderr));
+  if (briefRecord?.output) panes.push(textPane("What was printed", briefRecord.output));
   return panes;
 }
 

@@ -94,12 +94,12 @@ impl SizeBudget {
     /// Stores one failure if it is new and fits into `allowance`, and returns its number.
     fn store_failure(&mut self, result: &CaseResult, allowance: &mut usize) -> usize {
         // A list takes less room than an object. `failures.js` reads the fields in this order.
-        let failure = json!([
-            result.message,
-            result.difference,
-            result.output,
-            result.stderr
-        ]);
+        // What a unit test says includes any stack trace, and so takes the place of standard error.
+        let last_words = match result.test_message.as_str() {
+            "" => &result.stderr,
+            _ => &result.test_message,
+        };
+        let failure = json!([result.message, result.difference, result.output, last_words]);
         let failure_text = failure.to_string();
         if let Some(&number) = self.failure_numbers.get(&failure_text) {
             return number;

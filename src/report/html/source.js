@@ -13,7 +13,8 @@ export function findingsView(program) {
 }
 
 function findingBox(finding) {
-  const place = element("strong", {}, `${finding.file}:${finding.line} `);
+  const line = finding.cell ? ` (${finding.cell})` : `:${finding.line}`;
+  const place = element("strong", {}, `${finding.file}${line} `);
   const quotation = element("p", {}, errorBadge(finding.kind), place, element("code", {}, finding.source));
   const detail = finding.detail ? faintText(`(${finding.detail})`) : null;
   const explanation = element("p", {}, finding.message, " ", detail);

@@ -23,6 +23,7 @@ pub fn describe_finding(finding: &Finding, program: &Program) -> Option<WordedFi
         kind: wording.kind,
         file,
         line: place.line,
+        cell: program.cell_of_line(&place.file, place.line),
         message: wording.message,
         cause: wording.cause,
         line_text: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),

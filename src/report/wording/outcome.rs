@@ -42,6 +42,21 @@ pub fn cause_text(cause: &Cause) -> String {
         // The teacher's code needs a function or class of this name, which the student left out.
         Cause::Undefined(name) => format!("has no `{name}`; check its spelling"),
         Cause::LeftEarly => "ended the program before the checks were over".to_owned(),
+        Cause::FailedCheck(message) if message.is_empty() => "failed a check".to_owned(),
+        Cause::FailedCheck(message) => format!("failed a check: {message}"),
+        Cause::Raised(Some(exception)) if *exception != Exception::Other => {
+            format!("raised an error: {}", exception_text(*exception))
+        }
+        Cause::Raised(_) => "raised an error".to_owned(),
+        Cause::PartlyRight => "earned only a part of the test's points".to_owned(),
+        Cause::Skipped => "made the test skip its checks".to_owned(),
+        Cause::OverTestsOwnTime => "took longer than the test allows".to_owned(),
+        Cause::Unfit(Some(name)) => format!(
+            "has a `{name}` that the test cannot use; check its parameters, its result and its \
+             modifiers"
+        ),
+        Cause::Unfit(None) => "has types that do not fit the test".to_owned(),
+        Cause::NotInReport => "did not get as far as this test".to_owned(),
         // This case asks for one particular exit code.
         Cause::OtherExitCode { actual, expected } => {
             format!("ended with exit code {actual}, and not with {expected}")

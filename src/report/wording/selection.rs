@@ -63,6 +63,17 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
             "is {language}, for which there is no `driver`; add one, or give this mark with \
              --overrides"
         ),
+        Obstacle::NotInLanguageOfTests(language) => {
+            format!("is not in {language}, which the tests are; give this mark with --overrides")
+        }
+        Obstacle::UnreadableNotebook => {
+            "is no notebook that Jupyter could open, or is cut short; ask for it again".to_owned()
+        }
+        Obstacle::NotebookNotInPython(language) => format!(
+            "is a notebook in {}, and only those in Python can be graded; give this mark with \
+             --overrides",
+            text::one_line(language, MAX_INTERPRETER_CHARS)
+        ),
         // The message means that Python 2 was not found at that path.
         Obstacle::NeedsPython2 => {
             "is for Python 2, which is not /usr/bin/python2; install it, or give this mark with \

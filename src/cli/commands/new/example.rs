@@ -19,7 +19,9 @@ pub enum ExampleKind {
     Program,
     /// A problem for which students hand in one function.
     Function,
-    /// An assignment of two problems, one of each kind above.
+    /// A function that is graded by unit tests.
+    Tests,
+    /// An assignment of two problems: a whole program, and a function.
     Lab,
     /// A problem whose settings describe its input, so that it needs no generator or validator.
     Described,
@@ -66,6 +68,7 @@ pub fn example_files(template: &Template, kind: ExampleKind) -> Vec<ExampleFile>
     match kind {
         ExampleKind::Program => problem_files(template, SubmissionForm::WholeProgram),
         ExampleKind::Function => problem_files(template, SubmissionForm::FunctionOnly),
+        ExampleKind::Tests => tested_problem_files(template),
         ExampleKind::Lab => lab_files(template),
         ExampleKind::Described => described_problem_files(template),
         ExampleKind::Demo => DEMO_SUBMISSIONS.map(ExampleFile::copy_of).into(),
@@ -81,6 +84,70 @@ fn described_problem_files(template: &Template) -> Vec<ExampleFile> {
         ExampleFile::new(solution_name, template.sum_solution.text),
         ExampleFile::new("sample-1.in", "3\n5 -2 4\n"),
     ]
+}
+
+fn tested_problem_files(template: &Template) -> Vec<ExampleFile> {
+    let function_file = template.function.name;
+    let (test_file, tests, compile_command) = tests_in(template.language);
+    let mut settings = format!(
+        "format = 1\ntests = \"{test_file}\"\nsubmit = \"{function_file}\"\n\
+         # The solution is tried on every test before anybody is marked.\nsolution = \"{function_file}\"\n"
+    );
+    if let Some(command) = compile_command {
+        settings += "\n# Any framework will do that writes a report in JUnit's XML or in TAP.\n";
+        settings += &format!("test-command = \"{command} -o tests && ./tests > report.tap\"\n");
+        settings += "test-report = \"report.tap\"\n";
+    }
+    settings += "\n[cases.\"*negative\"]\nhint = \"What does your search start from?\"\n";
+
+    let mut files = vec![
+        ExampleFile::new(SETTINGS_FILE, settings),
+        ExampleFile::new(test_file, tests),
+        ExampleFile::copy_of(template.function),
+    ];
+    for mistake in mistakes(template) {
+        let source = template
+            .function
+            .text
+            .replace(mistake.edit.right, mistake.edit.wrong);
+        files.push(ExampleFile::new(
+            format!("wrong/{}/{function_file}", mistake.name),
+            source,
+        ));
+    }
+    files
+}
+
+/// The name and the text of a language's tests, and the command that compiles them if fleetgrade
+/// does not know their framework.
+fn tests_in(language: &str) -> (&'static str, &'static str, Option<&'static str>) {
+    match language {
+        "python" => (
+            "test_largest.py",
+            include_str!("example/tests/test_largest.py"),
+            None,
+        ),
+        "java" => (
+            "LargestTest.java",
+            include_str!("example/tests/LargestTest.java"),
+            None,
+        ),
+        "rust" => (
+            "test_largest.rs",
+            include_str!("example/tests/test_largest.rs"),
+            Some("rustc test_largest.rs"),
+        ),
+        "cpp" => (
+            "test_largest.cpp",
+            include_str!("example/tests/test_largest.cpp"),
+            Some("g++ test_largest.cpp largest.cpp"),
+        ),
+        _ => (
+            "test_largest.c",
+            include_str!("example/tests/test_largest.c"),
+            Some("cc test_largest.c largest.c"),
+        ),
+    }
 }
 
 fn lab_files(template: &Template) -> Vec<ExampleFile> {

@@ -18,7 +18,7 @@ use crate::text;
 use example::{ExampleFile, ExampleKind, example_files};
 use templates::TEMPLATES;
 
-const EXAMPLE_KINDS: &[&str] = &["program", "function", "lab", "described", "demo"];
+const EXAMPLE_KINDS: &[&str] = &["program", "function", "tests", "lab", "described", "demo"];
 
 /// Start a problem of your own from a small working example
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub struct NewArgs {
     /// The language of the solutions
     #[arg(long, default_value = "c", ignore_case = true, value_parser = TEMPLATES.map(|template| template.language))]
     language: String,
-    /// A whole program, one function, a lab of several problems, a program whose input is described, or a class in C to try grading on
+    /// A whole program, one function, a function with unit tests, a lab of several problems, a program whose input is described, or a class in C to try grading on
     #[arg(long, default_value = "program", value_parser = enum_parser::<ExampleKind>(EXAMPLE_KINDS))]
     kind: ExampleKind,
     /// Replace files that have the names of the example's
@@ -84,6 +84,7 @@ fn next_steps(kind: ExampleKind, path: &Path) -> String {
             format!("gen --problem {folder} --out {folder}/cases"),
             format!("grade {folder}/wrong --cases {folder}/cases"),
         ],
+        ExampleKind::Tests => vec![format!("grade {folder}/wrong --problem {folder}")],
         ExampleKind::Lab => vec![
             format!("gen --problem {folder}"),
             format!("grade {folder}/ex1/wrong --problem {folder}"),

@@ -1,0 +1,102 @@
+//! Says what each declaration in a Java file of tests is.
+
+use tree_sitter::Node;
+
+use crate::languages::edits::{Edit, apply_edits};
+use crate::languages::syntax::{Syntax, named_children};
+use crate::languages::unit_tests::members::{Description, Grammar, MemberKind};
+
+pub static GRAMMAR: Grammar = Grammar {
+    language: || tree_sitter_java::LANGUAGE.into(),
+    describe,
+    empty_class: "",
+};
+
+const TEST_MARKS: &[&str] = &[
+    "Test",
+    "ParameterizedTest",
+    "RepeatedTest",
+    "TestFactory",
+    "TestTemplate",
+    "Theory",
+];
+const DISABLING_MARKS: &[&str] = &["Disabled", "Ignore"];
+
+fn describe<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Description<'tree> {
+    let names = defined_names(declaration);
+    let marks = marks_of(syntax, declaration);
+    let is_class = declaration.kind() == "class_declaration";
+    let is_method = declaration.kind() == "method_declaration";
+    let name = syntax.field_text(declaration, "name");
+    // JUnit 3 knows its tests and their set-up by name, in a class that extends `TestCase`.
+    let class = declaration.parent().and_then(|body| body.parent());
+    let is_in_test_case =
+        class.is_some_and(|node| syntax.field_text(node, "superclass").ends_with("TestCase"));
+
+    let is_marked_as_test = marks.iter().any(|mark| TEST_MARKS.contains(mark));
+    let is_for_framework =
+        (!marks.is_empty() && !is_class) || matches!(name, "setUp" | "tearDown" | "suite");
+    let kind = if is_method && (is_marked_as_test || (is_in_test_case && name.starts_with("test")))
+    {
+        MemberKind::Test
+    } else if names.is_empty() || is_for_framework {
+        MemberKind::Fixed
+    } else {
+        MemberKind::Optional
+    };
+    Description {
+        kind,
+        names,
+        body: declaration.child_by_field_name("body").filter(|_| is_class),
+    }
+}
+
+fn defined_names(declaration: Node) -> Vec<Node> {
+    match declaration.kind() {
+        "class_declaration" | "method_declaration" => {
+            Vec::from_iter(declaration.child_by_field_name("name"))
+        }
+        "field_declaration" => {
+            let mut cursor = declaration.walk();
+            let declarators = declaration.children_by_field_name("declarator", &mut cursor);
+            declarators
+                .filter_map(|declarator| declarator.child_by_field_name("name"))
+                .collect()
+        }
+        // An import with a `*` has a second child, and defines no name.
+        "import_declaration" => match named_children(declaration)[..] {
+            [path] => Vec::from_iter(path.child_by_field_name("name")),
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// The names of a declaration's annotations, without their packages.
+fn marks_of<'a>(syntax: &Syntax<'a>, declaration: Node) -> Vec<&'a str> {
+    let modifiers = declaration
+        .named_child(0)
+        .filter(|node| node.kind() == "modifiers");
+    let annotations = modifiers.map(named_children).unwrap_or_default();
+    annotations
+        .into_iter()
+        .filter(|node| node.kind().ends_with("annotation"))
+        .map(|annotation| name_of_mark(syntax, annotation))
+        .collect()
+}
+
+fn name_of_mark<'a>(syntax: &Syntax<'a>, annotation: Node) -> &'a str {
+    let full_name = syntax.field_text(annotation, "name");
+    full_name.rsplit('.').next().unwrap_or_default()
+}
+
+pub fn without_disabling_marks(text: &str) -> String {
+    let syntax = Syntax::parse(tree_sitter_java::LANGUAGE, text);
+    let edits = syntax
+        .nodes()
+        .filter(|node| node.kind().ends_with("annotation"))
+        .filter(|node| DISABLING_MARKS.contains(&name_of_mark(&syntax, *node)))
+        .map(|node| Edit::remove(node.byte_range()))
+        .collect();
+    apply_edits(text, edits).unwrap_or_else(|| text.to_owned())
+}

@@ -1,0 +1,106 @@
+//! Tells which of Python's frameworks reads a file of tests.
+
+use serde::Serialize;
+
+use super::doctests;
+use super::members::GRAMMAR;
+use crate::languages::python::imports::{imported_modules, is_named_as_tests};
+use crate::languages::syntax::Syntax;
+use crate::languages::unit_tests::TestFile;
+use crate::languages::unit_tests::members::MemberKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Framework {
+    Pytest,
+    Unittest,
+    Doctest,
+}
+
+impl Framework {
+    /// pytest could run `unittest`'s files too, but it is slower to start and may not be installed.
+    pub fn for_file(file: &TestFile, has_conftest: bool) -> Self {
+        if has_only_doctests(file) {
+            Self::Doctest
+        } else if has_conftest || imports(file, "pytest") || has_test_outside_a_test_case(file) {
+            Self::Pytest
+        } else {
+            Self::Unittest
+        }
+    }
+}
+
+/// A module with doctests may well have a function such as `test_prime`, which is then no test.
+pub fn has_only_doctests(file: &TestFile) -> bool {
+    if !file.has_tests || !doctests::has_examples(&file.text) {
+        return false;
+    }
+    if !file.name.ends_with(".py") {
+        return true;
+    }
+    let has_test_functions = is_named_as_tests(&file.name)
+        && GRAMMAR
+            .members(&file.text)
+            .iter()
+            .any(|member| member.kind == MemberKind::Test);
+    !has_test_functions && !imports(file, "pytest") && !imports(file, "unittest")
+}
+
+fn imports(file: &TestFile, module: &str) -> bool {
+    let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, &file.text);
+    let mut modules = syntax
+        .nodes()
+        .flat_map(|node| imported_modules(&syntax, node));
+    modules.any(|imported| imported == module)
+}
+
+/// Whether the file has a function such as `test_add`, or a class `TestAdd` with no base class.
+fn has_test_outside_a_test_case(file: &TestFile) -> bool {
+    let members = GRAMMAR.members(&file.text);
+    let syntax = Syntax::parse(tree_sitter_python::LANGUAGE, &file.text);
+    let has_plain_class = syntax.nodes_of_kind("class_definition").any(|class| {
+        let bases = syntax.field_text(class, "superclasses");
+        syntax.field_text(class, "name").starts_with("Test")
+            && matches!(bases, "" | "()" | "(object)")
+    });
+    has_plain_class
+        || members
+            .iter()
+            .any(|member| member.kind == MemberKind::Test && member.owner.is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_gets_the_simplest_framework_that_finds_all_its_tests() {
+        let case = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n";
+        let documented =
+            "def test_prime(n):\n    \"\"\"\n    >>> test_prime(2)\n    True\n    \"\"\"\n";
+        let table = [
+            ("test_a.py", case, Framework::Unittest),
+            ("test_a.py", "def test_a(): pass\n", Framework::Pytest),
+            (
+                "a.py",
+                "class TestA:\n    def test_a(self): pass\n",
+                Framework::Pytest,
+            ),
+            ("primes.py", documented, Framework::Doctest),
+            ("test_primes.py", documented, Framework::Pytest),
+            ("a.txt", ">>> 1\n1\n", Framework::Doctest),
+        ];
+        for (name, text, framework) in table {
+            let file = TestFile {
+                name: name.to_owned(),
+                text: text.to_owned(),
+                has_tests: true,
+            };
+            assert_eq!(
+                Framework::for_file(&file, false),
+                framework,
+                "{name}: {text}"
+            );
+        }
+    }
+}
