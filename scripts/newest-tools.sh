@@ -14,7 +14,7 @@ esac
 tests=("${@:2}")
 if ((${#tests[@]} == 0)); then
     tests=(cache::no_shortcut choosing:: coursework:: doubts:: drivers:: findings:: grading:: machine:: mark_laws::
-        python_trials:: source_rules:: versions:: warm::)
+        python_trials:: source_rules:: unit_tests:: versions:: warm::)
 fi
 
 # shellcheck source=scripts/install-tools.sh

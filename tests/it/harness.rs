@@ -414,6 +414,16 @@ pub fn utf16(text: &str) -> Vec<u8> {
         .collect()
 }
 
+/// A Jupyter notebook with a title, and then these cells of code.
+pub fn notebook(code_cells: &[&str]) -> String {
+    let mut cells = vec![serde_json::json!({"cell_type": "markdown", "source": ["# Week 3"]})];
+    for code in code_cells {
+        let lines: Vec<&str> = code.split_inclusive('\n').collect();
+        cells.push(serde_json::json!({"cell_type": "code", "source": lines, "outputs": []}));
+    }
+    serde_json::json!({"cells": cells, "nbformat": 4}).to_string()
+}
+
 /// Builds a zip archive from pairs of a path and a content.
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));

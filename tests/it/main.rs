@@ -59,6 +59,7 @@ mod structure;
 mod teams;
 mod third_law;
 mod time_spent;
+mod unit_tests;
 mod versions;
 mod warm;
 mod weak_cases;
