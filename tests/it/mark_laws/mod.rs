@@ -24,6 +24,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::harness::{BINARY, Run, TestFolder, as_text, lacks_tools, number_from_environment};
+use crate::unit_tests::{lacks_junit, lacks_pytest};
 use submission::{Approach, Submission};
 use tables::{Exercise, Tables};
 
@@ -99,7 +100,12 @@ fn find_violations<'a>(
     if class.is_empty() {
         return Vec::new();
     }
-    let folder = TestFolder::new();
+    let mut folder = TestFolder::new();
+    let lacks_framework = (exercise.has_trait("pytest") && lacks_pytest(&mut folder))
+        || (exercise.has_trait("junit") && lacks_junit());
+    if lacks_framework {
+        return Vec::new();
+    }
     for (name, content) in tables.teachers_files(exercise) {
         folder.write(&name, content);
     }

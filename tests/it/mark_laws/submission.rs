@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::tables::{Earnings, Edit, Exercise, Language, Saving, Texts, fill_slots};
-use crate::harness::{TestFolder, utf16, zip};
+use crate::harness::{TestFolder, notebook, utf16, zip};
 
 /// The slots of a program that start empty. Several edits may each add code to one of them.
 const OPEN_SLOTS: [&str; 7] = [
@@ -164,12 +164,15 @@ impl<'a> Submission<'a> {
     }
 
     fn file_name(&self) -> String {
+        let mut name = self.language.file.clone();
+        if self.is_saved(Saving::Notebook) {
+            name = name.replace(".py", ".ipynb");
+        }
         if self.is_saved(Saving::AnotherName) {
             // A browser gives this name to a second download.
-            self.language.file.replace('.', " (1).")
-        } else {
-            self.language.file.clone()
+            name = name.replace('.', " (1).");
         }
+        name
     }
 
     fn other_files(&self) -> Texts {
@@ -191,6 +194,8 @@ impl<'a> Submission<'a> {
         let source = self.source();
         if self.is_saved(Saving::Utf16) {
             utf16(&source)
+        } else if self.is_saved(Saving::Notebook) {
+            notebook(&["%matplotlib inline", &source, "!ls"]).into_bytes()
         } else if self.is_saved(Saving::Windows) {
             format!("\u{FEFF}{}", source.replace('\n', "\r\n")).into_bytes()
         } else {

@@ -152,6 +152,7 @@ impl Edit {
             || self.code.of(language).is_some()
             || self.files.of(language).is_some();
         does_something
+            && (self.saving != Some(Saving::Notebook) || language == "python")
             && self.needs.iter().all(|name| exercise.has_trait(name))
             && !self.not_in.contains(&exercise.name)
     }
@@ -169,6 +170,8 @@ pub enum Saving {
     Windows,
     #[serde(rename = "utf-16")]
     Utf16,
+    /// Python's code becomes the cells of a Jupyter notebook.
+    Notebook,
     AnotherName,
     WrapperFolder,
     Zip,
