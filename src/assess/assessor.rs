@@ -165,7 +165,10 @@ impl Assessor {
             if rule.is_about_source() {
                 match &reading {
                     Some(Ok(code)) => {
-                        assessment.check_source(&applied_rule, &SourceCheck::new(code), program);
+                        let mut check = SourceCheck::new(code);
+                        check.has_unread_callers =
+                            runs.suite.problem.has_unit_tests() && !program.runs_unit_tests();
+                        assessment.check_source(&applied_rule, &check, program);
                     }
                     Some(Err(error)) => assessment.add_unread(&applied_rule, error),
                     None => {

@@ -47,8 +47,13 @@ pub enum DoubtReason {
     /// A case failed, and what we did with this line of the student's, such as `sum.py:4`, may be
     /// why.
     TrialCode { place: String, fate: Fate },
-    /// Python refuses a cell of this notebook. In Jupyter, the other cells would still have run.
-    RefusedNotebook,
+    /// A cell of this notebook is taken for faulty Python, and that may have cost more than it
+    /// would in Jupyter.
+    BrokenCell,
+    /// The teacher's file of this name took the place of the student's, as a helper of unit tests.
+    ContestedHelper(String),
+    /// The report of a `test-command` has other text mixed into it.
+    GarbledReport,
     /// We kept the student's definition at this place from the driver, which may have needed it.
     Renaming { place: String, renaming: Renaming },
 }
@@ -96,14 +101,34 @@ pub fn find_doubt_reasons(
             });
         }
     }
+    reasons.extend(reasons_in_tests_and_notebooks(program, status));
     if let ProgramStatus::CompileError(compiler_message) = status {
-        if program.submitted_main_name().ends_with(Notebook::EXTENSION) {
-            reasons.push(DoubtReason::RefusedNotebook);
-        }
         let message_parser = program.language.message_reader();
         if let Some(header) = message_parser.forgotten_header(compiler_message) {
             reasons.push(DoubtReason::MissingInclude(header));
         }
+    }
+    reasons
+}
+
+fn reasons_in_tests_and_notebooks(program: &Program, status: &ProgramStatus) -> Vec<DoubtReason> {
+    let outcomes = status.outcomes();
+    let mut reasons = Vec::new();
+    if let Some(helper) = program
+        .runner()
+        .and_then(|runner| runner.contested_helper.clone())
+    {
+        reasons.push(DoubtReason::ContestedHelper(helper));
+    }
+    if has_hint(outcomes, Hint::GarbledReport) {
+        reasons.push(DoubtReason::GarbledReport);
+    }
+    let is_refused_whole = matches!(status, ProgramStatus::CompileError(_))
+        && program.submitted_main_name().ends_with(Notebook::EXTENSION);
+    let failed_without_cell =
+        outcomes.iter().any(Outcome::has_failed) && !program.broken_cells().is_empty();
+    if is_refused_whole || failed_without_cell {
+        reasons.push(DoubtReason::BrokenCell);
     }
     reasons
 }

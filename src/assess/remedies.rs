@@ -30,9 +30,12 @@ const EXIT_CODE_BESIDE_PROMPTS_MESSAGE: &str = "\
 const NEAR_LIMIT_MESSAGE: &str = "\
     lost a case to the time limit, where half as much time again would have done. \
     --time-limit gives more.";
-const REFUSED_NOTEBOOK_MESSAGE: &str = "\
-    handed in a notebook that Python refuses as one program, though its other cells may run in \
-    Jupyter. Read the cell that the feedback names; --overrides gives your own mark.";
+const BROKEN_CELL_MESSAGE: &str = "\
+    lost marks with a notebook that has a cell which does not read as Python. Read the cell that \
+    the feedback names; --overrides gives your own mark.";
+const GARBLED_REPORT_MESSAGE: &str = "\
+    printed text into the report of the tests, which may have been misread. Have the tests write \
+    their report to a file of its own, or give your own mark with --overrides.";
 const UNSET_MEMORY: &str = "memory that was never set";
 const NO_ZEROING: &str = "\
     Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
@@ -67,7 +70,11 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         DoubtReason::TrialCode { place, fate } => {
             (DoubtKind::TrialCode, trial_code_message(place, *fate))
         }
-        DoubtReason::RefusedNotebook => (DoubtKind::TrialCode, REFUSED_NOTEBOOK_MESSAGE.to_owned()),
+        DoubtReason::BrokenCell => (DoubtKind::TrialCode, BROKEN_CELL_MESSAGE.to_owned()),
+        DoubtReason::GarbledReport => (DoubtKind::Prompts, GARBLED_REPORT_MESSAGE.to_owned()),
+        DoubtReason::ContestedHelper(name) => {
+            (DoubtKind::ChosenFile, contested_helper_message(name))
+        }
         DoubtReason::Renaming { place, renaming } => renaming_doubt(place, renaming),
         DoubtReason::Tampering(tampering) => (DoubtKind::Tampering, tampering_message(tampering)),
         DoubtReason::ChosenFile(risk) => (
@@ -105,6 +112,14 @@ fn other_text_message(other_text: OtherText) -> String {
     };
     format!(
         "{what_happened}. Answers with the statement's label, as in `Total: 4`, are seldom mistaken; --overrides gives your own mark."
+    )
+}
+
+fn contested_helper_message(name: &str) -> String {
+    format!(
+        "got the tests run with your {}, and not with their own file of that name. Name all the \
+         files that students write under `submit`.",
+        text::one_line(name, MAX_PRINTED_NAME_LENGTH)
     )
 }
 

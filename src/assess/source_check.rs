@@ -15,6 +15,8 @@ pub struct SourceCheck<'a> {
     reading: &'a Reading,
     is_surely_reached: Vec<bool>,
     may_be_reached: Vec<bool>,
+    /// Whether code that the reading lacks may call any piece, as a `test-command` may.
+    pub has_unread_callers: bool,
 }
 
 pub enum Ruling<'a> {
@@ -39,6 +41,7 @@ impl<'a> SourceCheck<'a> {
             reading,
             is_surely_reached: reached_pieces(reading, Follow::Certain),
             may_be_reached: reached_pieces(reading, Follow::Possible),
+            has_unread_callers: false,
         }
     }
 
@@ -67,11 +70,11 @@ impl<'a> SourceCheck<'a> {
     /// Dead code cannot meet a requirement.
     pub fn check_required(&self, subject: &str) -> Ruling<'a> {
         let mut sightings = self.sightings(subject);
-        sightings.retain(|sighting| self.may_be_reached[sighting.piece]);
-        if sightings
-            .iter()
-            .any(|sighting| matches!(sighting.meaning, Meaning::Outside | Meaning::Own))
-        {
+        sightings.retain(|sighting| self.may_be_reached[sighting.piece] || self.has_unread_callers);
+        if sightings.iter().any(|sighting| {
+            self.may_be_reached[sighting.piece]
+                && matches!(sighting.meaning, Meaning::Outside | Meaning::Own)
+        }) {
             return Ruling::Kept;
         }
         self.suspicion(&sightings, |piece| self.may_be_reached[piece])

@@ -1,66 +1,83 @@
 //! Finds the unit tests that may be impossible to pass here.
 //!
 //! A test may be wrong, need a file that it was not given, or rely on what an earlier test left
-//! behind. A solution shows that before anybody is marked. Without one, only the class can.
+//! behind. A solution shows that before anybody is marked. Without one, only a program in the class
+//! that passes them all can, since a wrong program may pass a broken test by chance.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::marks::CaseResult;
-use crate::results::{Doubt, DoubtKind, MarkedProblem, ProblemTerms, Results, TestProof};
+use crate::results::{
+    Doubt, DoubtKind, MarkedProblem, ProblemResult, ProblemTerms, Results, TestProof,
+};
 use crate::text;
 use crate::verdict::Verdict;
 
-/// With fewer programs, a test that none of them passes is nothing unusual.
+/// With fewer programs, it is nothing unusual that none of them is right.
 const MIN_PROGRAMS: usize = 3;
 
 pub struct UnpassedTests<'a> {
-    /// The tests that enough programs ran and none earned anything on, by the names of the problem
-    /// and of the case.
-    names: HashSet<(&'a str, &'a str)>,
+    /// This has each problem that enough programs ran and none passed, with the names of the tests
+    /// that all of them failed.
+    names_by_problem: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> UnpassedTests<'a> {
     pub fn find(results: &'a Results) -> Self {
-        let mut results_by_test: HashMap<_, Vec<&CaseResult>> = HashMap::new();
+        let mut failures_by_problem: HashMap<&str, Vec<Vec<&str>>> = HashMap::new();
         if results
             .terms
             .problems
             .iter()
             .any(ProblemTerms::has_unit_tests)
         {
-            for result in results.rows.iter().flat_map(|row| &row.problems) {
-                for case in &result.cases {
-                    let names = (result.label.as_str(), case.name.as_str());
-                    results_by_test.entry(names).or_default().push(case);
-                }
+            let all_results = results.rows.iter().flat_map(|row| &row.problems);
+            for result in all_results.filter(|result| !result.cases.is_empty()) {
+                let class = failures_by_problem
+                    .entry(result.label.as_str())
+                    .or_default();
+                class.push(failed_tests(result));
             }
         }
-        let earns_nothing =
-            |case: &&CaseResult| case.verdict != Verdict::Ac && case.score.is_none();
-        results_by_test
-            .retain(|_, cases| cases.len() >= MIN_PROGRAMS && cases.iter().all(earns_nothing));
-        Self {
-            names: results_by_test.into_keys().collect(),
+        let mut names_by_problem = HashMap::new();
+        for (label, class) in failures_by_problem {
+            if class.len() >= MIN_PROGRAMS && !class.iter().any(Vec::is_empty) {
+                let mut names = class[0].clone();
+                names.retain(|name| class.iter().all(|failures| failures.contains(name)));
+                names_by_problem.insert(label, names);
+            }
         }
+        Self { names_by_problem }
     }
 
     pub fn doubt_about(&self, problem: &MarkedProblem) -> Option<Doubt> {
-        let label = problem.result.label.as_str();
-        let mut names = Vec::new();
-        for case in &problem.result.cases {
-            if self.names.contains(&(label, &case.name))
-                && problem.terms.case_named(&case.name)?.test == Some(TestProof::Untried)
-            {
-                names.push(text::printable(&case.name));
-            }
+        let names = self.names_by_problem.get(problem.result.label.as_str())?;
+        let first_failure = *failed_tests(problem.result).first()?;
+        if problem.terms.case_named(first_failure)?.test != Some(TestProof::Untried) {
+            return None;
         }
-        (!names.is_empty()).then(|| Doubt {
+        let what_happened = if names.is_empty() {
+            "failed a test, and nobody passes them all".to_owned()
+        } else {
+            let printable_names = names.iter().map(text::printable);
+            format!(
+                "failed {}, which nobody passes",
+                text::list(printable_names)
+            )
+        };
+        Some(Doubt {
             kind: DoubtKind::SharedCause,
             message: format!(
-                "failed {}, which nobody passes. Name a `solution`, so that each test is tried \
-                 before anybody is marked.",
-                text::list(names)
+                "{what_happened}. Name a `solution`, so that each test is tried before anybody is \
+                 marked."
             ),
         })
     }
+}
+
+/// The names of the tests on which a program earned nothing.
+fn failed_tests(result: &ProblemResult) -> Vec<&str> {
+    let earns_nothing = |case: &&CaseResult| case.verdict != Verdict::Ac && case.score.is_none();
+    let failures = result.cases.iter().filter(earns_nothing);
+    failures.map(|case| case.name.as_str()).collect()
 }

@@ -88,6 +88,8 @@ pub enum Hint {
     Refused,
     /// This machine lacks a library that courses usually provide.
     MissingLibrary,
+    /// The report of a `test-command` has other text mixed into it.
+    GarbledReport,
 }
 
 /// A *rival* is another case's answer, which an output holds beside its own.
@@ -122,6 +124,8 @@ pub enum Cause {
     FailedCheck(String),
     /// An exception that is no failed assertion ended a unit test.
     Raised(Option<Exception>),
+    /// An exception ended the loading of the unit tests, before any of them ran.
+    StoppedLoading(Option<Exception>),
     /// A unit test gave only a part of its points.
     PartlyRight,
     /// A unit test was skipped as it ran.
@@ -217,7 +221,9 @@ impl Outcome {
     fn crash(&self) -> Option<(Ending, Option<Exception>)> {
         match self.cause.as_deref()? {
             Cause::Ended { ending, exception } => Some((*ending, *exception)),
-            Cause::Raised(exception) => Some((Ending::SUCCESS, *exception)),
+            Cause::Raised(exception) | Cause::StoppedLoading(exception) => {
+                Some((Ending::SUCCESS, *exception))
+            }
             _ => None,
         }
     }

@@ -125,6 +125,9 @@ impl Kit {
         let teacher_problems = &teacher_assignment.problems;
         for (teacher_problem, kit_problem) in teacher_problems.iter().zip(&kit_assignment.problems)
         {
+            if kit_problem.definition().has_unit_tests() {
+                refuse_uncut_tests(&teacher_problem.suite, &kit_problem.suite)?;
+            }
             let has_only_public_cases = kit_problem.suite.cases().all(Case::is_public);
             ensure!(
                 has_only_public_cases
@@ -134,6 +137,18 @@ impl Kit {
         }
         Ok(())
     }
+}
+
+fn refuse_uncut_tests(teacher_suite: &Suite, kit_suite: &Suite) -> Result<()> {
+    let hidden_tests = teacher_suite.cases().filter(|case| !case.is_public());
+    let mut uncut_names: Vec<&String> = hidden_tests.map(|case| &case.name).collect();
+    uncut_names.retain(|&name| kit_suite.cases().any(|case| case.name == *name));
+    ensure!(
+        uncut_names.is_empty(),
+        "the hidden {} cannot be cut out; move each to a file of hidden tests",
+        crate::text::list(uncut_names)
+    );
+    Ok(())
 }
 
 fn have_same_public_cases(teacher_suite: &Suite, kit_suite: &Suite) -> bool {

@@ -59,4 +59,6 @@ pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use support::{DrivenFiles, HarnessSetup, LanguageSupport, Recoding, Source, folder_part};
 pub use table::{Language, Languages};
 pub use tampering::TamperingSign;
-pub use unit_tests::{TestFile, TestName, TestSupport, TestedFiles, public_copy, sources_of_tests};
+pub use unit_tests::{
+    TestFile, TestName, TestSupport, TestedFiles, is_folder_of_tests, public_copy, sources_of_tests,
+};

@@ -29,6 +29,8 @@ pub struct Question {
     pub main: String,
     pub files: BTreeMap<String, Author>,
     pub has_driver: bool,
+    /// Whether the driver runs unit tests, which are compiled apart from the student's code.
+    pub runs_unit_tests: bool,
     /// The names that the teacher's driver or cases mention, and so may call.
     pub called_names: BTreeSet<String>,
     /// The names and constructs that the rules are about. A reader may leave out all others.

@@ -1,5 +1,8 @@
 //! One test case: how a program is started, and what the program must then do.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -143,6 +146,16 @@ pub fn is_public_test(case_name: &str) -> bool {
             .map_or(part, |rest| rest.trim_start_matches('_'))
     });
     is_public(&Vec::from_iter(parts).join("/"))
+}
+
+/// Whether a part of a path is a word such as `hidden`.
+pub fn has_hidden_part(path: &Path) -> bool {
+    let is_hidden_word = |part: &OsStr| {
+        HIDDEN_WORDS
+            .iter()
+            .any(|word| part.eq_ignore_ascii_case(word))
+    };
+    path.iter().any(is_hidden_word)
 }
 
 fn starts_with_any(name: &str, words: &[&str]) -> bool {

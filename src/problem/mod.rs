@@ -22,7 +22,9 @@ mod titles;
 mod unit_test;
 mod value;
 
-pub use case::{Caption, Case, Expected, Invocation, NamedBytes, is_public, is_public_test};
+pub use case::{
+    Caption, Case, Expected, Invocation, NamedBytes, has_hidden_part, is_public, is_public_test,
+};
 pub use declared::{DeclaredSolution, Expectation};
 pub use flaw::{Flaw, add_file_to_error};
 pub use judging::{
@@ -41,5 +43,5 @@ pub use points::{Aggregation, CaseScore, Part};
 pub use rng::Rng;
 pub use sizes::{SizeBounds, SizeParameter, Span};
 pub use titles::{TitleTable, look_up_title};
-pub use unit_test::{LoneTest, ReportedTest, UnitTest};
+pub use unit_test::{LoneTest, ReportPosition, ReportedTest, UnitTest};
 pub use value::{About, Edition, Editions, Problem, Sample};

@@ -27,7 +27,14 @@ pub struct ReportedTest {
     pub report_file: String,
     /// The test's name in the report.
     pub name: String,
-    /// For TAP, the test's index and the number of tests in the solution's report. A name there may
-    /// hold a value, and so differ from one program to the next.
-    pub position: Option<(usize, usize)>,
+    /// This is set for TAP, where a name may hold a value, and so differ from one program to the next.
+    pub position: Option<ReportPosition>,
+}
+
+/// Where a test stands in the solution's report.
+#[derive(Clone, Copy, Serialize)]
+pub struct ReportPosition {
+    pub index: usize,
+    /// The number of tests in that report.
+    pub count: usize,
 }

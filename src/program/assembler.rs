@@ -401,7 +401,7 @@ impl<'a> Assembler<'a> {
             has_harness: false,
             is_known_to_work,
             mentions: driver.source.outline().mentioned_names.clone(),
-            changes_for_public_tests: None,
+            runner: None,
         }
     }
 }
@@ -413,7 +413,7 @@ fn describe_calls_driver() -> Driver {
         has_harness: false,
         is_known_to_work: true,
         mentions: BTreeSet::new(),
-        changes_for_public_tests: None,
+        runner: None,
     }
 }
 

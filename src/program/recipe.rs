@@ -84,10 +84,19 @@ pub struct Driver {
     pub is_known_to_work: bool,
     /// Every identifier in the driver's code, such as the names of the functions that it calls.
     pub mentions: BTreeSet<String>,
-    /// This is set if the driver is a runner of unit tests. It has what each of the teacher's files
-    /// becomes for a public test, if that differs. `None` leaves a file out.
+    /// This is set if the driver is a runner of unit tests.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub changes_for_public_tests: Option<BTreeMap<String, Option<String>>>,
+    pub runner: Option<TestRunner>,
+}
+
+/// The further facts about a driver that runs unit tests.
+#[derive(Clone, Serialize)]
+pub struct TestRunner {
+    /// What each of the teacher's files becomes for a public test, if that differs. `None` leaves a
+    /// file out.
+    pub changes_for_public_tests: BTreeMap<String, Option<String>>,
+    /// A file that was guessed to be the teacher's helper, and of which the student has another.
+    pub contested_helper: Option<String>,
 }
 
 /// The `submit` setting: the file names that the teacher asked for, such as `sum.py` or `*.c`.

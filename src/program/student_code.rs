@@ -83,6 +83,7 @@ impl Program {
             main: self.student_main.clone(),
             files,
             has_driver,
+            runs_unit_tests: self.runs_unit_tests(),
             called_names: called_names.clone(),
             names: names.clone(),
         }

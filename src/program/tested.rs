@@ -9,11 +9,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::construct::{make_program, usable_files};
-use super::recipe::Driver;
+use super::recipe::{Driver, TestRunner};
 use super::survey::SurveyedFile;
 use super::tests_recipe::UnitTests;
 use super::value::Program;
 use crate::languages::{Language, Languages, Source, TestFile, TestedFiles};
+use crate::text::base_name;
 use crate::tree::NamedFile;
 
 /// The teacher's tests, with all that goes beside them.
@@ -49,7 +50,7 @@ impl<'a> TestBench<'a> {
     pub(super) fn has_original_of(&self, file: &SurveyedFile) -> bool {
         self.tests.all.files.iter().any(|original| {
             let name = self.tests.support.name_in_root(original);
-            crate::text::base_name(&name) == file.source.base_name()
+            base_name(&name) == file.source.base_name()
         })
     }
 
@@ -111,7 +112,7 @@ impl<'a> TestBench<'a> {
             arrangement.plan,
             root,
         );
-        program.driver = Some(self.describe_runner(root));
+        program.driver = Some(self.describe_runner(root, &submitted_files));
         program
     }
 
@@ -121,7 +122,7 @@ impl<'a> TestBench<'a> {
             let name = self.scratch_name(root, file);
             let mut copy = SurveyedFile::generated(&name, file.text.clone(), language);
             // A file that is code as it stands can be searched for what the student must leave alone.
-            if code.text == file.text {
+            if self.tests.support.is_code(file) {
                 copy.source = code.with_name(name);
             }
             files.push(copy);
@@ -136,7 +137,7 @@ impl<'a> TestBench<'a> {
         format!("{root}{}", self.tests.support.name_in_root(file))
     }
 
-    fn describe_runner(&self, root: &str) -> Driver {
+    fn describe_runner(&self, root: &str, submitted_files: &[&SurveyedFile]) -> Driver {
         let mut mentions = BTreeSet::new();
         for code in &self.code {
             mentions.extend(code.outline().mentioned_names.iter().cloned());
@@ -147,8 +148,27 @@ impl<'a> TestBench<'a> {
             has_harness: self.tests.language.support.harness_name().is_some(),
             is_known_to_work: true,
             mentions,
-            changes_for_public_tests: Some(self.changes_for_public_tests(root)),
+            runner: Some(TestRunner {
+                changes_for_public_tests: self.changes_for_public_tests(root),
+                contested_helper: self.find_contested_helper(submitted_files),
+            }),
         }
+    }
+
+    fn find_contested_helper(&self, submitted_files: &[&SurveyedFile]) -> Option<String> {
+        let is_contested = |helper: &&TestFile| {
+            self.tests.guessed_helpers.contains(&helper.name)
+                && submitted_files.iter().any(|file| {
+                    let has_same_words = file
+                        .source
+                        .text
+                        .split_whitespace()
+                        .eq(helper.text.split_whitespace());
+                    file.source.base_name() == base_name(&helper.name) && !has_same_words
+                })
+        };
+        let helper = self.tests.all.files.iter().find(is_contested)?;
+        Some(helper.name.clone())
     }
 
     fn changes_for_public_tests(&self, root: &str) -> BTreeMap<String, Option<String>> {
@@ -177,7 +197,7 @@ impl<'a> TestBench<'a> {
 impl Program {
     /// The same program without the hidden tests, or `None` if that would change nothing.
     pub fn without_hidden_tests(&self) -> Option<Self> {
-        let changes = self.driver.as_ref()?.changes_for_public_tests.as_ref()?;
+        let changes = &self.runner()?.changes_for_public_tests;
         if changes.is_empty() {
             return None;
         }

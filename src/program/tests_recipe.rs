@@ -21,6 +21,8 @@ pub struct UnitTests {
     pub libraries: Vec<PathBuf>,
     /// The files that the tests expect of a student, such as `calc.py`.
     pub wanted_files: Vec<String>,
+    /// The helpers that no setting says are the teacher's.
+    pub guessed_helpers: Vec<String>,
     pub all: TestSet,
     /// The copy without the hidden tests. It is `None` if no test is public.
     pub public: Option<TestSet>,

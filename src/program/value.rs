@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::program_file::ProgramFile;
-use super::recipe::{Driver, Streams};
+use super::recipe::{Driver, Streams, TestRunner};
 use super::run_folder::RunFolder;
 use crate::languages::{Checks, Header, Language, Plan, folder_part};
 use crate::sandbox::interrupt;
@@ -63,9 +63,11 @@ impl Program {
 
     /// Whether the program starts in a runner of the teacher's unit tests.
     pub fn runs_unit_tests(&self) -> bool {
-        self.driver
-            .as_ref()
-            .is_some_and(|driver| driver.changes_for_public_tests.is_some())
+        self.runner().is_some()
+    }
+
+    pub fn runner(&self) -> Option<&TestRunner> {
+        self.driver.as_ref()?.runner.as_ref()
     }
 
     /// Whether the scratch copy has a file of this name before the build.

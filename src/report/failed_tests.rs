@@ -21,21 +21,18 @@ pub fn failed_tests_text(problem: &MarkedProblem, hidden_cases: HiddenCases) -> 
         };
         let mut section = heading(&format!("The test {}", short_name(&test.name)));
         section += &caption_text(problem.terms, &test.name);
-        if let Some(excerpt) = test
+        let source = test
             .excerpt
             .as_ref()
-            .filter(|start| !start.input.is_empty())
-        {
-            section += &format!("{}\n", indented(&excerpt.input));
+            .map_or("", |start| start.input.as_str());
+        let is_from_report = source.is_empty();
+        if !is_from_report {
+            section += &format!("{}\n", indented(source));
         }
         section += &indented_paragraph(&format!("Your code {}", result.message));
         section += &titled_block("The test said", &result.test_message);
-        // A command that runs all the tests prints about the hidden ones too, and those have no source.
-        if test
-            .excerpt
-            .as_ref()
-            .is_some_and(|start| !start.input.is_empty())
-        {
+        // A command that runs all the tests prints about the hidden ones too.
+        if !is_from_report {
             section += &titled_block("It printed", &result.output);
         }
         sections.push(section);

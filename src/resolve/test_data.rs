@@ -5,114 +5,164 @@
 //! since it may be the solution.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use super::setup::ProblemSetup;
+use super::quoted_names::QuotedNames;
+use super::test_neighbours::Search;
 use crate::cases::SETTINGS_FILE;
-use crate::files;
-use crate::languages::{Notebook, TestFile};
+use crate::languages::Notebook;
+use crate::log::Log;
 use crate::text::{base_name, split_extension};
 use crate::tree::{NamedFile, Tree};
+use crate::{files, text};
 
 const MAX_FILES_IN_FOLDER: usize = 1000;
-const MAX_NAME_LENGTH: usize = 200;
 /// Java's tests find the files in this folder on their class path.
 const RESOURCES_FOLDER: &str = "src/test/resources";
+/// A folder that has both of these holds the results of a grading.
+const MARKS_OF_RESULTS: [&str; 2] = ["results.json", "feedback"];
 
-/// `other_paths` are the listed files that hold no tests, each with whether it was named by itself.
-pub fn find_data_files(
-    test_files: &[(PathBuf, TestFile)],
-    other_paths: &[(PathBuf, bool)],
-    top_folder: &Path,
-    setup: &ProblemSetup,
-) -> Result<Vec<NamedFile>> {
-    let mut paths = BTreeSet::new();
-    for (path, is_named) in other_paths {
-        let below_top = path.strip_prefix(top_folder).unwrap_or(path);
-        let is_among_tests = files::folder_of(below_top)
-            .iter()
-            .any(|part| part == "test" || part == "tests");
-        if *is_named || is_among_tests {
-            paths.insert(path.clone());
+pub struct DataSearch<'a> {
+    code: &'a Search<'a>,
+    quoted: QuotedNames<'a>,
+    /// The folders from which a test may name a file.
+    folders: BTreeSet<PathBuf>,
+    paths: BTreeSet<PathBuf>,
+}
+
+impl<'a> DataSearch<'a> {
+    pub fn new(code: &'a Search<'a>) -> Self {
+        let mut folders = BTreeSet::from([
+            code.top_folder.clone(),
+            code.top_folder.join(RESOURCES_FOLDER),
+        ]);
+        folders.extend(
+            code.files
+                .iter()
+                .map(|(path, _)| files::folder_of(path).to_owned()),
+        );
+        Self {
+            code,
+            quoted: QuotedNames::find(code.files.iter().map(|(_, file)| file)),
+            folders,
+            paths: BTreeSet::new(),
         }
     }
-    for (path, file) in test_files {
-        let folders = [
-            files::folder_of(path),
-            top_folder,
-            &top_folder.join(RESOURCES_FOLDER),
-        ];
-        for name in quoted_names(file) {
-            for place in folders.map(|folder| folder.join(name)) {
-                if place.exists() {
-                    let tree = Tree::read(&place, MAX_FILES_IN_FOLDER)?;
-                    paths.extend(tree.files.into_iter().map(|found| found.path));
+
+    pub fn add(&mut self, path: &Path) {
+        if self.may_be_data(path) {
+            self.paths.insert(path.to_owned());
+        }
+    }
+
+    pub fn add_quoted(&mut self) {
+        let mut paths = Vec::new();
+        for folder in &self.folders {
+            for place in self.quoted.names.iter().map(|name| folder.join(name)) {
+                if place.is_file() {
+                    paths.push(place);
+                } else if place.is_dir() {
+                    paths.extend(self.data_in_folder(&place));
                 }
             }
         }
+        let nearby_files = self.nearby_files().into_iter();
+        paths.extend(nearby_files.filter(|path| self.quoted.has_pattern_for(path)));
+        for path in paths {
+            self.add(&path);
+        }
     }
 
-    let mut data_files = Vec::new();
-    for path in paths {
-        let name = match path.strip_prefix(top_folder) {
-            Ok(below_top) => below_top.to_string_lossy().into_owned(),
-            Err(_) => files::name_of(&path),
+    /// A word in quotes may name a folder of submissions by chance, so one with code gives nothing.
+    fn data_in_folder(&self, folder: &Path) -> Vec<PathBuf> {
+        let found = Tree::read(folder, MAX_FILES_IN_FOLDER)
+            .unwrap_or_default()
+            .files;
+        let has_code = found
+            .iter()
+            .any(|file| self.may_be_secret(&file.name) && !self.code.is_among_tests(&file.path));
+        let has_only_archives = found.iter().all(|file| file.name.ends_with(".zip"));
+        if has_code || has_only_archives {
+            return Vec::new();
+        }
+        found.into_iter().map(|file| file.path).collect()
+    }
+
+    /// The files beside the tests, and in the folders that a name such as `out/{n}.txt` starts with.
+    fn nearby_files(&self) -> BTreeSet<PathBuf> {
+        let mut subfolders = BTreeSet::from([Path::new("")]);
+        for name in &self.quoted.names {
+            let below_unknown_folder = name.split_once("}/").map_or(*name, |(_, rest)| rest);
+            subfolders.extend(Path::new(below_unknown_folder).parent());
+        }
+        let mut paths = BTreeSet::new();
+        for folder in &self.folders {
+            for subfolder in &subfolders {
+                paths.extend(files::entries(&folder.join(subfolder)).unwrap_or_default());
+            }
+        }
+        paths.retain(|path| self.may_be_data(path));
+        paths
+    }
+
+    /// A test may put a name together, as in `name + ".csv"`, and could pass for lack of the file.
+    pub fn warn_of_files_left_out(&self, log: &dyn Log) {
+        let has_its_ending = |path: &PathBuf| {
+            let (_, extension) = split_extension(&path.to_string_lossy());
+            self.quoted.has_open_name_with(&extension)
         };
-        let is_of_tests = test_files.iter().any(|(test_path, _)| *test_path == path);
-        let is_provided = setup
+        let mut left_out = self.nearby_files();
+        left_out.retain(|path| !self.paths.contains(path) && has_its_ending(path));
+        if !left_out.is_empty() {
+            log.warn(&format!(
+                "the tests do not get your {}; name any that they read under `tests`",
+                text::list(left_out.iter().map(|path| self.code.name_of(path)))
+            ));
+        }
+    }
+
+    pub fn into_files(self) -> Vec<NamedFile> {
+        let with_name = |path: PathBuf| NamedFile {
+            name: self.code.name_of(&path),
+            path,
+        };
+        self.paths.into_iter().map(with_name).collect()
+    }
+
+    fn may_be_data(&self, path: &Path) -> bool {
+        let name = self.code.name_of(path);
+        let is_of_tests = self
+            .code
+            .files
+            .iter()
+            .any(|(test_path, _)| test_path == path);
+        let is_provided = self
+            .code
+            .setup
             .recipe
             .provided_files
             .iter()
             .any(|file| file.name == name);
-        if path.is_file() && !is_of_tests && !is_provided && !may_be_secret(&name, setup) {
-            data_files.push(NamedFile { name, path });
-        }
+        let is_among_results = path.ancestors().any(|folder| {
+            MARKS_OF_RESULTS
+                .iter()
+                .all(|mark| folder.join(mark).exists())
+        });
+        path.is_file()
+            && !is_of_tests
+            && !is_provided
+            && !is_among_results
+            && !self.may_be_secret(&name)
     }
-    Ok(data_files)
-}
 
-fn may_be_secret(name: &str, setup: &ProblemSetup) -> bool {
-    let (_, extension) = split_extension(name);
-    setup.languages.for_extension(&extension).is_some()
-        || matches!(extension.as_str(), Notebook::EXTENSION | "class" | "pyc")
-        || base_name(name) == SETTINGS_FILE
-}
-
-/// The pieces of a file between quote marks that could name a file inside a folder.
-fn quoted_names(file: &TestFile) -> BTreeSet<&str> {
-    let pieces = file.text.split(['"', '\'']);
-    pieces
-        .map(|piece| piece.trim_start_matches("./").trim_matches('/'))
-        .filter(|name| (1..=MAX_NAME_LENGTH).contains(&name.len()) && !name.contains('\n'))
-        .filter(|name| {
-            Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        })
-        .collect()
-}
-
-/// The data without the files that only the hidden tests name, by themselves or by their folder.
-pub fn public_data(data: &[NamedFile], all: &[TestFile], public: &[TestFile]) -> Vec<NamedFile> {
-    let names_in_all: BTreeSet<&str> = all.iter().flat_map(quoted_names).collect();
-    let names_in_public: BTreeSet<&str> = public.iter().flat_map(quoted_names).collect();
-    let mut public_files = data.to_vec();
-    public_files.retain(|file| {
-        // The nearest name that any test has decides: the file's own, and then each folder's.
-        for place in Path::new(&file.name).ancestors() {
-            let is_named = |names: &BTreeSet<&str>| {
-                let stem = place.with_extension("");
-                names
-                    .iter()
-                    .any(|name| place.ends_with(name) || stem.ends_with(name))
-            };
-            if is_named(&names_in_all) {
-                return is_named(&names_in_public);
-            }
-        }
-        true
-    });
-    public_files
+    fn may_be_secret(&self, name: &str) -> bool {
+        let (_, extension) = split_extension(name);
+        self.code
+            .setup
+            .languages
+            .for_extension(&extension)
+            .is_some()
+            || matches!(extension.as_str(), Notebook::EXTENSION | "class" | "pyc")
+            || base_name(name) == SETTINGS_FILE
+    }
 }

@@ -50,6 +50,8 @@ enum Status {
     Failed,
     /// Any other exception ended the test.
     Crashed,
+    /// An exception ended the loading of the file of tests.
+    Unloaded,
     /// The test has a time limit of its own, which ran out.
     TimedOut,
     Skipped,
@@ -135,13 +137,14 @@ fn failure_in(
         Status::Absent => (Verdict::Re, Cause::LeftEarly),
         Status::TimedOut => (Verdict::Tle, Cause::OverTestsOwnTime),
         Status::Missing | Status::Unfit => (Verdict::Re, cause_of_misfit(result, program)),
-        Status::Crashed => match ending::crash(program, run, limits) {
+        Status::Crashed | Status::Unloaded => match ending::crash(program, run, limits) {
             (verdict, Cause::Ended { exception, .. }) => {
-                let undefined_name = ending::undefined_name(program, case, run);
-                (
-                    verdict,
-                    undefined_name.map_or(Cause::Raised(exception), Cause::Undefined),
-                )
+                let cause = match ending::undefined_name(program, case, run) {
+                    Some(name) => Cause::Undefined(name),
+                    None if result.status == Status::Unloaded => Cause::StoppedLoading(exception),
+                    None => Cause::Raised(exception),
+                };
+                (verdict, cause)
             }
             out_of_memory => out_of_memory,
         },

@@ -9,7 +9,7 @@ use super::report::{EntryStatus, Report, ReportEntry};
 use super::{junit_xml, tap};
 use crate::execute::Executable;
 use crate::grade::ending;
-use crate::grade::outcome::{Cause, Outcome};
+use crate::grade::outcome::{Cause, Hint, Outcome};
 use crate::problem::{ExitCode, ReportedTest};
 use crate::sandbox::{Ending, FinishedRun, Limits, WantedFiles, without_scratch_paths};
 use crate::text;
@@ -31,13 +31,17 @@ pub fn read_report<'a>(
         .with_context(|| format!("it wrote no {report_file}"));
     let report = written.and_then(|(_, bytes)| {
         let (content, _encoding) = text::decode(&text::normalise(without_scratch_paths(bytes)));
-        if content.trim_start().starts_with('<') {
-            junit_xml::parse(&content).with_context(|| format!("{report_file} is not XML"))
-        } else {
-            Ok(tap::parse(&content))
-        }
+        parse_report(&content).with_context(|| format!("{report_file} is not XML"))
     });
     Ok((report, run))
+}
+
+fn parse_report(content: &str) -> Result<Report> {
+    if content.contains("<testsuite") || content.contains("<testcase") {
+        junit_xml::parse(content)
+    } else {
+        Ok(tap::parse(content))
+    }
 }
 
 pub fn look_up(
@@ -46,8 +50,15 @@ pub fn look_up(
     limits: Limits,
 ) -> Result<(Outcome, FinishedRun)> {
     let (report, run) = read_report(executable, &test.report_file, limits)?;
-    let report = report.unwrap_or_default();
+    let report = report.unwrap_or_else(|_| Report {
+        is_garbled: has_end_of_xml(run),
+        ..Report::default()
+    });
+    let has_extra_entries = test
+        .position
+        .is_some_and(|place| report.entries.len() > place.count);
     let mut outcome = Outcome::pass_with_measurements(run);
+    outcome.hint = (report.is_garbled || has_extra_entries).then_some(Hint::GarbledReport);
     let Some(entry) = entry_for(test, &report) else {
         // A command that ran its tests ends with an error if one fails, so its exit code says little.
         let failure = ending::find_failure(&executable.program, run, &limits, ExitCode::default())?;
@@ -77,9 +88,15 @@ pub fn look_up(
     Ok((outcome, silent_run))
 }
 
+/// A report that has its last tag was not cut short by a crash.
+fn has_end_of_xml(run: &FinishedRun) -> bool {
+    let mut reports = run.files.iter();
+    reports.any(|(_, bytes)| memchr::memmem::find(bytes, b"</testsuite").is_some())
+}
+
 fn entry_for<'a>(test: &ReportedTest, report: &'a Report) -> Option<&'a ReportEntry> {
     match test.position {
-        Some((index, count)) if report.entries.len() == count => report.entries.get(index),
+        Some(place) if report.entries.len() == place.count => report.entries.get(place.index),
         _ => report.entries.iter().find(|entry| entry.name == test.name),
     }
 }

@@ -7,6 +7,8 @@ pub struct Report {
     pub entries: Vec<ReportEntry>,
     /// Whether the format tells its tests apart by their numbers.
     pub is_numbered: bool,
+    /// Whether a program's own output seems to have hidden or added an entry.
+    pub is_garbled: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +42,7 @@ impl Report {
         Self {
             entries,
             is_numbered,
+            is_garbled: false,
         }
     }
 }

@@ -8,23 +8,26 @@ use regex::Regex;
 use super::report::{EntryStatus, Report, ReportEntry};
 use crate::text;
 
-/// Captures the `not`, the description, and the directive `SKIP` or `TODO`.
+/// Captures the `not`, the number, the description, and the directive `SKIP` or `TODO`.
 static TEST_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    text::regex(r"^(not )?ok\b\s*\d*\s*-?\s*(.*?)\s*(?:(?:^|\B)#\s*(?i:(skip|todo)).*)?$")
+    text::regex(r"^(not )?ok\b\s*(\d*)\s*-?\s*(.*?)\s*(?:(?:^|\B)#\s*(?i:(skip|todo)).*)?$")
 });
 
 pub fn parse(text: &str) -> Report {
     let mut entries: Vec<ReportEntry> = Vec::new();
     let mut is_within_message = false;
+    let mut is_garbled = false;
     for line in text.lines() {
+        let next_number = (entries.len() + 1).to_string();
         if let Some(captures) = TEST_LINE.captures(line) {
-            let status = match (captures.get(1), captures.get(3)) {
+            is_garbled |= !captures[2].is_empty() && captures[2] != next_number;
+            let status = match (captures.get(1), captures.get(4)) {
                 (_, Some(_directive)) => EntryStatus::Skipped,
                 (Some(_not), None) => EntryStatus::Failed,
                 (None, None) => EntryStatus::Passed,
             };
-            let name = match &captures[2] {
-                "" => (entries.len() + 1).to_string(),
+            let name = match &captures[3] {
+                "" => next_number,
                 description => description.to_owned(),
             };
             is_within_message = status == EntryStatus::Failed;
@@ -35,6 +38,10 @@ pub fn parse(text: &str) -> Report {
             });
             continue;
         }
+        // A program that prints without a line end leaves its text in front of the next result.
+        let is_subtest_or_comment = line.starts_with("    ") || line.starts_with('#');
+        is_garbled |=
+            !is_subtest_or_comment && format!("{line} ").contains(&format!("ok {next_number} "));
         // The next test may be announced before its own line, and may be a hidden one.
         is_within_message &= line.starts_with([' ', '#']) && !line.trim().starts_with("# Subtest");
         let words = line.trim_start_matches(['#', ' ']);
@@ -46,7 +53,10 @@ pub fn parse(text: &str) -> Report {
         }
     }
     let is_numbered = true;
-    Report::new(entries, is_numbered)
+    Report {
+        is_garbled,
+        ..Report::new(entries, is_numbered)
+    }
 }
 
 #[cfg(test)]
@@ -75,6 +85,19 @@ mod tests {
         ];
         assert_eq!(found, wanted);
         assert_eq!(report.entries[0].message, "got 3\n");
+        assert!(!report.is_garbled);
+    }
+
+    #[test]
+    fn a_programs_text_among_the_results_is_noticed() {
+        for text in [
+            "sum: ok 1 - adds\n",
+            "ok 1\nsum: not ok 2\n",
+            "ok\nnot ok 1 - adds\n",
+        ] {
+            assert!(parse(text).is_garbled, "{text}");
+        }
+        assert!(!parse("sum: 3\nok 1 - adds\n").is_garbled);
     }
 
     proptest! {

@@ -17,7 +17,8 @@ import javax.tools.*;
  * student's code runs. {@code languages/reading.rs} explains the reading that is printed, and its words.
  *
  * <p>The arguments are those of javac. Standard input has fields that end with a zero byte: a text that every path
- * into the program's folder has, whether there is a driver, and then the author and the name of each file.
+ * into the program's folder has, whether there is a driver, the names that unit tests mention, and then the author
+ * and the name of each file.
  */
 public class FleetgradeReader extends TreePathScanner<Void, FleetgradeReader.Piece> {
     /** Matches a comment, a text block, a string, a character or a word. Only a word is captured. */
@@ -49,6 +50,7 @@ public class FleetgradeReader extends TreePathScanner<Void, FleetgradeReader.Pie
     private final Map<String, String> authors = new HashMap<>();
     private String folderMark;
     private boolean hasDriver;
+    private List<String> namesInTests;
 
     // These describe the file that is being read.
     private CompilationUnitTree unit;
@@ -97,7 +99,8 @@ public class FleetgradeReader extends TreePathScanner<Void, FleetgradeReader.Pie
         String[] fields = new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\0");
         folderMark = fields[0];
         hasDriver = Boolean.parseBoolean(fields[1]);
-        for (int index = 2; index < fields.length; index += 2) authors.put(fields[index + 1], fields[index]);
+        namesInTests = Arrays.asList(fields[2].split(" "));
+        for (int index = 3; index < fields.length; index += 2) authors.put(fields[index + 1], fields[index]);
     }
 
     private void open(CompilationUnitTree opened) {
@@ -185,6 +188,11 @@ public class FleetgradeReader extends TreePathScanner<Void, FleetgradeReader.Pie
         // Under a driver the student's `main` is trial code, which counts only if something calls it.
         if (isMain && hasDriver && !author.equals("teacher")) piece.role = "spare";
         link(piece, outer, "needs", null);
+        boolean isConstructor = method.getKind() == ElementKind.CONSTRUCTOR;
+        Name calledName = (isConstructor ? method.getEnclosingElement() : method).getSimpleName();
+        if (calledName.length() > 0 && namesInTests.contains(calledName.toString())) {
+            link(newEntry(), piece, "may-call", null);
+        }
         // A library may call a method that overrides one of its own, such as `compareTo`.
         if (overridesOutsideMethod(method, method.getEnclosingElement().asType())) link(outer, piece, "may-call", null);
         use(piece, tree.getName(), startOf(tree), "own");

@@ -57,6 +57,11 @@ fn read(
 /// Java has no reader of JSON, so the question is a list of fields that end with a zero byte.
 fn question_fields(question: &Question, root: &Path) -> String {
     let mut fields = format!("{}\0{}\0", mark_of(root), question.has_driver);
+    // The reader sees the calls of any other driver for itself.
+    if question.runs_unit_tests {
+        fields.extend(question.called_names.iter().map(|name| format!("{name} ")));
+    }
+    fields.push('\0');
     for (file, author) in &question.files {
         let author_name = match author {
             Author::Teacher => "teacher",

@@ -146,10 +146,11 @@ fn first_error_line(code: &str) -> Option<usize> {
     let mut line_start = 0;
     for (index, line) in code.split('\n').enumerate() {
         let offset = line_start + line.len() - line.trim_start().len();
+        let is_continued = code[..line_start].ends_with("\\\n");
         line_start += line.len() + 1;
         let node = root.descendant_for_byte_range(offset, offset + 1);
         let is_enclosed = node.is_some_and(|found| is_within_brackets_or_quotes(found, index));
-        if MAGIC_LINE.is_match(line) && !is_enclosed {
+        if MAGIC_LINE.is_match(line) && !is_enclosed && !is_continued {
             return Some(index);
         }
     }
@@ -220,6 +221,7 @@ mod tests {
             ("names = !ls\nlen?", "pass  # names = !ls\npass  # len?\n"),
             ("x = (7\n     % 2)", "x = (7\n     % 2)\n"),
             ("s = \"\"\"\n!hello\n\"\"\"", "s = \"\"\"\n!hello\n\"\"\"\n"),
+            ("s = '%d' \\\n  % 2", "s = '%d' \\\n  % 2\n"),
             ("%%time\nx = 1", "pass  # %%time\nx = 1\n"),
             ("%%bash\nls -l", "# %%bash\n# ls -l\n"),
             ("  x = 1\n  y = 2", "x = 1\ny = 2\n"),

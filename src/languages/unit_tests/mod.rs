@@ -8,4 +8,4 @@ mod public_copy;
 mod support;
 
 pub use public_copy::{TestName, public_copy, sources_of_tests};
-pub use support::{Arrangement, TestFile, TestSupport, TestedFiles};
+pub use support::{Arrangement, Library, TestFile, TestSupport, TestedFiles, is_folder_of_tests};

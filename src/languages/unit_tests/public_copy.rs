@@ -113,7 +113,7 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     fn new(support: &'a dyn TestSupport, files: &'a [TestFile]) -> Self {
         let members_of = |file: &TestFile| {
-            let is_code = support.code(file).text == file.text;
+            let is_code = support.is_code(file);
             support
                 .grammar()
                 .members(if is_code { &file.text } else { "" })
@@ -237,8 +237,17 @@ impl<'a> Parts<'a> {
             }
             let names_it = |&user: &Position| {
                 let is_part_of_it = self.with_owners(user).any(|outer| outer == position);
-                let mentions = &self.member(user).mentions;
-                !is_part_of_it && member.names.iter().any(|name| mentions.contains(name))
+                let Member {
+                    names,
+                    mentions,
+                    kind,
+                    ..
+                } = self.member(user);
+                // A statement that only fills a table is no use of it.
+                let is_namesake = *kind == MemberKind::Optional && *names == member.names;
+                !is_part_of_it
+                    && !is_namesake
+                    && member.names.iter().any(|name| mentions.contains(name))
             };
             let served_hidden_tests = self.is_class_of_tests(position) || gone.iter().any(names_it);
             let has_kept_test = self

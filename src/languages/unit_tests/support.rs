@@ -11,6 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::members::Grammar;
+use crate::files;
 use crate::languages::commands::Commands;
 use crate::languages::plan::Plan;
 use crate::languages::support::Source;
@@ -24,6 +25,21 @@ pub struct TestFile {
     pub has_tests: bool,
 }
 
+pub struct Library {
+    pub name: String,
+    pub install_command: String,
+    /// Whether tests often use it, so that no student is likely to be writing a module of its name.
+    pub is_well_known: bool,
+}
+
+/// Whether a folder has a name such as `tests`.
+pub fn is_folder_of_tests(folder: &Path) -> bool {
+    matches!(
+        files::name_of(folder).to_lowercase().as_str(),
+        "test" | "tests"
+    )
+}
+
 pub trait TestSupport: Sync {
     // Finding the teacher's files.
 
@@ -33,12 +49,25 @@ pub trait TestSupport: Sync {
     /// Whether a file in a folder of tests is one that the framework would run.
     fn is_found_in_folder(&self, name: &str, text: &str) -> bool;
 
+    /// Whether the code of a file beside the tests shows that it is no student's to write.
+    fn is_test_code(&self, file: &TestFile) -> bool;
+
     /// The folder from which the imports of the file at `path` start.
     fn import_root(&self, path: &Path, text: &str) -> PathBuf;
 
     /// The files that the framework reads by itself, if they lie beside the tests or above them.
     fn companion_names(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether the framework would read such a file, if the teacher has it.
+    fn is_read_as_companion(&self, _name: &str, _text: &str) -> bool {
+        true
+    }
+
+    /// Whether a file such as `__init__.py` belongs to whoever wrote the rest of its folder.
+    fn stands_for_its_folder(&self, _name: &str) -> bool {
+        false
     }
 
     /// The files that `code` may use. Each path starts from its folder or from its import root.
@@ -49,8 +78,8 @@ pub trait TestSupport: Sync {
         Ok(Vec::new())
     }
 
-    /// The command that installs what a file such as `numpy.py` stands for, if that is a library.
-    fn install_command(&self, _absent_file: &str) -> Option<String> {
+    /// The library that an absent file such as `numpy.py` may stand for.
+    fn library_for(&self, _absent_file: &str) -> Option<Library> {
         None
     }
 
@@ -60,6 +89,11 @@ pub trait TestSupport: Sync {
 
     /// The code that runs when the file's tests do.
     fn code(&self, file: &TestFile) -> Source;
+
+    /// Whether the file runs as it stands, which doctests do not.
+    fn is_code(&self, file: &TestFile) -> bool {
+        self.code(file).text == file.text
+    }
 
     /// The text without the marks that disable single tests.
     fn enable_all(&self, text: &str) -> String;

@@ -1,6 +1,7 @@
 //! Makes a case of each test of a framework that fleetgrade starts itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -23,11 +24,16 @@ pub fn make_cases(
     executor: &Arc<Executor>,
     log: &dyn Log,
 ) -> Result<Vec<(Case, UnitTest)>> {
-    let mut found = resolve::find_tests(setup)?;
+    let mut found = resolve::find_tests(setup, log)?;
     let listings = list_with_or_without_solution(setup, &mut found, executor)?;
-    refuse_files_without_tests(&found, &listings, log)?;
-    let listed = enabled_tests(listings, log)?;
     let mut tests = found.tests;
+    refuse_files_without_tests(&tests, &listings, log)?;
+    let listed = enabled_tests(listings, log)?;
+    ensure!(
+        !tests.wanted_files.is_empty(),
+        "the tests use no file that is left for students to write; name that file under `submit` in \
+         fleetgrade.toml"
+    );
 
     let places: Vec<TestName> = listed.iter().map(ListedTest::place).collect();
     let sources = sources_of_tests(tests.support, &tests.all.files, &places);
@@ -45,6 +51,7 @@ pub fn make_cases(
         ));
     }
 
+    log.note(&describe_tests(&tests, &visibility));
     let public_places = places
         .into_iter()
         .zip(visibility)
@@ -54,7 +61,6 @@ pub fn make_cases(
         &Vec::from_iter(public_places.map(|(place, _)| place)),
     );
     add_weights(&listed, &mut setup.settings)?;
-    log.note(&describe_tests(&tests, listed.len()));
     setup.recipe.tests = Some(tests);
     Ok(cases)
 }
@@ -95,11 +101,10 @@ fn list_with_or_without_solution(
 
 /// A file without tests is a slip, unless it is there for the other files to use.
 fn refuse_files_without_tests(
-    found: &FoundTests,
+    tests: &UnitTests,
     listings: &[FileListing],
     log: &dyn Log,
 ) -> Result<()> {
-    let tests = &found.tests;
     for listing in listings.iter().filter(|listing| listing.tests.is_empty()) {
         let (stem, _) = text::split_extension(text::base_name(&listing.file));
         let is_helper = tests.all.files.iter().any(|file| {
@@ -115,17 +120,9 @@ fn refuse_files_without_tests(
         if listing.is_skipped {
             log.warn(&format!("{file} skips all its tests, so they are no cases"));
         } else if !is_helper {
-            let message = format!("{file} has no tests; mend it, or leave it out of `tests`");
-            ensure!(!found.named_files.contains(file), message);
-            log.warn(&message);
+            bail!("{file} has no tests; mend it, or leave it out of `tests`");
         }
     }
-    let has_tests = listings.iter().any(|listing| !listing.tests.is_empty());
-    ensure!(
-        !has_tests || !tests.wanted_files.is_empty(),
-        "the tests use no file that is left for students to write; name that file under `submit` in \
-         fleetgrade.toml"
-    );
     Ok(())
 }
 
@@ -172,7 +169,8 @@ fn decide_visibility(listed: &[ListedTest], settings: &Settings) -> Result<Vec<b
     let mut by_function = BTreeMap::new();
     for ((test, name), description) in listed.iter().zip(&names).zip(descriptions) {
         let declared = description.caption.is_public.or(test.is_visible);
-        let is_public = declared.unwrap_or_else(|| problem::is_public_test(name));
+        let is_in_hidden_folder = problem::has_hidden_part(Path::new(&test.file));
+        let is_public = declared.unwrap_or(problem::is_public_test(name) && !is_in_hidden_folder);
         let first_set = by_function
             .entry((&test.file, &test.classes, &test.function))
             .or_insert(is_public);
@@ -234,10 +232,11 @@ fn add_weights(listed: &[ListedTest], settings: &mut Settings) -> Result<()> {
     Ok(())
 }
 
-fn describe_tests(tests: &UnitTests, count: usize) -> String {
+fn describe_tests(tests: &UnitTests, visibility: &[bool]) -> String {
+    let public_count = visibility.iter().filter(|&&is_public| is_public).count();
     let mut note = format!(
-        "found {} of {}",
-        text::count(count, "test"),
+        "found {} of {} ({public_count} public)",
+        text::count(visibility.len(), "test"),
         text::list(&tests.wanted_files)
     );
     let helpers = tests

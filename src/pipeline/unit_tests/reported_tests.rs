@@ -9,7 +9,9 @@ use super::trial::open_solution;
 use crate::execute::{Executable, Executor};
 use crate::grade::{EntryStatus, read_report};
 use crate::log::Log;
-use crate::problem::{self, Case, Expected, Invocation, Problem, ReportedTest, UnitTest};
+use crate::problem::{
+    self, Case, Expected, Invocation, Problem, ReportPosition, ReportedTest, UnitTest,
+};
 use crate::resolve::ProblemSetup;
 use crate::sandbox::{Limits, without_scratch_paths};
 use crate::text;
@@ -20,9 +22,15 @@ const MAX_QUOTED_BYTES: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
 struct SolutionReport {
-    /// Each test's name, and whether it was skipped. The solution passed all the others.
-    tests: Vec<(String, bool)>,
+    tests: Vec<SolvedTest>,
     is_numbered: bool,
+}
+
+/// A test that the solution passed or skipped.
+#[derive(Serialize, Deserialize)]
+struct SolvedTest {
+    name: String,
+    is_skipped: bool,
 }
 
 pub fn make_cases(
@@ -48,7 +56,7 @@ pub fn make_cases(
 
     let mut cases = Vec::new();
     let mut skipped_names = Vec::new();
-    for (index, (name, is_skipped)) in report.tests.iter().enumerate() {
+    for (index, SolvedTest { name, is_skipped }) in report.tests.iter().enumerate() {
         let case_name = text::one_line(name, MAX_NAME_LENGTH);
         if *is_skipped {
             skipped_names.push(case_name);
@@ -70,7 +78,10 @@ pub fn make_cases(
         let test = ReportedTest {
             report_file: report_file.to_owned(),
             name: name.clone(),
-            position: report.is_numbered.then_some((index, report.tests.len())),
+            position: report.is_numbered.then_some(ReportPosition {
+                index,
+                count: report.tests.len(),
+            }),
         };
         cases.push((case, UnitTest::InReport(test)));
     }
@@ -116,6 +127,12 @@ fn run_solution(
         run.ending.describe()
     );
 
+    ensure!(
+        !read.is_garbled,
+        "the solution's {report_file} has tests that are out of order or amid other text; have the \
+         tests write it by themselves. Nobody was graded"
+    );
+
     let mut tests = Vec::new();
     for entry in read.entries {
         ensure!(
@@ -124,7 +141,10 @@ fn run_solution(
             text::one_line(&entry.name, MAX_NAME_LENGTH),
             quote(entry.message.as_bytes())
         );
-        tests.push((entry.name, entry.status == EntryStatus::Skipped));
+        tests.push(SolvedTest {
+            name: entry.name,
+            is_skipped: entry.status == EntryStatus::Skipped,
+        });
     }
     Ok(SolutionReport {
         tests,

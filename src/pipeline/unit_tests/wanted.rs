@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::listing::FileListing;
-use crate::program::SubmitPatterns;
+use crate::program::{SubmitPatterns, UnitTests};
 use crate::resolve::{FoundTests, ProblemSetup};
 use crate::text::{self, base_name};
 
@@ -37,14 +37,6 @@ pub fn wanted_files(
     let tests = &found.tests;
     let mut wanted: BTreeSet<String> = tests.wanted_files.iter().cloned().collect();
     for file in listings.iter().flat_map(|listing| &listing.absent) {
-        if let Some(command) = tests.support.install_command(file)
-            && !setup.recipe.submit.matches(file)
-        {
-            let package = file.split(['/', '.']).next().unwrap_or_default();
-            bail!(
-                "the tests need {package}, which is not installed; run `{command}`. Nobody was graded"
-            );
-        }
         if wanted
             .iter()
             .all(|known| base_name(known) != base_name(file))
@@ -52,6 +44,7 @@ pub fn wanted_files(
             wanted.insert(file.clone());
         }
     }
+    refuse_missing_libraries(&wanted, setup, tests)?;
     // A package is wanted for the modules in it.
     let all_names = wanted.clone();
     wanted.retain(|name| {
@@ -83,6 +76,41 @@ pub fn wanted_files(
         text::list(undecided)
     );
     Ok(wanted.into_iter().collect())
+}
+
+/// A module that is not installed must not pass for one that students have failed to write.
+fn refuse_missing_libraries(
+    wanted: &BTreeSet<String>,
+    setup: &ProblemSetup,
+    tests: &UnitTests,
+) -> Result<()> {
+    let (submitted, others): (Vec<_>, Vec<_>) = wanted
+        .iter()
+        .partition(|file| setup.recipe.submit.matches(file));
+    for file in others {
+        let is_known_as_students = tests.wanted_files.contains(file);
+        let Some(library) = tests
+            .support
+            .library_for(file)
+            .filter(|_| !is_known_as_students)
+        else {
+            continue;
+        };
+        let (name, command) = (&library.name, &library.install_command);
+        ensure!(
+            !library.is_well_known,
+            "the tests need {name}, which is not installed; run `{command}`. Nobody was graded"
+        );
+        let is_package_of_submitted = submitted
+            .iter()
+            .any(|module| module.starts_with(&format!("{name}/")));
+        ensure!(
+            submitted.is_empty() || is_package_of_submitted || !setup.settings.is_given("submit"),
+            "the tests need {name}; run `{command}` if it is a library, or add {file} to `submit` if \
+             students write it. Nobody was graded"
+        );
+    }
+    Ok(())
 }
 
 /// Adds the wanted files to the names that students are asked for.

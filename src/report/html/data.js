@@ -89,7 +89,8 @@ function causeInProgram(program) {
   if (mistakeNames) return mistakeNames;
 
   const finding = program.findings?.[0];
-  if (finding) return finding.cell ? `${finding.cause}, in ${finding.cell}` : `${finding.cause}, on line ${finding.line}`;
+  if (finding)
+    return finding.cell ? `${finding.cause}, in ${finding.cell}` : `${finding.cause}, on line ${finding.line}`;
 
   return program.failure ? `${program.failure.case}: ${program.message}` : program.message;
 }

@@ -44,6 +44,13 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::LeftEarly => "ended the program before the checks were over".to_owned(),
         Cause::FailedCheck(message) if message.is_empty() => "failed a check".to_owned(),
         Cause::FailedCheck(message) => format!("failed a check: {message}"),
+        // A unit test gives no standard input to point to.
+        Cause::Raised(Some(Exception::MissingFile)) => {
+            "raised an error: a file was not there".to_owned()
+        }
+        Cause::StoppedLoading(_) => {
+            "raised an error while the tests were being loaded, before any of them ran".to_owned()
+        }
         Cause::Raised(Some(exception)) if *exception != Exception::Other => {
             format!("raised an error: {}", exception_text(*exception))
         }

@@ -7,6 +7,7 @@ mod notebooks;
 mod pytest;
 mod reports;
 mod standard_library;
+mod teacher_files;
 
 use std::path::Path;
 
@@ -56,6 +57,10 @@ fn verdicts_by_name(run: &Run, id: &str) -> Vec<String> {
         .collect();
     entries.sort();
     entries
+}
+
+fn first_doubts(run: &Run) -> String {
+    run.list_rows(|row| as_text(&row["doubts"][0]["kind"]))
 }
 
 /// Returns whether the test must be skipped for lack of pytest and Gradescope's decorators. If the

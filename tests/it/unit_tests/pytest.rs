@@ -189,3 +189,48 @@ fn a_missing_framework_is_named_once_with_its_command() {
     );
     assert!(!folder.path("results/results.json").exists());
 }
+
+#[test]
+fn a_missing_function_fails_a_test_however_it_gets_there() {
+    let tests = "import pytest\nfrom calc import add, half\n\n\
+        @pytest.mark.parametrize('function', [add, half])\n\
+        def test_given(function): assert callable(function)\n\n\
+        @pytest.fixture\ndef tool(): return half\n\
+        def test_fixture(tool): assert tool is not None\n\n\
+        def exists(): return callable(half)\n\
+        def test_helper(): assert exists()\n\n\
+        class TestOwn:\n    def setup_method(self): self.tool = half\n    \
+        def test_own(self): assert callable(self.tool)\n";
+    let mut folder = with_tests(
+        tests,
+        &[
+            ("s01.py", "def add(a, b): return a + b\n"),
+            ("s02.py", RIGHT),
+        ],
+    );
+    if lacks_pytest(&mut folder) {
+        return;
+    }
+    folder.grade("").has_marks("s01=20.0 s02=100.0");
+}
+
+#[test]
+fn a_test_that_could_run_for_nobody_is_an_error() {
+    let mut folder = with_tests("", &[("s01.py", RIGHT)]);
+    if lacks_pytest(&mut folder) {
+        return;
+    }
+    for (test, complaint) in [
+        ("def test_a(mocker): pass", "needs a fixture `mocker`"),
+        (
+            "@pytest.mark.parametrize('x', [])\ndef test_a(x): pass",
+            "has no parameters",
+        ),
+    ] {
+        folder.write(
+            "cases/test_calc.py",
+            format!("import pytest, calc\n{test}\n"),
+        );
+        folder.grade("").exits(2).says(&[complaint]);
+    }
+}

@@ -1,6 +1,6 @@
 //! Tests of any other framework, which are known by the report of the teacher's command.
 
-use super::verdicts_by_name;
+use super::{first_doubts, verdicts_by_name};
 use crate::coursework::settings_from_manual;
 use crate::harness::*;
 
@@ -98,4 +98,58 @@ fn a_solution_that_fails_or_writes_no_report_stops_the_grading() {
         .grade("")
         .exits(2)
         .says(&["`test-command` needs a `solution`"]);
+}
+
+#[test]
+fn text_that_a_program_prints_into_the_report_is_a_doubt() {
+    if lacks_tools(&["make"]) {
+        return;
+    }
+    let printing = |text: &str| {
+        format!(
+            "#include <stdio.h>\n{}",
+            edited(RIGHT, "return", &format!("printf(\"{text}\"); return"))
+        )
+    };
+    let folder = with_command(&[
+        ("s01/src/calc.c", RIGHT),
+        ("s02/src/calc.c", &printing("a < b: ")),
+    ]);
+    assert_eq!(first_doubts(&folder.grade("")), "s01=null s02=prompts");
+
+    folder.write(
+        "cases/tests/check.c",
+        "#include <stdio.h>\nint add(int, int);\n\
+         int main(void) { puts(add(1, 2) == 3 ? \"ok 1 - adds\" : \"not ok 1 - adds\"); }\n",
+    );
+    folder.write("class/s03/src/calc.c", printing("ok\\n"));
+    assert_eq!(
+        first_doubts(&folder.grade("")),
+        "s01=null s02=prompts s03=prompts"
+    );
+}
+
+#[test]
+fn a_requirement_is_not_broken_for_lack_of_a_caller_that_only_the_command_builds() {
+    if lacks_tools(&["javac"]) {
+        return;
+    }
+    let plain = "class Calc { static int add(int a, int b) { return a + b; } }\n";
+    let recursive = edited(plain, "a + b", "b == 0 ? a : add(a + 1, b - 1)");
+    let folder = TestFolder::new();
+    folder.write(
+        "cases/fleetgrade.toml",
+        "tests = \"Check.java\"\nsubmit = \"Calc.java\"\nsolution = \"solution\"\nbuild = \"javac Calc.java\"\n\
+         test-command = \"javac Check.java && java Check > report.tap\"\ntest-report = \"report.tap\"\n\
+         [[rules]]\nrequire = \"@recursion\"\npenalty = 50\n",
+    );
+    folder.write(
+        "cases/Check.java",
+        "class Check { public static void main(String[] words) {\n\
+         System.out.println(Calc.add(1, 2) == 3 ? \"ok 1\" : \"not ok 1\"); } }\n",
+    );
+    folder.write("cases/solution/Calc.java", &recursive);
+    folder.write_class(&[("s01/Calc.java", &recursive), ("s02/Calc.java", plain)]);
+    let run = folder.grade("").has_marks("s01=100.0 s02=50.0");
+    assert_eq!(first_doubts(&run), "s01=rule s02=null");
 }

@@ -1,6 +1,6 @@
 //! Tests for unittest and doctest, and how the teacher's files are told from the student's.
 
-use super::{RIGHT, UNITTEST_FILE, verdicts_by_name, with_tests};
+use super::{RIGHT, UNITTEST_FILE, first_doubts, verdicts_by_name, with_tests};
 use crate::harness::*;
 
 #[test]
@@ -87,7 +87,7 @@ fn each_docstring_of_the_teachers_module_is_a_case() {
 class Box:
     def sample(self):
         """
-        >>> half("a")
+        >>> half("a")  # doctest: +ELLIPSIS
         Traceback (most recent call last):
         TypeError: ...
         """
@@ -242,11 +242,7 @@ fn a_test_that_nobody_passes_is_a_doubt_until_a_solution_does() {
         UNITTEST_FILE,
         &[("s01.py", &wrong), ("s02.py", &wrong), ("s03.py", &wrong)],
     );
-    let doubt_kinds = || {
-        folder
-            .grade("")
-            .list_rows(|row| as_text(&row["doubts"][0]["kind"]))
-    };
+    let doubt_kinds = || first_doubts(&folder.grade(""));
     assert_eq!(
         doubt_kinds(),
         "s01=shared-cause s02=shared-cause s03=shared-cause"
@@ -255,4 +251,61 @@ fn a_test_that_nobody_passes_is_a_doubt_until_a_solution_does() {
     folder.write("cases/calc.py", RIGHT);
     folder.append("cases/fleetgrade.toml", "solution = \"calc.py\"\n");
     assert_eq!(doubt_kinds(), "s01=null s02=null s03=null");
+}
+
+#[test]
+fn a_wrong_program_that_passes_a_broken_test_does_not_clear_it() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let in_order = "import unittest\nfrom calc import add\ntotals = [1]\n\nclass T(unittest.TestCase):\n    \
+        def test_1(self):\n        totals.append(add(totals[-1], 1))\n        assert totals[-1] == 2\n    \
+        def test_2(self):\n        assert add(totals[-1], 1) == 3\n";
+    let constant = "def add(a, b):\n    return 3\n";
+    let folder = with_tests(
+        in_order,
+        &[("s01.py", RIGHT), ("s02.py", RIGHT), ("s03.py", constant)],
+    );
+    let run = folder.grade("").says(&["nobody passes them all"]);
+    assert_eq!(
+        first_doubts(&run),
+        "s01=shared-cause s02=shared-cause s03=shared-cause"
+    );
+}
+
+#[test]
+fn three_dots_match_anything_only_where_the_teacher_asks() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "tests = \"lab.py\"\n");
+    folder.write(
+        "cases/lab.py",
+        "def status():\n    \"\"\"\n    >>> status()\n    'Loading...'\n    \"\"\"\n",
+    );
+    folder.write_class(&[("s01.py", "def status():\n    return 'Loading failed'\n")]);
+    folder.grade("").has_marks("s01=0.0");
+    folder.append(
+        "cases/lab.py",
+        "import doctest\ndoctest.testmod(optionflags=doctest.ELLIPSIS)\n",
+    );
+    folder.grade("").has_marks("s01=100.0");
+}
+
+#[test]
+fn an_error_while_the_tests_load_is_told_as_that() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let tests = edited(
+        UNITTEST_FILE,
+        "ODD_VALUE = 4711",
+        "ODD_VALUE = add(4710, 1)",
+    );
+    let folder = with_tests(&tests, &[("s01.py", &edited(RIGHT, "(a, b)", "(a)"))]);
+    folder
+        .grade("")
+        .has_marks("s01=0.0")
+        .says(&["while the tests were being loaded"]);
 }

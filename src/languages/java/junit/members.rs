@@ -20,10 +20,11 @@ const TEST_MARKS: &[&str] = &[
     "TestTemplate",
     "Theory",
 ];
+const FILLING_METHODS: &[&str] = &["add", "addAll", "put", "putAll"];
 const DISABLING_MARKS: &[&str] = &["Disabled", "Ignore"];
 
 fn describe<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Description<'tree> {
-    let names = defined_names(declaration);
+    let names = defined_names(syntax, declaration);
     let marks = marks_of(syntax, declaration);
     let is_class = declaration.kind() == "class_declaration";
     let is_method = declaration.kind() == "method_declaration";
@@ -51,7 +52,7 @@ fn describe<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Description<'tr
     }
 }
 
-fn defined_names(declaration: Node) -> Vec<Node> {
+fn defined_names<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Vec<Node<'tree>> {
     match declaration.kind() {
         "class_declaration" | "method_declaration" => {
             Vec::from_iter(declaration.child_by_field_name("name"))
@@ -68,7 +69,28 @@ fn defined_names(declaration: Node) -> Vec<Node> {
             [path] => Vec::from_iter(path.child_by_field_name("name")),
             _ => Vec::new(),
         },
-        _ => Vec::new(),
+        _ => filled_fields(syntax, declaration).unwrap_or_default(),
+    }
+}
+
+/// The fields that an initialiser sets or adds to, or `None` if it does anything else.
+fn filled_fields<'tree>(syntax: &Syntax, node: Node<'tree>) -> Option<Vec<Node<'tree>>> {
+    let field = |name: &str| node.child_by_field_name(name);
+    match node.kind() {
+        "identifier" => Some(vec![node]),
+        "line_comment" | "block_comment" => Some(Vec::new()),
+        "static_initializer" | "block" | "expression_statement" => {
+            let parts = named_children(node).into_iter();
+            let fields: Option<Vec<_>> = parts.map(|part| filled_fields(syntax, part)).collect();
+            Some(fields?.concat())
+        }
+        "for_statement" | "enhanced_for_statement" => filled_fields(syntax, field("body")?),
+        "assignment_expression" => filled_fields(syntax, field("left")?),
+        "array_access" => filled_fields(syntax, field("array")?),
+        "method_invocation" if FILLING_METHODS.contains(&syntax.field_text(node, "name")) => {
+            filled_fields(syntax, field("object")?)
+        }
+        _ => None,
     }
 }
 

@@ -39,6 +39,10 @@ impl TestSupport for JavaTests {
             || (name.ends_with("Test.java") && text.contains("extends"))
     }
 
+    fn is_test_code(&self, file: &TestFile) -> bool {
+        self.code(file).outline().is_test
+    }
+
     fn import_root(&self, path: &Path, text: &str) -> PathBuf {
         let mut folder = files::folder_of(path);
         let prefix = ParsedFile::new(text).package_prefix();

@@ -76,8 +76,19 @@ def run_with_doctest(session: Session) -> None:
         return
     names = names_for_examples(session, code_of_examples(chosen.handle))
     test = doctest.DocTest(chosen.handle, names, chosen.name, None, None, None)
-    runner = Runner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.FAIL_FAST)
+    runner = Runner(verbose=False, optionflags=teachers_options(session) | doctest.FAIL_FAST)
     session.has_passed = runner.run(test, clear_globs=False).failed == 0
+
+
+def teachers_options(session: Session) -> int:
+    """The options that the teacher's module names, such as `ELLIPSIS`. Its copy imports them."""
+    import doctest
+
+    if not session.file.endswith(".py"):
+        return 0
+    module = parse(read_source(f"{session.root}/{session.file}{DOCTEST_ENDING}"), session.file)
+    imports = [statement for statement in module.body if isinstance(statement, ast.ImportFrom)]
+    return sum(getattr(doctest, alias.name) for statement in imports for alias in statement.names)
 
 
 def names_for_examples(session: Session, examples: ast.Module) -> "dict[str, Any]":

@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# pytest takes the first of these that it finds.
+SETTINGS_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 PYTEST_OPTIONS = [
     # The loader takes a captured import for a test of what the file prints.
     "--capture=no",
@@ -33,10 +35,10 @@ def run_with_pytest(session: Session) -> None:
     # A file of tests may end in a bare `pytest.main()`, which would run them all.
     pytest.main = lambda *_arguments, **_keywords: 0
 
-    settings = f"{session.root}/pytest.ini"
-    is_teachers = settings in session.loader.teacher_paths
+    paths = [f"{session.root}/{name}" for name in SETTINGS_FILES]
+    settings = next((path for path in paths if path in session.loader.teacher_paths), os.devnull)
     folders = [f"--rootdir={session.root}", f"--confcutdir={session.root}"]
-    arguments = ["-c", settings if is_teachers else os.devnull, *folders, *PYTEST_OPTIONS]
+    arguments = ["-c", settings, *folders, *PYTEST_OPTIONS]
     run_pytest([*arguments, f"{session.root}/{session.file}"], plugins=[PytestPlugin(session)])
 
 
@@ -64,6 +66,14 @@ class PytestPlugin:
         session.items[:] = [chosen.handle] if chosen else []
         if chosen and chosen.number:
             self.session.remarks.append(f"As {chosen.handle.name}:")
+        if self.session.place is None:
+            for test in self.session.tests:
+                self.session.note_error(find_slip(test))
+
+    def pytest_runtest_call(self, item: "Any") -> None:
+        if self.session.chosen:
+            self.session.chosen.arguments += getattr(item, "funcargs", {}).values()
+            self.session.chosen.owner = getattr(item, "instance", None)
 
     def pytest_collectreport(self, report: "Any") -> None:
         self.session.was_skipped |= report.skipped
@@ -92,6 +102,19 @@ def describe_pytest_item(item: "Any", session: Session) -> FoundTest:
     if session.place is None:
         test.is_disabled = is_marked_as_disabled(item) or is_disabled_in_unittest(getattr(item, "cls", None), function)
     return test
+
+
+def find_slip(test: FoundTest) -> "LookupError | None":
+    """Finds what would keep a test from running for every student."""
+    item = test.handle
+    if any("empty parameter set" in str(mark.kwargs.get("reason")) for mark in item.iter_markers("skip")):
+        return LookupError(f"{test.name} has no parameters to run with; name any files that they come from under `tests`")
+    known_names = {"request", *getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", ())}
+    known_names.update(getattr(getattr(item, "callspec", None), "params", ()))
+    for name in getattr(item, "fixturenames", ()):
+        if name not in known_names and not test.is_disabled:
+            return LookupError(f"{test.name} needs a fixture `{name}`; install its plugin, or add its conftest.py")
+    return None
 
 
 def is_marked_as_disabled(item: "Any") -> bool:

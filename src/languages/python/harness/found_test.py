@@ -19,6 +19,9 @@ class FoundTest:
         self.function = function
         # This is the framework's own object for the test.
         self.handle = handle
+        # These are the values of its parameters and fixtures, and the `self` of a method.
+        self.arguments: list[object] = []
+        self.owner: object = getattr(function, "__self__", None)
         self.number = 0
         self.is_disabled = False
         self.docstring: str = getattr(function, "__doc__", None) or ""

@@ -23,9 +23,11 @@ class StandIn:
     is_collecting = True
     # A test may catch the error of a stand-in, and must fail all the same.
     first_use: "NameError | None" = None
+    was_made = False
 
     def __init__(self, name: str) -> None:
         self._name = name
+        StandIn.was_made = True
 
     def _refuse(self, *_arguments: object) -> "NoReturn":
         error = NameError(f"name '{self._name}' is not defined")
@@ -115,15 +117,44 @@ class LenientLoader(Loader):
         self.make_lenient(module)
 
 
-def refuse_stand_ins_of(function: "Any") -> None:
-    """Notes a stand-in that a test names, since a check such as `is not None` would never touch it."""
+def refuse_stand_ins_among(values: "list[Any]", owner: object) -> None:
+    """Notes a stand-in that a test can reach, since a check such as `is not None` would never touch it.
+
+    `owner` is the object whose method the test is.
+    """
+    if not StandIn.was_made:
+        return
+    import inspect
+
+    # The values are kept, so that no other can get the id of one that was seen.
+    seen: dict[int, object] = {}
+    while values and not StandIn.first_use:
+        value = values.pop()
+        if id(value) in seen:
+            continue
+        seen[id(value)] = value
+        if is_stand_in(value):
+            StandIn.first_use = NameError(f"name '{vars(value)['_name']}' is not defined")
+        elif type(value) in (list, tuple, set, dict):
+            values += value.values() if isinstance(value, dict) else value
+        elif inspect.isfunction(value) or inspect.ismethod(value):
+            values += values_named_in(inspect.unwrap(value), owner)
+
+
+def values_named_in(function: "Any", owner: object) -> "list[object]":
+    """The globals that a function of the teacher's names, and the attributes of `owner` that it may mean."""
     import dis
     import inspect
 
-    function = inspect.unwrap(function)
-    if not hasattr(function, "__code__"):
-        return
-    for instruction in dis.get_instructions(function.__code__):
-        value = function.__globals__.get(instruction.argval) if instruction.opname == "LOAD_GLOBAL" else None
-        if is_stand_in(value):
-            StandIn.first_use = StandIn.first_use or NameError(f"name '{vars(value)['_name']}' is not defined")
+    if not any(map(is_stand_in, getattr(function, "__globals__", {}).values())):
+        return []
+    values: list[object] = []
+    codes = [function.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+        for instruction in dis.get_instructions(code):
+            if instruction.opname == "LOAD_GLOBAL":
+                values.append(function.__globals__.get(instruction.argval))
+            elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                values.append(inspect.getattr_static(owner, instruction.argval, None))
+    return values

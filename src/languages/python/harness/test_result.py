@@ -3,7 +3,7 @@
 import sys
 
 from .found_test import Session
-from .stand_ins import StandIn, refuse_stand_ins_of
+from .stand_ins import StandIn, refuse_stand_ins_among
 
 # A deep recursion has many more frames, which say nothing new.
 MAX_FRAMES = 30
@@ -11,8 +11,8 @@ MAX_FRAMES = 30
 
 def result_of(session: Session, top_folder: str) -> "dict[str, object]":
     test = session.chosen
-    if test and test.function:
-        refuse_stand_ins_of(test.function)
+    if test:
+        refuse_stand_ins_among([test.function, *test.arguments], test.owner)
     error = StandIn.first_use or session.error
     score = test.marked("score") if test else None
     result: dict[str, object] = {}
@@ -30,7 +30,7 @@ def result_of(session: Session, top_folder: str) -> "dict[str, object]":
     error = session.loader.explain(error)
     trace = describe_error(error, session, top_folder)
     result["status"] = status_for(error, session)
-    if result["status"] == "crashed":
+    if result["status"] in ("crashed", "unloaded"):
         # fleetgrade reads the kind of error and the student's line from here, as for any program.
         print(trace, file=sys.__stderr__)
     own_words = test.marked("hide_errors") if test else None
@@ -45,6 +45,8 @@ def result_of(session: Session, top_folder: str) -> "dict[str, object]":
 def status_for(error: BaseException, session: Session) -> str:
     if type(error).__name__ == "TimeoutExpired":
         return "timed-out"
+    if not session.chosen:
+        return "unloaded"
     return "failed" if isinstance(error, session.failure_types) else "crashed"
 
 

@@ -7,6 +7,11 @@ use crate::languages::unit_tests::TestFile;
 use crate::text::{base_name, split_extension};
 
 const TEXT_EXTENSIONS: &[&str] = &["txt", "rst", "md", "doctest"];
+const OPTIONS: &[&str] = &[
+    "ELLIPSIS",
+    "NORMALIZE_WHITESPACE",
+    "IGNORE_EXCEPTION_DETAIL",
+];
 
 pub fn is_text_with_examples(name: &str, text: &str) -> bool {
     let (_, extension) = split_extension(name);
@@ -48,7 +53,17 @@ pub fn only_docstrings(file: &TestFile, is_kept: &dyn Fn(&[&str]) -> bool) -> St
     let Some(module) = syntax.root() else {
         return String::new();
     };
-    docstrings_in(&syntax, module, &[], is_kept)
+    let mut text = docstrings_in(&syntax, module, &[], is_kept);
+    // The code that passes an option to `doctest.testmod` is gone, so an import stands for it.
+    for option in OPTIONS {
+        if syntax
+            .nodes_of_kind("identifier")
+            .any(|name| syntax.text(name) == *option)
+        {
+            text += &format!("from doctest import {option}\n");
+        }
+    }
+    text
 }
 
 fn docstrings_in(
@@ -83,7 +98,9 @@ fn docstrings_in(
             .unwrap_or(statement);
         let name = syntax.field_text(definition, "name");
         let head = match definition.kind() {
-            "function_definition" => format!("def {name}():"),
+            "function_definition" => {
+                format!("def {name}{}:", syntax.field_text(definition, "parameters"))
+            }
             "class_definition" => format!("class {name}:"),
             _ => continue,
         };

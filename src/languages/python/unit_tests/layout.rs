@@ -37,12 +37,12 @@ pub fn arrange(
     }
     let mut teacher_names: Vec<&str> = Vec::new();
     teacher_names.extend(files.provided_files.iter().map(|file| file.name.as_str()));
+    teacher_names.retain(|name| name.ends_with(".py") || name.ends_with(".ini"));
     for file in files.test_files {
         if !frameworks.contains(&(file, Framework::Doctest)) {
             teacher_names.push(&file.name);
         }
     }
-    teacher_names.retain(|name| name.ends_with(".py") || name.ends_with(".ini"));
 
     let mut student_files = Vec::new();
     for file in &files.student_files {

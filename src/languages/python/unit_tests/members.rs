@@ -19,6 +19,7 @@ pub static GRAMMAR: Grammar = Grammar {
 /// Matches the names by which a framework finds something that no test names.
 static FRAMEWORKS_NAME: LazyLock<Regex> =
     LazyLock::new(|| text::regex(r"(?i)^(?:setup|teardown|async|pytest|load_tests|__)"));
+const FILLING_METHODS: &[&str] = &["append", "extend", "insert", "add", "update"];
 /// Matches a decorator that skips a test whatever the circumstances.
 static SKIP_MARK: LazyLock<Regex> =
     LazyLock::new(|| text::regex(r"^@(?:unittest\.|(?:pytest\.)?mark\.)?skip\b"));
@@ -28,7 +29,7 @@ fn describe<'tree>(syntax: &Syntax, statement: Node<'tree>) -> Description<'tree
         .child_by_field_name("definition")
         .unwrap_or(statement);
     let decorators = &syntax.text(statement)[..definition.start_byte() - statement.start_byte()];
-    let names = defined_names(definition);
+    let names = defined_names(syntax, definition);
     let name = names.first().map_or("", |node| syntax.text(*node));
     let is_fixture = decorators.contains("fixture");
 
@@ -50,8 +51,8 @@ fn describe<'tree>(syntax: &Syntax, statement: Node<'tree>) -> Description<'tree
     }
 }
 
-/// A statement that does more than to define names has none.
-fn defined_names(statement: Node) -> Vec<Node> {
+/// A statement that does more than to define names, or to fill the tables that they stand for, has none.
+fn defined_names<'tree>(syntax: &Syntax, statement: Node<'tree>) -> Vec<Node<'tree>> {
     match statement.kind() {
         "function_definition" | "class_definition" => {
             Vec::from_iter(statement.child_by_field_name("name"))
@@ -64,19 +65,39 @@ fn defined_names(statement: Node) -> Vec<Node> {
                 .filter_map(|name| name.child_by_field_name("alias").or(name.named_child(0)))
                 .collect()
         }
-        "expression_statement" => {
-            let assignment = named_children(statement).into_iter().next();
-            let target = assignment.and_then(|node| node.child_by_field_name("left"));
-            let is_assignment = assignment.is_some_and(|node| node.kind().ends_with("assignment"));
-            match target {
-                Some(node) if is_assignment && is_made_of_variables(node) => descendants(node)
-                    .filter(|part| part.kind() == "identifier")
-                    .collect(),
-                _ => Vec::new(),
-            }
-        }
-        _ => Vec::new(),
+        _ => filled_variables(syntax, statement).unwrap_or_default(),
     }
+}
+
+/// The variables that a statement sets or adds to, or `None` if it does anything else.
+fn filled_variables<'tree>(syntax: &Syntax, node: Node<'tree>) -> Option<Vec<Node<'tree>>> {
+    let field = |name: &str| node.child_by_field_name(name);
+    let target = match node.kind() {
+        "comment" => return Some(Vec::new()),
+        "for_statement" if field("alternative").is_none() => {
+            return filled_variables(syntax, field("body")?);
+        }
+        "block" | "expression_statement" => {
+            let parts = named_children(node).into_iter();
+            let variables: Option<Vec<_>> =
+                parts.map(|part| filled_variables(syntax, part)).collect();
+            return Some(variables?.concat());
+        }
+        "assignment" | "augmented_assignment" => {
+            let left = field("left")?;
+            left.child_by_field_name("value").unwrap_or(left)
+        }
+        "call" => {
+            let method = field("function")?;
+            let is_filling = FILLING_METHODS.contains(&syntax.field_text(method, "attribute"));
+            method
+                .child_by_field_name("object")
+                .filter(|_| is_filling)?
+        }
+        _ => return None,
+    };
+    let variables = descendants(target).filter(|part| part.kind() == "identifier");
+    is_made_of_variables(target).then(|| variables.collect())
 }
 
 fn is_made_of_variables(target: Node) -> bool {

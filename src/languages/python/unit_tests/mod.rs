@@ -11,7 +11,7 @@ mod members;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use framework::Framework;
+use framework::{Framework, has_test_functions, imports};
 
 use super::imports::is_named_as_tests;
 use super::language::{COURSE_PACKAGES, Python};
@@ -19,8 +19,10 @@ use crate::files;
 use crate::languages::commands::Commands;
 use crate::languages::support::Source;
 use crate::languages::unit_tests::members::Grammar;
-use crate::languages::unit_tests::{Arrangement, TestFile, TestSupport, TestedFiles};
-use crate::text::{base_name, split_extension};
+use crate::languages::unit_tests::{
+    Arrangement, Library, TestFile, TestSupport, TestedFiles, is_folder_of_tests,
+};
+use crate::text::base_name;
 
 /// The packages that tests commonly import, besides those that courses give to students.
 #[rustfmt::skip]
@@ -40,18 +42,47 @@ impl TestSupport for PythonTests {
         is_named_as_tests(name) && self.can_read(name, text)
     }
 
-    /// Tests in a package, or in a folder such as `tests`, import from the folder above it.
+    /// A solution may import a framework too, for tests of its own.
+    fn is_test_code(&self, file: &TestFile) -> bool {
+        let uses_framework = imports(file, "pytest") || imports(file, "unittest");
+        uses_framework && !has_test_functions(file) && !file.text.contains("__main__")
+    }
+
+    /// Tests in a package, in a folder such as `tests`, or below pytest's own files import from the
+    /// folder above.
     fn import_root(&self, path: &Path, _text: &str) -> PathBuf {
         let mut folder = files::folder_of(path);
-        while is_folder_of_tests(folder) || folder.join("__init__.py").is_file() {
-            let Some(parent) = folder.parent() else { break };
+        while let Some(parent) = folder.parent() {
+            let is_inner = is_folder_of_tests(folder)
+                || folder.join("__init__.py").is_file()
+                || parent.join("conftest.py").is_file()
+                || parent.join("pytest.ini").is_file();
+            if !is_inner {
+                break;
+            }
             folder = parent;
         }
         folder.to_owned()
     }
 
     fn companion_names(&self) -> &'static [&'static str] {
-        &["conftest.py", "__init__.py", "pytest.ini"]
+        &[
+            "conftest.py",
+            "__init__.py",
+            "pytest.ini",
+            "pyproject.toml",
+            "tox.ini",
+            "setup.cfg",
+        ]
+    }
+
+    /// Other tools keep their settings in the same files as pytest.
+    fn is_read_as_companion(&self, name: &str, text: &str) -> bool {
+        name.ends_with(".py") || text.contains("pytest]") || text.contains("[tool.pytest")
+    }
+
+    fn stands_for_its_folder(&self, name: &str) -> bool {
+        base_name(name) == "__init__.py"
     }
 
     fn possible_dependencies(&self, code: &Source) -> Vec<String> {
@@ -63,12 +94,15 @@ impl TestSupport for PythonTests {
         paths
     }
 
-    fn install_command(&self, absent_file: &str) -> Option<String> {
+    fn library_for(&self, absent_file: &str) -> Option<Library> {
         let package = absent_file.split(['/', '.']).next()?;
-        let is_library = TESTING_PACKAGES.contains(&package)
-            || COURSE_PACKAGES.contains(&package)
-            || package.starts_with("pytest_");
-        is_library.then(|| format!("python3 -m pip install {}", package.replace('_', "-")))
+        Some(Library {
+            name: package.to_owned(),
+            install_command: format!("python3 -m pip install {}", package.replace('_', "-")),
+            is_well_known: TESTING_PACKAGES.contains(&package)
+                || COURSE_PACKAGES.contains(&package)
+                || package.starts_with("pytest_"),
+        })
     }
 
     fn grammar(&self) -> &'static Grammar {
@@ -108,23 +142,15 @@ impl TestSupport for PythonTests {
     }
 
     fn arrange(&self, files: &TestedFiles, _commands: &Commands) -> Arrangement {
-        let mut imports = Vec::new();
+        let mut modules = Vec::new();
         for file in files.test_files {
-            imports.extend(self.code(file).outline().imports.iter().cloned());
+            modules.extend(self.code(file).outline().imports.iter().cloned());
         }
-        let has_conftest = files
-            .test_files
-            .iter()
-            .any(|file| base_name(&file.name) == "conftest.py");
+        let needs_pytest = framework::needs_pytest(files.test_files);
         let mut frameworks = Vec::new();
         for file in files.test_files.iter().filter(|file| file.has_tests) {
-            frameworks.push((file, Framework::for_file(file, has_conftest)));
+            frameworks.push((file, Framework::for_file(file, needs_pytest)));
         }
-        layout::arrange(files, &imports, &frameworks)
+        layout::arrange(files, &modules, &frameworks)
     }
-}
-
-fn is_folder_of_tests(folder: &Path) -> bool {
-    let name = files::name_of(folder).to_lowercase();
-    matches!(split_extension(&name).0, "test" | "tests")
 }
