@@ -31,6 +31,8 @@ const BUILD_FILE_NAMES: &[&str] = &[
 const USUAL_OUTPUT_FOLDERS: [&str; 2] = ["obj/", "bin/"];
 
 const LINKER_FOLDER: &str = ".fleetgrade";
+/// Clang looks for the first of these. GCC takes the second even before an `ld` of its own.
+const LINKER_NAMES: [&str; 2] = ["ld", "real-ld"];
 
 /// Makes the program for a project. Returns `None` if the submission has no code.
 pub fn assemble_project(
@@ -93,13 +95,12 @@ pub fn assemble_project(
 
 /// Lets a command such as `make check` start what it has just linked. `linker.sh` says how.
 fn add_linker(program: &mut Program) {
-    let name = format!("{LINKER_FOLDER}/ld");
-    let linker = SurveyedFile::generated(
-        &name,
-        include_str!("linker.sh").to_owned(),
-        &program.language,
-    );
-    program.files.push(ProgramFile::new(&linker, name));
+    for linker_name in LINKER_NAMES {
+        let name = format!("{LINKER_FOLDER}/{linker_name}");
+        let script = include_str!("linker.sh").to_owned();
+        let linker = SurveyedFile::generated(&name, script, &program.language);
+        program.files.push(ProgramFile::new(&linker, name));
+    }
     let folder = TextOrPaths::Paths(vec![LINKER_FOLDER.to_owned()]);
     program.plan.environment.insert("COMPILER_PATH", folder);
 }
