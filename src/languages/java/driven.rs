@@ -147,7 +147,7 @@ impl Relocation<'_> {
 
     fn edits(&self, file: &Source, syntax: &Syntax, files: &DrivenFiles) -> Vec<Edit> {
         if self.prefix_of(file) == package_prefix(file) {
-            return Vec::new();
+            return self.edits_in_other_package(syntax, files);
         }
         let mut first_line = String::new();
         if let Some(package) = self.new_prefix.strip_suffix('.') {
@@ -180,6 +180,33 @@ impl Relocation<'_> {
                     .is_some_and(|class| !class.contains('.'));
             if node.kind() == "package_declaration" || imports_neighbour {
                 edits.push(Edit::remove(node.byte_range()));
+            }
+        }
+        edits
+    }
+
+    /// Mends the imports of a package that moves away whole. Nothing can be imported from no
+    /// package, but the importing file may be about to join it.
+    fn edits_in_other_package(&self, syntax: &Syntax, files: &DrivenFiles) -> Vec<Edit> {
+        let is_left_behind = |file: &&Source| package_prefix(file) == self.old_prefix;
+        let is_emptied = !self.old_prefix.is_empty()
+            && self.old_prefix != self.new_prefix
+            && !java_files(&files.teacher_files).iter().any(is_left_behind);
+        let mut edits = Vec::new();
+        for node in syntax.top_level_nodes().into_iter().filter(|_| is_emptied) {
+            let Some(imported) = syntax
+                .text(node)
+                .strip_prefix(&format!("import {}", self.old_prefix))
+            else {
+                continue;
+            };
+            if self.new_prefix.is_empty() && !imported.contains('.') {
+                edits.push(Edit::remove(node.byte_range()));
+            } else if imported == "*;" {
+                edits.push(Edit::replace(
+                    node.byte_range(),
+                    format!("import {}*;", self.new_prefix),
+                ));
             }
         }
         edits

@@ -173,3 +173,35 @@ fn a_slip_in_the_tests_or_a_missing_jar_stops_the_grading() {
     );
     grade().says(&["org.mockito.Mockito", "`class-path`"]);
 }
+
+#[test]
+fn the_students_classes_may_be_in_several_packages_and_have_a_name_that_junit_has() {
+    if lacks_junit() {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "tests = \"ShopTest.java\"\n");
+    folder.write(
+        "cases/ShopTest.java",
+        "import org.junit.Test;\npublic class ShopTest {\n \
+         @Test public void item() { assert new Item().price() == 3; }\n \
+         @Test public void order() { assert new Order().total() == 6; }\n}\n",
+    );
+    let item = "public class Item { public int price() { return 3; } }\n";
+    let order = "public class Order { int total() { return 2 * new Item().price(); } }\n";
+    folder.write_class(&[
+        ("s01/Item.java", item),
+        ("s01/Order.java", order),
+        ("s02/model/Item.java", &format!("package model;\n{item}")),
+        (
+            "s02/sales/Order.java",
+            &format!("package sales;\nimport model.Item;\n{order}"),
+        ),
+        ("s03/model/Item.java", &format!("package model;\n{item}")),
+        (
+            "s03/sales/Order.java",
+            &format!("package sales;\nimport model.*;\n{order}"),
+        ),
+    ]);
+    folder.grade("").has_marks("s01=100.0 s02=100.0 s03=100.0");
+}

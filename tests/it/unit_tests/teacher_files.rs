@@ -154,10 +154,10 @@ fn a_table_that_only_hidden_tests_use_stays_out_of_a_kit_however_it_is_filled() 
     folder.write("cases/fleetgrade.toml", "tests = \"CalcTest.java\"\n");
     folder.write(
         "cases/CalcTest.java",
-        "import org.junit.Test;\npublic class CalcTest {\n static int[] table;\n static int shown;\n \
+        "import org.junit.Test;\npublic class CalcTest {\n static int[] table;\n static int shown;\n enum Row { R4711 }\n \
          static { table = new int[] {4711}; }\n static { shown = 1234; }\n \
          @Test public void sample() { Calc.half(shown); }\n \
-         @Test public void more() { Calc.half(table[0]); }\n}\n",
+         @Test public void more() { Calc.half(table[Row.R4711.ordinal()]); }\n}\n",
     );
     let java_kit = text_of_kit(&folder);
     assert_omits(&java_kit, "4711");

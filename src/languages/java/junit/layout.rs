@@ -12,6 +12,7 @@ use crate::languages::plan::{BUILT_NAME, Plan, TextOrPaths};
 use crate::languages::reach::{nearest_first, reachable_files};
 use crate::languages::support::{DrivenFiles, Source};
 use crate::languages::unit_tests::{Arrangement, TestedFiles};
+use crate::text::base_name;
 
 const UNFIT_FILE: &str = "fleetgrade/Unfit.java";
 const COMPILER_FILE: &str = "fleetgrade/TestCompiler.java";
@@ -38,7 +39,7 @@ pub fn arrange(files: &TestedFiles, tests: &[Source], commands: &Commands) -> Ar
     });
     let kept_files: Vec<&Source> = student_files.iter().flatten().collect();
     let first_step = main.map_or_else(Vec::new, |file| {
-        files_of_student(file, &kept_files, &teacher_files)
+        files_of_student(file, &kept_files, &teacher_files, files.wanted_files)
     });
     let mut plan = Plan::from_sources(&first_step);
     plan.attempts[0].sources.push(format!("{root}{UNFIT_FILE}"));
@@ -108,37 +109,72 @@ fn fit_student_files(files: &TestedFiles, teacher_files: &[Source]) -> Vec<Optio
         let mut names = teacher_files.iter().map(Source::base_name);
         file.name != main.name && names.any(|name| name == file.base_name())
     };
-    let uses_main = |file: &&Source| {
-        let classes = &main.outline().defined_symbols;
-        classes
+    let mut own_files: Vec<Source> = files.student_files.iter().copied().cloned().collect();
+    own_files.retain(|file| !is_copy(file));
+
+    // Each package moves with the first of its files that the tests want.
+    let mut leaders = vec![main];
+    for &file in &files.student_files {
+        let is_in_new_package = leaders
             .iter()
-            .any(|class| file.outline().mentioned_names.contains(&class.name))
+            .all(|leader| package_prefix(leader) != package_prefix(file));
+        // A second class of the same name, such as an old version, must stay where it is.
+        let namesakes = own_files
+            .iter()
+            .filter(|other| other.base_name() == file.base_name());
+        let is_only_one = namesakes.count() == 1;
+        if is_wanted(file.base_name(), files.wanted_files) && is_in_new_package && is_only_one {
+            leaders.push(file);
+        }
+    }
+    for leader in leaders {
+        own_files = move_package(&leader.name, &own_files, teacher_files);
+    }
+    let fitted = |file: &&Source| {
+        own_files
+            .iter()
+            .find(|moved| moved.name == file.name)
+            .cloned()
+    };
+    files.student_files.iter().map(fitted).collect()
+}
+
+fn is_wanted(file_name: &str, wanted_files: &[String]) -> bool {
+    wanted_files
+        .iter()
+        .any(|wanted| base_name(wanted) == file_name)
+}
+
+/// The student's files, once the package of the one named `leader_name` is where the tests look for it.
+fn move_package(leader_name: &str, own_files: &[Source], teacher_files: &[Source]) -> Vec<Source> {
+    let Some(leader) = own_files.iter().find(|file| file.name == leader_name) else {
+        return own_files.to_vec();
+    };
+    let uses_leader = |file: &&Source| {
+        let mut classes = leader.outline().defined_symbols.iter();
+        classes.any(|class| file.outline().mentioned_names.contains(&class.name))
     };
     let test = teacher_files
         .iter()
-        .find(uses_main)
+        .find(uses_leader)
         .unwrap_or(&teacher_files[0]);
-    let driver = test.with_name(format!("{}{}", main.folder(), test.base_name()));
-    let mut own_files = files.student_files.clone();
-    own_files.retain(|file| !is_copy(file));
+    let driver = test.with_name(format!("{}{}", leader.folder(), test.base_name()));
     let driven_files = DrivenFiles {
         driver: &driver,
-        student_main: main,
+        student_main: leader,
         teacher_files: teacher_files.iter().collect(),
-        student_files: own_files,
+        student_files: own_files.iter().collect(),
     };
-
-    let fit = |&file: &&Source| {
+    let adapt = |file: &Source| {
         let new_text = file
             .is_in_language(&Java)
             .then(|| driven::adapt(file, &driven_files));
         match new_text.flatten() {
-            _ if is_copy(file) => None,
-            Some(text) => Some(Source::new(file.name.clone(), text, file.language_support)),
-            None => Some(file.clone()),
+            Some(text) => Source::new(file.name.clone(), text, file.language_support),
+            None => file.clone(),
         }
     };
-    files.student_files.iter().map(fit).collect()
+    own_files.iter().map(adapt).collect()
 }
 
 /// The student's files that the teacher's code needs, with what those need in turn. That may be a
@@ -147,6 +183,7 @@ fn files_of_student<'a>(
     main: &'a Source,
     student_files: &[&'a Source],
     teacher_files: &'a [Source],
+    wanted_files: &[String],
 ) -> Vec<&'a Source> {
     let mut mentioned_names = BTreeSet::new();
     for file in teacher_files {
@@ -157,7 +194,10 @@ fn files_of_student<'a>(
                 .map(str::to_owned),
         );
     }
-    mentioned_names.retain(|name| !FRAMEWORK_CLASSES.contains(&name.as_str()));
+    mentioned_names.retain(|name| {
+        !FRAMEWORK_CLASSES.contains(&name.as_str())
+            || is_wanted(&format!("{name}.java"), wanted_files)
+    });
     let all_tests = main.with_outline(Outline {
         mentioned_names,
         ..Outline::default()

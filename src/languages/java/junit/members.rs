@@ -54,9 +54,11 @@ fn describe<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Description<'tr
 
 fn defined_names<'tree>(syntax: &Syntax, declaration: Node<'tree>) -> Vec<Node<'tree>> {
     match declaration.kind() {
-        "class_declaration" | "method_declaration" => {
-            Vec::from_iter(declaration.child_by_field_name("name"))
-        }
+        "class_declaration"
+        | "enum_declaration"
+        | "record_declaration"
+        | "interface_declaration"
+        | "method_declaration" => Vec::from_iter(declaration.child_by_field_name("name")),
         "field_declaration" => {
             let mut cursor = declaration.walk();
             let declarators = declaration.children_by_field_name("declarator", &mut cursor);
