@@ -54,6 +54,8 @@ pub enum DoubtReason {
     ContestedHelper(String),
     /// The report of a `test-command` has other text mixed into it.
     GarbledReport,
+    /// A `test-command` missed a file, or found a second `main`.
+    UnfitForCommand,
     /// We kept the student's definition at this place from the driver, which may have needed it.
     Renaming { place: String, renaming: Renaming },
 }
@@ -122,6 +124,9 @@ fn reasons_in_tests_and_notebooks(program: &Program, status: &ProgramStatus) -> 
     }
     if has_hint(outcomes, Hint::GarbledReport) {
         reasons.push(DoubtReason::GarbledReport);
+    }
+    if has_hint(outcomes, Hint::UnfitForCommand) {
+        reasons.push(DoubtReason::UnfitForCommand);
     }
     let is_refused_whole = matches!(status, ProgramStatus::CompileError(_))
         && program.submitted_main_name().ends_with(Notebook::EXTENSION);

@@ -36,6 +36,9 @@ const BROKEN_CELL_MESSAGE: &str = "\
 const GARBLED_REPORT_MESSAGE: &str = "\
     printed text into the report of the tests, which may have been misread. Have the tests write \
     their report to a file of its own, or give your own mark with --overrides.";
+const UNFIT_FOR_COMMAND_MESSAGE: &str = "\
+    lost the tests because their build missed a file or found a second `main`, as the feedback \
+    says. Mend that in a copy of the submission, or give your own mark with --overrides.";
 const UNSET_MEMORY: &str = "memory that was never set";
 const NO_ZEROING: &str = "\
     Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
@@ -72,6 +75,9 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         }
         DoubtReason::BrokenCell => (DoubtKind::TrialCode, BROKEN_CELL_MESSAGE.to_owned()),
         DoubtReason::GarbledReport => (DoubtKind::Prompts, GARBLED_REPORT_MESSAGE.to_owned()),
+        DoubtReason::UnfitForCommand => {
+            (DoubtKind::ChosenFile, UNFIT_FOR_COMMAND_MESSAGE.to_owned())
+        }
         DoubtReason::ContestedHelper(name) => {
             (DoubtKind::ChosenFile, contested_helper_message(name))
         }

@@ -90,6 +90,8 @@ pub enum Hint {
     MissingLibrary,
     /// The report of a `test-command` has other text mixed into it.
     GarbledReport,
+    /// A `test-command` missed a file, or found a second `main`.
+    UnfitForCommand,
 }
 
 /// A *rival* is another case's answer, which an output holds beside its own.
@@ -134,7 +136,7 @@ pub enum Cause {
     OverTestsOwnTime,
     /// A unit test does not compile with the student's code, because of this name if that is known.
     Unfit(Option<String>),
-    /// The report of the teacher's command lacks this unit test.
+    /// The framework did not come to this unit test, or its report lacks it.
     NotInReport,
     /// The case expects a particular exit code, and the program ended with another.
     OtherExitCode { actual: i32, expected: u8 },

@@ -195,8 +195,8 @@ fn notes_on_what_is_missing(outcomes: &[Outcome]) -> Vec<String> {
                 format!("found no `{name}` in your file; check its spelling")
             }
             Some(Cause::Unfit(Some(name))) => format!(
-                "could not use your `{name}` as the tests do; check its parameters, its result and \
-                 its modifiers"
+                "could not use your `{name}` as the tests do; check its parameters, its result, \
+                 its modifiers and what it throws"
             ),
             Some(Cause::NotInReport) if !outcome.test_message.is_empty() => {
                 format!(

@@ -134,7 +134,7 @@ fn failure_in(
         Status::Passed => return None,
         Status::Failed => (Verdict::Wa, Cause::failed_check(&result.headline)),
         Status::Skipped => (Verdict::Wa, Cause::Skipped),
-        Status::Absent => (Verdict::Re, Cause::LeftEarly),
+        Status::Absent => (Verdict::Re, Cause::NotInReport),
         Status::TimedOut => (Verdict::Tle, Cause::OverTestsOwnTime),
         Status::Missing | Status::Unfit => (Verdict::Re, cause_of_misfit(result, program)),
         Status::Crashed | Status::Unloaded => match ending::crash(program, run, limits) {

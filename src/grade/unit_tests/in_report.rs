@@ -18,6 +18,14 @@ use crate::verdict::Verdict;
 const MAX_ERROR_LINES: usize = 10;
 const MAX_ERROR_BYTES: usize = 2000;
 
+/// Matches a build's complaint about a file's name or a student's own `main`, and not about code.
+static UNFIT_FILES: LazyLock<Regex> = LazyLock::new(|| {
+    text::regex(
+        "No rule to make target|error: .*(?i:no such file|file not found)|\
+         (?:multiple definition of|duplicate symbol:?) .?_?main\\b",
+    )
+});
+
 /// Runs the command, unless it has run already. The inner error says why there is no report.
 pub fn read_report<'a>(
     executable: &'a Executable,
@@ -69,6 +77,9 @@ pub fn look_up(
         outcome.fail(verdict, cause);
         let printed = without_scratch_paths(&[&run.stderr[..], &run.stdout].concat());
         outcome.set_test_message(&compiler_errors(&String::from_utf8_lossy(&printed)));
+        if UNFIT_FILES.is_match(&outcome.test_message) {
+            outcome.hint = Some(Hint::UnfitForCommand);
+        }
         return Ok((outcome, run.clone()));
     };
 
@@ -109,7 +120,7 @@ pub fn compiler_errors(output: &str) -> String {
     });
     let mut lines: Vec<&str> = output
         .lines()
-        .filter(|line| ERROR_LINE.is_match(line))
+        .filter(|line| ERROR_LINE.is_match(line) || UNFIT_FILES.is_match(line))
         .collect();
     lines.dedup();
     text::excerpt(lines.join("\n"), MAX_ERROR_LINES, MAX_ERROR_BYTES)

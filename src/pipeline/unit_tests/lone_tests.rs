@@ -25,7 +25,7 @@ pub fn make_cases(
     log: &dyn Log,
 ) -> Result<Vec<(Case, UnitTest)>> {
     let mut found = resolve::find_tests(setup, log)?;
-    let listings = list_with_or_without_solution(setup, &mut found, executor)?;
+    let listings = list_with_or_without_solution(setup, &mut found, executor, log)?;
     let mut tests = found.tests;
     refuse_files_without_tests(&tests, &listings, log)?;
     let listed = enabled_tests(listings, log)?;
@@ -70,6 +70,7 @@ fn list_with_or_without_solution(
     setup: &mut ProblemSetup,
     found: &mut FoundTests,
     executor: &Arc<Executor>,
+    log: &dyn Log,
 ) -> Result<Vec<FileListing>> {
     let submitted_names = wanted::named_under_submit(setup, found);
     found.tests.wanted_files.extend(submitted_names);
@@ -88,6 +89,10 @@ fn list_with_or_without_solution(
     if !is_whole && let Some(solution) = open_solution(setup, executor)? {
         listings = list_tests(solution, &found.tests, executor)?;
         remedy = "mend that, or the solution";
+        log.warn(
+            "it took the solution to list the tests; if a student's code gives a test more sets of \
+             parameters than yours does, the further ones are not run",
+        );
     }
     if let Some(broken) = listings.iter().find(|listing| !listing.error.is_empty()) {
         bail!(

@@ -114,7 +114,12 @@ fn run_solution(
             MAX_QUOTED_BYTES,
         )
     };
-    let read = report.map_err(|cause| {
+    // A shell makes the file of a `>` even if it then cannot start the tests.
+    let filled_report = report.and_then(|read| {
+        ensure!(!read.entries.is_empty(), "its {report_file} has no tests");
+        Ok(read)
+    });
+    let read = filled_report.map_err(|cause| {
         anyhow!(
             "on the solution, `test-command` {}, and {cause:#}; mend that. Nobody was graded\n{}",
             run.ending.describe(),

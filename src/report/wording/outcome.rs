@@ -59,8 +59,8 @@ pub fn cause_text(cause: &Cause) -> String {
         Cause::Skipped => "made the test skip its checks".to_owned(),
         Cause::OverTestsOwnTime => "took longer than the test allows".to_owned(),
         Cause::Unfit(Some(name)) => format!(
-            "has a `{name}` that the test cannot use; check its parameters, its result and its \
-             modifiers"
+            "has a `{name}` that the test cannot use; check its parameters, its result, its \
+             modifiers and what it throws"
         ),
         Cause::Unfit(None) => "has types that do not fit the test".to_owned(),
         Cause::NotInReport => "did not get as far as this test".to_owned(),

@@ -153,3 +153,23 @@ fn a_requirement_is_not_broken_for_lack_of_a_caller_that_only_the_command_builds
     let run = folder.grade("").has_marks("s01=100.0 s02=50.0");
     assert_eq!(first_doubts(&run), "s01=rule s02=null");
 }
+
+#[test]
+fn a_misnamed_file_or_a_second_main_is_explained_and_is_a_doubt() {
+    if lacks_tools(&["make"]) {
+        return;
+    }
+    let with_main = format!("{RIGHT}int main(void) {{ return 0; }}\n");
+    let folder = with_command(&[
+        ("s01/src/calc.c", RIGHT),
+        ("s02/src/Calc.c", RIGHT),
+        ("s03/src/calc.c", &with_main),
+    ]);
+    let run = folder.grade("--out results");
+    assert_eq!(
+        first_doubts(&run),
+        "s01=null s02=chosen-file s03=chosen-file"
+    );
+    assert_contains(&folder.read("results/feedback/s02.txt"), "src/calc.c");
+    assert_contains(&folder.read("results/feedback/s03.txt"), "main");
+}
