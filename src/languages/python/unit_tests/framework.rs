@@ -31,12 +31,13 @@ impl Framework {
     }
 }
 
-/// Whether a set of files has pytest's own, or nothing that could be a `TestCase` of `unittest`.
+/// Whether a set of files has pytest's own, or tests that cannot be in a `TestCase` of `unittest`.
 pub fn needs_pytest(files: &[TestFile]) -> bool {
     let has_conftest = files
         .iter()
         .any(|file| base_name(&file.name) == "conftest.py");
-    has_conftest || !files.iter().any(|file| imports(file, "unittest"))
+    let uses_unittest = files.iter().any(|file| imports(file, "unittest"));
+    has_conftest || (!uses_unittest && files.iter().any(has_test_functions))
 }
 
 /// A module with doctests may well have a function such as `test_prime`, which is then no test.
