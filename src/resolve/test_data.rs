@@ -7,20 +7,25 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
+
 use super::quoted_names::QuotedNames;
 use super::test_neighbours::Search;
 use crate::cases::SETTINGS_FILE;
 use crate::languages::Notebook;
 use crate::log::Log;
+use crate::store::RESULTS_FILE;
 use crate::text::{base_name, split_extension};
 use crate::tree::{NamedFile, Tree};
 use crate::{files, text};
 
 const MAX_FILES_IN_FOLDER: usize = 1000;
+/// A folder that is named by chance may be much larger than one of data.
+const MAX_FILES_LOOKED_AT: usize = 200_000;
 /// Java's tests find the files in this folder on their class path.
 const RESOURCES_FOLDER: &str = "src/test/resources";
 /// A folder that has both of these holds the results of a grading.
-const MARKS_OF_RESULTS: [&str; 2] = ["results.json", "feedback"];
+const MARKS_OF_RESULTS: [&str; 2] = [RESULTS_FILE, "feedback"];
 
 pub struct DataSearch<'a> {
     code: &'a Search<'a>,
@@ -55,14 +60,14 @@ impl<'a> DataSearch<'a> {
         }
     }
 
-    pub fn add_quoted(&mut self) {
+    pub fn add_quoted(&mut self) -> Result<()> {
         let mut paths = Vec::new();
         for folder in &self.folders {
             for place in self.quoted.names.iter().map(|name| folder.join(name)) {
                 if place.is_file() {
                     paths.push(place);
                 } else if place.is_dir() {
-                    paths.extend(self.data_in_folder(&place));
+                    paths.extend(self.data_in_folder(&place)?);
                 }
             }
         }
@@ -71,21 +76,27 @@ impl<'a> DataSearch<'a> {
         for path in paths {
             self.add(&path);
         }
+        Ok(())
     }
 
     /// A word in quotes may name a folder of submissions by chance, so one with code gives nothing.
-    fn data_in_folder(&self, folder: &Path) -> Vec<PathBuf> {
-        let found = Tree::read(folder, MAX_FILES_IN_FOLDER)
-            .unwrap_or_default()
+    fn data_in_folder(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let found = Tree::read(folder, MAX_FILES_LOOKED_AT)
+            .with_context(|| too_much_data_message(folder))?
             .files;
         let has_code = found
             .iter()
             .any(|file| self.may_be_secret(&file.name) && !self.code.is_among_tests(&file.path));
         let has_only_archives = found.iter().all(|file| file.name.ends_with(".zip"));
         if has_code || has_only_archives {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        found.into_iter().map(|file| file.path).collect()
+        // A test that loops over a folder which was left out would pass for anybody.
+        ensure!(
+            found.len() <= MAX_FILES_IN_FOLDER,
+            too_much_data_message(folder)
+        );
+        Ok(found.into_iter().map(|file| file.path).collect())
     }
 
     /// The files beside the tests, and in the folders that a name such as `out/{n}.txt` starts with.
@@ -165,4 +176,12 @@ impl<'a> DataSearch<'a> {
             || matches!(extension.as_str(), Notebook::EXTENSION | "class" | "pyc")
             || base_name(name) == SETTINGS_FILE
     }
+}
+
+fn too_much_data_message(folder: &Path) -> String {
+    format!(
+        "the tests name the folder {}, and can be given at most {MAX_FILES_IN_FOLDER} readable files \
+         from it; put the data into fewer files",
+        folder.display()
+    )
 }

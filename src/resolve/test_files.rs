@@ -50,7 +50,7 @@ pub fn find_tests(setup: &ProblemSetup, log: &dyn Log) -> Result<FoundTests> {
             data_search.add(&file.path);
         }
     }
-    data_search.add_quoted();
+    data_search.add_quoted()?;
     data_search.warn_of_files_left_out(log);
     let data = data_search.into_files();
 

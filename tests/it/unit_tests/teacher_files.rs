@@ -179,3 +179,16 @@ fn a_hidden_test_that_cannot_be_cut_out_stops_a_kit() {
         .exits(2)
         .says(&["test_calc/T/test_made cannot be cut out"]);
 }
+
+#[test]
+fn a_quoted_folder_with_too_many_files_is_refused_and_not_left_out() {
+    if lacks_tools(&["python3"]) {
+        return;
+    }
+    let body = "for name in glob.glob('sums' + '/*'): assert add(1, 2) == int(open(name).read())";
+    let folder = with_tests(&sample_test("", body), &[("s01.py", RIGHT)]);
+    for number in 0..=1000 {
+        folder.write(&format!("cases/sums/{number}.txt"), "3");
+    }
+    folder.grade("").exits(2).says(&["sums", "at most 1000"]);
+}
