@@ -7,6 +7,8 @@
 use super::named_files::find_files_for_streams;
 use super::other_text::find_doubtful_text;
 use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
+use super::typos::find_typo;
+use crate::compare::Slip;
 use crate::explain::Dependence;
 use crate::grade::{Choice, Hint, OtherText, Outcome, ProgramStatus, Risk, Runs};
 use crate::languages::{Notebook, Renaming, Silence};
@@ -28,6 +30,8 @@ pub enum DoubtReason {
     StrayNumbers,
     /// Under `contains`, the mark depends on text beside the answer that looks like an answer too.
     OtherText(OtherText),
+    /// Every failed case would pass but for this slip in the program's fixed text.
+    Typo(Slip),
     /// The program lost a case only because of its exit code.
     ExitCode,
     /// The program's exit code fails cases that its prompts would fail too.
@@ -191,6 +195,9 @@ fn reasons_in_input_and_output(program: &Program, runs: &Runs) -> Vec<DoubtReaso
         reasons.push(DoubtReason::OtherText(other_text));
     } else if has_stray_numbers(passes) {
         reasons.push(DoubtReason::StrayNumbers);
+    }
+    if let Some(slip) = find_typo(program, runs) {
+        reasons.push(DoubtReason::Typo(slip.clone()));
     }
     if let Some(streams) = find_files_for_streams(program, runs) {
         reasons.push(DoubtReason::NamedFiles(streams));

@@ -21,6 +21,7 @@ mod remedies;
 mod review;
 mod rules;
 mod source_check;
+mod typos;
 mod unpassed_tests;
 
 pub use added_languages::find_command_error;

@@ -5,7 +5,7 @@
 
 use super::doubt_reasons::DoubtReason;
 use super::prompts::PromptRemedy;
-use crate::compare::PATTERN_WITHOUT_JOINERS;
+use crate::compare::{PATTERN_WITHOUT_JOINERS, Slip};
 use crate::explain::{Dependence, ZEROING_FLAG, Zeroing};
 use crate::grade::{OtherText, Risk};
 use crate::languages::{Renaming, RenamingKind};
@@ -56,6 +56,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         // Stray numbers are also text around the answer, so they share the kind `Prompts`.
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
         DoubtReason::OtherText(other_text) => (DoubtKind::Prompts, other_text_message(*other_text)),
+        DoubtReason::Typo(slip) => (DoubtKind::Typo, typo_message(slip)),
         DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
         DoubtReason::ExitCodeBesidePrompts => (
             DoubtKind::ExitCode,
@@ -118,6 +119,21 @@ fn other_text_message(other_text: OtherText) -> String {
     };
     format!(
         "{what_happened}. Answers with the statement's label, as in `Total: 4`, are seldom mistaken; --overrides gives your own mark."
+    )
+}
+
+fn typo_message(slip: &Slip) -> String {
+    let wanted = printable_name(&slip.wanted);
+    let printed = printable_name(&slip.printed);
+    let what_happened = if printed.is_empty() {
+        format!("left out a `{wanted}`")
+    } else if wanted.is_empty() {
+        format!("printed an extra `{printed}`")
+    } else {
+        format!("printed `{printed}` for `{wanted}`")
+    };
+    format!(
+        "{what_happened}, and lost every failed case to that slip. --overrides gives your own mark."
     )
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::contains::Contains;
-use super::difference::Difference;
 use super::ending::compare_ending;
 use super::extract::Pattern;
 use super::icpc::IcpcRule;
@@ -15,7 +14,6 @@ use super::numbers::compare_numbers;
 use super::plain_data::rewrite_by_value;
 use super::plain_text::{compare_exactly, compare_lines, compare_tokens};
 use crate::text;
-use crate::verdict::Verdict;
 
 /// How many bytes a right output may have besides the answer, under a comparison that allows
 /// prompts.
@@ -61,31 +59,9 @@ impl Default for Comparison {
 impl Comparison {
     pub const LINES: Self = Self::Lines { tolerance: None };
 
-    /// Returns `None` if `actual` is accepted as the output for this input. Otherwise it returns
-    /// the verdict and the lines around the first difference. Only `Ending` and `Contains` look at the input.
-    pub fn difference(
-        &self,
-        input: &[u8],
-        expected: &[u8],
-        actual: &[u8],
-    ) -> Option<(Verdict, Difference)> {
-        // `extract_matches` keeps only what the pattern matches. The lines that are shown must come
-        // from that extracted text, and not from the whole output.
-        if let Self::Extract(pattern, inner_comparison) = self {
-            return inner_comparison.difference(
-                input,
-                &pattern.extract_matches(expected),
-                &pattern.extract_matches(actual),
-            );
-        }
-        let mismatch = self.check_with_input(input, expected, actual)?;
-        let difference = Difference::new(expected, actual, &mismatch);
-        Some((mismatch.verdict, difference))
-    }
-
-    /// Like `difference`, but it gives only the verdict and the offsets of the difference, without
-    /// the lines around it. Under `Extract`, the offsets are into the text that the pattern picks
-    /// out.
+    /// Returns `None` if `actual` is accepted as the output for this input. Otherwise it gives the
+    /// verdict and the offsets of the difference. Under `Extract`, the offsets are into the text
+    /// that the pattern picks out. Only `Ending` and `Contains` look at the input.
     pub fn check_with_input(
         &self,
         input: &[u8],

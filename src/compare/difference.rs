@@ -26,6 +26,17 @@ pub struct Difference {
     /// Where to draw a `^` under the difference: an index into `rows`, and then a display column
     /// in that row's line of output.
     pub caret: (usize, usize),
+    /// The lines of the difference once more, if `rows` has to cut them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_lines: Option<WholeLines>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WholeLines {
+    pub expected: String,
+    pub actual: String,
+    /// The display column of the difference in `actual`, counted from 0.
+    pub caret: usize,
 }
 
 /// A line of the answer beside a line of the output. A side is `None` if it has no line here.
@@ -65,8 +76,8 @@ impl Difference {
             answer.describe_character(),
             output.describe_character()
         );
-        let expected_word = answer.describe_word();
-        let actual_word = output.describe_word();
+        let expected_word = answer.describe_word(&output);
+        let actual_word = output.describe_word(&answer);
         let summary = match &mismatch.remark {
             // Some comparisons explain the mismatch in their own words.
             Some(remark) => remark.clone(),
@@ -87,6 +98,7 @@ impl Difference {
             characters,
             rows,
             caret: (caret_row, output.caret_column()),
+            whole_lines: WholeLines::if_cut(&answer, &output),
         }
     }
 
@@ -110,6 +122,19 @@ impl Difference {
             "line {}, column {}: {}",
             self.line, self.column, self.summary
         )
+    }
+}
+
+impl WholeLines {
+    fn if_cut(answer: &Side, output: &Side) -> Option<Self> {
+        if !answer.is_line_cut() && !output.is_line_cut() {
+            return None;
+        }
+        Some(Self {
+            expected: answer.whole_line(),
+            actual: output.whole_line(),
+            caret: output.column_in_whole_line()?,
+        })
     }
 }
 

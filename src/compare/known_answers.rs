@@ -115,6 +115,11 @@ impl KnownAnswers {
         output_signs == answer.signs_after(0)
     }
 
+    /// Whether this mark is a sign that counts.
+    pub fn has_sign(&self, mark: &[u8]) -> bool {
+        matches!(mark, [sign] if self.signs.contains(sign))
+    }
+
     /// Whether the output has the lexemes of some answer, and no others.
     pub fn is_just_an_answer(&self, output: &LexedText) -> bool {
         let length = output.lexemes.len();

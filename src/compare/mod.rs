@@ -2,13 +2,14 @@
 //!
 //! Start reading with `comparison.rs`, which lists the ways of comparing. Each way has a file that
 //! returns a `Mismatch` or accepts the output. `difference.rs` turns a mismatch into the few lines
-//! that a report shows. `lexemes.rs` says for all of them what a whole word or number is, and
+//! that a report shows, and `analysis/` finds its shape. `lexemes.rs` says for all of them what a whole word or number is, and
 //! `prompts.rs` what a prompt is.
 //!
 //! This code runs on every case of every submission, so the usual comparisons make one pass over
 //! the bytes and copy nothing.
 
 mod alignment;
+mod analysis;
 mod answer_inside;
 mod comparison;
 mod contains;
@@ -32,6 +33,9 @@ mod split;
 #[cfg(test)]
 mod tests;
 
+pub use analysis::{
+    Analysis, Lines, Rejection, Shape, ShapeKind, Slip, SpacingFault, TextFault, WrongSpot,
+};
 pub use answer_inside::{
     AnswerInside, NumberBeforeAnswer, find_answer_inside, numbers_before_answer,
     numbers_beside_answer,

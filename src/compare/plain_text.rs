@@ -77,7 +77,7 @@ fn first_differing_token<'a>(
 
 /// Returns a presentation error (PE) if the answer and the output differ only in spacing or letter
 /// case, and otherwise a wrong answer (WA).
-fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
+pub fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
     // The numbers must match too, since `12 3` and `1 23` differ in more than spacing.
     let has_same_content = significant_characters(expected).eq(significant_characters(actual))
         && first_unequal_numbers(expected, actual, None).is_none();

@@ -9,6 +9,7 @@ use crate::text;
 /// The width of one side. Two sides, their line numbers and a gutter then fit in 80 columns.
 pub const SIDE_WIDTH: usize = 29;
 
+const MAX_WHOLE_LINE_LENGTH: usize = 160;
 const MAX_LINES_BEFORE: usize = 2;
 const MAX_LINES_FROM_DIFFERENCE: usize = 8;
 /// At least this many columns must be visible after the difference. If the difference lies too far
@@ -135,15 +136,36 @@ impl<'a> Side<'a> {
     }
 
     /// Quotes the word at the difference. If there is no short word there, it names the character.
-    pub fn describe_word(&self) -> String {
+    /// A word that ends just there is quoted if `other_side` goes on with it, as `5.0` does with `5`.
+    pub fn describe_word(&self, other_side: &Self) -> String {
         let (before, after) = self.text.split_at(self.offset);
         let bytes_before = count_word_bytes(before.iter().rev());
         let bytes_after = count_word_bytes(after.iter());
-        if bytes_after == 0 || bytes_before + bytes_after > MAX_WORD_BYTES {
+        let other_byte = other_side.text.get(other_side.offset);
+        let is_cut_short = bytes_before > 0 && other_byte.is_some_and(|&byte| !is_space(byte));
+        let has_word = bytes_after > 0 || is_cut_short;
+        if !has_word || bytes_before + bytes_after > MAX_WORD_BYTES {
             return self.describe_character();
         }
         let word = &self.text[self.offset - bytes_before..self.offset + bytes_after];
         format!("`{}`", text::one_line(word, MAX_DRAWN_WORD_LENGTH))
+    }
+
+    /// Whether the line of the difference is too long for a side.
+    pub fn is_line_cut(&self) -> bool {
+        self.whole_line().width() > SIDE_WIDTH
+    }
+
+    /// The line of the difference with its plain spaces, and cut only if it is very long.
+    pub fn whole_line(&self) -> String {
+        let line = self.lines_from_difference.first().copied();
+        text::one_line(line.unwrap_or_default(), MAX_WHOLE_LINE_LENGTH)
+    }
+
+    /// The column of the difference in `whole_line`, counted from 0, unless it is cut off there.
+    pub fn column_in_whole_line(&self) -> Option<usize> {
+        let before = text::one_line(self.line_up_to_difference(), MAX_WHOLE_LINE_LENGTH);
+        (before.chars().count() + 1 < MAX_WHOLE_LINE_LENGTH).then(|| before.width())
     }
 
     fn line_up_to_difference(&self) -> &'a [u8] {

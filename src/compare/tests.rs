@@ -453,10 +453,8 @@ fn an_answer_is_found_among_other_text_only_if_all_of_it_is_there() {
 
 fn exact_difference(expected: &str, actual: &str) -> Difference {
     let no_input = b"";
-    let (_verdict, difference) = Comparison::Exact
-        .difference(no_input, expected.as_bytes(), actual.as_bytes())
-        .unwrap();
-    difference
+    let rejection = Comparison::Exact.rejection(no_input, expected.as_bytes(), actual.as_bytes());
+    rejection.unwrap().difference
 }
 
 /// Writes each row as the answer's line, then `=` or `!=`, and then the output's line.
@@ -664,7 +662,7 @@ proptest! {
         ] {
             let accepts = |output: &str| {
                 let no_input = b"";
-                comparison.difference(no_input, expected.as_bytes(), output.as_bytes()).is_none()
+                comparison.rejection(no_input, expected.as_bytes(), output.as_bytes()).is_none()
             };
             let with_extra_number = format!("{right_output}{noise} 1000");
             prop_assert!(accepts(&right_output));

@@ -21,14 +21,15 @@ use super::input_features::input_features;
 use super::named_cases::{LARGEST_INPUT, NamedCase, named_cases};
 use super::parser::DescriptionError;
 use super::plan::{CountPlan, DrawPlan};
+use super::properties::input_properties;
 use super::reader::read_input;
 use super::shrinking::simpler_inputs;
 use super::tree::{Description, Quote, SiteIndex};
 use super::writer::{WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{
-    CaseKind, Flaw, Generator, Invocation, Rng, Shrinker, SimplerInput, SizeBounds, ValidInput,
-    Validator,
+    CaseKind, Flaw, Generator, InputProperty, Invocation, Rng, Shrinker, SimplerInput, SizeBounds,
+    ValidInput, Validator,
 };
 use crate::sandbox::interrupt::{self, Interrupted};
 
@@ -338,6 +339,11 @@ impl Validator for DescribedInput {
             Some(validator) => validator.validate(input),
             None => Ok(ValidInput::default()),
         }
+    }
+
+    fn properties(&self, input: &Invocation) -> Option<Vec<InputProperty>> {
+        let events = self.read(input, Recording::Numbers).ok()?;
+        Some(input_properties(&self.description, &events))
     }
 
     /// Lists the name of each end of a range, and whether the input reaches that end.

@@ -32,6 +32,7 @@ mod interval;
 mod named_cases;
 mod parser;
 mod plan;
+mod properties;
 mod reader;
 mod shapes;
 mod shrinking;

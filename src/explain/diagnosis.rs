@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 
+use super::common_property::{CommonProperty, find_common_property};
 use super::counterexample::Counterexample;
 use super::dialogue::Dialogues;
 use super::findings::{Findings, find_faulty_lines};
@@ -24,6 +25,8 @@ pub struct Diagnosis {
     pub smallest_failure: Option<Counterexample>,
     /// The source lines at which the program goes wrong.
     pub findings: Findings,
+    /// What the inputs of the failed cases have in common.
+    pub common_property: Option<CommonProperty>,
     /// The failures as a terminal shows them.
     pub dialogues: Dialogues,
 }
@@ -73,6 +76,8 @@ impl Explainer {
                 find_faulty_lines(tester, runs, diagnosis.smallest_failure.as_ref());
             // If a debugging tool fails, its error is ignored, and there are simply no findings.
             diagnosis.findings = search_result.unwrap_or_default();
+            diagnosis.common_property =
+                find_common_property(runs, diagnosis.smallest_failure.as_ref());
         }
         // The error that was ignored above might have come from Ctrl-C, which must stop the
         // grading.

@@ -9,6 +9,7 @@
 //! solution, and sees whether some case notices each change.
 
 mod audit;
+mod common_property;
 mod counterexample;
 mod cover;
 mod diagnosis;
@@ -27,8 +28,8 @@ pub use counterexample::Counterexample;
 pub use cover::choose_covering_cases;
 pub use diagnosis::{Diagnosis, DiagnosisOptions, Explainer};
 pub use findings::{
-    Defect, Dependence, Finding, MemoryRuling, ZEROING_FLAG, Zeroing, check_debugging_tools,
-    describe_evasion, find_memory_breach, find_undefined_behaviour,
+    Defect, Dependence, Finding, MemoryRuling, Role, ShownValue, WrongOutput, ZEROING_FLAG,
+    Zeroing, check_debugging_tools, describe_evasion, find_memory_breach, find_undefined_behaviour,
 };
 pub use hunt::Hunter;
 pub use mutants::MutantResults;

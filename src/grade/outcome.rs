@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::{self, AnswerInside, Difference, NumberBeforeAnswer};
+use crate::compare::{
+    self, Analysis, AnswerInside, Difference, NumberBeforeAnswer, Rejection, Shape, WrongSpot,
+};
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
 use crate::program::LoadingRemark;
@@ -51,6 +53,9 @@ pub struct Outcome {
     /// Why the case failed, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
+    /// How the output, standard error or a written file differs from what was expected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<Box<Analysis>>,
     /// An excerpt of stderr, if the case failed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -195,7 +200,23 @@ impl Outcome {
     pub fn fail(&mut self, verdict: Verdict, cause: Cause) {
         self.verdict = verdict;
         self.cause = Some(Box::new(cause));
+        self.analysis = None;
         self.score = None;
+    }
+
+    /// Fails the case for a text that a comparison rejected. `cause` says which text that is.
+    pub(super) fn reject(&mut self, rejection: Rejection, cause: impl FnOnce(Difference) -> Cause) {
+        self.fail(rejection.verdict, cause(rejection.difference));
+        self.analysis = Some(Box::new(rejection.analysis));
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        Some(self.analysis.as_ref()?.shape)
+    }
+
+    /// Where standard output goes wrong, if that is known.
+    pub fn wrong_spot(&self) -> Option<WrongSpot> {
+        self.analysis.as_ref()?.wrong_spot
     }
 
     pub(super) fn set_test_message(&mut self, message: &str) {

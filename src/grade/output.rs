@@ -7,7 +7,7 @@ use super::outcome::{Cause, OtherText, Outcome, fingerprint};
 use super::prompts::{self, PromptEnd, Rerun};
 use super::rivals::weigh_rivals;
 use super::suite::JudgedCase;
-use crate::compare::{self, Comparison, Contains, Difference, Rivalry};
+use crate::compare::{self, Analysis, Comparison, Contains, Rejection, Rivalry, Shape, WrongSpot};
 use crate::problem::{CaseScore, Judging, NamedBytes, Ruling, WrongFile};
 use crate::program::Program;
 use crate::sandbox::{FinishedRun, without_scratch_paths};
@@ -119,6 +119,10 @@ fn judge_main_output(
         Judging::Check(checker) => {
             let ruling = checker.check(case, printed)?;
             apply_ruling(&ruling, outcome);
+            if outcome.has_failed() && printed.trim_ascii().is_empty() {
+                let analysis = Analysis::new(Shape::Empty, Some(WrongSpot::StoppedShort));
+                outcome.analysis = Some(Box::new(analysis));
+            }
         }
         Judging::Compare(comparison) => {
             let comparison = match comparison {
@@ -132,12 +136,11 @@ fn judge_main_output(
                 }
                 _ => compare_output(comparison, judged_case, printed, rerun, outcome)?,
             };
-            if let Some((verdict, difference)) = rejection {
-                let cause = match output_file {
+            if let Some(rejection) = rejection {
+                outcome.reject(rejection, |difference| match output_file {
                     Some(name) => Cause::FileDiffers(name.clone(), difference),
                     None => Cause::Differs(difference),
-                };
-                outcome.fail(verdict, cause);
+                });
                 if judged_case.pays_right_lines {
                     pay_right_lines(comparison, &case.expected.stdout, printed, outcome);
                 }
@@ -172,11 +175,12 @@ fn pay_right_lines(
 
 fn judge_stderr(judged_case: &JudgedCase, stderr: &[u8], stdout: &[u8], outcome: &mut Outcome) {
     let JudgedCase { case, judging, .. } = judged_case;
-    let Some((verdict, mut difference)) = judging.find_wrong_stderr(case, stderr) else {
+    let Some(mut rejection) = judging.find_wrong_stderr(case, stderr) else {
         return;
     };
     if stderr.is_empty() && judging.find_wrong_stderr(case, stdout).is_none() {
-        difference.summary = "the message was printed on standard output instead".to_owned();
+        rejection.difference.summary =
+            "the message was printed on standard output instead".to_owned();
     }
     if judging
         .without_rivals()
@@ -186,18 +190,30 @@ fn judge_stderr(judged_case: &JudgedCase, stderr: &[u8], stdout: &[u8], outcome:
         outcome.other_text = Some(OtherText::Rival);
     }
     // An error that is only misspaced does not mend a wrong output.
-    if verdict == Verdict::Wa || outcome.verdict != Verdict::Wa {
-        outcome.fail(verdict, Cause::StderrDiffers(difference));
+    if rejection.verdict == Verdict::Wa || outcome.verdict != Verdict::Wa {
+        outcome.reject(without_wrong_spot(rejection), Cause::StderrDiffers);
     }
 }
 
 fn fail_for_wrong_file(wrong_file: WrongFile, outcome: &mut Outcome) {
     let name = wrong_file.name;
-    match wrong_file.difference {
-        Some((verdict, difference)) => outcome.fail(verdict, Cause::FileDiffers(name, difference)),
+    match wrong_file.rejection {
+        Some(rejection) => outcome.reject(without_wrong_spot(rejection), |difference| {
+            Cause::FileDiffers(name, difference)
+        }),
         // There is no difference to show, because the file is missing.
         None => outcome.fail(Verdict::Wa, Cause::NotWritten(name)),
     }
+}
+
+/// A wrong spot is an offset into standard output, and so means nothing for another text.
+fn without_wrong_spot(mut rejection: Rejection) -> Rejection {
+    rejection.analysis.wrong_spot = None;
+    rejection
+}
+
+fn is_wrong_answer(rejection: Option<&Rejection>) -> bool {
+    rejection.is_some_and(|found| found.verdict == Verdict::Wa)
 }
 
 /// Copies the decision of a checker, or of a game's referee, into the outcome.
@@ -219,12 +235,12 @@ fn compare_and_weigh_rivals(
     output: &[u8],
     rerun: &Rerun,
     outcome: &mut Outcome,
-) -> Result<Option<(Verdict, Difference)>> {
+) -> Result<Option<Rejection>> {
     let case = &judged_case.case;
     let expected = &case.expected.stdout;
     let own_answer_only = Comparison::Contains(Contains::new(contains.tolerance));
     let rejection = compare_output(&own_answer_only, judged_case, output, rerun, outcome)?;
-    if output == expected || matches!(rejection, Some((Verdict::Wa, _))) {
+    if output == expected || is_wrong_answer(rejection.as_ref()) {
         return Ok(rejection);
     }
 
@@ -234,9 +250,11 @@ fn compare_and_weigh_rivals(
             Rivalry::Instead(_) => OtherText::RivalInstead,
             _ => OtherText::Rival,
         });
-        return Ok(Some((
-            mismatch.verdict,
-            Difference::new(expected, output, &mismatch),
+        return Ok(Some(Rejection::new(
+            &own_answer_only,
+            expected,
+            output,
+            mismatch,
         )));
     }
     if rivalry == Rivalry::Excused {
@@ -248,7 +266,7 @@ fn compare_and_weigh_rivals(
     Ok(rejection)
 }
 
-/// Returns the verdict and the difference, if the output is rejected. Any text around the answer is
+/// Says how the output differs, if it is rejected. Any text around the answer is
 /// noted in the outcome, for the teacher's review.
 fn compare_output(
     comparison: &Comparison,
@@ -256,22 +274,23 @@ fn compare_output(
     output: &[u8],
     rerun: &Rerun,
     outcome: &mut Outcome,
-) -> Result<Option<(Verdict, Difference)>> {
+) -> Result<Option<Rejection>> {
     let case = &judged_case.case;
     let stdin = &case.input.stdin;
     let expected = &case.expected.stdout;
     let tolerance = comparison.tolerance();
 
     let compare_after_prompt = |offset: usize| {
-        comparison.difference(stdin, expected, &comparison.after_prompt(output, offset))
+        let rewritten_output = comparison.after_prompt(output, offset);
+        let rejection = comparison.rejection(stdin, expected, &rewritten_output);
+        rejection.map(without_wrong_spot)
     };
     if output == expected {
         return Ok(None);
     }
 
-    let mut rejection = comparison.difference(stdin, expected, output);
-    let is_wrong = matches!(rejection, Some((Verdict::Wa, _)));
-    if !is_wrong {
+    let mut rejection = comparison.rejection(stdin, expected, output);
+    if !is_wrong_answer(rejection.as_ref()) {
         outcome.depends_on_joiner = comparison.has_forgiven_a_hyphen(expected, output);
         if let Some(offset) =
             prompts::find_prompt_within_answer(comparison, judged_case, output, rerun)?

@@ -12,7 +12,7 @@ use crate::cache::Key;
 use crate::cases;
 use crate::compare::Comparison;
 use crate::files;
-use crate::problem::{Case, ExitCode, Invocation, Judging, Problem};
+use crate::problem::{Case, ExitCode, InputProperty, Invocation, Judging, Problem};
 
 /// How many cases, each with another answer, serve to tell a prompt from an answer.
 const CONTRAST_CASE_COUNT: usize = 4;
@@ -27,6 +27,8 @@ pub struct Suite {
     /// The names of the cases whose stored answer differs from the built-in solution's answer. They
     /// are looked for on first use.
     contradicted_cases: OnceLock<Vec<String>>,
+    /// The properties of each case's input. They are found on first use.
+    input_properties: OnceLock<Vec<Option<Vec<InputProperty>>>>,
 }
 
 /// A case, together with the way in which a run on it is judged.
@@ -82,7 +84,19 @@ impl Suite {
             indices_by_size,
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
+            input_properties: OnceLock::new(),
         })
+    }
+
+    /// The simple properties of a case's input, if the problem can tell them.
+    pub fn input_properties(&self, case_index: usize) -> Option<&[InputProperty]> {
+        let validator = self.problem.validator.as_ref()?;
+        let find_all = || {
+            self.cases()
+                .map(|case| validator.properties(&case.input))
+                .collect()
+        };
+        self.input_properties.get_or_init(find_all)[case_index].as_deref()
     }
 
     /// Whether the solution's output on a new input can serve as its answer, beside the case `model`.
@@ -235,6 +249,7 @@ impl Suite {
             indices_by_size: self.indices_by_size.clone(),
             other_editions: OnceLock::new(),
             contradicted_cases: OnceLock::new(),
+            input_properties: OnceLock::new(),
         })
     }
 }

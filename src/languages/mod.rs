@@ -34,6 +34,7 @@ mod support;
 mod syntax;
 mod table;
 mod tampering;
+mod tracing;
 mod unit_tests;
 mod warm;
 
@@ -59,6 +60,7 @@ pub use settings::{LanguageSettings, PATH_OPTIONS, Words};
 pub use support::{DrivenFiles, HarnessSetup, LanguageSupport, Recoding, Source, folder_part};
 pub use table::{Language, Languages};
 pub use tampering::TamperingSign;
+pub use tracing::{OutputTracer, TracedFile};
 pub use unit_tests::{
     TestFile, TestName, TestSupport, TestedFiles, is_folder_of_tests, public_copy, sources_of_tests,
 };

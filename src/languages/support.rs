@@ -20,6 +20,7 @@ use super::outline::Outline;
 use super::plan::{Attempt, Plan};
 use super::reader::Reader;
 use super::tampering::TamperingSign;
+use super::tracing::OutputTracer;
 use super::warm::WarmStart;
 use crate::text;
 
@@ -203,6 +204,11 @@ pub trait LanguageSupport: Sync {
     /// The debugging tools with which a failing program is rerun to show where it goes wrong.
     fn diagnostic_checks(&self) -> Checks {
         Checks::default()
+    }
+
+    /// How a program is made to report the statement that prints the first wrong character.
+    fn output_tracer(&self) -> Option<OutputTracer> {
+        None
     }
 
     /// How many buffered readers a file opens on standard input. Two or more take input away from

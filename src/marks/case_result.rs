@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::DifferingLine;
+use crate::compare::{DifferingLine, ShapeKind};
 use crate::problem::{CaseScore, GameSummary};
 use crate::verdict::Verdict;
 
@@ -22,6 +22,12 @@ pub struct CaseResult {
     /// Why the case failed. The message is empty if it passed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// In what way the output is wrong, if the verdict is `WA` or `PE`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<ShapeKind>,
+    /// The shape in words that quote nothing of the case. It is empty if no outputs were compared.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub shape_message: String,
     /// The first line of the output that differs from the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<DifferingLine>,

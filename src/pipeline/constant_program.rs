@@ -229,8 +229,8 @@ impl<'a> WeighedCases<'a> {
             && let Some(wrong_file) = judging.find_wrong_file(case, &output.files)
         {
             result.verdict = wrong_file
-                .difference
-                .map_or(Verdict::Wa, |(verdict, _)| verdict);
+                .rejection
+                .map_or(Verdict::Wa, |rejection| rejection.verdict);
             result.score = None;
         }
         let stderr = output.stderr.as_deref().unwrap_or_default();

@@ -5,9 +5,9 @@
 //! referee, which plays a game with the student's program.
 
 use crate::explain::Counterexample;
-use crate::grade::{Cause, Outcome};
+use crate::grade::{Cause, Outcome, Runs};
 use crate::problem::{Case, NamedBytes, Picture, Problem};
-use crate::report::cause_text;
+use crate::report::{cause_text, shape_text};
 use crate::results::{CaseExcerpt, Failure, SmallestFailure, SourceText};
 use crate::text;
 use crate::verdict::Verdict;
@@ -16,6 +16,9 @@ use crate::verdict::Verdict;
 const MAX_INPUT_FILES: usize = 4;
 const MAX_INPUT_FILE_LINES: usize = 20;
 const MAX_INPUT_FILE_BYTES: usize = 600;
+
+/// More examples would bury the rest of the feedback.
+const MAX_PUBLIC_FAILURES: usize = 3;
 
 const MAX_FILE_NAME_WIDTH: usize = 80;
 const MAX_OUTPUT_BYTES: usize = 32 * 1024;
@@ -72,6 +75,7 @@ pub fn describe_failure(
         verdict: outcome.verdict,
         message: cause.map(cause_text).unwrap_or_default(),
         for_student: message_for_student,
+        shape_message: outcome.shape().map(shape_text).unwrap_or_default(),
         input: case_excerpt.input,
         arguments: case_excerpt.arguments,
         input_files: input_files.map(input_file_excerpt).collect(),
@@ -85,6 +89,27 @@ pub fn describe_failure(
         expected,
         pictures: pictures(problem, case, outcome, replay),
     }
+}
+
+/// Describes a failed public case for each reason that `first_failure` does not already show.
+pub fn describe_public_failures(runs: &Runs, first_failure: &Failure) -> Vec<Failure> {
+    let problem = &runs.suite.problem;
+    let mut failures: Vec<Failure> = Vec::new();
+    // Every failed unit test is shown anyway, and one lost game is long enough.
+    if problem.has_unit_tests() || problem.referee().is_some() {
+        return failures;
+    }
+    for (case, outcome) in runs.suite.cases().zip(&runs.outcomes) {
+        if !case.is_public() || !outcome.has_failed() || failures.len() == MAX_PUBLIC_FAILURES {
+            continue;
+        }
+        let failure = describe_failure(problem, case, outcome, Replay::LastRound);
+        let is_shown = first_failure.public && first_failure.seems_like(&failure);
+        if !is_shown && !failures.iter().any(|earlier| earlier.seems_like(&failure)) {
+            failures.push(failure);
+        }
+    }
+    failures
 }
 
 /// Describes a counterexample, which is the smallest failing input that was found for a program.

@@ -7,13 +7,13 @@
 //! Some problems are published in several editions, which differ in the format of the input or the
 //! output. A student may have solved another edition than the one that the teacher set.
 
-use super::failure::{Replay, describe_counterexample, describe_failure};
+use super::failure::{Replay, describe_counterexample, describe_failure, describe_public_failures};
 use super::grader::{GradedPortion, Grader};
 use super::loaded_problem::LoadedProblem;
 use super::portion::Portion;
 use crate::assess::{self, Assessment, DoubtReason};
 use crate::cache::Key;
-use crate::compare::Difference;
+use crate::compare::{Difference, ShapeKind};
 use crate::explain::Diagnosis;
 use crate::grade::{Cause, Outcome, ProgramStatus, Runs, Suite};
 use crate::languages::RenamingKind;
@@ -22,9 +22,9 @@ use crate::problem::{Case, Problem};
 use crate::program::Program;
 use crate::report::{
     cause_text, choice_text, concession_text, describe_finding, note_text, replacement_text,
-    status_text,
+    shape_text, status_text,
 };
-use crate::results::{Doubt, DoubtKind, Explanation, Notes, ProblemResult, SourceText};
+use crate::results::{Doubt, DoubtKind, Explanation, FailsWhen, Notes, ProblemResult, SourceText};
 use crate::submission::Note;
 use crate::tree::NamedFile;
 use crate::verdict::Verdict;
@@ -37,6 +37,9 @@ const MAX_SOURCE_FILES: usize = 40;
 const MAX_NOTE_WIDTH: usize = 400;
 const MAX_NOTES_ON_MISSING: usize = 8;
 const BEHAVIOUR_HASH_DIGITS: usize = 12;
+
+const OWN_BUILD_NOTE: &str = "found no line to blame. A program with a build of its own is checked \
+    only by valgrind, which can name a line only if the compiler is given `-g`";
 
 /// What one submission did on one problem.
 pub struct PortionRecord {
@@ -79,7 +82,7 @@ pub fn record_portion(
         add_doubts(&mut result, grader, graded_portion, program);
         add_command_error(&mut result, &graded_portion.status, program);
         add_diagnosis(&mut result, problem, graded_portion, program, replay);
-        add_source(&mut result, program);
+        add_source(&mut result, problem, program);
         restore_file_names(&mut result, program);
         add_build_notes(&mut result.notes, graded_portion, program);
         add_loading_notes(&mut result.notes, graded_portion.status.outcomes(), program);
@@ -137,11 +140,23 @@ fn case_result(outcome: &Outcome, case: &Case, suite: &Suite) -> CaseResult {
         game: outcome.game.clone(),
         score: outcome.score,
         message: outcome.cause.as_deref().map(cause_text).unwrap_or_default(),
+        shape: shape_kind(outcome),
+        shape_message: outcome.shape().map(shape_text).unwrap_or_default(),
         difference: outcome.difference().map(Difference::differing_line),
         output: outcome.output.clone(),
         stderr: outcome.stderr.clone(),
         test_message: outcome.test_message.clone(),
         output_hash,
+    }
+}
+
+/// Every `WA` and `PE` has a shape, even if a checker or a test decided it.
+fn shape_kind(outcome: &Outcome) -> Option<ShapeKind> {
+    match (outcome.verdict, outcome.shape()) {
+        (Verdict::Wa | Verdict::Pe, Some(shape)) => Some(shape.kind()),
+        (Verdict::Wa, None) => Some(ShapeKind::Text),
+        (Verdict::Pe, None) => Some(ShapeKind::Spacing),
+        _ => None,
     }
 }
 
@@ -181,6 +196,7 @@ fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     if let Some(case_index) = failed_case_index {
         let case = &suite.judged_cases[case_index].case;
         let failure = describe_failure(&suite.problem, case, &outcomes[case_index], replay);
+        explanation.public_failures = describe_public_failures(runs, &failure);
         explanation.failure = Some(failure);
         explanation.behaviour_hash = Some(behaviour_hash(outcomes));
     }
@@ -296,7 +312,14 @@ fn add_diagnosis(
         None => return,
     };
 
+    if diagnosis.findings.is_hindered_by_own_build {
+        result.notes.add_for_both(OWN_BUILD_NOTE.to_owned());
+    }
     let explanation = &mut result.explanation;
+    explanation.fails_when = diagnosis.common_property.as_ref().map(|common| FailsWhen {
+        property: common.text.clone(),
+        public: common.is_public,
+    });
     add_mistakes(explanation, diagnosis, problem.definition());
     explanation.is_nondeterministic = diagnosis.is_nondeterministic;
     if let Some(counterexample) = &diagnosis.smallest_failure {
@@ -339,14 +362,20 @@ fn add_mistakes(explanation: &mut Explanation, diagnosis: &Diagnosis, problem: &
     }
 }
 
-fn add_source(result: &mut ProblemResult, program: &Program) {
+fn add_source(result: &mut ProblemResult, problem: &LoadedProblem, program: &Program) {
     result.program.language = Some(program.language.name.clone());
     result.program.main_file = Some(program.submitted_main_name().to_owned());
     result.program.code_hash = Some(program.code_hash());
 
     let no_line_limit = usize::MAX;
     let mut bytes_left = MAX_SOURCE_BYTES;
-    for (name, content) in program.student_sources().take(MAX_SOURCE_FILES) {
+    // In a lab, the files that this program does not use are those of other problems.
+    let used_files = program.graded_files();
+    let has_every_file = problem.assigned.claims_every_file;
+    let sources = program
+        .student_sources()
+        .filter(|(name, _)| has_every_file || used_files.iter().any(|file| file.name == *name));
+    for (name, content) in sources.take(MAX_SOURCE_FILES) {
         result.program.sources.push(SourceText {
             name,
             text: text::excerpt(&content, no_line_limit, bytes_left),
@@ -362,10 +391,15 @@ fn restore_file_names(result: &mut ProblemResult, program: &Program) {
     for case in &mut result.cases {
         messages.extend([&mut case.stderr, &mut case.test_message]);
     }
-    if let Some(failure) = &mut result.explanation.failure {
+    let explanation = &mut result.explanation;
+    for failure in explanation
+        .failure
+        .iter_mut()
+        .chain(&mut explanation.public_failures)
+    {
         messages.extend([&mut failure.stderr, &mut failure.test_message]);
     }
-    if let Some(smallest) = &mut result.explanation.smallest_failure {
+    if let Some(smallest) = &mut explanation.smallest_failure {
         messages.push(&mut smallest.failure.stderr);
     }
 

@@ -14,7 +14,7 @@ use super::picture::Picture;
 use super::points::CaseScore;
 use super::unit_test::UnitTest;
 use crate::cache::Key;
-use crate::compare::{Comparison, Difference};
+use crate::compare::{Comparison, Rejection};
 use crate::sandbox::{FinishedRun, Job, Runner};
 use crate::text;
 use crate::verdict::Verdict;
@@ -98,13 +98,13 @@ impl Judging {
     }
 
     /// Compares a program's standard error with what the case expects there, if it expects anything.
-    pub fn find_wrong_stderr(&self, case: &Case, stderr: &[u8]) -> Option<(Verdict, Difference)> {
+    pub fn find_wrong_stderr(&self, case: &Case, stderr: &[u8]) -> Option<Rejection> {
         let expected = case.expected.stderr.as_ref()?;
         let comparison = match self {
             Self::Compare(comparison) => comparison.for_stderr(expected),
             Self::Check(_) | Self::Play(_) | Self::Test(_) => Comparison::LINES,
         };
-        comparison.difference(&case.input.stdin_and_arguments(), expected, stderr)
+        comparison.rejection(&case.input.stdin_and_arguments(), expected, stderr)
     }
 
     /// This way of judging, but with no regard for the answers to other cases under `contains`.
@@ -121,18 +121,18 @@ impl Judging {
             let Some(actual) = written_files.iter().find(|file| file.name == expected.name) else {
                 return Some(WrongFile {
                     name: expected.name.clone(),
-                    difference: None,
+                    rejection: None,
                 });
             };
 
             let comparison = self.comparison_for_file(&expected.bytes);
             // Some comparisons of standard output look at the case's input. A file needs none.
             let no_input = b"";
-            let difference = comparison.difference(no_input, &expected.bytes, &actual.bytes);
-            if difference.is_some() {
+            let rejection = comparison.rejection(no_input, &expected.bytes, &actual.bytes);
+            if rejection.is_some() {
                 return Some(WrongFile {
                     name: expected.name.clone(),
-                    difference,
+                    rejection,
                 });
             }
         }
@@ -171,7 +171,7 @@ impl Judging {
 pub struct WrongFile {
     pub name: String,
     /// How the file differs from the expected content, or `None` if it was not written at all.
-    pub difference: Option<(Verdict, Difference)>,
+    pub rejection: Option<Rejection>,
 }
 
 /// Which exit codes count as a normal end, and not as a crash.

@@ -34,8 +34,8 @@ pub use label::ProblemLabel;
 pub use limits::{ProblemLimits, TimeLimit};
 pub use mistakes::{Imitation, Imitator, Mistake, MistakeForm, Model, WrongSolution};
 pub use parts::{
-    CaseKind, Generator, Illustrator, Scoring, Shrinker, SimplerInput, Solver, ValidInput,
-    Validator,
+    CaseKind, Generator, Illustrator, InputProperty, Scoring, Shrinker, SimplerInput, Simplicity,
+    Solver, ValidInput, Validator,
 };
 pub use patterns::{matching_cases, pattern_strength};
 pub use picture::{Board, Picture};

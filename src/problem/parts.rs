@@ -71,6 +71,27 @@ pub trait Validator: Send + Sync {
     fn boundaries(&self, _input: &Invocation) -> Vec<(&str, bool)> {
         Vec::new()
     }
+
+    /// The simple properties that an input has. This is `None` if they cannot be told.
+    fn properties(&self, _input: &Invocation) -> Option<Vec<InputProperty>> {
+        None
+    }
+}
+
+/// Something that is true of some inputs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InputProperty {
+    pub simplicity: Simplicity,
+    /// Words such as "`n` is 1". They quote no input.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Simplicity {
+    /// Programs often overlook such inputs, so one failure is already a sign.
+    EdgeCase,
+    /// Many inputs have the property, so a few failures may share it by chance.
+    Broad,
 }
 
 /// What a validator has to say about an input that it accepts.

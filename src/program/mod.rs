@@ -23,6 +23,7 @@ mod survey;
 mod tampering;
 mod tested;
 mod tests_recipe;
+mod traced;
 mod trial_inputs;
 mod value;
 mod variants;

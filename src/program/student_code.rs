@@ -218,7 +218,7 @@ fn read_outline(file: &ProgramFile) -> Option<Outline> {
     Some(support.outline(&file.text()?))
 }
 
-fn is_c_or_cpp(file: &ProgramFile) -> bool {
+pub(super) fn is_c_or_cpp(file: &ProgramFile) -> bool {
     C_AND_CPP_ENDINGS
         .iter()
         .any(|ending| file.name.ends_with(ending))

@@ -245,7 +245,9 @@ impl Program {
         }
         // The leading includes are the `#include` lines at the top of the main file. Their headers
         // are normally precompiled, but a precompiled header works only with the usual flags.
-        program.plan.leading_includes.clear();
+        if !flags.is_empty() {
+            program.plan.leading_includes.clear();
+        }
         program
     }
 

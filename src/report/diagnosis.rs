@@ -6,7 +6,7 @@
 
 use super::breaches::breaches_text;
 use super::failed_cases::caption_text;
-use super::failure::{failure_text, smallest_failure_text, why_not_run_text};
+use super::failure::{fails_when_text, failure_text, smallest_failure_text, why_not_run_text};
 use super::findings::{HiddenCases, findings_text};
 use super::mistakes::mistakes_text;
 use super::phrases::{short_id, short_name, win_rates};
@@ -48,6 +48,7 @@ fn problem_diagnosis(owner_id: &str, problem: &MarkedProblem) -> String {
         Some(failure) => first_failure_text(failure, problem.terms),
         None => why_not_run_text(result),
     };
+    output.extend(explanation.fails_when.as_ref().map(fails_when_text));
     output += &findings_text(&explanation.findings, HiddenCases::Revealed);
     output += &breaches_text(&result.breaches);
     output += &mistakes_text(explanation);

@@ -36,7 +36,18 @@ pub fn difference_text(difference: &Difference) -> String {
     if may_have_look_alikes && difference.characters != difference.summary {
         output += &indented_paragraph(&format!("That is: {}", difference.characters));
     }
-    output + "\n" + &side_by_side(difference)
+    // A single cut line would only repeat the whole one below.
+    if difference.whole_lines.is_none() || difference.rows.len() > 1 {
+        output += &format!("\n{}", side_by_side(difference));
+    }
+    if let Some(lines) = &difference.whole_lines {
+        let actual_label = "  actual:   ";
+        let indent = " ".repeat(actual_label.len() + lines.caret);
+        output += &format!("\n  expected: {}\n", paint(GOOD, &lines.expected));
+        output += &format!("{actual_label}{}\n", paint(BAD, &lines.actual));
+        output += &format!("{indent}{}\n", paint(BAD, '^'));
+    }
+    output
 }
 
 fn side_by_side(difference: &Difference) -> String {

@@ -1,9 +1,10 @@
-//! Lists the cases that a student failed, by verdict, with the title and the hint of each.
+//! Lists the cases that a student failed, by verdict and shape, with the title and the hint of each.
 //!
 //! Nothing of a case's input or answer is quoted here, so hidden cases are listed like public ones.
 
 use super::phrases::short_name;
 use super::style::{heading, indented_paragraph};
+use super::wording::as_sentence;
 use crate::marks::CaseResult;
 use crate::results::{MarkedProblem, ProblemTerms};
 use crate::text;
@@ -32,10 +33,13 @@ pub fn failed_cases_text(problem: &MarkedProblem) -> String {
     if failed_cases.is_empty() {
         return String::new();
     }
-    failed_cases.sort_by_key(|case| case.verdict);
+    failed_cases.sort_by_key(|case| (case.verdict, case.shape, &case.shape_message));
 
     let mut output = heading("What failed");
-    for cases in failed_cases.chunk_by(|first, second| first.verdict == second.verdict) {
+    let fail_alike = |first: &&CaseResult, second: &&CaseResult| {
+        first.verdict == second.verdict && first.shape_message == second.shape_message
+    };
+    for cases in failed_cases.chunk_by(fail_alike) {
         output += &verdict_text(cases, problem.terms);
     }
     output
@@ -56,9 +60,10 @@ pub fn caption_text(terms: &ProblemTerms, case_name: &str) -> String {
     output
 }
 
-/// Lists cases that all have one verdict.
+/// Lists cases that all have one verdict and one shape.
 fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
     let verdict = cases[0].verdict;
+    let shape = &cases[0].shape_message;
     let mut description = verdict.meaning().to_owned();
     // The grader skips the larger cases of a program that times out on all the smallest cases.
     if verdict == Verdict::Skip {
@@ -70,14 +75,23 @@ fn verdict_text(cases: &[&CaseResult], terms: &ProblemTerms) -> String {
         .all(|group| group.title.is_empty() && group.hint.is_empty());
     if has_no_captions || verdict == Verdict::Skip {
         let names = text::list(cases.iter().map(|case| short_name(&case.name)));
-        return indented_paragraph(&format!("{description} ({}): {names}", cases.len()));
+        let mut output = indented_paragraph(&format!("{description} ({}): {names}", cases.len()));
+        if !shape.is_empty() {
+            output += &text::wrap(&as_sentence(shape), TITLE_INDENT);
+        }
+        return output;
     }
 
     let hinted_count = groups.iter().filter(|group| !group.hint.is_empty()).count();
     groups.truncate(hinted_count.max(MAX_LISTED_TITLES));
     let listed_count: usize = groups.iter().map(|group| group.names.len()).sum();
 
-    let mut output = indented_paragraph(&format!("{description} ({}):", cases.len()));
+    let first_line = format!(
+        "{description} ({}): {}",
+        cases.len(),
+        text::printable(shape)
+    );
+    let mut output = indented_paragraph(first_line.trim_end());
     for same_hint in groups.chunk_by(|first, second| first.hint == second.hint) {
         for group in same_hint {
             let names = text::list(&group.names);

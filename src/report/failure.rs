@@ -3,7 +3,8 @@
 use super::board::picture_text;
 use super::difference::difference_text;
 use super::style::{heading, indented, indented_paragraph, paragraph};
-use crate::results::{Failure, ProblemResult, SmallestFailure};
+use super::wording::as_sentence;
+use crate::results::{FailsWhen, Failure, ProblemResult, SmallestFailure};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -62,6 +63,9 @@ pub fn failure_text(failure: &Failure) -> String {
     if let Some(wrong_file_name) = &failure.output_file_name {
         output += &format!("  The file {wrong_file_name} differs:\n");
     }
+    if !failure.shape_message.is_empty() {
+        output += &indented_paragraph(&as_sentence(&failure.shape_message));
+    }
     output += &match &failure.difference {
         Some(difference) => difference_text(difference),
         None => indented_paragraph(&failure.message),
@@ -80,6 +84,14 @@ pub fn failure_text(failure: &Failure) -> String {
         output += &format!("\n{}", picture_text(picture));
     }
     output
+}
+
+pub fn fails_when_text(fails_when: &FailsWhen) -> String {
+    heading("What the failed cases have in common")
+        + &indented_paragraph(&format!(
+            "Among the cases, the program fails exactly when {}.",
+            text::printable(&fails_when.property)
+        ))
 }
 
 /// Quotes a text under a title. An empty text gives nothing.

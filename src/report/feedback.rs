@@ -13,6 +13,7 @@ use super::mistakes::{advice_for, all_mistake_names};
 use super::phrases::{score_or, short_file_name};
 use super::problem_feedback::{notes_text, problem_feedback};
 use super::style::{self, heading, indented_paragraph};
+use super::wording::as_sentence;
 use crate::marks::Mark;
 use crate::results::{MarkedRow, Row, Terms};
 use crate::text;
@@ -102,6 +103,15 @@ fn what_went_wrong(row: &Row) -> Vec<String> {
         let mistakes = all_mistake_names(row);
         if mistakes.is_empty() {
             sentences.push(format!("First failure: {}.", row.verdict().meaning()));
+            let failure = row
+                .deciding_problem()
+                .and_then(|result| result.explanation.failure.as_ref());
+            if let Some(shape) = failure
+                .map(|first| &first.shape_message)
+                .filter(|words| !words.is_empty())
+            {
+                sentences.push(as_sentence(shape));
+            }
         } else {
             sentences.push(format!("Mistake: {mistakes}."));
         }

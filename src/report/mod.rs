@@ -51,5 +51,5 @@ pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{
     cause_text, choice_text, concession_text, describe_finding, note_text, replacement_text,
-    selection_failure_text, status_text,
+    selection_failure_text, shape_text, status_text,
 };

@@ -90,9 +90,13 @@ fn brief_failure(result: &ProblemResult) -> String {
     if result.verdict == Verdict::Je {
         return result.message.clone();
     }
-    // A finding is a faulty source line. A mere warning is too uncertain to be given as the cause.
+    // A finding is a faulty source line. A mere warning is too uncertain to be given as the cause,
+    // and the wrong text says more than the line that printed it.
     if let Some(finding) = explanation.findings.first()
-        && finding.kind != FindingKind::Warning
+        && !matches!(
+            finding.kind,
+            FindingKind::Warning | FindingKind::WrongOutput
+        )
     {
         return format!(
             "{}{}: {}",

@@ -71,7 +71,37 @@ pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
         }
     }
     warnings.extend(unused_override_warnings(marked));
+    warnings.extend(no_public_case_warning(marked));
     warnings
+}
+
+/// Warns if some students are shown no input that they fail, because their problem has no public case.
+fn no_public_case_warning(marked: &MarkedResults) -> Option<String> {
+    let mut labels = Vec::new();
+    for problem in marked.rows.iter().flat_map(|row| &row.problems) {
+        let explanation = &problem.result.explanation;
+        let is_shown_an_input = marked.terms.reveals_hidden_cases
+            || explanation
+                .smallest_failure
+                .as_ref()
+                .is_some_and(|smallest| smallest.shareable)
+            || problem.terms.cases.iter().any(|case| case.public);
+        let has_failed = explanation.failure.is_some() && problem.result.verdict != Verdict::Je;
+        if has_failed && !is_shown_an_input {
+            labels.push(problem.terms.label.as_str());
+        }
+    }
+    labels.sort_unstable();
+    labels.dedup();
+    let which_cases = match labels[..] {
+        [] => return None,
+        [""] => String::new(),
+        _ => format!(" of {}", text::list(labels)),
+    };
+    Some(format!(
+        "no case{which_cases} is public, so the feedback shows no input to try. Start a name with \
+         `sample`, as in `sample-1.in` or `test_sample_zero`, or use --reveal after the deadline."
+    ))
 }
 
 /// Something that may make a submission's mark wrong.

@@ -24,6 +24,8 @@ pub enum DoubtKind {
     UndefinedBehaviour,
     /// Marks were lost only to spacing or letter case.
     Spacing,
+    /// Every failed case would pass but for one slip in fixed text.
+    Typo,
     /// The program printed other text around the answer, or used files in place of its streams.
     Prompts,
     /// The output was right, and only the exit code was wrong.

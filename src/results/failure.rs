@@ -20,6 +20,9 @@ pub struct Failure {
     /// What the student is told instead, if `message` is for the teacher only.
     #[serde(default, skip_serializing_if = "is_default")]
     pub for_student: Option<String>,
+    /// In what way the output is wrong, in a student's words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape_message: String,
     /// The case's standard input, cut short if it is long.
     pub input: String,
     /// The command-line arguments, quoted as in a shell.
@@ -57,6 +60,37 @@ pub struct Failure {
     /// Drawings of the failure, such as the board at the first difference or the rounds of a game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pictures: Vec<Picture>,
+}
+
+impl Failure {
+    /// Whether a reader who has seen one of two failures would learn little from the other.
+    pub fn seems_like(&self, other: &Self) -> bool {
+        let is_same_kind =
+            self.verdict == other.verdict && self.shape_message == other.shape_message;
+        match (&self.difference, &other.difference) {
+            (Some(first), Some(second)) => {
+                is_same_kind && wanted_words(first) == wanted_words(second)
+            }
+            _ => is_same_kind && self.message == other.message,
+        }
+    }
+}
+
+/// The words on the answer's line of a difference. They tell `Max: 3` from `Min: 3`.
+fn wanted_words(difference: &Difference) -> String {
+    let line = difference.differing_line().expected.unwrap_or_default();
+    line.chars()
+        .filter(|character| character.is_alphabetic())
+        .collect()
+}
+
+/// What the inputs of all the failed cases have in common, and no other case's input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailsWhen {
+    /// Words such as "`n` is 1".
+    pub property: String,
+    /// Whether the student may be told, because an input that they may see has the property.
+    pub public: bool,
 }
 
 /// The smallest input that was found on which a program fails.

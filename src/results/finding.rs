@@ -15,7 +15,15 @@ pub struct WordedFinding {
     /// Where that line is, as in `cell 3, line 2`, if the file is a notebook.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cell: Option<String>,
-    /// What is wrong, in fleetgrade's words. It reveals nothing about any test case.
+    /// The case on which the program went wrong. A compiler's warning has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "case")]
+    pub case_name: Option<String>,
+    /// Whether that was on the smallest failing input, which was made from the case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "shrunk")]
+    pub is_on_shrunk_input: bool,
+    /// What is wrong, in fleetgrade's words. It reveals nothing of a hidden case.
     pub message: String,
     /// The cause in a few words, by which a report groups students with the same finding.
     pub cause: String,
@@ -55,4 +63,5 @@ pub enum FindingKind {
     Exception,
     Leak,
     Warning,
+    WrongOutput,
 }

@@ -26,7 +26,7 @@ mod terms;
 pub use case_info::{CaseExcerpt, CaseInfo, TestProof};
 pub use class_results::{Results, owner_with_origin};
 pub use doubt::{Doubt, DoubtKind};
-pub use failure::{Failure, SmallestFailure, SourceText};
+pub use failure::{FailsWhen, Failure, SmallestFailure, SourceText};
 pub use finding::{FindingKind, WordedFinding};
 pub use marked::{MarkedProblem, MarkedResults, MarkedRow};
 pub use omit_defaults::is_default;

@@ -4,12 +4,13 @@
 //! student's row can be kept from the earlier grading. Such a row may have been run under other
 //! terms than the present terms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::doubt::Doubt;
-use super::failure::{Failure, SmallestFailure, SourceText};
+use super::failure::{FailsWhen, Failure, SmallestFailure, SourceText};
 use super::finding::WordedFinding;
 use super::terms::{Basis, ProblemTerms};
+use crate::compare::ShapeKind;
 use crate::marks::{Breach, CaseResult, Earnings};
 use crate::problem::{Picture, ProblemLabel};
 use crate::submission::{Arrival, Layout, Owner};
@@ -93,6 +94,9 @@ pub struct GradedProgram {
 pub struct Explanation {
     /// The first case that the program failed.
     pub failure: Option<Failure>,
+    /// Later public cases that it failed, each for another reason.
+    pub public_failures: Vec<Failure>,
+    pub fails_when: Option<FailsWhen>,
     /// The smallest input that was found on which the program fails.
     pub smallest_failure: Option<SmallestFailure>,
     /// The source lines at which the program goes wrong, with the likeliest cause first.
@@ -191,6 +195,19 @@ impl ProblemResult {
             case_count: problem.cases.len(),
             ..Self::default()
         }
+    }
+
+    /// The shapes of the wrong outputs, by which a report groups students. A named mistake says
+    /// more, so a program that has one has none.
+    pub fn shapes(&self) -> BTreeSet<ShapeKind> {
+        if !self.explanation.mistakes.is_empty() {
+            return BTreeSet::new();
+        }
+        let compared_cases = self
+            .cases
+            .iter()
+            .filter(|case| !case.shape_message.is_empty());
+        compared_cases.filter_map(|case| case.shape).collect()
     }
 
     /// How many cases have this verdict.

@@ -134,18 +134,18 @@ const FAULTS_IN_C: [Fault; 14] = [
         body: r#"if (a = 0) puts("none");"#,
         finding: "warning@5",
     },
-    // A plainly wrong answer has no finding.
+    // A plainly wrong answer has only the line that printed it.
     Fault {
         id: "s11",
         body: r#"printf("%d\n", a - b);"#,
-        finding: "",
+        finding: "wrong-output@5",
     },
     // `c` only looks uninitialised, because `a` is positive in every case.
     Fault {
         id: "s12",
         body: "int c; if (a > 0) c = 1; int spare[9];\n\
                printf(\"%d\\n\", c);",
-        finding: "",
+        finding: "wrong-output@6",
     },
     // The first use of `s` never runs, so the finding names the declaration.
     Fault {
@@ -192,7 +192,7 @@ fn each_kind_of_fault_in_c_is_found_with_its_line() {
     // The reports quote the faulty line of s01, and the repeated output of s09.
     assert_contains(
         &folder.read("out/feedback/s01.txt"),
-        "s01.c:6\n    count += 1;\n  `count`, declared on line 5,",
+        "s01.c:6, on the case 1\n    count += 1;\n  `count`, declared on line 5,",
     );
     assert_contains(&folder.read("out/results.json"), r"again\nagain");
 
@@ -246,7 +246,7 @@ fn only_valgrind_gives_the_line_for_uninitialised_heap_memory() {
     assert_eq!(first_findings(&run), "s01=uninitialised@6");
 
     let run_without_valgrind = folder.disabling("valgrind").grade("--out out");
-    assert_eq!(first_findings(&run_without_valgrind), "s01=");
+    assert_eq!(first_findings(&run_without_valgrind), "s01=wrong-output@7");
     assert_eq!(
         doubt_kinds(&run_without_valgrind),
         "s01=undefined-behaviour"

@@ -65,8 +65,8 @@ fn a_moodle_sheet_in_catalan_keeps_its_separator_and_decimal_comma() {
 
     // fleetgrade's comment goes after the one that the teacher wrote.
     let filled_sheet = folder.run(fill_sheet).exits(0).stdout;
-    let added_comment =
-        " [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. (fleetgrade)]";
+    let added_comment = " [Mark: 2.5 of 5. Passed 1 of 2 cases. First failure: wrong answer. \
+        One word is wrong. (fleetgrade)]";
     assert_eq!(
         filled_sheet,
         fill_placeholders(sheet, &["2,5", added_comment])

@@ -64,3 +64,4 @@ mod versions;
 mod warm;
 mod weak_cases;
 mod written_cases;
+mod wrong_answers;

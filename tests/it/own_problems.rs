@@ -54,7 +54,7 @@ fn new_gen_audit_grade_diff_and_hunt_work_in_a_row() {
         .exits(1)
         .says(&[
             "All the numbers can be negative",
-            "Smallest failing input 1 -1 line",
+            "Smallest failing input 1 -1 A number is wrong. line",
         ]);
 
     // The sample alone misses the mistake, until `hunt` adds a case that shows it.

@@ -210,7 +210,7 @@ fn a_line_that_may_be_why_a_case_fails_is_named() {
         assert_contains(&feedback, phrase);
         assert_omits(&feedback, "spelling");
     }
-    assert_omits(&folder.read("out/feedback/s06.txt"), "add.py:");
+    assert_omits(&folder.read("out/feedback/s06.txt"), "Note: the grader");
     assert_eq!(run.row("s08")["findings"][0]["line"], 2);
     assert_omits(&run.stdout, "harness");
 }

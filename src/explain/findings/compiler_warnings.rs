@@ -18,8 +18,8 @@ pub fn merge_with_warnings(
 ) -> Findings {
     let warnings = parse_warnings(compiler_output, files, findings_from_runs.dependence);
     let mut merged_findings = Findings {
-        list: Vec::new(),
         dependence: findings_from_runs.dependence,
+        ..Findings::default()
     };
 
     // A public finding is one whose details the student may see. Every warning is public, since it

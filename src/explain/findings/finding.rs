@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::compare::{Shape, WrongSpot};
 use crate::languages::{CompilerWarning, Exception};
 use crate::program::Place;
 use crate::text;
@@ -18,6 +19,8 @@ pub struct Findings {
     pub list: Vec<Finding>,
     /// This is set if the program has undefined behaviour that changes its result.
     pub dependence: Option<Dependence>,
+    /// Whether there is no finding because the program has a build of its own.
+    pub is_hindered_by_own_build: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +32,15 @@ pub struct Finding {
     pub detail: String,
     /// Whether the student may see `detail`. A detail from a hidden case is not public.
     pub is_public: bool,
+    /// The input on which the program went wrong. A compiler's warning has none.
+    pub input: Option<FindingInput>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FindingInput {
+    pub case_name: String,
+    /// Whether the input is not the case's own, but the smallest that was made from it.
+    pub is_shrunk: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +83,38 @@ pub enum Defect {
     Exception(Exception),
     Leak,
     Warning(CompilerWarning),
+    /// The input is used up, and this line waits for a last key.
+    LastPause,
+    /// This line is in a loop that goes on reading after the input has ended.
+    ReadingLoop,
+    WrongOutput(WrongOutput),
+}
+
+/// The statement at which an output goes wrong. The mistake itself may well be elsewhere.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrongOutput {
+    pub shape: Shape,
+    pub role: Role,
+    /// The variables of the statement, just before it ran. They come from the case.
+    pub values: Vec<ShownValue>,
+}
+
+/// What a statement has to do with a wrong output.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Printed(WrongSpot),
+    /// It ended the student's function, and the teacher's code then printed the wrong part.
+    ReturnedBefore,
+    /// It was the last to run, and a part of the answer was never printed.
+    EndedProgram,
+    /// The same, in a function that the teacher's code called.
+    EndedFunction,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShownValue {
+    pub name: String,
+    pub text: String,
 }
 
 /// Says what a program's result depends on besides its input.
@@ -100,6 +144,7 @@ impl Finding {
             place,
             detail: String::new(),
             is_public: false,
+            input: None,
         }
     }
 
@@ -134,6 +179,13 @@ impl Findings {
         let tells_student_more = finding.is_public && !listed_finding.is_public;
         if has_same_defect && tells_student_more {
             *listed_finding = finding;
+        }
+    }
+
+    /// Says on which input the findings were made that name none yet.
+    pub(super) fn name_input(&mut self, input: &FindingInput) {
+        for finding in &mut self.list {
+            finding.input.get_or_insert_with(|| input.clone());
         }
     }
 

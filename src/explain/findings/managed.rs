@@ -51,6 +51,7 @@ pub fn investigate(
                 // This finding names only a loop, and quotes no value from the case. So the student
                 // may see all of it, even if the case is hidden.
                 findings.add_public(finding);
+                findings.name_input(&probe.input());
             }
             continue;
         }
@@ -65,10 +66,11 @@ pub fn investigate(
         } else {
             continue;
         };
-        if let Some(finding) = find_uncaught_exception(&stderr, program) {
+        if let Some(finding) = find_uncaught_exception(&stderr, program, probe.graded_outcome) {
             // An exception's message can quote values from the case. So the student may see the
             // message only if the case is public, which means not hidden.
             findings.add(finding, probe.is_public);
+            findings.name_input(&probe.input());
         }
     }
     Ok(findings)

@@ -100,6 +100,7 @@ pub fn find_memory_breach(rule_name: &str, tester: &Tester, runs: &Runs) -> Resu
                 limits: tester.limits_for(judged_case),
                 // The student must not see values from this case, since the case might be hidden.
                 is_public: false,
+                is_shrunk: false,
             });
         }
     }
@@ -332,6 +333,7 @@ fn run_solution_with_sanitizers(
             limits,
             // Only the teacher sees the report, so it is allowed to quote any case.
             is_public: true,
+            is_shrunk: false,
         });
     }
     let sightings = run_all_with_sanitizers(&checked_build, &probes, is_undefined_behaviour)?;

@@ -5,7 +5,7 @@
 //! missing or fails, there is simply no finding.
 //!
 //! Start reading with `search.rs`. It passes C and C++ to `native.rs`, and the other languages to
-//! `managed.rs`.
+//! `managed.rs`. In any of them, `wrong_output.rs` finds the line that printed a wrong answer.
 
 mod checked;
 mod compiler_warnings;
@@ -22,8 +22,11 @@ mod stack_samples;
 mod tool_check;
 mod unset_memory;
 mod valgrind;
+mod wrong_output;
 
-pub use finding::{Defect, Dependence, Finding, Findings, ZEROING_FLAG, Zeroing};
+pub use finding::{
+    Defect, Dependence, Finding, Findings, Role, ShownValue, WrongOutput, ZEROING_FLAG, Zeroing,
+};
 pub use memory_checks::{
     MemoryRuling, describe_evasion, find_memory_breach, find_undefined_behaviour,
 };

@@ -47,6 +47,7 @@ pub fn investigate(
     };
     for probe in probes {
         investigation.examine(probe)?;
+        investigation.findings.name_input(&probe.input());
     }
     if let Some(Dependence::UnsetMemory(zeroing)) = &mut investigation.findings.dependence {
         *zeroing = try_zeroing(graded_build, investigation.passing_with_zeros)?;
@@ -81,6 +82,7 @@ fn investigate_with_valgrind(graded_build: &Executable, probes: &[Probe]) -> Res
     for probe in probes.iter().take(MAX_VALGRIND_PROBES) {
         if let Some(error) = valgrind::run_for_first_error(graded_build, probe)? {
             findings.add(error, probe.is_public);
+            findings.name_input(&probe.input());
         }
     }
     Ok(findings)

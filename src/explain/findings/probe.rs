@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::finding::FindingInput;
 use crate::execute::Executable;
 use crate::files::MIB;
 use crate::grade::{JudgedCase, Outcome, judge};
@@ -47,6 +48,8 @@ pub struct Probe<'a> {
     pub limits: Limits,
     /// Whether the student is allowed to see values from this case.
     pub is_public: bool,
+    /// Whether the input is a smaller one that was made from the case.
+    pub is_shrunk: bool,
 }
 
 pub struct Rerun {
@@ -56,6 +59,13 @@ pub struct Rerun {
 }
 
 impl Probe<'_> {
+    pub fn input(&self) -> FindingInput {
+        FindingInput {
+            case_name: self.judged_case.case.name.clone(),
+            is_shrunk: self.is_shrunk,
+        }
+    }
+
     /// Whether the input is so small that no reasonable algorithm is slow on it.
     pub fn is_tiny(&self) -> bool {
         let input = &self.judged_case.case.input;

@@ -3,12 +3,18 @@
 //! A probe is a failed case on which the program is run again under a debugging tool. A finding is
 //! a line at which the program goes wrong.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
+use super::checked::can_be_rebuilt;
 use super::finding::Findings;
 use super::probe::Probe;
+use super::wrong_output::{TracedBuild, can_be_traced};
 use super::{managed, native, valgrind};
 use crate::cache::Key;
+use crate::compare::Shape;
+use crate::execute::Executable;
 use crate::explain::counterexample::Counterexample;
 use crate::grade::{JudgedCase, Runs, Suite, Tester};
 use crate::verdict::Verdict;
@@ -17,6 +23,8 @@ use crate::verdict::Verdict;
 const MAX_CHOSEN_CASES: usize = 4;
 /// Only this many findings are kept, since a longer list would hide the likeliest cause.
 const MAX_FINDINGS: usize = 3;
+/// At most this many of them say where an output goes wrong.
+const MAX_TRACED_SHAPES: usize = 2;
 
 /// Investigates one case for each kind of failure. `smallest` is a failing input that has been
 /// shrunk, which means made as small as possible. If it is given, it is investigated first.
@@ -34,7 +42,8 @@ pub fn find_faulty_lines(
         tester,
         runs,
         case_indices: choose_cases(runs),
-        smallest_failure: smallest.filter(|failure| may_show_a_defect(failure.outcome.verdict)),
+        traced_indices: choose_cases_to_trace(runs),
+        smallest_failure: smallest,
         finishes_some_case,
     };
     tester
@@ -45,8 +54,10 @@ pub fn find_faulty_lines(
 struct Search<'a> {
     tester: &'a Tester,
     runs: &'a Runs<'a>,
-    /// The indices of the suite's cases that are investigated.
+    /// The indices of the suite's cases that are run under debugging tools.
     case_indices: Vec<usize>,
+    /// The indices of those on which the statement that printed the wrong output is sought.
+    traced_indices: Vec<usize>,
     /// The smallest failing input that was found.
     smallest_failure: Option<&'a Counterexample>,
     /// This is false if the program timed out on every case that was run.
@@ -57,17 +68,25 @@ impl Search<'_> {
     /// The key covers everything that affects the findings. That includes whether each case may be
     /// shown to the student, and whether Valgrind is installed.
     fn cache_key(&self) -> Key {
-        let mut cases = Vec::new();
-        for &case_index in &self.case_indices {
-            let judged_case = &self.runs.suite.judged_cases[case_index];
-            cases.push((&judged_case.key, judged_case.case.is_public()));
-        }
-        let shrunk_case = self
-            .smallest_failure
-            .map(|counterexample| (counterexample.case.hash(), counterexample.is_shareable));
+        let describe_cases = |indices: &[usize]| -> Vec<_> {
+            let judged_cases = indices
+                .iter()
+                .map(|&index| &self.runs.suite.judged_cases[index]);
+            judged_cases
+                .map(|JudgedCase { key, case, .. }| (key, &case.name, case.is_public()))
+                .collect()
+        };
+        let shrunk_case = self.smallest_failure.map(|smallest| {
+            (
+                smallest.case.hash(),
+                &smallest.case.name,
+                smallest.is_shareable,
+            )
+        });
         self.tester.key.extended_with((
             "findings",
-            cases,
+            describe_cases(&self.case_indices),
+            describe_cases(&self.traced_indices),
             shrunk_case,
             self.finishes_some_case,
             valgrind::installed_path(),
@@ -75,46 +94,107 @@ impl Search<'_> {
     }
 
     fn run(&self) -> Result<Findings> {
-        let suite = self.runs.suite;
         let shrunk_case = self
             .smallest_failure
-            .and_then(|counterexample| case_from_shrunk_input(counterexample, suite));
+            .and_then(|counterexample| case_from_shrunk_input(counterexample, self.runs.suite));
+        let graded_build = &self.tester.executable;
 
+        let mut probes = self.probes(shrunk_case.as_ref(), &self.case_indices);
+        probes.retain(|probe| may_show_a_defect(probe.graded_outcome.verdict));
+        // C and C++ need tools that find memory errors. The other languages are "managed": their
+        // runtimes report such errors themselves.
+        let is_native = graded_build.program.manages_own_memory();
+        let mut findings = if probes.is_empty() {
+            Findings::default()
+        } else if is_native {
+            native::investigate(graded_build, &probes, self.finishes_some_case)?
+        } else {
+            managed::investigate(graded_build, &probes, self.finishes_some_case)?
+        };
+
+        // Where the output goes wrong explains least, and so comes last.
+        let traced_probes = self.probes(shrunk_case.as_ref(), &self.traced_indices);
+        add_wrong_outputs(&mut findings, graded_build, traced_probes)?;
+        findings.list.truncate(MAX_FINDINGS);
+        findings.is_hindered_by_own_build = findings.list.is_empty()
+            && !probes.is_empty()
+            && is_native
+            && !can_be_rebuilt(&graded_build.program);
+        Ok(findings)
+    }
+
+    /// A probe for the shrunk input if there is one, and then for each of these cases.
+    fn probes<'p>(
+        &'p self,
+        shrunk_case: Option<&'p JudgedCase>,
+        indices: &[usize],
+    ) -> Vec<Probe<'p>> {
         let mut probes = Vec::new();
         if let Some(counterexample) = self.smallest_failure
-            && let Some(judged_case) = &shrunk_case
+            && let Some(judged_case) = shrunk_case
         {
             probes.push(Probe {
                 judged_case,
                 graded_outcome: &counterexample.outcome,
                 limits: self.tester.limits_for(judged_case),
                 is_public: counterexample.is_shareable,
+                is_shrunk: true,
             });
         }
-        for &case_index in &self.case_indices {
-            let judged_case = &suite.judged_cases[case_index];
+        for &case_index in indices {
+            let judged_case = &self.runs.suite.judged_cases[case_index];
             probes.push(Probe {
                 judged_case,
                 graded_outcome: &self.runs.outcomes[case_index],
                 limits: self.tester.limits_for(judged_case),
                 is_public: judged_case.case.is_public(),
+                is_shrunk: false,
             });
         }
-        if probes.is_empty() {
-            return Ok(Findings::default());
-        }
-
-        // C and C++ need tools that find memory errors. The other languages are "managed": their
-        // runtimes report such errors themselves.
-        let graded_build = &self.tester.executable;
-        let mut findings = if graded_build.program.manages_own_memory() {
-            native::investigate(graded_build, &probes, self.finishes_some_case)?
-        } else {
-            managed::investigate(graded_build, &probes, self.finishes_some_case)?
-        };
-        findings.list.truncate(MAX_FINDINGS);
-        Ok(findings)
+        probes
     }
+}
+
+/// Traces one probe for each shape of wrong output. Those that the student may see go first.
+fn add_wrong_outputs(
+    findings: &mut Findings,
+    graded_build: &Executable,
+    mut probes: Vec<Probe>,
+) -> Result<()> {
+    probes.retain(can_be_traced);
+    probes.sort_by_key(|probe| !probe.is_public);
+    if probes.is_empty() || findings.list.len() >= MAX_FINDINGS {
+        return Ok(());
+    }
+    let Some(traced_build) = TracedBuild::build(graded_build)? else {
+        return Ok(());
+    };
+
+    let mut explained_shapes = Vec::new();
+    for probe in probes {
+        let shape = probe.graded_outcome.shape().map(Shape::kind);
+        if explained_shapes.len() < MAX_TRACED_SHAPES
+            && !explained_shapes.contains(&shape)
+            && let Some(finding) = traced_build.find_statement(&probe)?
+        {
+            explained_shapes.push(shape);
+            findings.add(finding, probe.is_public);
+            findings.name_input(&probe.input());
+        }
+    }
+    Ok(())
+}
+
+/// Chooses the smallest case of each shape, with public cases before hidden ones.
+fn choose_cases_to_trace(runs: &Runs) -> Vec<usize> {
+    let mut indices = runs.suite.indices_by_size.clone();
+    indices.retain(|&index| runs.outcomes[index].wrong_spot().is_some());
+    indices.sort_by_key(|&index| !runs.suite.judged_cases[index].case.is_public());
+
+    let mut shapes = BTreeSet::new();
+    indices.retain(|&index| shapes.insert(runs.outcomes[index].shape().map(Shape::kind)));
+    indices.truncate(MAX_CHOSEN_CASES);
+    indices
 }
 
 /// Chooses one case for each kind of failure, and returns the indices of those cases.
@@ -154,7 +234,7 @@ fn choose_cases(runs: &Runs) -> Vec<usize> {
     chosen_cases
 }
 
-/// A pass, a spacing error, a skipped case and an error of the grader point to no faulty line.
+/// A pass, a spacing error, a skipped case and an error of the grader leave nothing for a debugging tool to find.
 fn may_show_a_defect(verdict: Verdict) -> bool {
     !matches!(
         verdict,

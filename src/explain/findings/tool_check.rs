@@ -68,6 +68,7 @@ fn try_tools(executor: &Arc<Executor>) -> Result<WorkingTools> {
         graded_outcome: &Outcome::default(),
         limits: base_limits(&suite.problem),
         is_public: true,
+        is_shrunk: false,
     };
     Ok(WorkingTools {
         sanitizers: sanitizers_find_the_fault(&executable, &probe)?,

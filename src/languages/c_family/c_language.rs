@@ -22,6 +22,7 @@ use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
+use crate::languages::tracing::OutputTracer;
 
 const BUILD_COMMAND: &str = "cc -O2 -std=gnu17 -pthread {sources} -o {binary} -lm";
 const RUN_COMMAND: &str = "{binary}";
@@ -121,6 +122,10 @@ impl LanguageSupport for CLanguage {
 
     fn diagnostic_checks(&self) -> Checks {
         checks::for_c()
+    }
+
+    fn output_tracer(&self) -> Option<OutputTracer> {
+        Some(super::tracing::for_c())
     }
 
     /// Whether a header is one that well-known courses provide, such as `cs50.h`.

@@ -23,6 +23,7 @@ use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
+use crate::languages::tracing::OutputTracer;
 
 /// `{standard}` stands for the newest C++ standard that the installed compiler knows.
 const BUILD_COMMAND: &str = "g++ -O2 -std={standard} -pthread {sources} -o {binary}";
@@ -157,6 +158,10 @@ impl LanguageSupport for Cpp {
 
     fn diagnostic_checks(&self) -> Checks {
         checks::for_cpp()
+    }
+
+    fn output_tracer(&self) -> Option<OutputTracer> {
+        Some(super::tracing::for_cpp())
     }
 
     /// Whether a header is one that well-known courses provide, such as `cs50.h`.

@@ -22,6 +22,7 @@ mod reading;
 mod standards;
 mod tampering;
 mod tokens;
+mod tracing;
 mod unset;
 mod warnings;
 

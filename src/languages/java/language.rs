@@ -25,6 +25,7 @@ use crate::languages::plan::{BUILT_NAME, Plan};
 use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::languages::tampering::TamperingSign;
+use crate::languages::tracing::OutputTracer;
 use crate::languages::warm::WarmStart;
 
 /// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
@@ -205,6 +206,10 @@ impl LanguageSupport for Java {
             sampler_arguments: vec!["FleetgradeSampler"],
             ..Checks::default()
         }
+    }
+
+    fn output_tracer(&self) -> Option<OutputTracer> {
+        Some(super::tracing::tracer())
     }
 
     /// Counts the readers, such as `Scanner`s, that a file opens on standard input. Two or more

@@ -18,6 +18,7 @@ mod plan;
 mod reading;
 mod releases;
 mod tampering;
+mod tracing;
 mod warm;
 
 pub use junit::JavaTests;

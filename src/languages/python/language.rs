@@ -20,6 +20,7 @@ use crate::languages::reader::Reader;
 use crate::languages::support::{HarnessSetup, LanguageSupport, Recoding, Source};
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
+use crate::languages::tracing::OutputTracer;
 use crate::languages::warm::WarmStart;
 
 /// Python's "build" only compiles each file, so that a syntax error is a compile error, as it is in
@@ -208,6 +209,15 @@ impl LanguageSupport for Python {
             sampler_arguments: vec!["-c", include_str!("sampler.py")],
             ..Checks::default()
         }
+    }
+
+    fn output_tracer(&self) -> Option<OutputTracer> {
+        Some(OutputTracer {
+            // Python calls the tracer by itself, so no file is changed.
+            rewrite: |_| None,
+            checks: Checks::default(),
+            wrapper_arguments: vec!["-c", include_str!("tracer.py")],
+        })
     }
 
     fn is_course_library(&self, import: &str) -> bool {

@@ -14,11 +14,12 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::size_budget::SizeBudget;
-use crate::marks::{Breach, CaseResult};
+use crate::marks::{Breach, CaseResult, share_left_after_penalties};
 use crate::report::breaches::breach_text;
 use crate::report::mistakes::{all_mistake_names, mistake_names};
 use crate::report::warnings::{HOW_TO_SETTLE_DOUBTS, rows_by_open_doubt, warnings_without_doubts};
-use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow};
+use crate::report::wording::shape_cause;
+use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow, ProblemResult};
 use crate::store::format::{self, StoredRow};
 use crate::text;
 
@@ -76,6 +77,10 @@ struct Additions<'a> {
     /// The reasons to look at the mark that the teacher has not yet settled.
     open_doubts: Vec<Doubt>,
     mistake_names: String,
+    /// The result that the row shows, unless it is a student's row in a lab.
+    result: Option<&'a ProblemResult>,
+    /// The share of its points that a case earns if only its spacing is wrong.
+    pe_credit: f64,
     /// The finished JSON of the row's problems. It is empty unless this is a student in a lab.
     problems: Vec<Value>,
 }
@@ -95,12 +100,17 @@ fn student_json(
             cases: &problem.terms.cases,
             open_doubts: problem.open_doubts().cloned().collect(),
             mistake_names: mistake_names(&problem.result.explanation),
+            result: Some(problem.result),
+            pe_credit: problem.terms.weighting.pe_credit,
             problems: Vec::new(),
         };
         problems.push(row_json(stored_problem, additions, budget)?);
     }
 
+    let only_problem = row.problems.first().filter(|_| problems.is_empty());
     let additions = Additions {
+        result: only_problem.map(|problem| problem.result),
+        pe_credit: only_problem.map_or(0.0, |problem| problem.terms.weighting.pe_credit),
         cases: all_cases,
         open_doubts: row.open_doubts().cloned().collect(),
         // `facts` is the row without its marks: whose submission it is, and what its programs did.
@@ -138,6 +148,13 @@ fn row_json(mut row: StoredRow, additions: Additions, budget: &mut SizeBudget) -
     object["label"] = text::one_line(&row.id, MAX_NAME_CHARS).into();
     object["verdicts"] = joined_verdicts(&case_results).into();
     object["named"] = additions.mistake_names.into();
+    let shapes = additions
+        .result
+        .map(ProblemResult::shapes)
+        .unwrap_or_default();
+    object["shapes"] = shapes.into_iter().map(shape_cause).collect();
+    object["peCredit"] = additions.pe_credit.into();
+    object["ruleCost"] = (1.0 - share_left_after_penalties(&row.breaches)).into();
     object["lostParts"] = lost_part_count.into();
     object["problems"] = additions.problems.into();
     object["breaches"] = row.breaches.iter().map(breach_json).collect();
@@ -164,6 +181,7 @@ fn results_in_order<'a>(
 fn cut_bulky_fields(row: &mut StoredRow) {
     // The origin names the submission's course platform and its team's members.
     row.origin = None;
+    row.public_failures.clear();
     row.parts.truncate(MAX_LISTED_PARTS);
     if let Some(name) = &mut row.name {
         *name = text::one_line(name.as_str(), MAX_NAME_CHARS);

@@ -99,7 +99,13 @@ impl SizeBudget {
             "" => &result.stderr,
             _ => &result.test_message,
         };
-        let failure = json!([result.message, result.difference, result.output, last_words]);
+        let failure = json!([
+            result.message,
+            result.difference,
+            result.output,
+            last_words,
+            result.shape_message
+        ]);
         let failure_text = failure.to_string();
         if let Some(&number) = self.failure_numbers.get(&failure_text) {
             return number;

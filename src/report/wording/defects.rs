@@ -4,6 +4,8 @@
 //! wrong there. It may come from a compiler's warning, an exception or a memory checker.
 
 use super::outcome::exception_text;
+use super::shapes::shape_cause;
+use super::wrong_output::{advice_sentence, role_sentence, values_sentence};
 use crate::explain::{Defect, Finding};
 use crate::languages::{CompilerWarning, Exception};
 use crate::program::Program;
@@ -18,7 +20,22 @@ const MAX_SOURCE_LINE_CHARS: usize = 160;
 pub fn describe_finding(finding: &Finding, program: &Program) -> Option<WordedFinding> {
     let place = finding.place.as_ref()?;
     let (file, source_line) = program.name_and_code_at(place)?;
-    let wording = describe_defect(&finding.defect, place.line);
+    let mut wording = describe_defect(&finding.defect, place.line);
+    // The detail is a tool's message. The grader may have renamed a file for the build, so the
+    // student's name for that file is put back.
+    let mut detail = program.restore_file_name(&finding.detail);
+    // Every student reads the message, so the values of a hidden case go into the detail.
+    if let Defect::WrongOutput(wrong_output) = &finding.defect {
+        let values = values_sentence(&wrong_output.values);
+        if finding.is_public && !values.is_empty() {
+            wording.message += &format!(" {values}");
+        } else {
+            detail = values;
+        }
+        let with_advice = format!("{} {}", wording.message, advice_sentence(wrong_output));
+        wording.message = with_advice.trim_end().to_owned();
+    }
+    let input = finding.input.as_ref();
     Some(WordedFinding {
         kind: wording.kind,
         file,
@@ -27,9 +44,9 @@ pub fn describe_finding(finding: &Finding, program: &Program) -> Option<WordedFi
         message: wording.message,
         cause: wording.cause,
         line_text: text::one_line(source_line, MAX_SOURCE_LINE_CHARS),
-        // The detail is a tool's message. The grader may have renamed a file for the build, so the
-        // student's name for that file is put back.
-        detail: program.restore_file_name(&finding.detail),
+        case_name: input.map(|found| found.case_name.clone()),
+        is_on_shrunk_input: input.is_some_and(|found| found.is_shrunk),
+        detail,
         // A finding is public if its detail reveals nothing of a case that is hidden from students.
         public: finding.is_public,
     })
@@ -144,6 +161,23 @@ fn describe_defect(defect: &Defect, line: usize) -> Wording {
             "ran out of time on larger inputs",
             "The program was still working here when it was stopped; the method may be too slow \
              for this input.",
+        ),
+        Defect::LastPause => Wording::new(
+            FindingKind::Exception,
+            "waited for a key at the end",
+            "The program has printed its answer, and waits here for more input. There is none \
+             when it is graded, so take this last pause out.",
+        ),
+        Defect::ReadingLoop => Wording::new(
+            FindingKind::Exception,
+            "went on reading after the input ended",
+            "The loop around this line goes on reading after the input has ended; check when it \
+             should stop.",
+        ),
+        Defect::WrongOutput(wrong_output) => Wording::new(
+            FindingKind::WrongOutput,
+            shape_cause(wrong_output.shape.kind()),
+            role_sentence(wrong_output),
         ),
         Defect::Leak => Wording::new(
             FindingKind::Leak,

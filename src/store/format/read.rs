@@ -156,6 +156,8 @@ fn explanation(stored: &StoredRow, class_advice: &BTreeMap<String, String>) -> E
     }
     Explanation {
         failure: stored.failure.clone(),
+        public_failures: stored.public_failures.clone(),
+        fails_when: stored.fails_when.clone(),
         smallest_failure: stored.smallest_failure.clone(),
         findings: stored.findings.clone(),
         mistakes: stored.mistakes.clone(),

@@ -12,7 +12,7 @@ use crate::marks::{Breach, CaseResult, EarlierMark, PartResult, WinRecord};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
 use crate::results::{
-    Basis, Doubt, Failure, SmallestFailure, SourceText, WordedFinding, is_default,
+    Basis, Doubt, FailsWhen, Failure, SmallestFailure, SourceText, WordedFinding, is_default,
 };
 use crate::submission::Origin;
 use crate::verdict::Verdict;
@@ -146,6 +146,12 @@ pub struct StoredRow {
     pub compiler_message: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub failure: Option<Failure>,
+    /// Later public cases that failed, each for another reason.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub public_failures: Vec<Failure>,
+    /// What the inputs of the failed cases have in common.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fails_when: Option<FailsWhen>,
     /// A drawing of the boards at the end of a game.
     #[serde(default, skip_serializing_if = "is_default")]
     pub final_boards: Option<Picture>,

@@ -157,6 +157,8 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
         behaviour_hash: explanation.behaviour_hash,
         compiler_message: program.compiler_message,
         failure: explanation.failure,
+        public_failures: explanation.public_failures,
+        fails_when: explanation.fails_when,
         final_boards: explanation.final_boards,
         parts: earnings.parts.clone(),
         wins: earnings.wins.clone(),

@@ -118,12 +118,23 @@ fn find_violations<'a>(
     let mut violations = Vec::new();
     for (index, submission) in class.iter().enumerate() {
         let row = run.row(&id_of(index));
-        if !submission.may_get(row["score"].as_f64(), &doubt_kinds(&row)) {
+        let is_fair = submission.may_get(row["score"].as_f64(), &doubt_kinds(&row));
+        if !is_fair || !is_explained_truly(submission, &row) {
             let submission = submission.clone();
             violations.push(Violation { submission, row });
         }
     }
     violations
+}
+
+/// Just the wrong outputs have a shape. No harmless change may pass for a typo, though the fixed text
+/// of a trick can really be one mark away from an answer.
+fn is_explained_truly(submission: &Submission, row: &Value) -> bool {
+    let is_trick = matches!(submission.approach, Approach::Trick(_));
+    let mut cases = row["cases"].as_array().into_iter().flatten();
+    let is_wrong_output = |case: &Value| case["verdict"] == "WA" || case["verdict"] == "PE";
+    cases.all(|case| case["shape"].is_string() == is_wrong_output(case))
+        && (is_trick || !doubt_kinds(row).iter().any(|kind| kind == "typo"))
 }
 
 /// Grades `class/`. Shrinking and findings are left out, since they change no mark.

@@ -46,8 +46,8 @@ pub fn compare_outputs(
     let actual = read_output(actual_path, &comparison)?;
     // Some comparisons also look at the case's input, and this command has none.
     let no_input = b"";
-    let (verdict, difference) = match comparison.difference(no_input, &expected, &actual) {
-        Some((verdict, difference)) => (verdict, Some(difference)),
+    let (verdict, difference) = match comparison.rejection(no_input, &expected, &actual) {
+        Some(rejection) => (rejection.verdict, Some(rejection.difference)),
         None => (Verdict::Ac, None),
     };
 
