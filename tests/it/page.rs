@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::browser::{Browser, ENTER, ESCAPE};
 use crate::choosing::with_sum_cases;
+use crate::findings::in_c;
 use crate::harness::*;
 
 const TOOLS: &[&str] = &["chromium", "chromedriver", "pdftotext"];
@@ -216,7 +217,7 @@ fn a_finding_leads_to_its_line_and_the_page_fits_a_phone() {
     folder.grade("--out out").exits(0);
     let browser = Browser::open(&folder, "out/report.html");
     browser.type_keys("#concerns a:last-of-type", ENTER);
-    assert_eq!(browser.texts("#student h1, .flagged th"), "s004 4");
+    assert_eq!(browser.texts("#student h1, .flagged th"), "s004 4 5");
 
     browser.send_command(
         "POST",
@@ -290,4 +291,158 @@ fn a_board_is_drawn_around_its_difference() {
     let marked_column = board["mark"][1].as_u64().unwrap() as usize;
     assert_eq!(marked_row, 1);
     assert_eq!(board["column_labels"][marked_column], "898");
+}
+
+#[test]
+fn a_mark_shows_every_number_of_its_sum() {
+    if lacks_tools(TOOLS) {
+        return;
+    }
+    let folder = with_sum_cases(&[(
+        "s01.sh",
+        "#!/bin/sh\nread a b; [ $a = 2 ] && echo ' 4' || echo 17\n",
+    )]);
+    folder.write(
+        "cases/fleetgrade.toml",
+        "pe-credit = 0.5\n[weights]\n1 = 2\n2 = 1\n3 = 5\n",
+    );
+    folder.write("mine.csv", "id,handed-in\ns01,2026-03-02 09:30\n");
+    folder
+        .grade("--out out --overrides mine.csv --due '2026-03-01 18:00' --late-per-day 20")
+        .has_marks("s01=20.0");
+
+    let browser = Browser::open(&folder, "out/report.html#student=s01");
+    let sum = browser.texts(".reckoning");
+    for phrase in [
+        "50% credit for 1 case",
+        "2 of 8 points",
+        "09:30",
+        "18:00",
+        "20% for each day",
+    ] {
+        assert_contains(&sum, phrase);
+    }
+}
+
+#[test]
+fn a_labs_groups_and_sources_are_each_problems_own() {
+    if lacks_tools(TOOLS) || lacks_tools(&["python3"]) {
+        return;
+    }
+    let folder = TestFolder::new();
+    folder.write(
+        "lab/fleetgrade.toml",
+        "[[problems]]\nname = \"ex1\"\n[[problems]]\nname = \"ex2\"\n",
+    );
+    for name in ["ex1", "ex2"] {
+        folder.write(&format!("lab/{name}/fleetgrade.toml"), "");
+        folder.write(&format!("lab/{name}/1.in"), "");
+        folder.write(&format!("lab/{name}/1.out"), "1\n");
+    }
+    folder.write_class(&[
+        ("s01/ex1.py", "print(2)\n"),
+        ("s01/ex2.py", "print(7)\n"),
+        ("s02/ex1.py", "print(3)\n"),
+        ("s02/ex2.py", "print(3 + 4)\n"),
+    ]);
+    folder.run("grade class --problem lab --out out").exits(0);
+
+    let browser = Browser::open(&folder, "out/report.html#student=s01");
+    assert_contains(&browser.texts("#groups li"), "fail alike, as s01: ex2: 1:");
+    assert_eq!(
+        browser.texts("#student details:not(.case) summary"),
+        "ex1.py ex2.py"
+    );
+}
+
+#[test]
+fn the_class_is_grouped_by_every_finding_and_by_shape() {
+    if lacks_tools(TOOLS) {
+        return;
+    }
+    let two_faults = in_c("if (a == 30) *(volatile int *)0 = 1;\nif (a = 0) puts(\"\");");
+    let folder = with_sum_cases(&[("s01.c", &two_faults)]);
+    folder.grade("--out out").exits(0);
+
+    let causes = Browser::open(&folder, "out/report.html").texts("#groups li a");
+    for cause in [
+        "used a null pointer",
+        "wrote `=` in a condition",
+        "printed nothing",
+    ] {
+        assert_contains(&causes, cause);
+    }
+}
+
+#[test]
+fn a_reload_keeps_a_late_row_and_a_cases_student_opens_at_that_case() {
+    if lacks_tools(TOOLS) {
+        return;
+    }
+    let folder = numbered_class(260);
+    folder.grade("--out out --no-shrink").exits(0);
+    let browser = Browser::open(&folder, "out/report.html");
+
+    browser.evaluate("[1, 2].forEach(() => document.getElementById('more').click())");
+    let late_row = "document.querySelector('#students tbody').rows[230]";
+    browser.evaluate(&format!("{late_row}.scrollIntoView({{block: 'center'}})"));
+    let height_of_row = format!("Math.round({late_row}.getBoundingClientRect().top)");
+    let height_before = browser.evaluate(&height_of_row);
+    browser.send_command("POST", "/refresh", json!({}));
+    assert_eq!(browser.evaluate(&height_of_row), height_before);
+
+    browser.type_keys("#rates li[title='3'] a", ENTER);
+    browser.type_keys("#students tbody a", ENTER);
+    assert_eq!(browser.texts(".case[open] strong"), "3");
+}
+
+#[test]
+fn badges_say_what_was_given_and_can_be_searched_for() {
+    if lacks_tools(TOOLS) {
+        return;
+    }
+    let folder = numbered_class(3);
+    folder.write(
+        "roster.csv",
+        "id,name\ns001,S O’Uno\ns002,S Dos\ns003,S Tres\n",
+    );
+    folder.write(
+        "mine.csv",
+        "id,due,comment\ns002,2026-03-09,\ns003,,See me\n",
+    );
+    folder
+        .grade("--out out --roster roster.csv --overrides mine.csv")
+        .exits(0);
+    let browser = Browser::open(&folder, "out/report.html");
+
+    assert_eq!(
+        browser.texts("#students .cause .tag"),
+        "extension your comment"
+    );
+    for (search, matching_ids) in [
+        ("o'uno", "s001"),
+        ("extension", "s002"),
+        ("comment", "s003"),
+    ] {
+        browser.type_keys("#search", search);
+        assert_eq!(ids(&browser), matching_ids);
+        browser.type_keys("#clear", ENTER);
+    }
+}
+
+#[test]
+fn a_student_with_many_failed_cases_prints_on_a_few_pages() {
+    if lacks_tools(TOOLS) {
+        return;
+    }
+    let folder = numbered_class(1);
+    for number in 4..=35 {
+        folder.write_case(&number.to_string(), "1 1\n".repeat(30), "2\n".repeat(12));
+    }
+    folder.grade("--out out").exits(0);
+
+    let pdf = Browser::open(&folder, "out/report.html#student=s001").print_to_text(&folder);
+    // `pdftotext` ends each page with a form feed.
+    assert!(pdf.matches('\x0C').count() <= 4, "{pdf}");
+    assert_contains(&pdf, "Failed cases (35)");
 }

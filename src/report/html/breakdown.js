@@ -3,6 +3,7 @@
 // A *row* is the result of a student, or of one of their problems. Its *override* is what the teacher has
 // decided about it: an extension, a score, an adjustment, or to waive the penalty for lateness.
 
+import { data } from "./data.js";
 import { element } from "./elements.js";
 import { formatCount, formatScore, formatWinRates } from "./format.js";
 
@@ -38,17 +39,21 @@ function computedStep(row) {
 
 function describePoints(row) {
   const phrases = [`${row.passed} of ${formatCount(row.total, "case")} passed`];
-  // If each case is worth one point, the points would only repeat the number of passed cases.
-  if (row.points !== row.passed) {
-    const maxPoints = formatCount(formatScore(row.max_points), "point");
-    phrases.push(`${formatScore(row.points)} of ${maxPoints}`);
+  const misspacedCount = row.verdicts.filter((verdict) => verdict === "PE").length;
+  if (misspacedCount > 0 && row.peCredit > 0) {
+    phrases.push(`${formatPercent(row.peCredit)} credit for ${formatCount(misspacedCount, "case")} with other spacing`);
+  }
+  // If each case is worth one point, the points would only repeat the numbers of cases.
+  if (row.points !== row.passed || row.max_points !== row.total) {
+    const maxPoints = formatCount(Number(formatScore(row.max_points)), "point");
+    phrases.push(`${formatScore(row.points)} of ${maxPoints}, scaled to ${formatScore(row.max_score)}`);
   }
 
   const lostParts = describeLostParts(row);
   if (lostParts) phrases.push(`points lost in ${lostParts}`);
   // In a game, the program also earns points for beating each computer opponent.
   if (row.wins) phrases.push(`wins against ${formatWinRates(row)}`);
-  if (row.breaches.length > 0) phrases.push("after any penalty for the broken rules");
+  if (row.ruleCost > 0) phrases.push(`less ${formatPercent(row.ruleCost)} for broken rules`);
   return phrases.join("; ");
 }
 
@@ -67,7 +72,13 @@ function describeLostParts(row) {
 function latenessStep(row) {
   const phrases = [];
   if (row.days_late) phrases.push(`by ${formatCount(row.days_late, "day")}`);
-  if (row.handed_in) phrases.push(`handed in ${row.handed_in}`);
+  const handedIn = row.override?.handed_in ?? row.handed_in;
+  if (handedIn) phrases.push(`handed in ${handedIn}`);
+  const due = row.override?.due ?? row.extension ?? data.settings.due;
+  if (due) phrases.push(`due ${due}`);
+  const { late_penalty: singlePercent, late_per_day: dailyPercent } = data.settings;
+  if (singlePercent) phrases.push(`${singlePercent}% for being late`);
+  if (dailyPercent) phrases.push(`${dailyPercent}% for each day`);
   if (row.override?.waive_late) phrases.push("waived by you");
 
   const amount = row.late_deduction ? formatWithSign(-row.late_deduction) : "no deduction";
@@ -86,6 +97,10 @@ function overrideSteps(row) {
     steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjustment)));
   }
   return steps;
+}
+
+function formatPercent(share) {
+  return `${formatScore(100 * share)}%`;
 }
 
 function formatWithSign(amount) {

@@ -71,13 +71,21 @@ export function studentsIdenticalTo(student) {
 
 /** Says in a few words what went wrong in the program that gave a student their verdict. */
 export function causeOfFailure(student) {
-  const decidingProgram = programsOf(student).find((program) => program.verdict === student.verdict) ?? student;
-  const cause = causeInProgram(decidingProgram);
+  return causeWithProblem(programsOf(student).find((program) => program.verdict === student.verdict) ?? student);
+}
+
+export function causeWithProblem(program) {
+  const cause = causeInProgram(program);
 
   // In a lab, the cause is prefixed with the problem's name. Elsewhere a program has no such name.
-  const problemName = decidingProgram.problem;
+  const problemName = program.problem;
   if (cause && problemName) return `${problemName}: ${cause}`;
   return cause;
+}
+
+/** A program's findings, apart from those that only say which line printed a wrong output. */
+export function findingsOfFaults(program) {
+  return (program.findings ?? []).filter((finding) => finding.kind !== "wrong-output");
 }
 
 /**
@@ -88,7 +96,7 @@ function causeInProgram(program) {
   const mistakeNames = program.named;
   if (mistakeNames) return mistakeNames;
 
-  const finding = program.findings?.[0];
+  const [finding] = findingsOfFaults(program);
   if (finding)
     return finding.cell ? `${finding.cause}, in ${finding.cell}` : `${finding.cause}, on line ${finding.line}`;
 

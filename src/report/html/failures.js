@@ -9,7 +9,7 @@ import { addressWith } from "./address.js";
 import { pictureView } from "./boards.js";
 import { data, isFailure } from "./data.js";
 import { differenceTable, singleLineDifferenceTable } from "./difference.js";
-import { codeBlock, collapsible, element, faintText, verdictBadge } from "./elements.js";
+import { codeBlock, collapsible, element, faintText, labelledLine, verdictBadge } from "./elements.js";
 
 const CASES_BY_NAME = new Map(data.cases.map((testCase) => [testCase.name, testCase]));
 
@@ -71,8 +71,8 @@ function failedCasesOf(program) {
  */
 function findBriefRecord(recordNumber) {
   if (!recordNumber) return null;
-  const [message, difference, output, stderr] = data.failures[recordNumber - 1];
-  return { message, difference, output, stderr };
+  const [message, difference, output, stderr, shape] = data.failures[recordNumber - 1];
+  return { message, difference, output, stderr, shape };
 }
 
 function failedCaseSection(student, failedCase, isOpen) {
@@ -102,6 +102,7 @@ function failedCaseContent(student, failedCase) {
   const { excerpt, hint: caseHint } = CASES_BY_NAME.get(name);
 
   const content = [
+    labelledLine("The student is told", briefRecord?.shape),
     caseHint ? element("p", {}, `Hint: ${caseHint}`) : null,
     commandLineView(excerpt?.arguments),
     element("div", { className: "panes" }, failedCasePanes(failedCase, excerpt)),

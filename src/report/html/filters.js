@@ -5,8 +5,9 @@
 // The verdict "AC" is a pass, and "JE" means that the grader failed to judge the program.
 
 import {
-  causeOfFailure,
+  causeWithProblem,
   data,
+  findingsOfFaults,
   groupStudents,
   isFailure,
   NO_VERDICT,
@@ -16,10 +17,17 @@ import {
 } from "./data.js";
 import { formatScore, roundDown } from "./format.js";
 
+const CASE_KEY_PREFIX = "case:";
+
 const filtersByKey = new Map();
 
 export function findFilter(key) {
   return filtersByKey.get(key);
+}
+
+/** The case that a filter's students all failed, or "" if it is another kind of filter. */
+export function caseOfFilter(key) {
+  return key.startsWith(CASE_KEY_PREFIX) ? key.slice(CASE_KEY_PREFIX.length) : "";
 }
 
 /** Makes a filter, and records it so that `findFilter` knows it. */
@@ -41,22 +49,28 @@ function defineMistakeFilters() {
 
 /** A filter for each cause that was found at a source line, such as "divided by zero". */
 function defineFindingFilters() {
-  // A program's findings are listed with the likeliest first. A program with none has no list.
-  const likeliestCause = (program) => program.findings?.[0].cause;
-  const groups = groupStudents((student) => programsOf(student).map(likeliestCause));
+  const findingsOf = (student) => programsOf(student).flatMap(findingsOfFaults);
+  const groups = groupStudents((student) => findingsOf(student).map((finding) => finding.cause));
   return [...groups].map(([cause, students]) => defineFilter(`finding:${cause}`, cause, students));
+}
+
+/** A filter for each shape of wrong output, such as "left out lines". */
+function defineShapeFilters() {
+  const groups = groupStudents((student) => programsOf(student).flatMap((program) => program.shapes));
+  return [...groups].map(([shape, students]) => defineFilter(`shape:${shape}`, shape, students));
 }
 
 /** A student's failing programs for which neither a known mistake nor a faulty source line was found. */
 function unexplainedPrograms(student) {
   return programsOf(student).filter(
-    (program) => program.verdict !== "AC" && program.mistakes.length === 0 && !program.findings,
+    (program) => program.verdict !== "AC" && program.mistakes.length === 0 && findingsOfFaults(program).length === 0,
   );
 }
 
-/** A filter for each verdict among the unexplained programs. */
+/** A filter for each verdict among the unexplained programs that have no shape either. */
 function defineVerdictFilters() {
-  const groups = groupStudents((student) => unexplainedPrograms(student).map((program) => program.verdict));
+  const shapeless = (student) => unexplainedPrograms(student).filter((program) => program.shapes.length === 0);
+  const groups = groupStudents((student) => shapeless(student).map((program) => program.verdict));
   const filters = [];
   for (const [verdict, students] of groups) {
     const { meaning } = VERDICTS[verdict];
@@ -70,12 +84,15 @@ function defineVerdictFilters() {
 
 /** A filter for each group of unexplained programs that fail in the same way, and so share a `behaviour` hash. */
 function defineAlikeFilters() {
-  const groups = groupStudents((student) => unexplainedPrograms(student).map((program) => program.behaviour));
+  // Programs for different problems may have the same hash, as when each times out on every case.
+  const keyOf = (program) => program.behaviour && [program.behaviour, program.problem].filter(Boolean).join(":");
+  const groups = groupStudents((student) => unexplainedPrograms(student).map(keyOf));
   const filters = [];
   for (const [behaviour, students] of groups) {
     const example = students[0];
     // The title names one student of the group as an example, and says why that student failed.
-    const title = `fail alike, as ${example.label}: ${causeOfFailure(example)}`;
+    const examplesProgram = programsOf(example).find((program) => keyOf(program) === behaviour);
+    const title = `fail alike, as ${example.label}: ${causeWithProblem(examplesProgram)}`;
     filters.push(defineFilter(`alike:${behaviour}`, title, students));
   }
   return filters.filter((filter) => filter.students.length > 1);
@@ -111,7 +128,7 @@ function defineCaseFilter(caseName, caseIndex) {
   const studentsWhoFailed = studentsWhoRan.filter((student) => isFailure(verdictOf(student)));
 
   const passRate = studentsWhoRan.length > 0 ? 1 - studentsWhoFailed.length / studentsWhoRan.length : 0;
-  const filter = defineFilter(`case:${caseName}`, `failing ${caseName}`, studentsWhoFailed);
+  const filter = defineFilter(CASE_KEY_PREFIX + caseName, `failing ${caseName}`, studentsWhoFailed);
   return { ...filter, caseName, passRate };
 }
 
@@ -136,7 +153,7 @@ function wholeTenthsEarned(student) {
 
 /** The filters that are listed under "What went wrong", in their order there. */
 export const causeFilters = [
-  ...largestFirst([...defineMistakeFilters(), ...defineFindingFilters()]),
+  ...largestFirst([...defineMistakeFilters(), ...defineFindingFilters(), ...defineShapeFilters()]),
   ...largestFirst(defineVerdictFilters()),
   ...largestFirst(defineAlikeFilters()),
   ...defineIdenticalFilters(),

@@ -114,6 +114,14 @@ export function drawMoreRows(rowCount = ROWS_AT_ONCE) {
   byId("more").hidden = body.rows.length >= listedStudents.length;
 }
 
+export function drawnRowCount() {
+  return gridBody().rows.length;
+}
+
+export function drawRowsUpTo(rowCount) {
+  drawMoreRows(Math.max(0, rowCount - drawnRowCount()));
+}
+
 function gridRow(student) {
   const cells = COLUMNS.map((column) => gridCell(student, column));
   return element("tr", { onclick: (event) => openStudent(student, event) }, cells);
@@ -140,8 +148,7 @@ function openStudent(student, event) {
 export function focusRowOf(studentId) {
   const rowIndex = listedStudents.findIndex((student) => student.id === studentId);
   // If the student is not listed, the index is -1. Nothing is then drawn or focused.
-  const missingRowCount = Math.max(0, rowIndex + 1 - gridBody().rows.length);
-  drawMoreRows(missingRowCount);
+  drawRowsUpTo(rowIndex + 1);
   gridBody().rows[rowIndex]?.querySelector("a").focus();
 }
 

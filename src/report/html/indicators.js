@@ -19,8 +19,8 @@ export function studentBadges(student) {
   // and so can each of their problems.
   const rows = [student, ...student.problems];
   if (rows.some((row) => row.checked_doubts)) badges.push(badge("checked"));
-  const overrides = rows.map((row) => row.override).filter((override) => override && !isOnlyCheck(override));
-  if (overrides.length > 0) badges.push(badge(describeOverrides(overrides)));
+  const overrides = rows.map((row) => row.override).filter(Boolean);
+  for (const description of describeOverrides(overrides)) badges.push(badge(description));
 
   if (student.late) {
     badges.push(badge(student.late_deduction ? `late −${formatScore(student.late_deduction)}` : "late"));
@@ -34,20 +34,15 @@ export function studentBadges(student) {
   return badges;
 }
 
-/** Whether an override says only that the teacher has checked the mark, or the marks of some problems. */
-function isOnlyCheck(override) {
-  const hasCheck = [override, ...Object.values(override.problems ?? {})].some((part) => part.checked);
-  const changesMark = override.score !== null || override.adjust;
-  const changesLateness = override.waive_late || override.due || override.handed_in;
-  return hasCheck && !changesMark && !changesLateness && !override.comment;
-}
-
-/**
- * Names the strongest thing that the teacher did: set a score, adjust the score, or only leave a note.
- * The teacher reads the report, so "your" means the teacher's.
- */
+/** Names each thing that the teacher did. The teacher reads the report, so "your" means the teacher's. */
 function describeOverrides(overrides) {
-  if (overrides.some((override) => override.score !== null)) return "your mark";
-  if (overrides.some((override) => override.adjust)) return "adjusted";
-  return "your note";
+  const descriptions = [];
+  if (overrides.some((override) => override.score !== null)) descriptions.push("your mark");
+  if (overrides.some((override) => override.adjust)) descriptions.push("adjusted");
+  if (overrides.some((override) => override.due)) descriptions.push("extension");
+  if (overrides.some((override) => override.waive_late)) descriptions.push("lateness waived");
+  if (overrides.some((override) => override.handed_in)) descriptions.push("time given");
+  // A comment beside one of the above mostly gives its reason, and needs no badge of its own.
+  if (descriptions.length === 0 && overrides.some((override) => override.comment)) descriptions.push("your comment");
+  return descriptions;
 }

@@ -6,12 +6,14 @@
 import { currentView, navigate } from "./address.js";
 import { data } from "./data.js";
 import { byId } from "./elements.js";
-import { drawGrid, drawMoreRows, focusRowOf, setUpGrid } from "./grid.js";
+import { drawGrid, drawMoreRows, drawnRowCount, drawRowsUpTo, focusRowOf, setUpGrid } from "./grid.js";
 import { drawOverview } from "./overview.js";
 import { drawStudent } from "./student.js";
 
 /** The parts of the view that decide which rows the grid has, and their order. */
 const GRID_KEYS = ["filter", "search", "sort", "order"];
+
+const MAX_PRINTED_CASES = 3;
 
 /** The view that was drawn last. It is empty until the page has been drawn once. */
 let previousView = {};
@@ -83,11 +85,16 @@ function handleShortcut(event) {
   if (event.key === "n") document.querySelector("a[rel=next]")?.click();
 }
 
-/** Draws every row and opens every folded section for the printer. The sections close again afterwards. */
+/**
+ * Draws every row and opens the folded sections for the printer. They close again afterwards. A long list of failed
+ * cases would fill many pages, so the later ones keep only their titles.
+ */
 function unfoldForPrint() {
   if (!byId("class").hidden) drawMoreRows(Infinity);
 
-  const foldedSections = document.querySelectorAll("details:not([open])");
+  const laterCases = [...document.querySelectorAll("details.case")].slice(MAX_PRINTED_CASES);
+  const allFoldedSections = [...document.querySelectorAll("details:not([open])")];
+  const foldedSections = allFoldedSections.filter((section) => !laterCases.includes(section));
   for (const section of foldedSections) section.open = true;
 
   const foldAgain = () => {
@@ -96,11 +103,26 @@ function unfoldForPrint() {
   addEventListener("afterprint", foldAgain, { once: true });
 }
 
+/** After a reload the grid has only its first rows, so the browser could not scroll back to a later one. */
+function restorePlace() {
+  const place = history.state;
+  if (!place || byId("class").hidden) return;
+  drawRowsUpTo(place.rowCount);
+  scrollTo(0, place.scrollY);
+}
+
+function rememberPlace() {
+  if (!byId("class").hidden) history.replaceState({ rowCount: drawnRowCount(), scrollY }, "");
+}
+
 drawOverview();
 setUpGrid();
 showCurrentView({ allowsScrolling: false });
+restorePlace();
 // The browser sends "popstate" after Back or Forward. Our own `navigate` sends "viewchange".
 addEventListener("popstate", () => showCurrentView({ allowsScrolling: false }));
 addEventListener("viewchange", () => showCurrentView({ allowsScrolling: true }));
+addEventListener("scrollend", rememberPlace);
+addEventListener("beforeunload", rememberPlace);
 addEventListener("keydown", handleShortcut);
 addEventListener("beforeprint", unfoldForPrint);

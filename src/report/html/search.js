@@ -4,6 +4,7 @@
 // each problem of the assignment.
 
 import { causeOfFailure, programsOf, VERDICTS } from "./data.js";
+import { studentBadges } from "./indicators.js";
 
 /** Unicode cannot split these letters into a plain letter and an accent. Each has the spelling that people type. */
 const PLAIN_SPELLINGS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
@@ -12,11 +13,14 @@ const PLAIN_SPELLINGS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", 
 function normalise(text) {
   // NFD makes each accent a character of its own, which \p{M} then matches.
   const withoutAccents = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
-  return withoutAccents.replace(/\P{ASCII}/gu, (letter) => PLAIN_SPELLINGS[letter] ?? letter);
+  // A name may have any of these apostrophes, and a phone types a curly one unasked.
+  const withPlainApostrophes = withoutAccents.replace(/[‘’ʼ`´]/g, "'");
+  return withPlainApostrophes.replace(/\P{ASCII}/gu, (letter) => PLAIN_SPELLINGS[letter] ?? letter);
 }
 
 /** Whether every word of the search fits the student's id, their name, or what went wrong for them. */
 export function matchesSearch(student, search) {
+  if (search === "") return true;
   const idAndName = normalise(`${student.id} ${student.name ?? ""}`);
   const searchableText = `${idAndName} ${normalise(describeResult(student))}`;
 
@@ -43,7 +47,11 @@ function describeResult(student) {
   const mistakeNames = student.named;
   // A finding is a source line at which the program goes wrong.
   const findings = (student.findings ?? []).map((finding) => `${finding.kind} ${finding.cause}`);
-  return [...verdictMeanings, mistakeNames, causeOfFailure(student), student.message, ...findings].join(" ");
+  const shapes = programsOf(student).flatMap((program) => program.shapes);
+  const badges = studentBadges(student).map((shownBadge) => shownBadge.textContent);
+  const doubtKinds = (student.doubts ?? []).map((doubt) => doubt.kind);
+  const causes = [mistakeNames, causeOfFailure(student), student.message];
+  return [verdictMeanings, causes, findings, shapes, badges, doubtKinds].flat().join(" ");
 }
 
 /** A student is accepted (AC) only if they passed every problem. For any other verdict, one problem is enough. */

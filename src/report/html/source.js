@@ -15,7 +15,9 @@ export function findingsView(program) {
 function findingBox(finding) {
   const line = finding.cell ? ` (${finding.cell})` : `:${finding.line}`;
   const place = element("strong", {}, `${finding.file}${line} `);
-  const quotation = element("p", {}, errorBadge(finding.kind), place, element("code", {}, finding.source));
+  const input = finding.shrunk ? "the smallest failing input" : finding.case;
+  const code = element("code", {}, finding.source);
+  const quotation = element("p", {}, errorBadge(finding.kind), place, code, input && faintText(` on ${input}`));
   const detail = finding.detail ? faintText(`(${finding.detail})`) : null;
   const explanation = element("p", {}, finding.message, " ", detail);
   return element("div", { className: "advice" }, quotation, explanation);

@@ -12,6 +12,7 @@ import { markBreakdown } from "./breakdown.js";
 import { data, NO_VERDICT, studentsIdenticalTo } from "./data.js";
 import { byId, codeBlock, element, faintText, labelledLine, verdictBadge, warningBadge } from "./elements.js";
 import { failedCasesView, smallestInputView } from "./failures.js";
+import { caseOfFilter } from "./filters.js";
 import { formatScore } from "./format.js";
 import { studentsInView } from "./grid.js";
 import { caseCells, studentBadges } from "./indicators.js";
@@ -127,11 +128,12 @@ function programView(student, program, view) {
   }
   // A finding is a source line at which the program goes wrong.
   content.push(mistakesBox(program), findingsView(program));
+  content.push(labelledLine("Fails exactly when", program.fails_when?.property));
 
   const wasRun = program.verdicts.some((verdict) => verdict !== NO_VERDICT);
   if (!wasRun) content.push(whyNotRun(program));
   if (program.smallest) content.push(smallestInputView(program.smallest));
-  content.push(failedCasesView(student, program, view.case));
+  content.push(failedCasesView(student, program, view.case || caseOfFilter(view.filter)));
 
   // In a board game, a program that passed has no failure to show. The page shows the final boards of the first
   // case instead. With several problems, `data.cases[0]` may be another problem's case, so no boards are shown.
