@@ -533,3 +533,13 @@ fn a_mark_that_came_from_the_input_is_no_typo() {
     folder.write("class/s01.sh", "#!/bin/sh\ncat\n");
     assert_eq!(doubt_kinds(&folder.grade("")), "s01=");
 }
+
+#[test]
+fn the_space_before_extra_text_is_not_blamed() {
+    let body = "printf(\"Result\\n17 \");\nprintf(\"3\");";
+    let folder = with_report_case(&[("s01.c", &in_c(body))]);
+    assert_eq!(
+        first_findings(&folder.grade("--out out")),
+        "s01=wrong-output@6"
+    );
+}

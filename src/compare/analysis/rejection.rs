@@ -204,6 +204,14 @@ fn spot_of_difference(answer: &[u8], output: &[u8], offsets: Offsets, shape: Sha
         .next()
         .unwrap_or_default();
     let is_line_unfinished = !rest_of_answers_line.trim_ascii().is_empty();
+    // If a line goes on for too long, the space before the extra text is not to blame.
+    if !is_line_unfinished
+        && !matches!(shape, Shape::Spacing(_))
+        && let Some(gap) = rest.iter().position(|byte| !b" \t".contains(byte))
+        && !is_space(rest[gap])
+    {
+        return WrongSpot::FirstWrongCharacter(offsets.actual + gap);
+    }
     match last_visible_offset(right_start) {
         Some(last) if cuts_a_word && rest.first().is_none_or(|&byte| is_space(byte)) => {
             WrongSpot::FirstWrongCharacter(last)

@@ -37,9 +37,15 @@ pub fn role_sentence(wrong_output: &WrongOutput) -> &'static str {
 pub fn advice_sentence(wrong_output: &WrongOutput) -> &'static str {
     match (wrong_output.role, wrong_output.shape) {
         (Role::Printed(_), Shape::Number { .. }) => "Check how the number is calculated.",
-        (Role::Printed(_), Shape::Text(TextFault::OtherWord | TextFault::Other)) => {
-            "The mistake may be earlier, in a calculation or a condition."
-        }
+        (
+            Role::Printed(_),
+            Shape::Text(
+                TextFault::OtherWord
+                | TextFault::SomeMissing
+                | TextFault::SomeExtra
+                | TextFault::Other,
+            ),
+        ) => "The mistake may be earlier, in a calculation or a condition.",
         (
             Role::Printed(WrongSpot::FirstWrongCharacter(_)),
             Shape::Spacing(
