@@ -22,6 +22,7 @@ pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
 pub const HASH_LENGTH: usize = 32;
 /// These permissions let everybody read and write, until the user's umask narrows them.
 const ORDINARY_FILE_MODE: u32 = 0o666;
+pub const DRAFT_PREFIX: &str = ".fleetgrade-draft-";
 /// A file name in a message is cut off at this many characters.
 const MAX_QUOTED_NAME_LENGTH: usize = 120;
 
@@ -169,14 +170,30 @@ pub fn ensure_writable(folder: &Path) -> Result<()> {
 }
 
 fn write_temporary_file(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".fleetgrade-draft-")
-        // A temporary file is private by default, but this one will become an ordinary file.
-        .permissions(Permissions::from_mode(ORDINARY_FILE_MODE))
-        .tempfile_in(folder)?;
+    let mut file = create_draft(folder)?;
     file.write_all(bytes)?;
     Ok(file)
+}
+
+/// Makes the folder, and in it a temporary file that can be renamed once it is whole.
+pub fn create_draft(folder: &Path) -> std::io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        // A temporary file is private by default, but this one will become an ordinary file.
+        .permissions(Permissions::from_mode(ORDINARY_FILE_MODE))
+        .tempfile_in(folder)
+}
+
+/// Removes the drafts that a killed command left in a folder. No other command may be writing there.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if name_of(&path).starts_with(DRAFT_PREFIX) {
+            // A draft that stays does no harm.
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+    }
 }
 
 /// Joins `name` to `folder`, and refuses a name such as `../x` that would lead out of the folder.

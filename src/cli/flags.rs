@@ -6,7 +6,8 @@
 //! - An *edition* of a problem poses the same task with another format of input or output.
 //! - A *guard* is one of the sandbox's protections, such as keeping programs off the network.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, ValueEnum};
@@ -14,9 +15,9 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{self, StringDeserializer};
 
 use crate::builtin::Transport;
-use crate::marks::LateTerms;
-use crate::moment::Moment;
-use crate::resolve::{CompareMode, Fraction, MaxScore, Mebibytes, Percent, Seconds, late_terms};
+use crate::moment::{Moment, Zone};
+use crate::resolve::{CompareMode, Fraction, MaxScore, Mebibytes, Minutes, Percent, Seconds};
+use crate::results::GradingFlags;
 use crate::sandbox::SandboxMode;
 
 /// A high display order, which puts the global flags last in each command's help.
@@ -57,6 +58,22 @@ pub struct FormatArgs {
     /// How to print the results
     #[arg(long, default_value = "table", ignore_case = true)]
     pub format: Format,
+}
+
+/// The format of a class's marks, where a repeated command may print less if none is asked for.
+#[derive(Args)]
+pub struct MarksFormatArgs {
+    /// How to print all the results [default: a table, of only what is new if the command is repeated]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+}
+
+impl MarksFormatArgs {
+    /// A script may read the table of a command that earlier releases had, so in a pipe that table stays
+    /// whole.
+    pub fn prints_only_news(&self, is_released_command: bool) -> bool {
+        self.format.is_none() && (!is_released_command || io::stdout().is_terminal())
+    }
 }
 
 #[derive(Args, Clone, Default)]
@@ -130,6 +147,12 @@ pub struct LatenessArgs {
     /// The deadline, as in 2026-03-01T23:59:00+01:00
     #[arg(long, value_name = "TIME")]
     due: Option<Moment>,
+    /// The time zone of the deadline and of times that name none, as in Europe/Madrid
+    #[arg(long, value_name = "NAME")]
+    zone: Option<Zone>,
+    /// The minutes after any deadline that are not late
+    #[arg(long, value_name = "MINUTES")]
+    grace: Option<Minutes>,
     /// The part of the mark that a late submission loses
     #[arg(long, value_name = "PERCENT")]
     late_penalty: Option<Percent>,
@@ -138,11 +161,21 @@ pub struct LatenessArgs {
     late_per_day: Option<Percent>,
 }
 
-impl LatenessArgs {
-    /// The deadline and the penalties that these flags set.
-    pub fn late_terms(&self) -> LateTerms {
-        late_terms(self.due, self.late_penalty, self.late_per_day)
-    }
+/// Gathers the flags that `grade` and `diff` share.
+pub fn grading_flags(
+    cases: Option<&Path>,
+    problem_args: &ProblemArgs,
+    judging: &JudgingArgs,
+) -> anyhow::Result<GradingFlags> {
+    let mut settings = toml::Table::try_from(judging)?;
+    settings.retain(|_, value| value.as_bool() != Some(false));
+    Ok(GradingFlags {
+        cases: cases.map(Path::to_owned),
+        problem: problem_args.problem.clone(),
+        config: problem_args.config.clone(),
+        settings,
+        ..GradingFlags::default()
+    })
 }
 
 /// Makes a command need `--cases`, `--problem` or `--tests`. The teacher may give several.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::console::Console;
 use super::flags::Format;
-use crate::report;
+use crate::report::{self, News};
 use crate::results::MarkedResults;
 use crate::store::format::{to_document, to_printable_json};
 
@@ -26,6 +26,20 @@ pub fn print_results(
         }
         Format::Csv => console.print_raw(report::grades_csv(marked_results)?),
     }
+}
+
+/// Prints the marks of a class, or only the news if there are any.
+pub fn print_marks(
+    console: &Console,
+    format: Option<Format>,
+    marked_results: &MarkedResults,
+    news: Option<&News>,
+) -> Result<()> {
+    if let Some(found) = news {
+        return console.print(&found.table);
+    }
+    let chosen_format = format.unwrap_or(Format::Table);
+    print_results(console, chosen_format, marked_results, report::marks_table)
 }
 
 /// Prints rows of text under their headings. In JSON, each row is an object keyed by the headings.

@@ -5,7 +5,7 @@
 
 use super::overrides::Override;
 use super::rounding::round_points;
-use crate::moment::Moment;
+use crate::moment::{Moment, Zone};
 use crate::submission::Arrival;
 
 /// The settings that apply to a whole submission, however many problems it has.
@@ -17,6 +17,10 @@ pub struct Scheme {
     /// The percentage of the earned mark that is lost for each late day, or part of a day.
     pub late_per_day: f64,
     pub due: Option<Moment>,
+    /// The zone of the times that name none, whose wall clock counts the days.
+    pub zone: Option<Zone>,
+    /// How long after any deadline a submission is not yet late.
+    pub grace_minutes: f64,
 }
 
 impl Default for Scheme {
@@ -26,6 +30,8 @@ impl Default for Scheme {
             late_penalty: 0.0,
             late_per_day: 0.0,
             due: None,
+            zone: None,
+            grace_minutes: 0.0,
         }
     }
 }
@@ -48,6 +54,8 @@ pub struct LateTerms {
     pub due: Option<Moment>,
     pub penalty: Option<f64>,
     pub per_day: Option<f64>,
+    pub zone: Option<Zone>,
+    pub grace_minutes: Option<f64>,
 }
 
 impl Scheme {
@@ -62,6 +70,8 @@ impl Scheme {
         self.due = given.due.or(earlier.due);
         self.late_penalty = given.penalty.unwrap_or(earlier.late_penalty);
         self.late_per_day = given.per_day.unwrap_or(earlier.late_per_day);
+        self.zone = given.zone.or(earlier.zone);
+        self.grace_minutes = given.grace_minutes.unwrap_or(earlier.grace_minutes);
     }
 
     /// Works out how late a submission is. The times decide if they are known, and otherwise the
@@ -125,8 +135,10 @@ impl Scheme {
             self.penalty_percent(days_to_charge)
         };
 
-        // Knowing the time would settle the daily penalty, and whether an extension was met.
-        let depends_on_the_time = self.late_per_day > 0.0 || has_extension;
+        // Knowing the time would settle the daily penalty, and whether an extension or the minutes
+        // of grace were met.
+        let depends_on_the_time =
+            self.late_per_day > 0.0 || has_extension || self.grace_minutes > 0.0;
         Lateness {
             is_late: true,
             days: None,
@@ -135,18 +147,33 @@ impl Scheme {
         }
     }
 
-    fn has_late_penalty(&self) -> bool {
+    pub fn has_late_penalty(&self) -> bool {
         self.late_penalty + self.late_per_day > 0.0
     }
 
     /// How many days after the student's deadline the submission came, if both times are known.
     fn days_late(&self, arrival: Arrival, teacher_override: &Override) -> Option<u32> {
         let handed_in = teacher_override.handed_in.or(arrival.handed_in)?;
+        let days_after = |deadline: Option<Moment>| self.days_between(deadline?, handed_in);
         // The teacher's extension comes first, then the platform's, and then the class's deadline.
-        let deadline = teacher_override.due.or(arrival.extension).or(self.due)?;
-        // An extension that names no time zone is in the zone of the class's deadline.
-        let zoned_deadline = deadline.with_default_zone_from(self.due);
-        handed_in.days_after(zoned_deadline)
+        if teacher_override.due.is_some() {
+            return days_after(teacher_override.due);
+        }
+        let days = days_after(arrival.extension.or(self.due));
+        // The student's deadline on the platform counts only if it is the later one.
+        let days_on_platform = days_after(arrival.platform_due);
+        days.into_iter().chain(days_on_platform).min()
+    }
+
+    fn days_between(&self, deadline: Moment, handed_in: Moment) -> Option<u32> {
+        let zone = self.zone.or(self.due.and_then(Moment::zone));
+        let zoned_deadline = deadline
+            .with_default_zone(zone)
+            .with_default_offset_from(self.due);
+        let grace_seconds = (self.grace_minutes * 60.0).round() as i64;
+        handed_in
+            .with_default_zone(zone)
+            .days_after(zoned_deadline, grace_seconds)
     }
 
     fn penalty_percent(&self, days_late: u32) -> f64 {
@@ -167,7 +194,7 @@ mod tests {
         Arrival {
             is_flagged_late,
             handed_in,
-            extension: None,
+            ..Arrival::default()
         }
     }
 

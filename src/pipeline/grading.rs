@@ -8,31 +8,30 @@
 //! weights.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::failure::Replay;
+use super::intake::Intake;
 use super::loaded_assignment::LoadedAssignment;
-use super::loaded_problem::LoadedProblem;
-use super::reports::render_reports;
+use super::options::{GradingOptions, Source};
+use super::reports::{news_since, render_reports};
 use super::rows::GradedRow;
 use super::steps::Pipeline;
-use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::log::Log;
-use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
+use crate::report::News;
+use crate::resolve::read_overrides;
 use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::store::{
-    self, EarlierGrading, EditPolicy, Regrade, RegradeOptions, ResultsFolder, SourcesFolder,
-    StudentSources,
+    self, EarlierGrading, Regrade, RegradeOptions, ResultsFolder, SourcesFolder, StudentSources,
 };
-use crate::submission::{Class, ReadOptions, Roster};
+use crate::submission::Roster;
 use crate::tree::NamedFile;
 use crate::{assess, files, report, text};
 
-/// How many characters of a student's id a note shows.
-const MAX_ID_WIDTH: usize = 40;
+/// Prints the marks, or only the news if there are any.
+pub type ShowMarks<'a> = &'a dyn Fn(&MarkedResults, Option<&News>) -> Result<()>;
 
 /// Grades a class and saves the results. Returns whether everybody has a mark.
 ///
@@ -42,7 +41,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
     options: &GradingOptions,
     log: &dyn Log,
     start_progress: impl FnOnce(usize) -> P,
-    show_marks: &dyn Fn(&MarkedResults) -> Result<()>,
+    show_marks: ShowMarks,
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
     let (mut grading, regrade_options) = Grading::open(options, &assignment, log)?;
@@ -52,7 +51,7 @@ pub fn grade_class<P: Fn(usize) + Sync>(
     let pipeline = Pipeline::new(assignment, &secret_paths, log)?;
     let regrade = grading.plan(&pipeline.assignment, regrade_options)?;
 
-    let submissions = &grading.class.submissions;
+    let submissions = &grading.intake.class.submissions;
     let step_count = submissions.len() * pipeline.assignment.problems.len();
     let progress = start_progress(step_count);
     // If the problem is a game, the feedback shows only the last round of a failed game.
@@ -69,78 +68,11 @@ pub fn grade_class<P: Fn(usize) + Sync>(
     grading.finish(regrade, rows, interrupt::was_interrupted(), show_marks)
 }
 
-/// What the teacher asks for on the command line.
-pub struct GradingOptions<'a> {
-    /// The flags that name the assignment and change its settings.
-    pub request: ProblemRequest<'a>,
-    /// The folder or the download that holds the submissions.
-    pub submissions: &'a Path,
-    pub cases: CaseSelection<'a>,
-    pub results_folder: Option<&'a Path>,
-    pub roster_file: Option<&'a Path>,
-    pub overrides_files: &'a [PathBuf],
-    /// Where to copy each student's graded files, for a plagiarism checker.
-    pub sources_folder: Option<&'a Path>,
-    /// The id or the name of the one student to grade.
-    pub only_id: Option<&'a str>,
-    /// Whether to take each file or subfolder of `submissions` for one student's submission. This
-    /// turns off the detection of layouts such as Canvas's and Moodle's.
-    pub is_plain_layout: bool,
-    pub reveals_hidden_cases: bool,
-    /// What to do about a report that the teacher has edited.
-    pub edit_policy: EditPolicy,
-    /// The arguments with which `fleetgrade diff` would judge as this command does.
-    pub diff_arguments: Vec<String>,
-}
-
-impl GradingOptions<'_> {
-    pub(super) fn load_assignment(&self, log: &dyn Log) -> Result<LoadedAssignment> {
-        // The earlier terms let generated cases stay the same as in the earlier grading.
-        let read_earlier_terms = || self.earlier_terms();
-        LoadedAssignment::load_for_regrade(&self.request, self.cases, &read_earlier_terms, log)
-    }
-
-    /// What the earlier results were graded on. Results that cannot be read give `None` here, and
-    /// are dealt with when the results folder is opened.
-    fn earlier_terms(&self) -> Option<Terms> {
-        let results = store::read_results(self.results_folder?).ok()?;
-        Some(results.terms)
-    }
-
-    /// The paths that the options name, other than those of the problem and its cases.
-    fn named_paths(&self) -> Vec<PathBuf> {
-        let mut named_paths = vec![self.submissions.to_owned()];
-        named_paths.extend(self.results_folder.map(Path::to_owned));
-        named_paths.extend(self.roster_file.map(Path::to_owned));
-        named_paths.extend(self.sources_folder.map(Path::to_owned));
-        named_paths.extend(self.request.config.clone());
-        named_paths.extend_from_slice(self.overrides_files);
-        named_paths
-    }
-
-    /// Says how hard to look for the causes of failures. Shrinking searches for a smaller input
-    /// that still fails, and a finding is a faulty line of the source. Without a results folder no
-    /// report would show those causes, so both searches are turned off.
-    fn diagnosis_options(&self) -> DiagnosisOptions {
-        if self.results_folder.is_some() {
-            DiagnosisOptions {
-                shrinking: Shrinking::ExceptTimeouts,
-                seeks_findings: true,
-            }
-        } else {
-            DiagnosisOptions {
-                shrinking: Shrinking::Off,
-                seeks_findings: false,
-            }
-        }
-    }
-}
-
 /// A grading in progress. It keeps the class and the output folders open while the programs run.
 pub(super) struct Grading<'a> {
     options: &'a GradingOptions<'a>,
     log: &'a dyn Log,
-    pub class: Class,
+    pub intake: Intake,
     results_folder: Option<ResultsFolder<'a>>,
     sources_folder: Option<SourcesFolder<'a>>,
     /// The results of the last grading, once `plan` has read them.
@@ -155,15 +87,17 @@ impl<'a> Grading<'a> {
         assignment: &LoadedAssignment,
         log: &'a dyn Log,
     ) -> Result<(Self, RegradeOptions)> {
-        let overrides = read_overrides(options.overrides_files)?;
-        let roster = match options.roster_file {
-            Some(path) => Some(Roster::read(path, log)?),
-            None => None,
-        };
+        let overrides = read_overrides(options.overrides_files, log)?;
+        let roster = read_roster(options, log)?;
 
+        let kept_folder = options
+            .results_folder
+            .map(|path| path.join(store::KEPT_FOLDER));
         let mut sources_folder = None;
-        if let Some(path) = options.sources_folder {
-            let folder = SourcesFolder::open(path, options.submissions, options.edit_policy, log)?;
+        if let Some(path) = options.sources_folder
+            && let Some(submissions) = options.given_path().or(kept_folder.as_deref())
+        {
+            let folder = SourcesFolder::open(path, submissions, options.edit_policy, log)?;
             sources_folder = Some(folder);
         }
         let mut results_folder = None;
@@ -172,20 +106,24 @@ impl<'a> Grading<'a> {
             results_folder = Some(ResultsFolder::open(path, options.edit_policy, log)?);
         }
 
-        let grading = Self {
-            options,
-            log,
-            class: read_class(options, assignment, roster.as_ref(), log)?,
-            results_folder,
-            sources_folder,
-            earlier_grading: None,
-        };
-        let regrade_options = RegradeOptions {
+        let mut regrade_options = RegradeOptions {
             overrides,
             roster,
             only_id: options.only_id.map(str::to_owned),
             late_terms: assignment.details.late_terms,
             reveals_hidden_cases: options.reveals_hidden_cases,
+            keeps_other_rows: false,
+        };
+        let stored = results_folder
+            .as_ref()
+            .and_then(ResultsFolder::stored_results);
+        let grading = Self {
+            options,
+            log,
+            intake: Intake::read(options, assignment, stored, &mut regrade_options, log)?,
+            results_folder,
+            sources_folder,
+            earlier_grading: None,
         };
         Ok((grading, regrade_options))
     }
@@ -197,29 +135,38 @@ impl<'a> Grading<'a> {
         assignment: &LoadedAssignment,
         regrade_options: RegradeOptions,
     ) -> Result<Regrade> {
-        let terms = Terms {
-            grading_arguments: self.options.diff_arguments.clone(),
+        let mut terms = Terms {
+            grading_arguments: self.options.diff_arguments(),
             ..assignment.terms()
         };
-        if let Some(folder) = &self.results_folder {
-            self.earlier_grading = folder.find_earlier_grading(&terms);
+        if let Some(folder) = &mut self.results_folder {
+            let flags = &self.options.flags.all;
+            terms.remembered_flags = Some(store::flags_to_remember(flags, &folder.path)?);
+            self.earlier_grading = find_earlier_grading(folder, &terms, self.options)?;
         }
         let earlier_results = self
             .earlier_grading
             .as_ref()
             .map(|grading| &grading.results);
-        let class = &mut self.class;
-        let regrade = Regrade::plan(earlier_results, terms, class, regrade_options, self.log)?;
+        let class = &mut self.intake.class;
+        if let (Source::Download(_), Some(earlier), Some(keeper)) =
+            (self.options.source, earlier_results, &self.intake.keeper)
+        {
+            store::add_absent_owners(class, earlier, keeper, regrade_options.roster.as_ref())?;
+        }
+        let mut regrade = Regrade::plan(earlier_results, terms, class, regrade_options, self.log)?;
 
         self.warn_of_unknown_ids_in_entries(assignment, &regrade);
         if let Some(folder) = &self.results_folder {
             folder.check_can_save(&regrade.possible_row_ids())?;
         }
         if let Some(folder) = &self.sources_folder {
-            let owners = self.class.owners();
+            let owners = self.intake.class.owners();
             let ids: Vec<&str> = owners.iter().map(|owner| owner.id.as_str()).collect();
             folder.check_for_edits(&ids)?;
         }
+        self.intake
+            .settle_hand_ins(self.options, &mut regrade, self.log)?;
         Ok(regrade)
     }
 
@@ -243,11 +190,14 @@ impl<'a> Grading<'a> {
         regrade: Regrade,
         graded_rows: Vec<GradedRow>,
         is_interrupted: bool,
-        show_marks: &dyn Fn(&MarkedResults) -> Result<()>,
+        show_marks: ShowMarks,
     ) -> Result<bool> {
         let mut rows = Vec::new();
         let mut files_by_id = HashMap::new();
-        for GradedRow { row, files } in graded_rows {
+        for GradedRow { mut row, files } in graded_rows {
+            if row.owner.hand_ins.counts_added() {
+                row.grading_arguments = self.options.diff_arguments_for_kept();
+            }
             files_by_id.insert(row.owner.id.clone(), files);
             rows.push(row);
         }
@@ -258,7 +208,14 @@ impl<'a> Grading<'a> {
 
         // The teacher should see the marks even if saving fails, so `?` is applied only afterwards.
         let save_result = self.save(&marked_results, is_interrupted);
-        show_marks(&marked_results)?;
+        let asked_ids = files_by_id
+            .keys()
+            .filter(|_| self.options.grades_one_student());
+        let news = self.news(
+            &marked_results,
+            &Vec::from_iter(asked_ids.map(String::as_str)),
+        );
+        show_marks(&marked_results, news.as_ref())?;
         if let Some(note) = save_result? {
             self.log.note(&note);
         }
@@ -266,7 +223,11 @@ impl<'a> Grading<'a> {
         if !is_interrupted {
             self.log_changes_since_earlier_results(&marked_results);
         }
-        for warning in report::warnings(&marked_results) {
+        let warnings = match news {
+            Some(found) => found.warnings,
+            None => report::warnings(&marked_results),
+        };
+        for warning in warnings {
             self.log.warn(&warning);
         }
         if !is_interrupted && let Some(folder) = self.sources_folder {
@@ -277,6 +238,15 @@ impl<'a> Grading<'a> {
             .iter()
             .all(|row| row.mark.score.is_some());
         Ok(is_everybody_marked)
+    }
+
+    /// Returns `None` if everything is to be printed.
+    fn news(&self, marked_results: &MarkedResults, asked_ids: &[&str]) -> Option<News> {
+        let earlier = &self.earlier_grading.as_ref()?.results;
+        let folder = self.options.results_folder?;
+        let is_repeated = earlier.is_complete && !earlier.rows.is_empty();
+        (self.options.prints_only_news && is_repeated)
+            .then(|| news_since(earlier, marked_results, asked_ids, folder))
     }
 
     /// Saves the results, if there is a results folder. Returns a note that says what was written.
@@ -293,6 +263,12 @@ impl<'a> Grading<'a> {
             format!("the marks that were finished are in {}", file.display())
         } else {
             folder.save(marked_results, render_reports(marked_results)?)?;
+            if let (Some(keeper), Some(roster)) =
+                (&self.intake.keeper, &self.options.flags.all.roster)
+                && !self.options.grades_one_student()
+            {
+                keeper.save_roster(roster)?;
+            }
             let page = folder.path.join("report.html");
             format!(
                 "wrote {}, grades.csv, results.json and feedback/",
@@ -349,61 +325,40 @@ impl<'a> Grading<'a> {
     }
 }
 
-/// Reads the submissions, and tells the teacher what was found.
-fn read_class(
-    options: &GradingOptions,
-    assignment: &LoadedAssignment,
-    roster: Option<&Roster>,
-    log: &dyn Log,
-) -> Result<Class> {
-    // The teacher's files may lie among the submissions, and must not be taken for a student's.
-    let teacher_paths = [options.named_paths(), assignment.teacher_paths()].concat();
-    let excluded_paths: Vec<PathBuf> = teacher_paths
-        .iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    let read_options = ReadOptions {
-        excluded_paths: &excluded_paths,
-        only_id: options.only_id,
-        roster: match roster {
-            Some(roster) => &roster.people,
-            None => &[],
-        },
-        is_plain_layout: options.is_plain_layout,
-    };
-    let workspace = assignment.machine.workspace()?;
-    let class = Class::read(options.submissions, read_options, workspace)?;
-
-    log.note(&describe_class_and_cases(&class, assignment));
-    for submission in &class.submissions {
-        for note in &submission.notes {
-            let id = text::one_line(&submission.owner.id, MAX_ID_WIDTH);
-            log.note(&format!("{id}: {}", report::note_text(note)));
-        }
+fn read_roster(options: &GradingOptions, log: &dyn Log) -> Result<Option<Roster>> {
+    if let (Some(lost_path), Some(copy)) = (&options.flags.all.roster, options.flags.roster_copy())
+    {
+        let loss = format!("the roster {} is no longer there", lost_path.display());
+        ensure!(copy.exists(), "{loss}; put it back, or give --roster");
+        log.note(&format!("{loss}, so its copy {} is read", copy.display()));
     }
-    interrupt::check()?;
-    for note in &class.notes {
-        log.warn(&report::note_text(note));
+    match options.flags.roster_file() {
+        Some(path) => Ok(Some(Roster::read(path, log)?)),
+        None => Ok(None),
     }
-    Ok(class)
 }
 
-/// A line such as "30 submissions (layout: Canvas download), 50 cases of ships".
-fn describe_class_and_cases(class: &Class, assignment: &LoadedAssignment) -> String {
-    let submissions = text::count(class.submissions.len(), "submission");
-    let layout = class.layout.describe();
-    let case_count = assignment
-        .problems
-        .iter()
-        .map(LoadedProblem::case_count)
-        .sum();
-    let cases = text::count(case_count, "case");
-    match assignment.title().name {
-        Some(name) => format!("{submissions} (layout: {layout}), {cases} of {name}"),
-        // Without a named problem there are only the cases, whose answers are compared with the
-        // outputs.
-        None => format!("{submissions} (layout: {layout}), {cases} judged by comparison alone"),
+fn find_earlier_grading(
+    folder: &mut ResultsFolder,
+    terms: &Terms,
+    options: &GradingOptions,
+) -> Result<Option<EarlierGrading>> {
+    if options.flags.has_remembered_assignment() {
+        folder.follow_moved_course(terms);
     }
+    if !matches!(options.source, Source::Download(_)) {
+        // The cases that the teacher names for the whole class are meant, whatever they are.
+        let is_named_anew =
+            !options.flags.has_remembered_assignment() && !options.grades_one_student();
+        ensure!(
+            folder.confirm_assignment(terms, is_named_anew),
+            "these cases are of another assignment than the marks in {}. If they are the right ones, \
+             grade {} with --cases, --problem or --tests",
+            folder.path.display(),
+            folder.path.join(store::KEPT_FOLDER).display()
+        );
+    }
+    Ok(folder.find_earlier_grading(terms))
 }
 
 /// Copies each student's graded files into the sources folder. A student whose row was kept from

@@ -5,6 +5,7 @@
 //! folder. Then read `steps.rs`, which grades a class on all the problems of an assignment, and
 //! `grader.rs`, which grades the class on one problem.
 
+mod added;
 mod audit;
 mod calls;
 mod confinement;
@@ -15,8 +16,11 @@ mod gathered_cases;
 mod grader;
 mod grading;
 mod hunt;
+mod intake;
+mod kept_submission;
 mod loaded_assignment;
 mod loaded_problem;
+mod options;
 mod portion;
 mod program_run;
 mod record;
@@ -41,10 +45,12 @@ pub use audit::audit;
 pub use confinement::confined_executor;
 pub use failure::Replay;
 pub use grader::ignore_progress;
-pub use grading::{GradingOptions, grade_class};
+pub use grading::grade_class;
 pub use hunt::{CaughtSubmission, HuntResult};
+pub use kept_submission::KeptSubmission;
 pub use loaded_assignment::LoadedAssignment;
 pub use loaded_problem::LoadedProblem;
+pub use options::{CommandFlags, GradingOptions, Source};
 pub use reopened::ReopenedResults;
 pub use solution::{try_mutants, undefined_behaviour_warning};
 pub use solving::{AnswerStatus, CasesToSolve, solve_cases};

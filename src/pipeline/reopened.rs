@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::reports::render_reports;
+use super::reports::{news_since, render_reports};
 use crate::log::Log;
+use crate::report::News;
 use crate::results::{MarkedResults, Results};
 use crate::store::format::{StoredResults, from_document};
 use crate::store::{self, Amendment, EditPolicy, ResultsFolder};
@@ -72,6 +73,19 @@ impl<'a> ReopenedResults<'a> {
         } else {
             self.folder.rewrite_reports(marked_results, reports)
         }
+    }
+
+    /// What the amendment changed, or `None` if there was none.
+    pub fn news(&self, new_marks: &MarkedResults) -> Option<News> {
+        let asked_ids = [];
+        self.is_amended.then(|| {
+            news_since(
+                &self.saved_results,
+                new_marks,
+                &asked_ids,
+                &self.folder.path,
+            )
+        })
     }
 
     /// Tells the teacher which marks the amendment changed.

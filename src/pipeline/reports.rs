@@ -1,12 +1,14 @@
 //! Renders the reports that a results folder holds.
 
+use std::path::Path;
+
 use anyhow::Result;
 
-use crate::report;
-use crate::results::MarkedResults;
-use crate::store::Reports;
+use crate::assess;
+use crate::report::{self, EarlierMarks, News};
+use crate::results::{MarkedResults, Results};
+use crate::store::{self, Reports};
 
-/// Renders `grades.csv`, `report.html` and each student's feedback. Nothing is written yet.
 pub fn render_reports(marked_results: &MarkedResults) -> Result<Reports> {
     Ok(Reports {
         grades_csv: report::grades_csv(marked_results)?,
@@ -18,4 +20,19 @@ pub fn render_reports(marked_results: &MarkedResults) -> Result<Reports> {
             .map(|row| report::feedback(marked_results.terms, row))
             .collect(),
     })
+}
+
+/// What has changed since the earlier results in `folder`. The rows of `asked_ids` are shown anyway.
+pub fn news_since(
+    earlier: &Results,
+    marked_results: &MarkedResults,
+    asked_ids: &[&str],
+    folder: &Path,
+) -> News {
+    let earlier_marks = EarlierMarks {
+        marked: &assess::mark_with_doubts(earlier),
+        later_indices: store::later_row_indices(earlier, marked_results.results),
+    };
+    let folder_name = folder.display().to_string();
+    News::new(marked_results, &earlier_marks, asked_ids, &folder_name)
 }

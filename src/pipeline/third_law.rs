@@ -5,6 +5,7 @@
 //! Here each command takes all its real steps except running programs, so that thousands of
 //! sequences are quick.
 
+#[expect(dead_code, reason = "Only a real process can have a mishap.")]
 #[path = "../../tests/law/mod.rs"]
 mod law;
 
@@ -13,8 +14,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::failure::{Replay, describe_failure};
-use super::grading::{Grading, GradingOptions};
+use super::grading::Grading;
 use super::loaded_problem::LoadedProblem;
+use super::options::{CommandFlags, GradingOptions, Source};
 use super::record::case_results;
 use super::reopened::ReopenedResults;
 use super::rows::GradedRow;
@@ -24,11 +26,11 @@ use crate::execute::Machine;
 use crate::grade::Outcome;
 use crate::log::SilentLog;
 use crate::marks::LateTerms;
-use crate::resolve::{CaseSelection, ProblemRequest, read_overrides};
-use crate::results::{MarkedResults, ProblemResult};
+use crate::report::News;
+use crate::resolve::read_overrides;
+use crate::results::{GradingFlags, MarkedResults, ProblemResult};
 use crate::store::{Amendment, EditPolicy};
 use crate::submission::Submission;
-use crate::tools::CacheReuse;
 use crate::verdict::Verdict;
 use law::{Command, Platform, Tool};
 
@@ -66,6 +68,7 @@ impl Tool for WithoutProcesses {
     /// A test may say exactly which students an interrupt leaves ungraded. With real processes,
     /// that would depend on timing.
     const CAN_CHOOSE_UNFINISHED: bool = true;
+    const CAN_HAVE_MISHAPS: bool = false;
 
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
         grade(root, command).map_err(|error| format!("{error:#}"))
@@ -80,27 +83,23 @@ impl Tool for WithoutProcesses {
 fn grade(root: &Path, command: &Command) -> Result<()> {
     let uses_cache = false;
     let machine = Machine::new(Cache::open(uses_cache));
-    let roster_file = root.join("roster.csv");
+    let download = root.join("download");
+    let mail = root.join("mail");
     let options = GradingOptions {
-        request: ProblemRequest {
-            machine: &machine,
-            problem: None,
-            config: None,
-            flags: toml::Table::new(),
-            reuse: CacheReuse::Builds,
-            inherited_layers: Vec::new(),
+        machine: &machine,
+        source: match &command.source {
+            law::Source::Download => Source::Download(&download),
+            law::Source::Kept => Source::Kept,
+            law::Source::Added(owner) => Source::Added { path: &mail, owner },
         },
-        submissions: &root.join("download"),
-        cases: CaseSelection::Folder(&root.join("course")),
+        flags: flags_of(root, command)?,
         results_folder: Some(&root.join("out")),
-        roster_file: command.has_roster.then_some(&roster_file),
         overrides_files: &overrides_files(root, command),
         sources_folder: None,
         only_id: command.only.as_deref(),
-        is_plain_layout: false,
         reveals_hidden_cases: command.reveals,
         edit_policy: edit_policy(command),
-        diff_arguments: Vec::new(),
+        prints_only_news: true,
     };
     let assignment = options.load_assignment(&SilentLog)?;
     let (mut grading, regrade_options) = Grading::open(&options, &assignment, &SilentLog)?;
@@ -108,7 +107,7 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     let regrade = grading.plan(&assignment, regrade_options)?;
 
     let mut rows = Vec::new();
-    for submission in &grading.class.submissions {
+    for submission in &grading.intake.class.submissions {
         if is_left_unfinished(submission, command) {
             continue;
         }
@@ -121,9 +120,21 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     }
 
     let is_interrupted = command.unfinished_ids.is_some();
-    let show_nothing = |_: &MarkedResults| Ok(());
+    let show_nothing = |_: &MarkedResults, _: Option<&News>| Ok(());
     grading.finish(regrade, rows, is_interrupted, &show_nothing)?;
     Ok(())
+}
+
+fn flags_of(root: &Path, command: &Command) -> Result<CommandFlags> {
+    if !matches!(command.source, law::Source::Download) {
+        let no_flags = GradingFlags::default();
+        return CommandFlags::with_remembered(no_flags, &root.join("out"), &SilentLog);
+    }
+    Ok(CommandFlags::as_typed(GradingFlags {
+        cases: Some(root.join("course")),
+        roster: command.has_roster.then(|| root.join("roster.csv")),
+        ..GradingFlags::default()
+    }))
 }
 
 /// Whether the command is interrupted before this submission is graded.
@@ -139,9 +150,10 @@ fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
 fn report(root: &Path, command: &Command) -> Result<()> {
     let mut reopened_results =
         ReopenedResults::open(&root.join("out"), edit_policy(command), &SilentLog)?;
-    let overrides = read_overrides(&overrides_files(root, command))?;
+    let overrides = read_overrides(&overrides_files(root, command), &SilentLog)?;
     let amendment = Amendment {
         late_terms: LateTerms::default(),
+        lateness_flags: toml::Table::new(),
         reveals_hidden_cases: false,
         gradebook_students: None,
         overrides: overrides.as_deref(),

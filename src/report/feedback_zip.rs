@@ -176,9 +176,6 @@ fn moodle_entry(student_name: &str, number: &str, feedback_text: &str) -> ZipEnt
 /// Canvas shows the feedback under the name of that upload. So if the upload is a zip file, the
 /// feedback must be a zip file too.
 fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry>> {
-    let Some(owner_name) = &owner.origin.name else {
-        return Ok(Vec::new());
-    };
     let Some(upload) = &owner.origin.upload else {
         return Ok(Vec::new());
     };
@@ -197,6 +194,8 @@ fn entries_for_canvas(owner: &Owner, feedback_text: &str) -> Result<Vec<ZipEntry
         format!("{introduction}\n\n{feedback_text}").into_bytes()
     };
 
+    // Canvas knows the id for an anonymous one by this word, which its download has too.
+    let owner_name = owner.origin.name.as_deref().unwrap_or("anon");
     let name = letters_only(owner_name, "");
     let path = format!("{name}_{}_{}_{FEEDBACK_FILE_NAME}", owner.id, upload.number);
     Ok(vec![ZipEntry { path, content }])

@@ -5,7 +5,7 @@ use super::findings::causes_text;
 use super::phrases::{score_or, short_id, win_rates};
 use super::remarks::remarks_text;
 use super::style;
-use crate::results::{MarkedResults, MarkedRow};
+use crate::results::{MarkedResults, MarkedRow, Terms};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -20,13 +20,18 @@ const PASSED_COLUMN: usize = 3;
 
 /// Writes the table, a line that sums it up, and the commonest causes of failure.
 pub fn marks_table(marked: &MarkedResults) -> String {
+    format!(
+        "{}\n{}\n{}",
+        rows_table(marked.terms, &marked.rows),
+        summary_line(marked),
+        causes_text(marked.results)
+    )
+}
+
+pub fn rows_table(terms: &Terms, rows: &[MarkedRow]) -> String {
     // This list is empty if the assignment has only one problem.
-    let problem_names = marked.terms.problem_column_names();
-    let body: Vec<Vec<String>> = marked
-        .rows
-        .iter()
-        .map(|row| cells(row, &problem_names))
-        .collect();
+    let problem_names = terms.problem_column_names();
+    let body: Vec<Vec<String>> = rows.iter().map(|row| cells(row, &problem_names)).collect();
 
     // A column with nothing in it should not be shown. `align_columns` leaves such a column out
     // only if its heading is empty too, so that heading is cleared.
@@ -42,12 +47,7 @@ pub fn marks_table(marked: &MarkedResults) -> String {
 
     let mut table_rows = vec![header];
     table_rows.extend(body);
-    format!(
-        "{}\n{}\n{}",
-        align_columns(&table_rows, &numeric_columns),
-        summary_line(marked),
-        causes_text(marked.results)
-    )
+    align_columns(&table_rows, &numeric_columns)
 }
 
 fn headings(problem_names: &[&str]) -> Vec<String> {
@@ -86,7 +86,7 @@ fn cells(row: &MarkedRow, problem_names: &[&str]) -> Vec<String> {
 }
 
 /// A line such as "3 submissions, 1 fully right; mean 75 of 100".
-fn summary_line(marked: &MarkedResults) -> String {
+pub fn summary_line(marked: &MarkedResults) -> String {
     let submissions = text::count(marked.rows.len(), "submission");
     let accepted_count = marked
         .rows

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::concerns::{Concern, concerns_about_hand_ins};
 use super::phrases::short_id;
 use crate::results::{Doubt, MarkedResults, MarkedRow};
 use crate::text;
@@ -18,14 +19,20 @@ pub const HOW_TO_SETTLE_DOUBTS: &str = "If a mark in doubt is right as it is, wr
 /// Lists all warnings. The doubts matter most, so they come last, where they stay on the screen.
 pub fn warnings(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = warnings_without_doubts(marked);
-    let doubted_count = marked.rows.iter().filter(|row| has_open_doubt(row)).count();
+    warnings.extend(doubt_warnings(&marked.rows));
+    warnings
+}
+
+pub fn doubt_warnings(all_rows: &[MarkedRow]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let doubted_count = all_rows.iter().filter(|row| has_open_doubt(row)).count();
     if doubted_count > 0 {
         let marks = text::count(doubted_count, "mark");
         warnings.push(format!(
             "{marks} to look at before you publish. {HOW_TO_SETTLE_DOUBTS}"
         ));
     }
-    for (doubt, rows) in rows_by_open_doubt(marked) {
+    for (doubt, rows) in rows_by_open_doubt(all_rows) {
         let submissions = text::count(rows.len(), "submission");
         let ids: Vec<String> = rows.iter().map(|row| short_id(row.id())).collect();
         warnings.push(format!(
@@ -40,10 +47,10 @@ pub fn warnings(marked: &MarkedResults) -> Vec<String> {
 
 /// Groups the submissions by their open doubts. A row is one submission's line in the results.
 pub fn rows_by_open_doubt<'a>(
-    marked: &'a MarkedResults,
+    rows: &'a [MarkedRow<'a>],
 ) -> BTreeMap<&'a Doubt, Vec<&'a MarkedRow<'a>>> {
     let mut groups: BTreeMap<&Doubt, Vec<&MarkedRow>> = BTreeMap::new();
-    for row in &marked.rows {
+    for row in rows {
         for doubt in row.open_doubts() {
             groups.entry(doubt).or_default().push(row);
         }
@@ -54,7 +61,8 @@ pub fn rows_by_open_doubt<'a>(
 /// Lists all the warnings that are not about doubts.
 pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
     let mut warnings = missing_mark_warnings(marked);
-    for concern in concerns(marked) {
+    let hand_in_concerns = concerns_about_hand_ins(&marked.terms.scheme);
+    for concern in concerns(marked).into_iter().chain(hand_in_concerns) {
         let rows: Vec<&MarkedRow> = marked
             .rows
             .iter()
@@ -104,22 +112,15 @@ fn no_public_case_warning(marked: &MarkedResults) -> Option<String> {
     ))
 }
 
-/// Something that may make a submission's mark wrong.
-struct Concern {
-    applies_to: fn(&MarkedRow) -> bool,
-    /// The words that follow "3 submissions" in the warning.
-    description: &'static str,
-    remedy: &'static str,
-}
-
 fn concerns(marked: &MarkedResults) -> Vec<Concern> {
     // Lateness is unknown if the deadline is missing, or else if the submission's time is missing.
     // A time that names a time zone can only be compared with a deadline that names a zone too.
     let lateness_remedy = if marked.terms.scheme.due.is_none() {
-        "Give the deadline with --due."
+        "Give the deadline with --due, and any time that the platform does not give under \
+         `handed-in` in the overrides."
     } else {
-        "The time comes from Moodle's worksheet as --roster, or from `handed-in` in the overrides; \
-         one with a zone needs a --due with a zone."
+        "Give the time under `handed-in` in the overrides, or Moodle's worksheet as --roster. A \
+         time with a zone needs --zone, or a --due with a zone."
     };
     vec![
         Concern {
@@ -154,7 +155,7 @@ fn concerns(marked: &MarkedResults) -> Vec<Concern> {
     ]
 }
 
-fn has_open_doubt(row: &MarkedRow) -> bool {
+pub fn has_open_doubt(row: &MarkedRow) -> bool {
     row.open_doubts().next().is_some()
 }
 
@@ -184,7 +185,7 @@ fn has_outdated_runs(row: &MarkedRow) -> bool {
 
 /// Gives a warning for each judge error (JE) that has left submissions without a mark. A judge
 /// error is a failure that is not the student's fault, such as a missing compiler.
-fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
+pub fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
         if row.mark.score.is_none() {

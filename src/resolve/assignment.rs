@@ -3,6 +3,7 @@
 //! An assignment of several problems is called a lab. A single problem is treated as a list of one.
 //! `lab.rs` opens both kinds of assignment.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -37,6 +38,8 @@ pub struct AssignmentDetails {
     /// The lab's settings that students get in their self-test kit (`fleetgrade kit`), such as the
     /// list of problems.
     pub settings_for_students: toml::Table,
+    /// For each flag that takes the place of another value, the file that has that value.
+    pub files_hidden_by_flags: BTreeMap<String, PathBuf>,
 }
 
 impl AssignmentDetails {
@@ -47,6 +50,7 @@ impl AssignmentDetails {
             late_terms: settings.late_terms(),
             lab_folder: None,
             settings_for_students: toml::Table::new(),
+            files_hidden_by_flags: settings.files_hidden_by_flags.clone(),
         }
     }
 }

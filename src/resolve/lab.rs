@@ -33,6 +33,8 @@ const LAB_ONLY_KEYS: &[&str] = &[
     "late-penalty",
     "late-per-day",
     "due",
+    "zone",
+    "grace",
 ];
 
 /// The keys that make sense only for a single problem. A lab must not set them.

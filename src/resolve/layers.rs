@@ -113,6 +113,24 @@ impl Layer {
         self.path.as_deref().map_or(Path::new(""), files::folder_of)
     }
 
+    /// Whether this layer sets the key, or an alternative to it.
+    fn has_key_replaced_by(&self, key: &str) -> bool {
+        let alternatives = KEYS_REPLACED_BY
+            .iter()
+            .filter(|(replacing_key, _)| *replacing_key == key)
+            .flat_map(|(_, replaced_keys)| *replaced_keys);
+        let mut replaced_keys = alternatives.chain([&key]);
+        replaced_keys.any(|replaced_key| self.table.contains_key(*replaced_key))
+    }
+
+    /// A file may write `2` where a flag gives `2.0`.
+    fn has_value(&self, key: &str, value: &Value) -> bool {
+        match self.table.get(key) {
+            Some(Value::Integer(number)) => value.as_float() == Some(*number as f64),
+            written_value => written_value == Some(value),
+        }
+    }
+
     fn is_same_file(&self, other_layer: &Self) -> bool {
         match (&self.path, &other_layer.path) {
             (Some(path), Some(other_path)) => files::is_same_file(path, other_path),
@@ -171,7 +189,23 @@ impl Layers {
         settings.cases = cases;
         settings.origins = origins;
         settings.table = merged_table;
+        settings.files_hidden_by_flags = self.files_hidden_by_flags();
         Ok(settings)
+    }
+
+    fn files_hidden_by_flags(&self) -> BTreeMap<String, PathBuf> {
+        let mut files_by_flag = BTreeMap::new();
+        let flags = &self.nearest_first[0].table;
+        for (flag, value) in flags {
+            let mut file_layers = self.nearest_first[1..].iter();
+            if let Some(layer) = file_layers.find(|layer| layer.has_key_replaced_by(flag))
+                && !layer.has_value(flag, value)
+                && let Some(path) = &layer.path
+            {
+                files_by_flag.insert(flag.clone(), path.clone());
+            }
+        }
+        files_by_flag
     }
 
     /// Applies each layer's `[languages]` to the default languages, from the farthest layer on.

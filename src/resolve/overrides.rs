@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use crate::log::Log;
 use crate::marks::Override;
 use crate::moment::Moment;
 use crate::sheet::{self, Sheet, SheetRow};
@@ -28,22 +29,12 @@ const DUE: &[&str] = &["due"];
 /// This column corrects the time at which the student handed in.
 const HANDED_IN: &[&str] = &["handed-in"];
 const FORMAT: &[&str] = &["format"];
-/// A column of students' names is allowed for the teacher's convenience, and is not read.
+/// A student's name is read only in a row that has no id.
 const NAME: &[&str] = &["name"];
 
-const ALL_COLUMNS: &[&[&str]] = &[
-    ID_HEADINGS,
-    SCORE,
-    COMMENT,
-    WAIVE_LATE,
-    CHECKED,
-    PROBLEM,
-    ADJUST,
-    DUE,
-    HANDED_IN,
-    FORMAT,
-    NAME,
-];
+/// The columns that say something about a student's mark.
+const DECISION_COLUMNS: &[&[&str]] = &[SCORE, COMMENT, WAIVE_LATE, CHECKED, ADJUST, DUE, HANDED_IN];
+const OTHER_COLUMNS: &[&[&str]] = &[ID_HEADINGS, NAME, PROBLEM, FORMAT];
 
 const COLUMNS_HELP: &str = "the columns are id, and any of score, adjust, comment, checked, due, \
                             handed-in, waive-late and problem";
@@ -53,14 +44,14 @@ const UNICODE_MINUS: char = '−';
 
 /// Reads the rows of all the files. There may be several files, one from each person who marks.
 /// Returns `None` if no file is given.
-pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
+pub fn read_overrides(paths: &[PathBuf], log: &dyn Log) -> Result<Option<Vec<OverrideRow>>> {
     if paths.is_empty() {
         return Ok(None);
     }
 
     let mut rows = Vec::new();
     for (file_index, path) in paths.iter().enumerate() {
-        rows.extend(read_file(path, file_index)?);
+        rows.extend(read_file(path, file_index, log)?);
 
         let earlier_paths = &paths[..file_index];
         let is_repeated = earlier_paths
@@ -75,10 +66,11 @@ pub fn read_overrides(paths: &[PathBuf]) -> Result<Option<Vec<OverrideRow>>> {
     Ok(Some(rows))
 }
 
-fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
+fn read_file(path: &Path, file_index: usize, log: &dyn Log) -> Result<Vec<OverrideRow>> {
     let sheet = Sheet::read(path)?;
     let header_index = sheet
         .header_index(ID_HEADINGS)
+        .or_else(|| sheet.header_index(NAME))
         .with_context(|| format!("{} has no header; {COLUMNS_HELP}", path.display()))?;
     let header = &sheet.rows[header_index];
     let rows = &sheet.rows[header_index + 1..];
@@ -91,13 +83,7 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
         let format_version = format_cell.parse().unwrap_or(NEWEST_FORMAT);
         files::check_format(path, format_version, NEWEST_FORMAT)?;
     }
-    for heading in &header.cells {
-        ensure!(
-            heading.trim().is_empty() || is_known_heading(heading),
-            "{}: `{heading}` is not a column of an overrides file; {COLUMNS_HELP}",
-            sheet.location_of(header)
-        );
-    }
+    check_headings(header, &sheet.location_of(header), log)?;
 
     let mut overrides = Vec::new();
     for row in rows.iter().filter(|row| !row.is_empty()) {
@@ -111,9 +97,25 @@ fn read_file(path: &Path, file_index: usize) -> Result<Vec<OverrideRow>> {
     Ok(overrides)
 }
 
+/// A teacher may keep columns of their own. But if no column says anything about a mark, the unknown
+/// one is surely misspelt, and reading the file would only wipe out the earlier overrides.
+fn check_headings(header: &SheetRow, location: &str, log: &dyn Log) -> Result<()> {
+    let headings = || header.cells.iter().filter(|cell| !cell.trim().is_empty());
+    let has_decisions = headings().any(|heading| is_among(heading, DECISION_COLUMNS));
+    for heading in headings() {
+        if is_among(heading, DECISION_COLUMNS) || is_among(heading, OTHER_COLUMNS) {
+            continue;
+        }
+        let fault = format!("{location}: `{heading}` is not a column of an overrides file");
+        ensure!(has_decisions, "{fault}; {COLUMNS_HELP}");
+        log.warn(&format!("{fault}, and is not read; {COLUMNS_HELP}"));
+    }
+    Ok(())
+}
+
 /// Whether this is the heading of one of the columns, whatever its letter case.
-fn is_known_heading(heading: &str) -> bool {
-    ALL_COLUMNS
+fn is_among(heading: &str, columns: &[&[&str]]) -> bool {
+    columns
         .concat()
         .iter()
         .any(|known_heading| text::plain_words(known_heading) == text::plain_words(heading))
@@ -142,8 +144,12 @@ impl RowReader<'_> {
             comment: self.cell(COMMENT).replace("\r\n", "\n"),
             ..Override::default()
         };
+        let id_or_name = match self.cell(ID_HEADINGS) {
+            "" => self.cell(NAME),
+            id => id,
+        };
         Ok(OverrideRow {
-            id: self.cell(ID_HEADINGS).to_owned(),
+            id: id_or_name.to_owned(),
             teacher_override,
             problem: self.cell(PROBLEM).to_owned(),
             location: self.location,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::settings::Settings;
 use super::setup::ProblemSetup;
-use super::values::{Fraction, MaxScore, Percent};
+use super::values::{Fraction, MaxScore, Minutes, Percent};
 use crate::marks::{Division, Group, Scheme, Weighting, WinShare};
 use crate::packages::read_jutge_scores;
 use crate::problem::Problem;
@@ -29,6 +29,8 @@ pub fn marking_scheme(settings: &Settings) -> Scheme {
         late_penalty: settings.late_penalty.map_or(0.0, Percent::value),
         late_per_day: settings.late_per_day.map_or(0.0, Percent::value),
         due: settings.due,
+        zone: settings.zone,
+        grace_minutes: settings.grace.map_or(0.0, Minutes::value),
     }
 }
 

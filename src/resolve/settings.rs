@@ -10,14 +10,15 @@ use serde::Deserialize;
 
 use super::case_tables::CaseTables;
 use super::values::{
-    self, CompareMode, Credit, Fraction, MaxScore, Mebibytes, Names, Percent, Points, Seconds,
+    self, CompareMode, Credit, Fraction, MaxScore, Mebibytes, Minutes, Names, Percent, Points,
+    Seconds,
 };
 use crate::builtin::Transport;
 use crate::compare::Pattern;
 use crate::files;
 use crate::languages::{LanguageSettings, Words};
 use crate::marks::LateTerms;
-use crate::moment::Moment;
+use crate::moment::{Moment, Zone};
 use crate::problem::{ExitCode, Judging, Problem};
 use crate::sandbox::SandboxMode;
 use crate::tools::Convention;
@@ -77,6 +78,8 @@ pub struct Settings {
     /// What a late submission loses for each day.
     pub late_per_day: Option<Percent>,
     pub due: Option<Moment>,
+    pub zone: Option<Zone>,
+    pub grace: Option<Minutes>,
     /// The weights of cases, by a pattern for the cases' names such as `large-*`.
     pub weights: BTreeMap<String, Points>,
     pub groups: Vec<GroupSettings>,
@@ -146,6 +149,9 @@ pub struct Settings {
     /// The file that gave each key, or `None` for a flag.
     #[serde(skip)]
     pub origins: BTreeMap<String, Option<PathBuf>>,
+    /// For each flag that takes the place of another value, the file that has that value.
+    #[serde(skip)]
+    pub files_hidden_by_flags: BTreeMap<String, PathBuf>,
 }
 
 /// One entry under `[[groups]]`: cases that earn their points only if all of them pass.
@@ -207,7 +213,13 @@ impl Settings {
     }
 
     pub fn late_terms(&self) -> LateTerms {
-        late_terms(self.due, self.late_penalty, self.late_per_day)
+        LateTerms {
+            due: self.due,
+            penalty: self.late_penalty.map(Percent::value),
+            per_day: self.late_per_day.map(Percent::value),
+            zone: self.zone,
+            grace_minutes: self.grace.map(Minutes::value),
+        }
     }
 
     /// Whether any file or flag sets the key.
@@ -305,18 +317,5 @@ impl Settings {
             keys.push("name");
         }
         keys
-    }
-}
-
-/// Gathers the deadline and the penalties for lateness, each only if the teacher gave it.
-pub fn late_terms(
-    due: Option<Moment>,
-    penalty: Option<Percent>,
-    penalty_per_day: Option<Percent>,
-) -> LateTerms {
-    LateTerms {
-        due,
-        penalty: penalty.map(Percent::value),
-        per_day: penalty_per_day.map(Percent::value),
     }
 }

@@ -48,6 +48,7 @@ macro_rules! bounded_number {
 }
 
 bounded_number!(Seconds, 0.01..=3600.0, "seconds");
+bounded_number!(Minutes, 0.0..=10_080.0, "minutes");
 bounded_number!(Mebibytes, 0.001..=1_048_576.0, "MiB");
 bounded_number!(Fraction, 0.0..=1.0, "a number");
 bounded_number!(Percent, 0.0..=100.0, "a percentage");

@@ -79,7 +79,7 @@ impl<'a> MarkedRow<'a> {
         let scheme = &results.terms.scheme;
         let teacher_override = results.overrides.get(&facts.owner.id);
         // Some course platforms, such as Canvas, mark each late submission in their download.
-        let platform_flags_lateness = facts.owner.origin.flags_lateness();
+        let platform_flags_lateness = facts.owner.has_lateness_flagged();
         let lateness = scheme.lateness(facts.arrival, teacher_override, platform_flags_lateness);
 
         let mut problems = Vec::with_capacity(scorers.len());

@@ -169,6 +169,15 @@ impl Row {
             .flat_map(|result| &result.explanation.findings)
     }
 
+    /// Adds what a sheet says about the student's time and deadlines. The time in a sheet is that of
+    /// their own hand-in, and says nothing about one that the teacher added.
+    pub fn add_arrival(&mut self, addition: Arrival) {
+        self.arrival.merge(addition);
+        if self.owner.hand_ins.counts_added() {
+            self.arrival = self.arrival.without_time();
+        }
+    }
+
     /// Whether the student handed in nothing at all.
     ///
     /// Every problem must have the verdict "not submitted" (NS). A row from a course platform's

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::case_info::CaseInfo;
+use super::grading_flags::GradingFlags;
 use super::omit_defaults::is_default;
 use crate::marks::{Scheme, Weighting};
 use crate::problem::{ExitCode, ProblemLabel};
@@ -21,6 +22,8 @@ pub struct Terms {
     /// The command-line arguments that say where the submissions and the cases were, and how
     /// outputs were judged. The command `fleetgrade diff` needs them to run a submission again.
     pub grading_arguments: Vec<String>,
+    /// The flags that the results folder remembers. Earlier releases remembered none.
+    pub remembered_flags: Option<GradingFlags>,
     /// The problems of the assignment. There is always at least one.
     pub problems: Vec<ProblemTerms>,
 }

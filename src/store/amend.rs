@@ -16,9 +16,12 @@ use crate::results::{Results, Row, owner_with_origin};
 use crate::submission::{Numbering, Ownership, Person, StudentsInSheet};
 
 /// The changes that one command asks for.
+#[derive(Default)]
 pub struct Amendment<'a> {
     /// The deadline and the late penalties. The command may leave out any of them.
     pub late_terms: LateTerms,
+    /// The flags that gave `late_terms`, which the folder must remember.
+    pub lateness_flags: toml::Table,
     /// Whether the feedback may now quote hidden cases.
     pub reveals_hidden_cases: bool,
     /// If the command writes marks into a course platform's gradebook, these are the students that
@@ -37,13 +40,20 @@ impl Amendment<'_> {
             .terms
             .scheme
             .set_lateness(self.late_terms, &saved.terms.scheme);
+        if let Some(remembered) = &mut results.terms.remembered_flags {
+            remembered.settings.extend(self.lateness_flags.clone());
+        }
         results.terms.reveals_hidden_cases |= self.reveals_hidden_cases;
         let mut has_changed = results.terms.scheme != saved.terms.scheme
+            || results.terms.remembered_flags != saved.terms.remembered_flags
             || results.terms.reveals_hidden_cases != saved.terms.reveals_hidden_cases;
 
         if let Some(worksheet) = self.gradebook_students
             && worksheet.is_moodle_worksheet()
         {
+            if let Some(warning) = &worksheet.warning_about_times {
+                log.warn(warning);
+            }
             remove_outdated_members(&mut results, worksheet);
             add_members_and_times(&mut results, worksheet);
             for (row, saved_row) in results.rows.iter().zip(&saved.rows) {
@@ -85,7 +95,7 @@ fn add_members_and_times(results: &mut Results, worksheet: &StudentsInSheet) {
         );
 
         let (_sheet_row, arrival) = worksheet.rows[person_index];
-        row.arrival.merge(arrival);
+        row.add_arrival(arrival);
     }
 }
 
@@ -152,24 +162,13 @@ mod tests {
     use crate::sheet::Sheet;
     use crate::submission::Layout;
 
-    const NO_AMENDMENT: Amendment = Amendment {
-        late_terms: LateTerms {
-            due: None,
-            penalty: None,
-            per_day: None,
-        },
-        reveals_hidden_cases: false,
-        gradebook_students: None,
-        overrides: None,
-    };
-
     fn amend_with_gradebook(saved: &Results, csv: &str) -> Option<Results> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(file.path(), csv).unwrap();
         let students = StudentsInSheet::from_sheet(&Sheet::read(file.path()).unwrap());
         let amendment = Amendment {
             gradebook_students: Some(&students),
-            ..NO_AMENDMENT
+            ..Amendment::default()
         };
         amendment.apply_to(saved, &SilentLog).unwrap()
     }
@@ -201,7 +200,7 @@ mod tests {
 
     #[test]
     fn a_new_late_penalty_alone_amends_the_results() {
-        let mut amendment = NO_AMENDMENT;
+        let mut amendment = Amendment::default();
         amendment.late_terms.penalty = Some(10.0);
         let amended = amendment
             .apply_to(&graded(&["s01 AC AC"]), &SilentLog)

@@ -152,7 +152,7 @@ impl Enrolment {
             if let Some(row) = &mut predecessor.row
                 && !row.is_no_show()
             {
-                row.arrival.merge(listing.arrival);
+                row.add_arrival(listing.arrival);
                 self.missing_with_row.push(id);
             } else {
                 self.missing_without_row.push(id);

@@ -12,11 +12,12 @@ use anyhow::{Result, ensure};
 
 use super::file_stems::file_stems;
 use super::format::{self, StoredResults};
-use super::history::History;
+use super::history::{HISTORY_FOLDER, History};
+use super::kept::KEPT_FOLDER;
 use super::ledger::{EditPolicy, Ledger, hash_on_disk};
 use super::lock::lock_folder;
-use super::losses::describe_losses;
-use super::same_assignment::is_same_assignment;
+use super::losses::{describe_losses, describe_losses_within_assignment};
+use super::same_assignment::{follow_move, has_cases_in_same_place, is_same_assignment};
 use crate::files::{self, Batch};
 use crate::log::Log;
 use crate::results::{MarkedResults, Results, Terms};
@@ -28,13 +29,14 @@ const PARTIAL_RESULTS_FILE: &str = "results.partial.json";
 const GRADES_FILE: &str = "grades.csv";
 const HTML_REPORT_FILE: &str = "report.html";
 const FEEDBACK_FOLDER: &str = "feedback";
-const LEDGER_FILE: &str = ".fleetgrade-written.json";
-const HISTORY_FOLDER: &str = "history";
+pub(super) const LEDGER_FILE: &str = ".fleetgrade-written.json";
 
 pub struct ResultsFolder<'a> {
     pub path: PathBuf,
     /// What `results.json` held when the folder was opened.
     stored: Option<Results>,
+    /// Whether the stored results are known to be of the assignment that is being graded.
+    is_assignment_confirmed: bool,
     ledger: Ledger,
     edit_policy: EditPolicy,
     log: &'a dyn Log,
@@ -62,6 +64,23 @@ pub struct EarlierGrading {
 /// The content of each file to write, by its path relative to the folder.
 type FileContents = BTreeMap<String, String>;
 
+/// Whether a folder holds nothing but what a grading writes, and so no submission.
+pub fn holds_only_results(folder: &Path) -> bool {
+    let written_names = [
+        RESULTS_FILE,
+        PARTIAL_RESULTS_FILE,
+        GRADES_FILE,
+        HTML_REPORT_FILE,
+        FEEDBACK_FOLDER,
+        HISTORY_FOLDER,
+        KEPT_FOLDER,
+    ];
+    let entries = files::entries(folder).unwrap_or_default();
+    entries
+        .iter()
+        .all(|path| written_names.contains(&&*files::name_of(path)))
+}
+
 /// Reads the `results.json` of a results folder, or of a backup in its history.
 pub fn read_results(folder: &Path) -> Result<Results> {
     let document = StoredResults::read(&folder.join(RESULTS_FILE))?;
@@ -72,6 +91,9 @@ impl<'a> ResultsFolder<'a> {
     /// Opens the folder, after waiting until no other command has it open.
     pub fn open(path: &Path, edit_policy: EditPolicy, log: &'a dyn Log) -> Result<Self> {
         let lock = lock_folder(path, log)?;
+        for subfolder in ["", FEEDBACK_FOLDER, KEPT_FOLDER, HISTORY_FOLDER] {
+            files::remove_drafts(&path.join(subfolder));
+        }
 
         // A damaged file is no obstacle if the teacher has asked to overwrite edits.
         let mut stored = None;
@@ -91,6 +113,7 @@ impl<'a> ResultsFolder<'a> {
         Ok(Self {
             path: path.to_owned(),
             stored,
+            is_assignment_confirmed: false,
             ledger,
             edit_policy,
             log,
@@ -98,12 +121,38 @@ impl<'a> ResultsFolder<'a> {
         })
     }
 
+    pub fn stored_results(&self) -> Option<&Results> {
+        self.stored.as_ref()
+    }
+
+    /// Lets the stored results be recognised after the course's folder has moved. `terms` must come
+    /// from the paths that this folder remembers.
+    pub fn follow_moved_course(&mut self, terms: &Terms) {
+        if let Some(stored) = &mut self.stored {
+            follow_move(stored, terms);
+        }
+    }
+
+    /// Whether the kept hand-ins can be graded on these terms. However much the teacher has rewritten
+    /// the cases in their place, they are then still of the same assignment.
+    pub fn confirm_assignment(&mut self, terms: &Terms, is_named_by_teacher: bool) -> bool {
+        if is_named_by_teacher {
+            self.follow_moved_course(terms);
+        }
+        self.is_assignment_confirmed = self.stored.as_ref().is_some_and(|stored| {
+            is_named_by_teacher
+                || is_same_assignment(stored, terms)
+                || has_cases_in_same_place(&stored.terms, terms)
+        });
+        self.is_assignment_confirmed
+    }
+
     /// Finds the last grading of an assignment. `terms` hold the assignment's name and cases, by
     /// which it is recognised. That grading is in the history if the folder has since been used
     /// for another assignment.
     pub fn find_earlier_grading(&self, terms: &Terms) -> Option<EarlierGrading> {
         if let Some(stored) = &self.stored
-            && is_same_assignment(stored, terms)
+            && (self.is_assignment_confirmed || is_same_assignment(stored, terms))
         {
             return Some(EarlierGrading {
                 results: stored.clone(),
@@ -203,8 +252,11 @@ impl<'a> ResultsFolder<'a> {
         let overwrites_edits = self.apply_edit_policy(&mut contents)?;
         self.back_up_if_needed(new_results, overwrites_edits)?;
 
+        // A file leaves the ledger only once it is gone, or a kill would make it look like an edit.
         for name in &obsolete_names {
-            self.ledger.hashes.remove(name);
+            if !self.path.join(name).exists() {
+                self.ledger.hashes.remove(name);
+            }
         }
         self.write_with_ledger(&contents)?;
         for name in &obsolete_names {
@@ -288,6 +340,9 @@ impl<'a> ResultsFolder<'a> {
     /// Says what would be lost, if anything, by replacing `results.json` with these results.
     fn losses_if_replaced_by(&self, new_results: &Results) -> Option<String> {
         match &self.stored {
+            Some(stored) if self.is_assignment_confirmed => {
+                describe_losses_within_assignment(stored, new_results)
+            }
             Some(stored) => describe_losses(stored, new_results),
             None if self.path.join(RESULTS_FILE).exists() => {
                 Some("the earlier results.json cannot be read".to_owned())
@@ -297,20 +352,33 @@ impl<'a> ResultsFolder<'a> {
     }
 
     /// Writes the files that have changed, and the updated ledger, in one all-or-nothing batch.
+    ///
+    /// A kill can still stop the batch between two files. So the ledger first announces the new
+    /// files, and the results come before the reports that can be made from them.
     fn write_with_ledger(&mut self, contents: &FileContents) -> Result<()> {
-        let mut batch = Batch::default();
+        let mut changed_names = Vec::new();
         for (name, content) in contents {
-            let path = files::join_inside(&self.path, name)?;
             let hash = files::hash([content]);
-            if hash_on_disk(&path).as_ref() != Some(&hash) {
-                batch.add(&path, content.as_bytes())?;
+            if hash_on_disk(&files::join_inside(&self.path, name)?).as_ref() != Some(&hash) {
+                changed_names.push(name);
             }
-            self.ledger.hashes.insert(name.clone(), hash);
+            self.ledger.pending.insert(name.clone(), hash);
         }
+        changed_names.sort_by_key(|name| *name != RESULTS_FILE);
 
-        let ledger_json = format::to_printable_json(&self.ledger)?;
-        batch.add(&self.path.join(LEDGER_FILE), ledger_json.as_bytes())?;
+        let mut batch = Batch::default();
+        self.add_ledger_to(&mut batch)?;
+        for name in changed_names {
+            batch.add(&self.path.join(name), contents[name].as_bytes())?;
+        }
+        self.ledger.hashes.append(&mut self.ledger.pending);
+        self.add_ledger_to(&mut batch)?;
         batch.commit()
+    }
+
+    fn add_ledger_to(&self, batch: &mut Batch) -> Result<()> {
+        let ledger_json = format::to_printable_json(&self.ledger)?;
+        batch.add(&self.path.join(LEDGER_FILE), ledger_json.as_bytes())
     }
 
     /// The files to remove once `contents` are written: feedback for students who are no longer in

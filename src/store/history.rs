@@ -8,6 +8,19 @@ use anyhow::{Context, Result};
 
 use crate::files;
 
+pub const HISTORY_FOLDER: &str = "history";
+
+/// For a backup such as `results/history/001`, this is `results`. Any other folder is returned as it is.
+pub fn folder_with_history(folder: &Path) -> &Path {
+    let parent = files::folder_of(folder);
+    let is_numbered = files::name_of(folder).parse::<u64>().is_ok();
+    if is_numbered && files::name_of(parent) == HISTORY_FOLDER {
+        files::folder_of(parent)
+    } else {
+        folder
+    }
+}
+
 pub struct History {
     /// The folder whose files are backed up.
     original_folder: PathBuf,
@@ -61,7 +74,7 @@ impl History {
     fn copy_files(&self, file_names: &[String], destination: &Path) -> Result<()> {
         fs::create_dir_all(&self.path)?;
         let draft = tempfile::Builder::new()
-            .prefix(".fleetgrade-draft-")
+            .prefix(files::DRAFT_PREFIX)
             .tempdir_in(&self.path)?;
 
         for name in file_names {

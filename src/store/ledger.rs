@@ -16,6 +16,10 @@ pub struct Ledger {
     format: u32,
     /// The hash of each file's content, by the file's path relative to the folder.
     pub hashes: BTreeMap<String, String>,
+    /// The hashes of the files that a command is about to write. If it is killed meanwhile, each of
+    /// those files has either hash, and must not be taken for an edit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pending: BTreeMap<String, String>,
 }
 
 /// What to do about a file that the teacher has edited.
@@ -35,6 +39,7 @@ impl Default for Ledger {
         Self {
             format: FORMAT_VERSION,
             hashes: BTreeMap::new(),
+            pending: BTreeMap::new(),
         }
     }
 }
@@ -42,11 +47,17 @@ impl Default for Ledger {
 impl Ledger {
     /// Reads a ledger file. If there is no such file, the ledger is empty.
     pub fn read(path: &Path) -> Result<Self> {
-        if path.exists() {
-            files::read_versioned(path, FORMAT_VERSION)
-        } else {
-            Ok(Self::default())
+        if !path.exists() {
+            return Ok(Self::default());
         }
+        let mut ledger: Self = files::read_versioned(path, FORMAT_VERSION)?;
+        for (name, hash) in std::mem::take(&mut ledger.pending) {
+            let file = files::join_inside(files::folder_of(path), &name)?;
+            if hash_on_disk(&file).as_ref() == Some(&hash) {
+                ledger.hashes.insert(name, hash);
+            }
+        }
+        Ok(ledger)
     }
 
     /// Whether a file exists and is not as fleetgrade left it. An unreadable file counts as edited.

@@ -29,6 +29,11 @@ pub fn describe_losses(stored: &Results, later: &Results) -> Option<String> {
         ));
     }
 
+    describe_losses_within_assignment(stored, later)
+}
+
+/// Like `describe_losses`, for results that are known to be of one assignment.
+pub fn describe_losses_within_assignment(stored: &Results, later: &Results) -> Option<String> {
     let problem_map = ProblemMap::new(&stored.terms, &later.terms);
     let possible_losses = [
         lost_rows(stored, later),

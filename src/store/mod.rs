@@ -3,6 +3,7 @@
 //!
 //! - `folder.rs` reads and writes the results folder, and backs up files before overwriting them.
 //! - `regrade.rs` decides what a new grading takes over from the last one.
+//! - `kept/` keeps the hand-ins, and `memory.rs` the flags, so that the folder can be graded again.
 //! - `format/` is the format of `results.json`.
 //!
 //! Start reading with `folder.rs`, and then `regrade.rs`.
@@ -16,9 +17,11 @@ mod file_stems;
 mod folder;
 pub mod format;
 mod history;
+mod kept;
 mod ledger;
 mod lock;
 mod losses;
+mod memory;
 mod naming;
 mod override_rows;
 mod predecessor;
@@ -29,10 +32,15 @@ mod same_assignment;
 mod sources;
 
 pub use amend::Amendment;
-pub use changed_marks::{describe_changed_marks, warnings_about_edited_scores};
+pub use changed_marks::{describe_changed_marks, later_row_indices, warnings_about_edited_scores};
 pub use changed_terms::warnings_about_changed_terms;
-pub use folder::{EarlierGrading, RESULTS_FILE, Reports, ResultsFolder, read_results};
+pub use folder::{
+    EarlierGrading, RESULTS_FILE, Reports, ResultsFolder, holds_only_results, read_results,
+};
+pub use kept::{KEPT_FOLDER, Keeper, Receipt, add_absent_owners, owners_to_grade};
 pub use ledger::EditPolicy;
+pub use memory::{Recollection, flags_to_remember, is_results_folder, results_folder_named};
+pub use naming::{list_ids, printable_id};
 pub use override_rows::OverrideRow;
 pub use regrade::{Regrade, RegradeOptions};
 pub use sources::{SourcesFolder, StudentSources};

@@ -10,12 +10,12 @@ use super::naming::{describe_owner, list_ids};
 use crate::log::Log;
 use crate::marks::Override;
 use crate::results::Terms;
-use crate::submission::{Owner, find_by_id};
+use crate::submission::{Owner, find_by_id_or_name};
 use crate::text;
 
 /// One row of an overrides file, as the teacher wrote it.
 pub struct OverrideRow {
-    /// The id of a student or of a team.
+    /// The id or the name of a student or of a team.
     pub id: String,
     /// The name of a problem. It is empty if the row is about the whole submission.
     pub problem: String,
@@ -130,12 +130,18 @@ impl MergedRows<'_> {
 
 impl OverrideRow {
     fn find_owner(&self, owners: &[&Owner]) -> Result<usize> {
-        find_by_id(owners, &self.id).with_context(|| {
+        find_by_id_or_name(owners, &self.id).with_context(|| {
+            let mut namesakes = owners.to_vec();
+            namesakes.retain(|owner| owner.is_named(&self.id));
+            let (matched, candidates) = match namesakes[..] {
+                [] => ("nobody", owners),
+                _ => ("several students", &namesakes[..]),
+            };
             format!(
-                "{}: the override for `{}` matches nobody; the ids are {}",
+                "{}: the override for `{}` matches {matched}; the ids are {}",
                 self.location,
                 self.id,
-                list_ids(owners)
+                list_ids(candidates)
             )
         })
     }

@@ -8,6 +8,7 @@
 
 use super::problem_map::ProblemMap;
 use crate::marks::Override;
+use crate::moment::Moment;
 use crate::results::{Results, Row, Terms};
 use crate::submission::Owner;
 
@@ -55,6 +56,15 @@ impl Predecessor {
             has_handed_in: earlier.ungraded_ids.contains(&owner.id),
             successor: None,
         }
+    }
+
+    /// When they handed in, by the teacher's word or else the platform's.
+    pub fn handed_in(&self) -> Option<Moment> {
+        let given_time = self
+            .teacher_override
+            .as_ref()
+            .and_then(|given| given.handed_in);
+        given_time.or(self.row.as_ref()?.arrival.handed_in)
     }
 
     /// Their row, unless it only records that they handed in nothing.

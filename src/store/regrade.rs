@@ -21,8 +21,8 @@ use super::predecessor::Predecessor;
 use super::results_builder::ResultsBuilder;
 use crate::log::Log;
 use crate::marks::{LateTerms, Override};
-use crate::results::{Results, Row, Terms};
-use crate::submission::{Arrival, Class, Owner, Roster};
+use crate::results::{GradingFlags, Results, Row, Terms};
+use crate::submission::{Arrival, Class, HandIns, Owner, Roster};
 use crate::verdict::Verdict;
 
 pub struct Regrade {
@@ -56,6 +56,8 @@ pub struct RegradeOptions {
     /// Whether the feedback may quote hidden cases. With `only_id`, this applies to that one
     /// student.
     pub reveals_hidden_cases: bool,
+    /// Whether some students must keep their rows, because the folder lacks their hand-ins.
+    pub keeps_other_rows: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +121,37 @@ impl Regrade {
         &self.class
     }
 
+    /// The hand-ins that the last grading knew, by the id that their owner has in the class.
+    pub fn earlier_hand_ins(&self) -> HashMap<String, HandIns> {
+        let mut lists_by_index: HashMap<usize, Vec<&HandIns>> = HashMap::new();
+        for predecessor in &self.predecessors {
+            if let Some(class_index) = predecessor.successor {
+                let lists = lists_by_index.entry(class_index).or_default();
+                lists.push(&predecessor.owner.hand_ins);
+            }
+        }
+        let mut hand_ins_by_id = HashMap::new();
+        for (class_index, lists) in lists_by_index {
+            let id = self.class[class_index].id.clone();
+            hand_ins_by_id.insert(id, HandIns::join(lists.into_iter()));
+        }
+        hand_ins_by_id
+    }
+
+    /// Takes over the hand-ins that the class now has. They are then remembered even for a student
+    /// whom an interrupt leaves without a row.
+    pub fn record_hand_ins(&mut self, class: &Class) {
+        let mut hand_ins_by_id = HashMap::new();
+        for owner in class.owners() {
+            hand_ins_by_id.insert(&owner.id, &owner.hand_ins);
+        }
+        for owner in &mut self.class {
+            if let Some(&hand_ins) = hand_ins_by_id.get(&owner.id) {
+                owner.hand_ins.clone_from(hand_ins);
+            }
+        }
+    }
+
     /// The ids of everybody who may have a row in the new results.
     pub fn possible_row_ids(&self) -> Vec<&str> {
         let mut ids: Vec<&str> = self.class.iter().map(|owner| owner.id.as_str()).collect();
@@ -173,7 +206,9 @@ impl Regrade {
     /// Whether only part of the class is graded. The other students then keep their rows. A setting
     /// that the command leaves out then stays as it was.
     fn is_partial(&self) -> bool {
-        self.options.only_id.is_some() || self.enrolment.has_missing_students()
+        self.options.only_id.is_some()
+            || self.options.keeps_other_rows
+            || self.enrolment.has_missing_students()
     }
 
     /// Without `--only`, a grading is still partial if the download lacks some students. The
@@ -242,19 +277,35 @@ impl Regrade {
             terms
                 .grading_arguments
                 .clone_from(&earlier.grading_arguments);
+            terms.remembered_flags = self.flags_after_partial_grading();
         }
         terms
+    }
+
+    /// Flags for one student are not remembered. But lateness is the same for all rows, so its flags
+    /// add up.
+    fn flags_after_partial_grading(&self) -> Option<GradingFlags> {
+        let given = self.terms.remembered_flags.as_ref()?;
+        let earlier = self.earlier_terms.remembered_flags.as_ref();
+        let mut flags = match self.options.only_id {
+            Some(_) => earlier?.clone(),
+            None => given.clone(),
+        };
+        for source in earlier.into_iter().chain([given]) {
+            flags.settings.extend(source.lateness_settings());
+        }
+        Some(flags)
     }
 
     /// Adds to the new rows what running the programs does not show: whether hidden cases are
     /// revealed to the student, the command's arguments, and when the submission was handed in.
     fn fill_in_new_rows(&self, new_rows: &mut [Row], log: &dyn Log) {
-        let mut earlier_rows_by_present_id: HashMap<&str, &Row> = HashMap::new();
+        let mut predecessors_by_present_id: HashMap<&str, &Predecessor> = HashMap::new();
         for predecessor in &self.predecessors {
             if let Some(class_index) = predecessor.successor
-                && let Some(earlier_row) = predecessor.row_with_submission()
+                && predecessor.row_with_submission().is_some()
             {
-                earlier_rows_by_present_id.insert(&self.class[class_index].id, earlier_row);
+                predecessors_by_present_id.insert(&self.class[class_index].id, predecessor);
             }
         }
 
@@ -264,17 +315,35 @@ impl Regrade {
             // After a partial grading, the results keep the earlier command line for the class. A
             // row that was graded with different arguments must record them itself.
             if self.is_partial()
+                && row.grading_arguments.is_empty()
                 && self.terms.grading_arguments != self.earlier_terms.grading_arguments
             {
                 row.grading_arguments
                     .clone_from(&self.terms.grading_arguments);
             }
-            if let Some(earlier_row) = earlier_rows_by_present_id.get(row.owner.id.as_str()) {
+            if let Some(predecessor) = predecessors_by_present_id.get(row.owner.id.as_str())
+                && let Some(earlier_row) = &predecessor.row
+            {
+                self.record_earlier_time(row, predecessor);
                 if self.is_partial() && earlier_row.is_revealed {
                     row.is_revealed = true;
                 }
                 self.keep_earlier_time(row, earlier_row, log);
             }
+            if row.owner.hand_ins.counts_added() {
+                row.arrival = row.arrival.without_time();
+            }
+        }
+    }
+
+    /// Lets a new hand-in remember the time of the one before it, so that a warning can say if it gets
+    /// the same. A download under `--only` is meant to keep its time.
+    fn record_earlier_time(&self, row: &mut Row, predecessor: &Predecessor) {
+        let hand_ins = &mut row.owner.hand_ins;
+        let earlier_count = predecessor.owner.hand_ins.all().len();
+        let is_new = earlier_count > 0 && hand_ins.all().len() > earlier_count;
+        if is_new && (self.options.only_id.is_none() || hand_ins.counts_added()) {
+            hand_ins.set_earlier_time(predecessor.handed_in());
         }
     }
 
@@ -285,7 +354,7 @@ impl Regrade {
             .roster
             .as_ref()
             .is_some_and(|roster| roster.has_time_column);
-        let platform_reports_lateness = row.owner.origin.flags_lateness();
+        let platform_reports_lateness = row.owner.has_lateness_flagged();
         let has_new_time =
             row.arrival.handed_in.is_some() || platform_reports_lateness || roster_gives_times;
         let unknown_arrival = Arrival::default();
@@ -294,7 +363,8 @@ impl Regrade {
             return;
         }
 
-        if code_has_changed(row, earlier_row) {
+        // An added hand-in takes over only the student's deadlines, whatever its code.
+        if code_has_changed(row, earlier_row) && !row.owner.hand_ins.counts_added() {
             // Changed code in a new download was handed in again, so the earlier time is wrong.
             let is_new_download = self.options.only_id.is_none();
             if is_new_download {
@@ -336,7 +406,7 @@ impl Regrade {
         };
         let id = match kept_row {
             Some(row) => builder.add_with_earlier_row(&predecessor.owner, row),
-            None => builder.add_without_row(&predecessor.owner),
+            None => builder.add_without_row(&self.with_latest_hand_ins(predecessor)),
         };
 
         let is_in_download = predecessor
@@ -349,6 +419,16 @@ impl Regrade {
             builder.results.ungraded_ids.insert(id.clone());
         }
         id
+    }
+
+    fn with_latest_hand_ins(&self, predecessor: &Predecessor) -> Owner {
+        let mut owner = predecessor.owner.clone();
+        if let Some(class_index) = predecessor.successor
+            && !self.class[class_index].hand_ins.is_empty()
+        {
+            owner.hand_ins.clone_from(&self.class[class_index].hand_ins);
+        }
+        owner
     }
 
     /// Adds an owner in the class to the results, unless they are there already. Returns their id
@@ -414,6 +494,13 @@ impl Regrade {
 /// Whether the student's code for any problem differs between the two rows. A problem that the
 /// grader failed to judge (the verdict JE) is ignored.
 fn code_has_changed(row: &Row, earlier_row: &Row) -> bool {
+    // A new setting can change the program that is made of one and the same hand-in.
+    if let Some(hand_in) = row.owner.hand_ins.counted()
+        && let Some(earlier_hand_in) = earlier_row.owner.hand_ins.counted()
+        && hand_in.key == earlier_hand_in.key
+    {
+        return false;
+    }
     for (new, earlier) in row.problems.iter().zip(&earlier_row.problems) {
         let both_were_judged = new.verdict != Verdict::Je && earlier.verdict != Verdict::Je;
         if both_were_judged && new.program.code_hash != earlier.program.code_hash {

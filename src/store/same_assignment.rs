@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::problem::Invocation;
-use crate::results::{CaseInfo, ProblemTerms, Results, Terms};
+use crate::results::{CaseInfo, ProblemTerms, Results, Terms, Title};
 
 /// How the stored text of an input ends if it was cut short.
 const TRUNCATION_NOTE_END: &str = " more bytes]\n";
@@ -52,6 +52,37 @@ pub fn is_same_assignment(earlier_results: &Results, later: &Terms) -> bool {
     // changed, as when one week asks for a sum and the next for a product.
     let is_another_task = is_in_another_folder && most_answers_differ(cases(earlier), cases(later));
     !is_another_task
+}
+
+/// Gives the earlier results the later terms' folders, if most inputs show that they have only moved.
+pub fn follow_move(earlier: &mut Results, later: &Terms) {
+    if !InputCounts::new(earlier, later).are_mostly_in_common() {
+        return;
+    }
+    follow_folder(&mut earlier.terms.title, &later.title);
+    for problem in &mut earlier.terms.problems {
+        if let Some(later_problem) = later.problem_named(problem.label.as_str()) {
+            follow_folder(&mut problem.title, &later_problem.title);
+            problem
+                .cases_folder_hash
+                .clone_from(&later_problem.cases_folder_hash);
+        }
+    }
+}
+
+/// A title that comes from a folder changes with that folder's name.
+fn follow_folder(earlier: &mut Title, later: &Title) {
+    if earlier.folder_hash.is_some() && later.folder_hash.is_some() {
+        earlier.clone_from(later);
+    }
+}
+
+pub fn has_cases_in_same_place(earlier: &Terms, later: &Terms) -> bool {
+    let has_same_named_folder =
+        earlier.title.folder_hash.is_some() && earlier.title.folder_hash == later.title.folder_hash;
+    let cases_folder = &earlier.problems[0].cases_folder_hash;
+    has_same_named_folder
+        || (cases_folder.is_some() && !cases_are_in_another_folder(earlier, later))
 }
 
 /// Whether two problems with the same name are different problems.

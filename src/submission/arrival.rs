@@ -1,15 +1,21 @@
 //! When a submission was handed in.
 
+use serde::{Deserialize, Serialize};
+
 use crate::moment::Moment;
 
 /// What the course platform says about when a submission arrived.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Arrival {
     /// Whether the platform itself calls the submission late.
+    #[serde(rename = "flagged_late")]
     pub is_flagged_late: bool,
     pub handed_in: Option<Moment>,
     /// A later deadline that was granted on the platform for this submission.
     pub extension: Option<Moment>,
+    /// The deadline that the platform shows to this student, with any exception that it has for them.
+    pub platform_due: Option<Moment>,
 }
 
 impl Arrival {
@@ -22,18 +28,21 @@ impl Arrival {
         if self.handed_in.is_none() {
             self.handed_in = addition.handed_in;
         }
-        if let Some(new_extension) = addition.extension {
-            self.extend_deadline_to(new_extension);
-        }
+        self.extension = later_of(self.extension, addition.extension);
+        self.platform_due = later_of(self.platform_due, addition.platform_due);
     }
 
-    /// Records an extension, unless a longer extension is recorded already.
-    fn extend_deadline_to(&mut self, new_extension: Moment) {
-        if let Some(old_extension) = self.extension
-            && old_extension.local_datetime() > new_extension.local_datetime()
-        {
-            return;
+    /// Only the deadlines, which hold for any hand-in of the same student.
+    pub fn without_time(self) -> Self {
+        Self {
+            is_flagged_late: false,
+            handed_in: None,
+            ..self
         }
-        self.extension = Some(new_extension);
     }
+}
+
+fn later_of(first: Option<Moment>, second: Option<Moment>) -> Option<Moment> {
+    let deadlines = first.into_iter().chain(second);
+    deadlines.max_by_key(|deadline| deadline.local_datetime())
 }

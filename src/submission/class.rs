@@ -106,7 +106,6 @@ impl Class {
         })
     }
 
-    #[cfg(test)]
     pub fn from_submissions(submissions: Vec<Submission>) -> Self {
         Self {
             layout: Layout::Plain,

@@ -21,7 +21,7 @@ pub const ID_HEADINGS: &[&str] = &[
 #[rustfmt::skip]
 const FULL_NAME_HEADINGS: &[&str] = &[
     "name", "full name", "student", "student name", "nom", "nom complet", "nombre",
-    "nombre completo", "nome completo", "vollständiger name",
+    "nombre completo", "nome completo", "vollständiger name", "izen osoa",
 ];
 /// Beside a column of last names, a heading such as "name" means the first name only.
 #[rustfmt::skip]
@@ -34,7 +34,7 @@ const LAST_NAME_HEADINGS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const TEAM_HEADINGS: &[&str] = &[
-    "group", "group name", "team", "grup", "grupo", "groupe", "gruppe", "gruppo",
+    "group", "group name", "team", "grup", "grupo", "groupe", "gruppe", "gruppo", "taldea",
 ];
 
 /// Moodle has the time of a submission under "Last modified (submission)". These are the endings of
@@ -42,12 +42,20 @@ const TEAM_HEADINGS: &[&str] = &[
 #[rustfmt::skip]
 const HANDED_IN_ENDINGS: &[&str] = &[
     "submission)", "tramesa)", "entrega)", "envío)", "abgabe)", "travail remis)", "consegna)",
+    "envio)", "submissão)", "bidalketa)",
 ];
-const STATUS_HEADINGS: &[&str] = &["status", "estat", "estado", "statut", "stato"];
+const STATUS_HEADINGS: &[&str] = &["status", "estat", "estado", "statut", "stato", "egoera"];
+
+#[rustfmt::skip]
+const DUE_HEADINGS: &[&str] = &[
+    "due date", "data de venciment", "fecha de entrega", "data de entrega", "data limite",
+    "entregatze-data", "fälligkeitsdatum", "date de remise", "date limite", "termine consegne",
+];
 /// The words with which Moodle's status says that a submission is late.
 #[rustfmt::skip]
 const LATE_WORDS: &[&str] = &[
-    "late", "tard", "tarde", "retard", "retraso", "spat", "verspatet", "ritardo",
+    "late", "tard", "tarde", "retard", "retraso", "spat", "verspatet", "ritardo", "spater",
+    "despues", "atrasado", "atraso", "depois", "berandu", "beranduago", "laat",
 ];
 
 /// The headings of the columns that say who a student is. A header row has at least one of them.
@@ -68,6 +76,8 @@ pub struct Columns {
     handed_in: Option<usize>,
     /// Moodle's description of the submission, which mentions lateness and extensions.
     status: Option<usize>,
+    /// Moodle's deadline for each student.
+    due: Option<usize>,
     /// Whether the sheet is a Canvas gradebook, whose first id is Canvas's number for the student.
     is_canvas: bool,
 }
@@ -79,12 +89,14 @@ impl Columns {
             .filter_map(|heading| header.column(&[heading]))
             .collect();
         let mut status = None;
+        let mut due = None;
         if is_moodle {
             // Moodle's first column has the main id, whatever its heading, so it is listed first.
             let first_column = 0;
             ids.retain(|&column| column != first_column);
             ids.insert(0, first_column);
             status = header.column(STATUS_HEADINGS);
+            due = header.column(DUE_HEADINGS);
         }
 
         let last_name = header.column(LAST_NAME_HEADINGS);
@@ -102,6 +114,7 @@ impl Columns {
                 .iter()
                 .position(|cell| is_handed_in_heading(cell)),
             status,
+            due,
             is_canvas: is_canvas_header(header),
         }
     }
@@ -122,6 +135,14 @@ impl Columns {
     /// Whether some column says when a submission was handed in.
     pub fn has_times(&self) -> bool {
         self.handed_in.is_some() || self.status.is_some()
+    }
+
+    /// The first cell of a row that should hold a time, and holds something else with digits.
+    pub fn unreadable_time<'a>(&self, row: &'a SheetRow) -> Option<&'a str> {
+        let cells = [row.cell(self.handed_in), row.cell(self.due)];
+        cells
+            .into_iter()
+            .find(|cell| has_digit(cell) && cell.parse::<Moment>().is_err())
     }
 
     pub fn read_person(&self, row: &SheetRow) -> Person {
@@ -171,10 +192,9 @@ impl Columns {
 
         // The status may grant an extension in a form that cannot be parsed. The time of submission
         // is then ignored too, or else a student who met the extension would be penalised as late.
-        let seems_to_hold_a_date =
-            status.contains(':') && status.contains(|character: char| character.is_ascii_digit());
+        let seems_to_hold_a_date = status.contains(':') && has_digit(status);
         let has_unreadable_extension = seems_to_hold_a_date && extension.is_none();
-        let handed_in = if has_unreadable_extension {
+        let handed_in = if has_unreadable_extension || self.unreadable_time(row).is_some() {
             None
         } else {
             row.cell(self.handed_in).parse().ok()
@@ -184,8 +204,13 @@ impl Columns {
             is_flagged_late,
             handed_in,
             extension,
+            platform_due: row.cell(self.due).parse().ok(),
         }
     }
+}
+
+fn has_digit(cell: &str) -> bool {
+    cell.contains(|character: char| character.is_ascii_digit())
 }
 
 /// Whether the header has the columns that are typical of a gradebook from Canvas.

@@ -56,6 +56,7 @@ impl Submission {
                 id: claim.id,
                 name: claim.origin.name.clone(),
                 origin: claim.origin,
+                ..Owner::default()
             },
             arrival: claim.arrival,
             notes: claim.notes,

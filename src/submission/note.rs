@@ -1,9 +1,14 @@
 //! Notes about what the grader chose or left out on a student's behalf while reading their files.
 
+use serde::{Deserialize, Serialize};
+
+use super::hand_ins::CountingReason;
 use super::platform::Layout;
 
 /// Something that the teacher, and usually the student, should be told about a submission.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// A results folder stores notes with its hand-ins, so these names must not change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Note {
     /// This name in an archive was too long for a disk, so it was shortened.
     Shortened(String),
@@ -27,10 +32,12 @@ pub enum Note {
     /// In an assignment of several problems, the file of this name was tried as the program for one
     /// problem, but does not seem to be meant for that problem.
     DoesNotFit(String),
+    /// The hand-in that counts came in the download or the added file of this name.
+    TookHandIn(String, CountingReason),
 }
 
 /// Why a file was left out.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Omission {
     /// It is a symbolic link in a zip file.
     Link,

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hand_ins::HandIns;
 use super::names;
 use super::person::{Numbering, Person};
 use super::platform::Layout;
@@ -19,6 +20,9 @@ pub struct Owner {
     /// The best name that is known, from a sheet or else from the download.
     pub name: Option<String>,
     pub origin: Origin,
+    /// What the results folder keeps of this owner's work.
+    #[serde(skip_serializing_if = "HandIns::is_empty")]
+    pub hand_ins: HandIns,
 }
 
 /// Where a submission came from. This is needed to send marks and feedback back to the platform.
@@ -66,20 +70,18 @@ impl From<CanvasUpload> for (String, String) {
     }
 }
 
-impl Origin {
-    /// Whether the platform marks late submissions in its download, so that an unmarked submission
-    /// is known to be on time.
-    pub fn flags_lateness(&self) -> bool {
-        self.layout == Layout::Canvas
-    }
-}
-
 impl Owner {
     pub fn with_id(id: &str) -> Self {
         Self {
             id: id.to_owned(),
             ..Self::default()
         }
+    }
+
+    /// Whether the hand-in that counts came from a platform that marks late submissions in its
+    /// download, so that an unmarked one is known to be on time.
+    pub fn has_lateness_flagged(&self) -> bool {
+        self.origin.layout == Layout::Canvas && !self.hand_ins.counts_added()
     }
 
     pub fn members(&self) -> &[Person] {
@@ -206,7 +208,7 @@ impl Owner {
 
     /// Whether `name` is the owner's name, the team's name, or a member's name or id. Punctuation,
     /// accents and the order of the words do not matter.
-    fn is_named(&self, name: &str) -> bool {
+    pub fn is_named(&self, name: &str) -> bool {
         let mut known_names: Vec<&str> = Vec::new();
         if let Some(owner_name) = &self.name {
             known_names.push(owner_name);
@@ -230,30 +232,21 @@ impl Owner {
 /// Tests whether an id or a name that the teacher wrote refers to an owner.
 type Matcher = fn(&Owner, &str) -> bool;
 
-/// The ways in which an id can refer to an owner, the surest first.
-const ID_MATCHERS: [Matcher; 4] = [
+/// The ways in which an id or a name can refer to an owner, the surest first.
+const MATCHERS: [Matcher; 5] = [
     |owner, id| owner.id == id,
     |owner, id| same_id(&owner.id, id),
     Owner::has_member_with_id,
     Owner::had_id,
+    Owner::is_named,
 ];
 
-/// The index of the only owner that an id refers to. A member's id refers to their team.
-pub fn find_by_id(owners: &[&Owner], id: &str) -> Option<usize> {
-    find_only_match(owners, id, &ID_MATCHERS)
-}
-
-/// Like `find_by_id`, but also accepts the name of a student or a team.
-pub fn find_by_id_or_name(owners: &[&Owner], id_or_name: &str) -> Option<usize> {
-    let mut matchers = ID_MATCHERS.to_vec();
-    matchers.push(Owner::is_named);
-    find_only_match(owners, id_or_name, &matchers)
-}
-
+/// The index of the only owner that an id or a name refers to. A member's refers to their team.
+///
 /// Tries the matchers in order, until one matches any owner. Returns that owner's index, or `None`
 /// if the matcher matches several.
-fn find_only_match(owners: &[&Owner], id_or_name: &str, matchers: &[Matcher]) -> Option<usize> {
-    for matcher in matchers {
+pub fn find_by_id_or_name(owners: &[&Owner], id_or_name: &str) -> Option<usize> {
+    for matcher in MATCHERS {
         let matching_indices: Vec<usize> = (0..owners.len())
             .filter(|&index| matcher(owners[index], id_or_name))
             .collect();

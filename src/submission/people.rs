@@ -15,6 +15,8 @@ const SUMMARY_WORDS: &[&str] = &[
 /// The words that may stand beside a summary word, as in "Grand total".
 const FILLER_WORDS: &[&str] = &["grand", "class", "students", "of"];
 
+const MAX_QUOTED_TIME_CHARS: usize = 60;
+
 /// The students in a sheet.
 pub struct StudentsInSheet {
     pub people: Vec<Person>,
@@ -25,6 +27,8 @@ pub struct StudentsInSheet {
     pub header_row: Option<usize>,
     /// Whether the sheet has a column that says when each submission arrived.
     pub has_time_column: bool,
+    /// Why the times in Moodle's worksheet are not all read, if they are not.
+    pub warning_about_times: Option<String>,
     /// The indices of the rows at the end, such as `Total`, that only look like students.
     pub(super) summary_rows: Vec<usize>,
 }
@@ -54,6 +58,7 @@ impl StudentsInSheet {
             rows: Vec::new(),
             header_row,
             has_time_column: columns.has_times(),
+            warning_about_times: None,
             summary_rows: Vec::new(),
         };
         for (row_index, row) in sheet.rows.iter().enumerate().skip(first_data_row) {
@@ -73,6 +78,10 @@ impl StudentsInSheet {
             }
         }
         students.remove_summary_rows(sheet);
+        students.forget_common_deadline();
+        if is_moodle {
+            students.warning_about_times = students.explain_unread_times(sheet, &columns);
+        }
         students
     }
 
@@ -95,6 +104,50 @@ impl StudentsInSheet {
             .is_some_and(|person| person.numbered_by == Some(Numbering::Moodle))
     }
 
+    /// The earliest deadline in a sheet is nobody's extension if most students have it. The teacher may
+    /// keep the platform open for longer than their `due` says.
+    fn forget_common_deadline(&mut self) {
+        let deadlines = || {
+            self.rows
+                .iter()
+                .filter_map(|(_, arrival)| arrival.platform_due)
+        };
+        let earliest = deadlines().min_by_key(|deadline| deadline.local_datetime());
+        let count = deadlines()
+            .filter(|&deadline| Some(deadline) == earliest)
+            .count();
+        if count < 2 || 2 * count <= self.rows.len() {
+            return;
+        }
+        for (_, arrival) in &mut self.rows {
+            arrival
+                .platform_due
+                .take_if(|deadline| Some(*deadline) == earliest);
+        }
+    }
+
+    fn explain_unread_times(&self, sheet: &Sheet, columns: &Columns) -> Option<String> {
+        const REMEDY: &str =
+            "if lateness counts, download the worksheet with Moodle set to English";
+        let mut rows = self.rows.iter().map(|&(index, _)| &sheet.rows[index]);
+        if !columns.has_times() {
+            let row_with_time =
+                rows.find(|row| row.cells.iter().any(|cell| has_clock_time(cell)))?;
+            let location = sheet.location_of(row_with_time);
+            return Some(format!(
+                "{location}: the headings are in a language that fleetgrade does not know, so the \
+                 times are not read; {REMEDY}"
+            ));
+        }
+        rows.find_map(|row| {
+            let time = text::one_line(columns.unreadable_time(row)?, MAX_QUOTED_TIME_CHARS);
+            let location = sheet.location_of(row);
+            Some(format!(
+                "{location}: times such as `{time}` cannot be read; {REMEDY}"
+            ))
+        })
+    }
+
     /// Takes rows such as `Total` off the end of the list, and records them in `summary_rows`.
     fn remove_summary_rows(&mut self, sheet: &Sheet) {
         while let Some(person) = self.people.last()
@@ -108,6 +161,12 @@ impl StudentsInSheet {
         // The rows were collected from the bottom up.
         self.summary_rows.reverse();
     }
+}
+
+/// Whether a cell has a time of day, such as `23:58`.
+fn has_clock_time(cell: &str) -> bool {
+    let is_clock = |three: &[u8]| matches!(three, [b'0'..=b'9', b':', b'0'..=b'9']);
+    cell.as_bytes().windows(3).any(is_clock)
 }
 
 /// The index of the row with the headings.

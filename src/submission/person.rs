@@ -117,6 +117,7 @@ fn comparison_keys(ids: &[String]) -> Vec<String> {
 const PARTICIPANT_PREFIXES: &[&str] = &[
     "particip",
     "partecip",
+    "partaide",
     "teilnehmer",
     "deelnemer",
     "deltag",

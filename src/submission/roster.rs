@@ -69,6 +69,10 @@ impl Roster {
             ));
         }
 
+        if let Some(warning) = &students.warning_about_times {
+            log.warn(warning);
+        }
+
         let mut roster = Self {
             people: Vec::new(),
             arrivals: Vec::new(),

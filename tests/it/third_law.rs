@@ -9,8 +9,8 @@ use std::process::{Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::harness::{BINARY, wait_until};
-use crate::law::{self, Command, Platform, Tool};
+use crate::harness::{BINARY, lacks_tools, wait_until};
+use crate::law::{self, Command, Mishap, Platform, Source, Tool};
 
 /// How many random sequences each test plays. They are few because real programs run in each.
 const SEQUENCE_COUNT: u32 = 4;
@@ -46,9 +46,15 @@ struct RealBinary;
 
 impl Tool for RealBinary {
     const CAN_CHOOSE_UNFINISHED: bool = false;
+    const CAN_HAVE_MISHAPS: bool = true;
 
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String> {
-        run_fleetgrade(root, "grade download --cases course --out out", command)
+        let arguments = match &command.source {
+            Source::Download => "grade download --cases course --out out".to_owned(),
+            Source::Kept => "grade out".to_owned(),
+            Source::Added(id) => format!("grade mail --as {id} --out out"),
+        };
+        run_fleetgrade(root, &arguments, command)
     }
 
     fn report(&self, root: &Path, command: &Command) -> Result<(), String> {
@@ -64,7 +70,16 @@ fn run_fleetgrade(root: &Path, arguments: &str, command: &Command) -> Result<(),
     fs::write(&trace_path, "").unwrap();
 
     let binary = std::env::var_os("FLEETGRADE_LAW_BINARY").unwrap_or(BINARY.into());
-    let child = std::process::Command::new(binary)
+    let mut process = match command.mishap {
+        Some(_) if lacks_tools(&["strace"]) => return Ok(()),
+        Some(mishap) => {
+            let mut tracer = std::process::Command::new("strace");
+            tracer.args(strace_arguments(mishap)).arg(binary);
+            tracer
+        }
+        None => std::process::Command::new(binary),
+    };
+    let child = process
         .args(arguments.split(' '))
         .args(flags_for(command))
         .current_dir(root)
@@ -82,7 +97,24 @@ fn run_fleetgrade(root: &Path, arguments: &str, command: &Command) -> Result<(),
         });
         kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     }
-    check_ending(&child.wait_with_output().unwrap(), must_interrupt)
+    let output = child.wait_with_output().unwrap();
+    match command.mishap {
+        Some(_) => Ok(()),
+        None => check_ending(&output, must_interrupt),
+    }
+}
+
+/// Makes strace bring the mishap about. It follows only the main thread, which alone writes results.
+pub fn strace_arguments(mishap: Mishap) -> Vec<String> {
+    let (calls, effect) = match mishap {
+        Mishap::KillAtRename(count) => ("/^rename", format!("signal=KILL:when={count}")),
+        Mishap::FullDiskAtWrite(count) => ("write", format!("error=ENOSPC:when={count}+")),
+    };
+    vec![
+        "--output=/dev/null".to_owned(),
+        format!("--trace={calls}"),
+        format!("--inject={calls}:{effect}"),
+    ]
 }
 
 /// Checks that fleetgrade did its job. Leaving a student without a mark counts as doing its job,

@@ -186,15 +186,32 @@ impl Course {
     /// Writes `course/` and `roster.csv`, and a `download/` with the submissions of these owners.
     /// With `programs_hang`, each program first sleeps, so that a grading can be interrupted.
     pub fn write_files(&self, root: &Path, owners_in_download: &[usize], programs_hang: bool) {
-        for folder in ["course", "download"] {
+        self.write_assignment(root);
+        write_file(&root.join("roster.csv"), &self.roster());
+        for &owner in owners_in_download {
+            let submission = self.submissions[owner].unwrap();
+            let prefix = |index| format!("download/{}", self.file_name_prefix(owner, index));
+            self.write_programs(root, submission, prefix, programs_hang);
+        }
+    }
+
+    /// Writes `course/`, and deletes every hand-in that is outside the results folder.
+    pub fn write_assignment(&self, root: &Path) {
+        for folder in ["course", "download", "mail"] {
             let _ = fs::remove_dir_all(root.join(folder));
         }
         write_file(&root.join("course/fleetgrade.toml"), &self.settings());
-        write_file(&root.join("roster.csv"), &self.roster());
         self.write_cases(&root.join("course"));
-        for &owner in owners_in_download {
-            self.write_submission(&root.join("download"), owner, programs_hang);
-        }
+    }
+
+    pub fn write_mail(&self, root: &Path, submission: Submission) {
+        let programs_hang = false;
+        self.write_programs(root, submission, |_| "mail/".to_owned(), programs_hang);
+    }
+
+    /// In a lab, a hand-in also has a program for each problem that the teacher may add later.
+    pub fn program_count(&self) -> usize {
+        if self.is_lab() { MAX_PROBLEM_COUNT } else { 1 }
     }
 
     fn write_cases(&self, course_folder: &Path) {
@@ -216,14 +233,17 @@ impl Course {
         }
     }
 
-    /// Writes an owner's programs. In a lab, the owner also has a program for each problem that the
-    /// teacher may add later.
-    fn write_submission(&self, download_folder: &Path, owner: usize, programs_hang: bool) {
-        let submission = self.submissions[owner].unwrap();
-        let program_count = if self.is_lab() { MAX_PROBLEM_COUNT } else { 1 };
+    /// `path_prefix` gives what stands before the name of each problem's file.
+    fn write_programs(
+        &self,
+        root: &Path,
+        submission: Submission,
+        path_prefix: impl Fn(usize) -> String,
+        programs_hang: bool,
+    ) {
         let pause = if programs_hang { "sleep 3\n" } else { "" };
 
-        for problem_index in 0..program_count {
+        for problem_index in 0..self.program_count() {
             // The script reads a case's number, and prints the letter at that place in `outputs`.
             let outputs = String::from_iter(submission.outputs(problem_index));
             let script = format!(
@@ -233,9 +253,9 @@ impl Course {
                  read case problem\n\
                  echo $outputs | cut -c $case\n"
             );
-            let prefix = self.file_name_prefix(owner, problem_index);
+            let prefix = path_prefix(problem_index);
             let file_name = format!("{prefix}ex{}.sh", problem_index + 1);
-            write_file(&download_folder.join(file_name), &script);
+            write_file(&root.join(file_name), &script);
         }
     }
 

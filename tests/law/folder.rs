@@ -41,7 +41,18 @@ impl ResultsFolder {
 
     /// Returns an error that describes the first way in which the folder differs from the model.
     pub fn check_against(&self, model: &Model) -> Result<(), String> {
-        for (&owner, submission) in &model.submissions {
+        self.check_rows(model)?;
+        // An interrupted grading leaves incomplete results, whose feedback is not checked.
+        for (&owner, submission) in model.submissions.iter().filter(|_| model.is_complete) {
+            let row = self.submission_row(owner, model).unwrap();
+            self.check_feedback(row, submission, model)?;
+        }
+        Ok(())
+    }
+
+    /// Like `check_against`, but looks only at `results.json`.
+    pub fn check_rows(&self, model: &Model) -> Result<(), String> {
+        for &owner in model.submissions.keys() {
             let id = model.course.id_of_owner(owner);
             let Some(row) = self.submission_row(owner, model) else {
                 return Err(format!("{id} has no row for their work"));
@@ -49,10 +60,6 @@ impl ResultsFolder {
             check_mark(row, owner, model)?;
             check_override(row, owner, model)?;
             check_checked_mark(row, owner, model)?;
-            // An interrupted grading leaves incomplete results, whose feedback is not checked.
-            if model.is_complete {
-                self.check_feedback(row, submission, model)?;
-            }
         }
 
         for &person in &model.no_shows {
@@ -104,10 +111,14 @@ impl ResultsFolder {
     }
 
     /// Reads the newest of the earlier results that `history/` keeps.
-    pub fn newest_history_copy(&self) -> Option<Self> {
+    pub fn newest_history_copies(&self, count: usize) -> Vec<Self> {
         // The copies are numbered `001`, `002` and so on.
-        let newest = self.history_folders().into_iter().max()?;
-        Self::read(&newest)
+        let mut folders = self.history_folders();
+        folders.sort();
+        let newest_first = folders.iter().rev().take(count);
+        newest_first
+            .filter_map(|folder| Self::read(folder))
+            .collect()
     }
 
     /// Returns whether a file of this name contains the text, in this folder or in its history.

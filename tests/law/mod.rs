@@ -12,6 +12,7 @@
 
 mod course;
 mod folder;
+mod kept;
 mod model;
 mod steps;
 mod teacher;
@@ -22,6 +23,7 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
 pub use course::Platform;
 use course::{AssignmentKind, Course};
+pub use steps::Mishap;
 use teacher::Teacher;
 
 /// Checks the law on random sequences of steps, and panics with a shrunk sequence if it fails.
@@ -69,16 +71,34 @@ pub trait Tool {
     /// student's program hang, so that the interrupt comes before any student is graded.
     const CAN_CHOOSE_UNFINISHED: bool;
 
-    /// Grades the submissions in `download/` on the assignment in `course/`, into `out/`.
+    /// Whether this tool can kill a command, or fill its disk.
+    const CAN_HAVE_MISHAPS: bool;
+
+    /// Grades the command's source on the assignment in `course/`, into `out/`.
     fn grade(&self, root: &Path, command: &Command) -> Result<(), String>;
 
     /// Writes the reports in `out/` again, without grading.
     fn report(&self, root: &Path, command: &Command) -> Result<(), String>;
 }
 
+/// What a `grade` command is given.
+#[derive(Clone, Debug, Default)]
+pub enum Source {
+    /// The folder `download/`, with `--cases course`.
+    #[default]
+    Download,
+    /// Only the results folder.
+    Kept,
+    /// The folder `mail/`, as the hand-in of this id.
+    Added(String),
+}
+
 /// The options of one `grade` or `report` command.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Command {
+    pub source: Source,
+    /// What stops the command. The tool then returns no error, however the command ends.
+    pub mishap: Option<Mishap>,
     /// Whether to pass `--roster roster.csv`.
     pub has_roster: bool,
     /// Whether to pass `--overrides overrides.csv`.

@@ -11,6 +11,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::course::{CASE_COUNT, Course, PERSON_COUNT, Platform, SHARE_KEPT_WHEN_LATE, owner_of};
+use super::kept::KeptHandIns;
 
 /// What a results folder should hold.
 #[derive(Clone)]
@@ -29,6 +30,9 @@ pub struct Model {
     pub is_complete: bool,
     /// Whether everybody's feedback may quote hidden cases.
     is_revealed_to_all: bool,
+    pub kept: KeptHandIns,
+    /// Whether the folder remembers a roster. This is `None` before the first grading.
+    pub remembers_roster: Option<bool>,
 }
 
 #[derive(Clone)]
@@ -74,6 +78,7 @@ pub struct ComputedMark {
 
 /// What happens in one `grade` command, as far as the model cares.
 pub struct Grading {
+    /// This includes the owners whose hand-ins the results folder adds to the class.
     pub owners_in_download: Vec<usize>,
     /// The owners in the download whose programs are run to the end.
     pub owners_graded: Vec<usize>,
@@ -96,6 +101,8 @@ impl Model {
             overrides: BTreeMap::new(),
             is_complete: true,
             is_revealed_to_all: false,
+            kept: KeptHandIns::default(),
+            remembers_roster: None,
         }
     }
 
@@ -115,6 +122,9 @@ impl Model {
         let keeps_earlier_rows = is_partial || is_interrupted_again;
 
         self.course = course.clone();
+        if !grading.is_for_one_owner || self.remembers_roster.is_none() {
+            self.remembers_roster = Some(grading.has_roster);
+        }
         self.owners_seen.extend(&grading.owners_in_download);
 
         // A grading that only adds rows leaves the results as complete or incomplete as they were.
@@ -164,6 +174,14 @@ impl Model {
         }
     }
 
+    pub fn has_row(&self, owner: usize) -> bool {
+        let is_no_show = self
+            .no_shows
+            .iter()
+            .any(|&person| owner_of(person) == owner);
+        self.submissions.contains_key(&owner) || is_no_show
+    }
+
     fn update_no_shows(&mut self, grading: &Grading, keeps_earlier_rows: bool) {
         if !grading.is_for_one_owner {
             // The old no-shows are dropped, and new ones are taken from the roster.
@@ -211,6 +229,10 @@ impl Model {
             is_late = earlier_submission.is_late;
         }
 
+        // An added hand-in has no time.
+        if self.kept.owners_with_added().contains(&owner) {
+            is_late = None;
+        }
         GradedSubmission {
             results,
             is_late,

@@ -16,6 +16,16 @@ pub enum Step {
     },
     /// The teacher runs `grade`.
     Grade(GradeOptions),
+    /// The teacher deletes the download, and runs `grade` on the results folder. The options that
+    /// are about a download or a roster do not apply.
+    GradeKept(GradeOptions),
+    /// The teacher runs `grade --as` on a hand-in that came by mail.
+    Add {
+        owner: usize,
+        submission: Submission,
+    },
+    /// The next command is stopped, and then run again.
+    Mishap(Mishap),
     /// The teacher runs `report`, perhaps with a new file of overrides.
     Report {
         overrides: Option<Vec<OverrideRequest>>,
@@ -35,6 +45,14 @@ pub enum Step {
     AddOrRemoveLastProblem,
     /// The teacher writes a note into the report `grades.csv` by hand.
     EditGradesFile,
+}
+
+/// Each number counts such calls of the command, from 1.
+#[derive(Clone, Copy, Debug)]
+pub enum Mishap {
+    KillAtRename(u32),
+    /// This write fails, and so does each later one.
+    FullDiskAtWrite(u32),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,7 +100,7 @@ pub enum Change {
 }
 
 pub fn sequence() -> impl Strategy<Value = Vec<Step>> {
-    prop::collection::vec(step(), 1..20)
+    prop::collection::vec(step(), 1..26)
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -97,7 +115,11 @@ fn step() -> impl Strategy<Value = Step> {
     // Each number says how often the step is drawn, compared with the others.
     prop_oneof![
         10 => grade_options().prop_map(Step::Grade),
-        5 => hand_in(),
+        5 => grade_options().prop_map(Step::GradeKept),
+        5 => work().prop_map(|(owner, submission)| Step::HandIn { owner, submission }),
+        4 => work().prop_map(|(owner, submission)| Step::Add { owner, submission }),
+        2 => (1..10u32).prop_map(|count| Step::Mishap(Mishap::KillAtRename(count))),
+        2 => (1..30u32).prop_map(|count| Step::Mishap(Mishap::FullDiskAtWrite(count))),
         3 => report,
         2 => correct_case,
         2 => set_points,
@@ -109,16 +131,15 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 prop_compose! {
-    fn hand_in()(
+    fn work()(
         owner in 0..OWNER_COUNT,
         // Each bit chooses what the submitted programs print on one case.
         output_bits in any::<u16>(),
         is_late in any::<bool>(),
         // This matters only for a team, either of whose two members can upload the files.
         is_by_second_member in any::<bool>(),
-    ) -> Step {
-        let submission = Submission { output_bits, is_late, is_by_second_member };
-        Step::HandIn { owner, submission }
+    ) -> (usize, Submission) {
+        (owner, Submission { output_bits, is_late, is_by_second_member })
     }
 }
 

@@ -12,12 +12,12 @@ use std::fs;
 use std::path::Path;
 
 use super::course::{
-    Course, MAX_PROBLEM_COUNT, OWNER_COUNT, Platform, TEAM, TEAM_MEMBERS, owner_of,
+    Course, MAX_PROBLEM_COUNT, OWNER_COUNT, Platform, Submission, TEAM, TEAM_MEMBERS, owner_of,
 };
 use super::folder::{ResultsFolder, id_of_row};
 use super::model::{Grading, Model, Override};
-use super::steps::{Change, GradeOptions, OverrideRequest, Step};
-use super::{Command, Tool};
+use super::steps::{Change, GradeOptions, Mishap, OverrideRequest, Step};
+use super::{Command, Source, Tool};
 
 /// This is added before rounding down, so that a float such as 24.999999 still gives 25.
 const ROUNDING_SLACK: f64 = 0.01;
@@ -30,6 +30,10 @@ pub struct Teacher<'a, T> {
     /// The folder that holds the course's files, and the results folder `out/`.
     root: &'a Path,
     course: Course,
+    /// The course as it was when `roster.csv` was last written.
+    course_in_roster: Course,
+    /// What will stop the next command.
+    mishap: Option<Mishap>,
     model: Model,
     /// Everything that the teacher has written into the results folder.
     notes: Vec<Note>,
@@ -54,7 +58,9 @@ impl<'a, T: Tool> Teacher<'a, T> {
             tool,
             root,
             model: Model::empty(&course),
+            course_in_roster: course.clone(),
             course,
+            mishap: None,
             notes: Vec::new(),
             has_edited_a_report: false,
             needs_roster_for_team: false,
@@ -79,6 +85,9 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let course = &mut self.course;
         match step.clone() {
             Step::Grade(options) => self.grade(&options)?,
+            Step::GradeKept(options) => self.grade_kept(&options)?,
+            Step::Add { owner, submission } => self.add(owner, submission)?,
+            Step::Mishap(mishap) => self.mishap = T::CAN_HAVE_MISHAPS.then_some(mishap),
             Step::Report { overrides } => self.report(overrides.as_deref())?,
             Step::HandIn { owner, submission } => course.submissions[owner] = Some(submission),
             Step::CorrectCase { problem, case } => {
@@ -110,7 +119,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
     }
 
     fn grade(&mut self, options: &GradeOptions) -> Result<(), String> {
-        let Some(grading) = self.plan_grading(options) else {
+        let Some(mut grading) = self.plan_grading(options) else {
             return Ok(());
         };
         // Some tools can stop a grading with exactly the chosen students left ungraded. For any
@@ -118,6 +127,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let programs_hang = grading.is_interrupted && !T::CAN_CHOOSE_UNFINISHED;
         self.course
             .write_files(self.root, &grading.owners_in_download, programs_hang);
+        self.course_in_roster = self.course.clone();
         let mut new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
         if let Some(overrides) = &mut new_overrides {
             self.keep_checked_marks(overrides);
@@ -132,16 +142,155 @@ impl<'a, T: Tool> Teacher<'a, T> {
             reveals: grading.reveals,
             forces: self.has_edited_a_report,
             unfinished_ids: self.unfinished_ids(&grading),
+            ..Command::default()
         };
-        self.tool.grade(self.root, &command)?;
-
         let earlier_model = self.model.clone();
         if !should_change_nothing {
-            self.record_grading(&grading);
+            self.record_download(&mut grading, options);
             self.record_overrides(new_overrides);
             self.model.tie_checks_to_marks();
         }
-        self.check_results(&earlier_model)
+        self.carry_out(T::grade, &command, &earlier_model)
+    }
+
+    /// Takes the download's hand-ins into the model, and grades them with those that were added.
+    fn record_download(&mut self, grading: &mut Grading, options: &GradeOptions) {
+        let mut offered_owners = grading.owners_in_download.clone();
+        offered_owners.retain(|&owner| options.only.is_none_or(|only| only == owner));
+        for &owner in &grading.owners_graded {
+            self.model.kept.receive(owner, &self.course);
+        }
+        for owner in self.model.kept.owners_with_added() {
+            if grading.owners_in_download.contains(&owner) {
+                continue;
+            }
+            grading.owners_in_download.push(owner);
+            if !grading.is_for_one_owner && !grading.is_interrupted {
+                grading.owners_graded.push(owner);
+            }
+        }
+        self.record_grading(grading);
+
+        // The hand-in of somebody whom an interrupt leaves without a row is kept all the same.
+        for owner in offered_owners {
+            if !self.model.has_row(owner) {
+                self.model.kept.receive(owner, &self.course);
+            }
+        }
+    }
+
+    fn grade_kept(&mut self, options: &GradeOptions) -> Result<(), String> {
+        let Some(mut grading) = self.plan_grading_of_kept() else {
+            return Ok(());
+        };
+        let mut only_id = None;
+        if let Some(owner) = options.only {
+            only_id = self.id_of_graded_owner(owner);
+            if only_id.is_none() {
+                return Ok(());
+            }
+            grading.owners_graded = vec![owner];
+            grading.is_for_one_owner = true;
+        }
+        grading.reveals = options.reveals;
+
+        self.course.write_assignment(self.root);
+        let mut new_overrides = self.write_overrides(options.overrides.as_deref(), &self.course);
+        if let Some(overrides) = &mut new_overrides {
+            self.keep_checked_marks(overrides);
+        }
+        let command = Command {
+            source: Source::Kept,
+            has_overrides: new_overrides.is_some(),
+            only: only_id,
+            reveals: options.reveals,
+            forces: self.has_edited_a_report,
+            ..Command::default()
+        };
+        let earlier_model = self.model.clone();
+        self.record_grading(&grading);
+        self.record_overrides(new_overrides);
+        self.model.tie_checks_to_marks();
+        self.carry_out(T::grade, &command, &earlier_model)
+    }
+
+    fn add(&mut self, owner: usize, submission: Submission) -> Result<(), String> {
+        let Some(mut grading) = self.plan_grading_of_kept() else {
+            return Ok(());
+        };
+        let id = match self.id_of_graded_owner(owner) {
+            Some(id) => id,
+            // Without a row, the teacher has no id for the team as a whole.
+            None if owner == TEAM => return Ok(()),
+            None => self.course.id_of_person(owner),
+        };
+        grading.owners_in_download.push(owner);
+        grading.owners_graded = vec![owner];
+        grading.is_for_one_owner = true;
+
+        self.course.write_assignment(self.root);
+        self.course.write_mail(self.root, submission);
+        let command = Command {
+            source: Source::Added(id),
+            forces: self.has_edited_a_report,
+            ..Command::default()
+        };
+        let earlier_model = self.model.clone();
+        self.model.kept.add(owner, submission, &self.course);
+        self.record_grading(&grading);
+        self.model.tie_checks_to_marks();
+        self.carry_out(T::grade, &command, &earlier_model)
+    }
+
+    /// A grading of everybody whom the results folder keeps, if it has complete results.
+    fn plan_grading_of_kept(&self) -> Option<Grading> {
+        let has_roster = self.model.remembers_roster?;
+        let owners: Vec<usize> = (0..OWNER_COUNT)
+            .filter(|&owner| self.model.kept.has_work_of(owner))
+            .filter(|owner| has_roster || self.model.submissions.contains_key(owner))
+            .collect();
+        self.has_complete_results().then(|| Grading {
+            owners_in_download: owners.clone(),
+            owners_graded: owners,
+            has_roster,
+            is_for_one_owner: false,
+            reveals: false,
+            is_interrupted: false,
+        })
+    }
+
+    fn id_of_graded_owner(&self, owner: usize) -> Option<String> {
+        let results = self.read_results()?;
+        Some(id_of_row(results.submission_row(owner, &self.model)?).to_owned())
+    }
+
+    /// Runs a command, after which the folder must agree with the model. If a mishap stops it first,
+    /// the results must be wholly the earlier or the later ones, and the same command must then work.
+    fn carry_out(
+        &mut self,
+        run: fn(&T, &Path, &Command) -> Result<(), String>,
+        command: &Command,
+        earlier_model: &Model,
+    ) -> Result<(), String> {
+        let mut attempt_count = 1;
+        let mishap = self.mishap.take();
+        if mishap.is_some() && command.unfinished_ids.is_none() {
+            attempt_count += 1;
+            let had_results = self.read_results().is_some();
+            let stopped_command = Command {
+                mishap,
+                ..command.clone()
+            };
+            run(self.tool, self.root, &stopped_command)?;
+            match self.read_results() {
+                Some(results) if results.check_rows(earlier_model).is_ok() => {}
+                Some(results) => results.check_rows(&self.model)?,
+                None if had_results => return Err("the mishap took the results".to_owned()),
+                None => {}
+            }
+        }
+        run(self.tool, self.root, command)?;
+        self.check_results(earlier_model, attempt_count)
     }
 
     /// A check that `grade` is given again still means the mark that was checked at first. Only
@@ -201,6 +350,7 @@ impl<'a, T: Tool> Teacher<'a, T> {
         let ids = grading
             .owners_in_download
             .iter()
+            .chain(&self.model.kept.owners_with_added())
             .filter(|owner| !grading.owners_graded.contains(owner))
             .map(|&owner| self.course.id_of_owner(owner))
             .collect();
@@ -208,7 +358,11 @@ impl<'a, T: Tool> Teacher<'a, T> {
     }
 
     fn record_grading(&mut self, grading: &Grading) {
-        self.model.apply_grading(&self.course, grading);
+        let course = self
+            .model
+            .kept
+            .as_course(&self.course, &self.course_in_roster);
+        self.model.apply_grading(&course, grading);
 
         // Only a grading that runs to its end writes the reports again.
         if !grading.is_interrupted {
@@ -234,13 +388,12 @@ impl<'a, T: Tool> Teacher<'a, T> {
             forces: self.has_edited_a_report,
             ..Command::default()
         };
-        self.tool.report(self.root, &command)?;
+        let earlier_model = self.model.clone();
 
         self.has_edited_a_report = false;
         self.record_overrides(new_overrides);
         self.model.tie_checks_to_marks();
-        // `report` removes no rows, so the model also serves as the earlier model.
-        self.check_results(&self.model)
+        self.carry_out(T::report, &command, &earlier_model)
     }
 
     /// Writes a line of `overrides.csv` for each request. A request is skipped if its owner has a
@@ -334,8 +487,8 @@ impl<'a, T: Tool> Teacher<'a, T> {
     }
 
     /// Checks that the results agree with the model, and that the last command lost nothing.
-    /// `earlier_model` is the model as it was before that command.
-    fn check_results(&self, earlier_model: &Model) -> Result<(), String> {
+    /// `earlier_model` is the model as it was before that command, which was run `attempt_count` times.
+    fn check_results(&self, earlier_model: &Model, attempt_count: usize) -> Result<(), String> {
         let results = self.read_results().ok_or("there are no results")?;
         results.check_against(&self.model)?;
 
@@ -345,8 +498,9 @@ impl<'a, T: Tool> Teacher<'a, T> {
                 continue;
             }
             let is_in_history = results
-                .newest_history_copy()
-                .is_some_and(|copy| copy.submission_row(owner, earlier_model).is_some());
+                .newest_history_copies(attempt_count)
+                .iter()
+                .any(|copy| copy.submission_row(owner, earlier_model).is_some());
             if !is_in_history {
                 let id = earlier_model.course.id_of_owner(owner);
                 return Err(format!("the row of {id} is gone, and not in the history"));

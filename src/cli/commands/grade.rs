@@ -1,32 +1,33 @@
 //! The `grade` command, which grades a whole class. `pipeline::grade_class` does the work.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use clap::Args;
-use toml::{Table, Value};
+use toml::Table;
 
-use crate::cli::flags::{
-    FormatArgs, JudgingArgs, LatenessArgs, ProblemArgs, cases_or_problem_required,
-};
-use crate::cli::output::print_results;
+use crate::cli::console::Console;
+use crate::cli::flags::{JudgingArgs, LatenessArgs, MarksFormatArgs, ProblemArgs, grading_flags};
+use crate::cli::output::print_marks;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
-use crate::pipeline::{self, GradingOptions};
-use crate::report;
-use crate::resolve::CaseSelection;
-use crate::results::MarkedResults;
-use crate::store::EditPolicy;
+use crate::files;
+use crate::pipeline::{self, CommandFlags, GradingOptions, Source};
+use crate::report::News;
+use crate::results::{GradingFlags, MarkedResults};
+use crate::store::{self, EditPolicy};
+use crate::submission::is_archive;
 
 /// Grade a folder or a course platform's download, in parallel
 #[derive(Args)]
-#[command(group = cases_or_problem_required())]
 #[command(after_help = "Examples:
   fleetgrade grade submissions --cases cases
   fleetgrade grade download.zip --tests test_calc.py --out results
-  fleetgrade grade download.zip --cases cases --roster class.csv --out results")]
+  fleetgrade grade download.zip --cases cases --roster class.csv --out results
+  fleetgrade grade mailed.c --as s07 --out results
+  fleetgrade grade results")]
 pub struct GradeArgs {
-    /// A folder with one entry for each student, or a course platform's download
+    /// A folder with one entry for each student, a course platform's download, or a results folder to grade again
     submissions: PathBuf,
     /// The folder of cases [default: the problem's own set]
     #[arg(long, value_name = "DIR")]
@@ -51,6 +52,14 @@ pub struct GradeArgs {
     /// Grade one student, by id or name, and keep the other rows in --out
     #[arg(long, value_name = "ID")]
     only: Option<String>,
+    /// Add one hand-in to --out, such as a mailed file, for the student of this id or name
+    #[arg(
+        long = "as",
+        value_name = "ID",
+        requires = "out",
+        conflicts_with = "only"
+    )]
+    recipient: Option<String>,
     /// Let the feedback quote hidden cases, as after the deadline
     #[arg(long)]
     reveal: bool,
@@ -58,7 +67,7 @@ pub struct GradeArgs {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    output: FormatArgs,
+    output: MarksFormatArgs,
     #[command(flatten)]
     lateness: LatenessArgs,
     #[command(flatten)]
@@ -70,15 +79,9 @@ impl GradeArgs {
         let console = session.console;
         let options = self.grading_options(session)?;
         let start_progress = |total_steps| console.start_progress(total_steps);
-        let show_marks = |marked_results: &MarkedResults| {
-            print_results(
-                console,
-                self.output.format,
-                marked_results,
-                report::marks_table,
-            )
+        let show_marks = |marked_results: &MarkedResults, news: Option<&News>| {
+            print_marks(console, self.output.format, marked_results, news)
         };
-
         let has_every_mark = pipeline::grade_class(&options, console, start_progress, &show_marks)?;
         // A student is left without a mark if judging failed, for example for lack of a compiler.
         if has_every_mark {
@@ -89,68 +92,91 @@ impl GradeArgs {
     }
 
     fn grading_options<'a>(&'a self, session: &'a Session) -> Result<GradingOptions<'a>> {
-        // The request says which problem to open. These flags override its settings files.
-        let request = session
-            .request(&self.problem_args)
-            .with_flags(&self.judging)?
-            .with_flags(&self.lateness)?;
+        let mut typed_flags =
+            grading_flags(self.cases.as_deref(), &self.problem_args, &self.judging)?;
+        typed_flags
+            .settings
+            .extend(Table::try_from(&self.lateness)?);
+        typed_flags.roster.clone_from(&self.roster);
+        typed_flags.is_plain_layout = self.plain;
+
+        let (source, results_folder) =
+            self.source_and_results_folder(&typed_flags, session.console)?;
+        let is_released_command =
+            matches!(source, Source::Download(_)) && typed_flags.names_assignment();
+        let takes_remembered_flags = self.recipient.is_some() || !typed_flags.names_assignment();
+        let flags = match results_folder {
+            _ if !takes_remembered_flags => CommandFlags::as_typed(typed_flags),
+            Some(folder) if store::is_results_folder(folder) => {
+                CommandFlags::with_remembered(typed_flags, folder, session.console)?
+            }
+            Some(folder) if self.recipient.is_some() => bail!(
+                "--as adds a hand-in to earlier results, and {} has none; grade the class into it first",
+                folder.display()
+            ),
+            _ => bail!(
+                "say what to grade on with --cases, --problem or --tests, or name a folder that \
+                 `grade --out` wrote"
+            ),
+        };
+
         let edit_policy = if self.force {
             EditPolicy::Overwrite
         } else {
             EditPolicy::Refuse
         };
         Ok(GradingOptions {
-            request,
-            submissions: &self.submissions,
-            cases: CaseSelection::folder_or_default(self.cases.as_deref()),
-            results_folder: self.out.as_deref(),
-            roster_file: self.roster.as_deref(),
+            machine: &session.machine,
+            source,
+            flags,
+            results_folder,
             overrides_files: &self.overrides,
             sources_folder: self.sources.as_deref(),
             only_id: self.only.as_deref(),
-            is_plain_layout: self.plain,
             reveals_hidden_cases: self.reveal,
             edit_policy,
-            diff_arguments: self.diff_arguments()?,
+            prints_only_news: self.output.prints_only_news(is_released_command),
         })
     }
 
-    /// The arguments with which `fleetgrade diff` would judge as this command does. The report
-    /// shows them, so that the teacher can look into one submission.
-    fn diff_arguments(&self) -> Result<Vec<String>> {
-        let mut arguments = vec![self.submissions.display().to_string()];
-        for (name, value) in self.flags_shared_with_diff()? {
-            let flag = format!("--{name}");
-            match value {
-                // A switch is written only if it is on, and takes no value.
-                Value::Boolean(false) => {}
-                Value::Boolean(true) => arguments.push(flag),
-                Value::String(text) => arguments.extend([flag, text]),
-                Value::Array(texts) => {
-                    for text in texts.iter().filter_map(Value::as_str) {
-                        arguments.extend([flag.clone(), text.to_owned()]);
-                    }
-                }
-                number => arguments.extend([flag, number.to_string()]),
-            }
+    fn source_and_results_folder(
+        &self,
+        typed_flags: &GradingFlags,
+        console: &Console,
+    ) -> Result<(Source<'_>, Option<&Path>)> {
+        let path = &self.submissions;
+        if let Some(owner) = &self.recipient {
+            return Ok((Source::Added { path, owner }, self.out.as_deref()));
         }
-        Ok(arguments)
-    }
-
-    /// The values of the flags that `diff` takes too, by the flags' names.
-    fn flags_shared_with_diff(&self) -> Result<Table> {
-        // Serialising the judging flags gives a table whose keys are the names of those flags.
-        let mut flags = Table::try_from(&self.judging)?;
-        if let Some(folder) = &self.cases {
-            flags.insert("cases".to_owned(), folder.display().to_string().into());
+        if let Some(folder) = store::results_folder_named(path, typed_flags) {
+            ensure!(
+                self.out
+                    .as_ref()
+                    .is_none_or(|out| files::is_same_file(out, folder)),
+                "a results folder is graded into itself; leave out --out, or copy the folder first"
+            );
+            return Ok((Source::Kept, Some(folder)));
         }
-        if let Some(name) = &self.problem_args.problem {
-            flags.insert("problem".to_owned(), name.clone().into());
+        if store::is_results_folder(path) {
+            let advice = format!(
+                "with --cases, --problem or --tests, each file in {} is taken for a submission. To \
+                 grade the hand-ins that it keeps, name {}",
+                path.display(),
+                path.join(store::KEPT_FOLDER).display()
+            );
+            let is_out = self
+                .out
+                .as_ref()
+                .is_some_and(|out| files::is_same_file(out, path));
+            ensure!(!(is_out && store::holds_only_results(path)), "{advice}");
+            console.warn(advice);
         }
-        if let Some(file) = &self.problem_args.config {
-            flags.insert("config".to_owned(), file.display().to_string().into());
-        }
-        flags.insert("plain".to_owned(), self.plain.into());
-        Ok(flags)
+        let is_one_program = path.is_file() && !is_archive(&files::name_of(path));
+        ensure!(
+            !is_one_program || typed_flags.names_assignment() || self.out.is_none(),
+            "{} would take the place of the whole class; say whose it is with --as",
+            path.display()
+        );
+        Ok((Source::Download(path), self.out.as_deref()))
     }
 }

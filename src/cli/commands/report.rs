@@ -12,17 +12,17 @@ use clap::Args;
 use zip::ZipArchive;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{FormatArgs, LatenessArgs};
-use crate::cli::output::print_results;
+use crate::cli::flags::{LatenessArgs, MarksFormatArgs};
+use crate::cli::output::print_marks;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::pipeline::ReopenedResults;
 use crate::report::{self, FEEDBACK_FILE_NAME, Gradebook};
-use crate::resolve::read_overrides;
+use crate::resolve::{Settings, read_overrides};
 use crate::results::MarkedResults;
 use crate::store::format::to_printable_json;
 use crate::store::{Amendment, EditPolicy};
-use crate::submission::{Owner, find_by_id};
+use crate::submission::{Owner, find_by_id_or_name};
 use crate::{assess, files, text};
 
 /// Write the reports or a gradebook again from saved results, running nothing
@@ -55,7 +55,7 @@ pub struct ReportArgs {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    output: FormatArgs,
+    output: MarksFormatArgs,
     #[command(flatten)]
     lateness: LatenessArgs,
 }
@@ -69,9 +69,12 @@ impl ReportArgs {
             Some(path) => Some(Gradebook::read(path, self.column.as_deref())?),
             None => None,
         };
-        let overrides = read_overrides(&self.overrides)?;
+        let overrides = read_overrides(&self.overrides, console)?;
+        let lateness_flags = toml::Table::try_from(&self.lateness)?;
+        let lateness_settings: Settings = lateness_flags.clone().try_into()?;
         let amendment = Amendment {
-            late_terms: self.lateness.late_terms(),
+            late_terms: lateness_settings.late_terms(),
+            lateness_flags,
             reveals_hidden_cases: self.reveal,
             gradebook_students: gradebook.as_ref().map(Gradebook::students),
             overrides: overrides.as_deref(),
@@ -98,20 +101,23 @@ impl ReportArgs {
         if let Some(bytes) = export_to_print {
             console.print_raw(bytes)?;
         }
+        let is_released_command = true;
+        let mut news = None;
         if !self.is_exporting() {
-            print_results(
-                console,
-                self.output.format,
-                &marked_results,
-                report::marks_table,
-            )?;
+            if self.output.prints_only_news(is_released_command) {
+                news = reopened_results.news(&marked_results);
+            }
+            print_marks(console, self.output.format, &marked_results, news.as_ref())?;
             let folder = self.results_dir.display();
             console.note(format!("wrote the reports in {folder}"));
         }
         reopened_results.log_changed_marks(&marked_results);
         // These warnings are about the whole class, and Gradescope asks about one student.
         if self.gradescope.is_none() {
-            console.warn_all(report::warnings(&marked_results));
+            console.warn_all(match news {
+                Some(found) => found.warnings,
+                None => report::warnings(&marked_results),
+            });
         }
         Ok(Status::Done)
     }
@@ -177,7 +183,7 @@ fn gradescope_json(marked_results: &MarkedResults, student_id: &str) -> Result<V
         .iter()
         .map(|row| &row.facts.owner)
         .collect();
-    let Some(row_index) = find_by_id(&owners, student_id) else {
+    let Some(row_index) = find_by_id_or_name(&owners, student_id) else {
         bail!(
             "there is no result for {student_id}; the ids are {}",
             text::list(marked_results.ids())

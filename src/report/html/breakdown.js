@@ -76,6 +76,8 @@ function latenessStep(row) {
   if (handedIn) phrases.push(`handed in ${handedIn}`);
   const due = row.override?.due ?? row.extension ?? data.settings.due;
   if (due) phrases.push(`due ${due}`);
+  if (row.platform_due && !row.override?.due) phrases.push(`due on the platform ${row.platform_due}`);
+  if (data.settings.grace) phrases.push(`${formatCount(data.settings.grace, "minute")} of grace`);
   const { late_penalty: singlePercent, late_per_day: dailyPercent } = data.settings;
   if (singlePercent) phrases.push(`${singlePercent}% for being late`);
   if (dailyPercent) phrases.push(`${dailyPercent}% for each day`);

@@ -21,6 +21,7 @@ use crate::report::warnings::{HOW_TO_SETTLE_DOUBTS, rows_by_open_doubt, warnings
 use crate::report::wording::shape_cause;
 use crate::results::{CaseInfo, Doubt, MarkedResults, MarkedRow, ProblemResult};
 use crate::store::format::{self, StoredRow};
+use crate::submission::HandIns;
 use crate::text;
 
 /// A problem may be divided into parts, each of which is a group of cases with its own points. The
@@ -52,7 +53,7 @@ pub fn page_data(marked: &MarkedResults) -> Result<Value> {
         .map(|problem| &problem.name)
         .collect();
     // An open doubt is a reason to look at a mark, which the teacher has not yet settled.
-    let open_doubts: Vec<&Doubt> = rows_by_open_doubt(marked).into_keys().collect();
+    let open_doubts: Vec<&Doubt> = rows_by_open_doubt(&marked.rows).into_keys().collect();
     Ok(json!({
         "problem": stored_results.name,
         "complete": stored_results.is_complete,
@@ -93,6 +94,8 @@ fn student_json(
     all_cases: &[CaseInfo],
     budget: &mut SizeBudget,
 ) -> Result<Value> {
+    // The row's notes tell the page which hand-in counts.
+    stored_row.hand_ins = HandIns::default();
     let stored_problems = mem::take(&mut stored_row.problems);
     let mut problems = Vec::new();
     for (stored_problem, problem) in stored_problems.into_iter().zip(&row.problems) {

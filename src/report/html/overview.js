@@ -32,6 +32,8 @@ function drawHeader() {
     conditions.push(`${settings.time_limit} s`, `${settings.memory_limit} MiB`, `judged by ${settings.compare}`);
   }
   if (settings.due) conditions.push(`due ${settings.due}`);
+  if (settings.zone) conditions.push(`times in ${settings.zone}`);
+  if (settings.grace) conditions.push(`${settings.grace} min of grace`);
   if (settings.late_penalty) conditions.push(`late penalty ${settings.late_penalty}%`);
   if (settings.late_per_day) conditions.push(`${settings.late_per_day}% for each day late`);
   conditions.push(describeSandbox(data.confinement));

@@ -5,7 +5,7 @@
 use crate::grade::Choice;
 use crate::languages::Concession;
 use crate::report::phrases::{short_file_name, short_path};
-use crate::submission::{Note, Omission};
+use crate::submission::{CountingReason, Note, Omission};
 use crate::text;
 
 /// Writes a note that was made while a submission's files were read.
@@ -41,6 +41,22 @@ pub fn note_text(note: &Note) -> String {
             short_path(path)
         ),
         Note::NotOnRoster => "matches nobody on the roster".to_owned(),
+        Note::TookHandIn(source_name, reason) => hand_in_text(&short_path(source_name), reason),
+    }
+}
+
+fn hand_in_text(source_name: &str, reason: &CountingReason) -> String {
+    match reason {
+        CountingReason::IsLatest => {
+            format!("took the hand-in from {source_name}, which came after an earlier one")
+        }
+        CountingReason::IsAdded => {
+            format!("took the hand-in {source_name}, which the teacher added")
+        }
+        CountingReason::FollowsAdded(added_name) => format!(
+            "took the hand-in from {source_name}, which came after {} was added",
+            short_path(added_name)
+        ),
     }
 }
 

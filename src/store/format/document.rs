@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::row::{StoredOverride, StoredRow};
 use crate::files;
 use crate::marks::{Division, Scheme, Weighting, WinShare};
-use crate::moment::Moment;
-use crate::results::{CaseInfo, Conditions, is_default};
+use crate::moment::{Moment, Zone};
+use crate::results::{CaseInfo, Conditions, GradingFlags, is_default};
 use crate::sandbox::Confinement;
 use crate::submission::Owner;
 
@@ -54,6 +54,10 @@ pub struct StoredResults {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "graded_from")]
     pub grading_arguments: Vec<String>,
+    /// The flags that `grade RESULTS` takes up again. Paths start from the results folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "remembered")]
+    pub remembered_flags: Option<GradingFlags>,
     pub settings: StoredSettings,
     /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
@@ -107,6 +111,11 @@ pub struct StoredSettings {
     pub late_per_day: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub due: Option<Moment>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zone: Option<Zone>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(rename = "grace")]
+    pub grace_minutes: f64,
     /// How the mark is divided among the cases. Fleetgrade's first release did not record it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub division: Option<Division>,
@@ -150,6 +159,8 @@ impl StoredSettings {
             late_penalty: scheme.late_penalty,
             late_per_day: scheme.late_per_day,
             due: scheme.due,
+            zone: scheme.zone,
+            grace_minutes: scheme.grace_minutes,
             division: weighting.division.clone(),
             wins: weighting.wins.clone(),
             has_roster,
@@ -163,6 +174,8 @@ impl StoredSettings {
             late_penalty: self.late_penalty,
             late_per_day: self.late_per_day,
             due: self.due,
+            zone: self.zone,
+            grace_minutes: self.grace_minutes,
         }
     }
 

@@ -27,6 +27,7 @@ pub fn terms(document: &StoredResults, problems: Vec<ProblemTerms>) -> Terms {
         has_roster: document.settings.has_roster,
         reveals_hidden_cases: document.reveals_hidden_cases,
         grading_arguments: document.grading_arguments.clone(),
+        remembered_flags: document.remembered_flags.clone(),
         problems,
     }
 }
@@ -77,12 +78,14 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
             id: stored.id.clone(),
             name,
             origin,
+            hand_ins: stored.hand_ins.clone(),
         },
         arrival: Arrival {
             // The platform's flag is stored only if it differs from `is_late`.
             is_flagged_late: stored.platform_late_flag.unwrap_or(stored.is_late),
             handed_in: stored.handed_in,
             extension: stored.extension,
+            platform_due: stored.platform_due,
         },
         notes: Notes::default(),
         grading_arguments: stored.grading_arguments.clone(),

@@ -14,7 +14,7 @@ use crate::problem::{Picture, ProblemLabel};
 use crate::results::{
     Basis, Doubt, FailsWhen, Failure, SmallestFailure, SourceText, WordedFinding, is_default,
 };
-use crate::submission::Origin;
+use crate::submission::{HandIns, Origin};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,6 +52,9 @@ pub struct StoredRow {
     /// A later deadline that the learning platform has granted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extension: Option<Moment>,
+    /// The deadline that the learning platform shows to this student.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub platform_due: Option<Moment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub days_late: u32,
     /// The points that lateness cost.
@@ -61,6 +64,9 @@ pub struct StoredRow {
     /// plain folder that was graded without a roster.
     #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
+    /// The hand-ins that the results folder keeps. The last one counts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hand_ins: HandIns,
     #[serde(default, rename = "override", skip_serializing_if = "is_default")]
     pub teacher_override: Option<StoredOverride>,
     /// Whether the teacher has allowed this one student's feedback to show hidden cases.

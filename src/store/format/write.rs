@@ -85,6 +85,7 @@ pub fn whole_document(
         is_complete: marked.results.is_complete,
         reveals_hidden_cases: terms.reveals_hidden_cases,
         grading_arguments: terms.grading_arguments.clone(),
+        remembered_flags: terms.remembered_flags.clone(),
         settings: StoredSettings::new(
             &partial_settings.conditions,
             &terms.scheme,
@@ -197,6 +198,8 @@ pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) ->
         platform_late_flag: late_flag_to_store(row),
         handed_in: facts.arrival.handed_in,
         extension: facts.arrival.extension,
+        platform_due: facts.arrival.platform_due,
+        hand_ins: facts.owner.hand_ins.clone(),
         days_late: lateness.days.unwrap_or(0),
         late_deduction: mark.late_deduction,
         origin: has_origin.then(|| facts.owner.origin.clone()),

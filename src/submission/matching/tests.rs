@@ -87,6 +87,7 @@ impl RandomClass {
                 name: Some(name),
                 ..Origin::default()
             },
+            ..Owner::default()
         }
     }
 }

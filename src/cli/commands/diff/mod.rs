@@ -11,19 +11,19 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
+use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs, grading_flags};
 use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{DiagnosisOptions, Shrinking};
-use crate::pipeline::{Pipeline, Replay, ignore_progress};
+use crate::pipeline::{CommandFlags, KeptSubmission, Pipeline, Replay, ignore_progress};
 use crate::resolve::CaseSelection;
 use crate::results::{MarkedResults, Results, Row};
 use crate::sandbox::interrupt;
 use crate::store::format::to_printable_json;
 use crate::submission::{Class, ReadOptions, Submission};
 use crate::verdict::Verdict;
-use crate::{assess, files, report};
+use crate::{assess, files, report, store};
 use outputs::compare_outputs;
 
 /// Only one program is examined, so every way of explaining its failure is worth the time.
@@ -39,10 +39,10 @@ const FULL_DIAGNOSIS: DiagnosisOptions = DiagnosisOptions {
 #[command(after_help = "Examples:
   fleetgrade diff s07.cpp --cases cases
   fleetgrade diff download.zip --only 4711 --cases cases
-  fleetgrade diff download.zip --only 4711 --cases cases --case sample-2
+  fleetgrade diff results --only 4711 --case sample-2
   ./a.out < 1.in | fleetgrade diff --expected 1.out --actual -")]
 pub struct DiffArgs {
-    /// A source file, a folder, an archive or a binary; with --only, the whole class
+    /// A source file, a folder, an archive or a binary; with --only, the whole class or its results folder
     #[arg(required_unless_present = "expected", conflicts_with = "expected")]
     program: Option<PathBuf>,
     /// The folder of cases [default: the problem's own set]
@@ -51,7 +51,7 @@ pub struct DiffArgs {
     /// One input, which the reference solves if it has no answer; or the name of a case, to show it whole
     #[arg(long, value_name = "FILE|NAME", conflicts_with = "expected")]
     case: Option<PathBuf>,
-    /// The student to pick from a class's folder or download
+    /// The student to pick from a class's folder, download or results, by id or name
     #[arg(long, value_name = "ID", conflicts_with = "expected")]
     only: Option<String>,
     /// With --only: take each entry for one student, even if its name looks like a platform's
@@ -77,6 +77,14 @@ pub struct DiffArgs {
     judging: JudgingArgs,
 }
 
+/// Where a submission was read from.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    /// The program itself, or the class's folder or download.
+    Given(&'a Path),
+    Results(&'a Path),
+}
+
 impl DiffArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         if let (Some(expected), Some(actual)) = (&self.expected, &self.actual) {
@@ -90,10 +98,28 @@ impl DiffArgs {
 
         let path = self.program.as_deref().context("name a program")?;
         let workspace = session.workspace()?;
+        let typed_flags = grading_flags(self.cases.as_deref(), &self.problem_args, &self.judging)?;
+        let results_folder = store::results_folder_named(path, &typed_flags);
         let Some(student_id) = &self.only else {
+            ensure!(
+                results_folder.is_none(),
+                "{} is a results folder; say whose hand-in with --only",
+                path.display()
+            );
             let submission = Submission::open(path, workspace)?;
-            return self.judge(session, path, &[submission]);
+            let flags = CommandFlags::as_typed(typed_flags);
+            return self.judge(session, &flags, Place::Given(path), &[submission]);
         };
+        if let Some(folder) = results_folder {
+            let flags = if typed_flags.names_assignment() {
+                CommandFlags::as_typed(typed_flags)
+            } else {
+                CommandFlags::with_remembered(typed_flags, folder, session.console)?
+            };
+            let kept = KeptSubmission::read(folder, student_id, workspace, session.console)?;
+            let submissions = std::slice::from_ref(&kept.submission);
+            return self.judge(session, &flags, Place::Results(folder), submissions);
+        }
 
         let read_options = ReadOptions {
             only_id: Some(student_id),
@@ -102,26 +128,32 @@ impl DiffArgs {
         };
         let mut class = Class::read(path, read_options, workspace)?;
         class.keep_only(student_id)?;
-        self.judge(session, path, &class.submissions)
+        let flags = CommandFlags::as_typed(typed_flags);
+        self.judge(session, &flags, Place::Given(path), &class.submissions)
     }
 
-    /// Judges the one submission in `submissions`, which was read from `source_path`.
+    /// Judges the one submission in `submissions`.
     fn judge(
         &self,
         session: &Session,
-        source_path: &Path,
+        flags: &CommandFlags,
+        place: Place,
         submissions: &[Submission],
     ) -> Result<Status> {
         let console = session.console;
+        let (source_path, results_folder) = match place {
+            Place::Given(path) => (path, None),
+            Place::Results(folder) => (folder, Some(folder)),
+        };
         // The sandbox keeps the program from reading these paths. `source_path` is among them,
         // because it can hold the submissions of the whole class.
         let mut secret_paths = vec![source_path.to_owned()];
-        let mut cases = CaseSelection::folder_or_default(self.cases.as_deref());
+        let mut cases = CaseSelection::folder_or_default(flags.all.cases.as_deref());
         let mut case_name = None;
 
         // The value of `--case` is either an input file or the name of a case in the set.
         if let Some(case) = &self.case {
-            if case.is_file() && self.cases.is_none() {
+            if case.is_file() && flags.all.cases.is_none() {
                 cases = CaseSelection::SingleInput(case);
                 // The answer to the input may lie in the same folder.
                 secret_paths.push(files::folder_of(case).to_owned());
@@ -130,7 +162,7 @@ impl DiffArgs {
             }
         }
 
-        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
+        let assignment = flags.load_assignment(cases, &session.machine, results_folder, console)?;
         let pipeline = Pipeline::new(assignment, &secret_paths, console)?;
         match case_name {
             Some(name) => self.show_whole_case(console, &pipeline, &submissions[0], &name),

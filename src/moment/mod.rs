@@ -1,18 +1,22 @@
 //! Parses a date and time as a teacher or a course platform writes it, and counts days of lateness.
 
+mod zone;
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
+use jiff::fmt::temporal::{Pieces, TimeZoneAnnotationKind};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Span, Timestamp};
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use crate::text;
+pub use zone::Zone;
 
-const SECONDS_IN_A_DAY: u64 = 24 * 60 * 60;
+const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 
 /// For each month, the first letters of its name in the languages that course platforms use.
 const MONTH_PREFIXES: [&str; 12] = [
@@ -47,43 +51,74 @@ static DATE_IN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// A date, with a time of day and an offset from UTC where those were written.
+/// Matches the start of a date with the year first, as a spreadsheet may write it: `2026/3/4 9:05`.
+static LOOSE_DATE: LazyLock<Regex> = LazyLock::new(|| {
+    text::regex(r"^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?:[ T](?<hour>\d\d?):)?")
+});
+
+/// A date, with a time of day, an offset from UTC and a named zone where those were written.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value", into = "String")]
 pub struct Moment {
     date: Date,
     time: Option<Time>,
     offset: Option<Offset>,
+    zone: Option<Zone>,
 }
 
 impl Moment {
     /// How many days late this moment is for a deadline. Any part of a day counts as a whole day.
+    /// Each day ends when the deadline's wall clock shows the deadline's time again, and
+    /// `grace_seconds` later.
     ///
-    /// A zone is an offset from UTC. A moment with no zone is read in the deadline's zone. Returns
-    /// `None` if the moment has a zone and the deadline has none, since the two cannot then be
-    /// compared.
-    pub fn days_after(self, deadline: Self) -> Option<u32> {
-        let zone = match (deadline.offset, self.offset) {
-            (Some(deadline_zone), _) => deadline_zone,
+    /// A moment with no zone is read in the deadline's. Returns `None` if the moment has a zone and
+    /// the deadline has none, since the two cannot then be compared.
+    pub fn days_after(self, deadline: Self, grace_seconds: i64) -> Option<u32> {
+        let clock = match (deadline.wall_clock(), self.wall_clock()) {
+            (Some(deadline_clock), _) => deadline_clock,
             // Neither has a zone, so any zone will do as long as both are read in it.
-            (None, None) => Offset::UTC,
+            (None, None) => TimeZone::UTC,
             (None, Some(_)) => return None,
         };
-        // A submission with no time counts from the start of its day, and a deadline with no time
-        // lasts until the end of its day.
-        let submission_seconds = self.unix_seconds(Time::MIN, zone)?;
-        let deadline_seconds = deadline.unix_seconds(Time::MAX, zone)?;
+        let handed_in = self.earliest_instant(&clock)?.as_second() - grace_seconds;
+        let due = deadline.latest_instant(&clock)?;
+        if handed_in <= due.as_second() {
+            return Some(0);
+        }
 
-        // The difference is negative for an early submission, which is 0 seconds late.
-        let seconds_late = u64::try_from(submission_seconds - deadline_seconds).unwrap_or(0);
-        u32::try_from(seconds_late.div_ceil(SECONDS_IN_A_DAY)).ok()
+        // A day on which the clocks change is longer or shorter, so the count starts too low.
+        let due_on_clock = clock.to_datetime(due);
+        let mut days = ((handed_in - due.as_second()) / SECONDS_IN_A_DAY - 1).max(1);
+        loop {
+            let span = Span::new().try_days(days).ok()?;
+            let end_on_clock = due_on_clock.checked_add(span).ok()?;
+            let end = clock.to_ambiguous_timestamp(end_on_clock).later().ok()?;
+            if handed_in <= end.as_second() {
+                return u32::try_from(days).ok();
+            }
+            days += 1;
+        }
     }
 
-    /// Returns this moment. If it has no zone, it gets the zone of `zone_source`.
-    pub fn with_default_zone_from(self, zone_source: Option<Self>) -> Self {
-        let default_zone = zone_source.and_then(|moment| moment.offset);
+    pub fn zone(self) -> Option<Zone> {
+        self.zone
+    }
+
+    /// Returns this moment. If it names no zone, it gets this one.
+    pub fn with_default_zone(self, zone: Option<Zone>) -> Self {
         Self {
-            offset: self.offset.or(default_zone),
+            zone: self.zone.or(zone),
+            ..self
+        }
+    }
+
+    /// Returns this moment. If it has neither a zone nor an offset, it gets the offset of `source`.
+    pub fn with_default_offset_from(self, source: Option<Self>) -> Self {
+        if self.zone.is_some() || self.offset.is_some() {
+            return self;
+        }
+        Self {
+            offset: source.and_then(|moment| moment.offset),
             ..self
         }
     }
@@ -94,27 +129,51 @@ impl Moment {
         self.date.to_datetime(self.time.unwrap_or(Time::MIN))
     }
 
-    fn unix_seconds(self, default_time: Time, default_zone: Offset) -> Option<i64> {
-        let time = self.time.unwrap_or(default_time);
-        let zone = self.offset.unwrap_or(default_zone);
-        let timestamp = zone.to_timestamp(self.date.to_datetime(time)).ok()?;
-        Some(timestamp.as_second())
+    fn wall_clock(self) -> Option<TimeZone> {
+        match self.zone {
+            Some(zone) => zone.rules(),
+            None => self.offset.map(TimeZone::fixed),
+        }
     }
 
-    /// Parses a text such as "2026-03-01 23:58:00 +01:00".
-    fn parse_numeric_date(text: &str) -> Option<Self> {
-        // Gradescope writes a space before the zone, which ISO 8601 does not allow.
-        let iso_text = text
-            .replace(" Z", "Z")
-            .replace(" UTC", "Z")
-            .replace(" +", "+")
-            .replace(" -", "-");
-        let pieces = Pieces::parse(&iso_text).ok()?;
-        Some(Self {
+    /// An offset says exactly when a moment is, even if a zone is named too.
+    fn reading_clock(self, default_clock: &TimeZone) -> TimeZone {
+        let written_clock = self.offset.map(TimeZone::fixed).or(self.wall_clock());
+        written_clock.unwrap_or_else(|| default_clock.clone())
+    }
+
+    /// A date alone is a whole day, and an hour comes twice when the clocks go back. A submission
+    /// gets the earliest reading, and a deadline the latest.
+    fn earliest_instant(self, default_clock: &TimeZone) -> Option<Timestamp> {
+        let clock = self.reading_clock(default_clock);
+        let readings = clock.to_ambiguous_timestamp(self.local_datetime());
+        readings.earlier().ok()
+    }
+
+    fn latest_instant(self, default_clock: &TimeZone) -> Option<Timestamp> {
+        let clock = self.reading_clock(default_clock);
+        let on_clock = self.date.to_datetime(self.time.unwrap_or(Time::MAX));
+        clock.to_ambiguous_timestamp(on_clock).later().ok()
+    }
+
+    fn from_pieces(pieces: &Pieces) -> Result<Self, String> {
+        let mut moment = Self {
             date: pieces.date(),
             time: pieces.time(),
             offset: pieces.to_numeric_offset(),
-        })
+            zone: None,
+        };
+        match pieces
+            .time_zone_annotation()
+            .map(|brackets| brackets.kind())
+        {
+            Some(TimeZoneAnnotationKind::Named(name)) => moment.zone = Some(name.as_str().parse()?),
+            Some(TimeZoneAnnotationKind::Offset(offset)) => {
+                moment.offset.get_or_insert(*offset);
+            }
+            _ => {}
+        }
+        Ok(moment)
     }
 
     /// Parses a text such as "Sunday, 1 March 2026, 11:58 PM" or "1 de març de 2026, 23:58".
@@ -125,8 +184,30 @@ impl Moment {
             date: captured_date(&captures)?,
             time: Some(captured_time(&captures)?),
             offset: None,
+            zone: None,
         })
     }
+}
+
+/// Rewrites a date with the year first in the strict form of ISO 8601.
+fn in_iso_form(text: &str) -> String {
+    let with_full_digits = LOOSE_DATE.replace(text, |parts: &Captures| {
+        let date = format!(
+            "{}-{:0>2}-{:0>2}",
+            &parts["year"], &parts["month"], &parts["day"]
+        );
+        match parts.name("hour") {
+            Some(hour) => format!("{date}T{:0>2}:", hour.as_str()),
+            None => date,
+        }
+    });
+    // Gradescope writes a space before the zone.
+    with_full_digits
+        .replace(" Z", "Z")
+        .replace(" UTC", "Z")
+        .replace(" +", "+")
+        .replace(" -", "-")
+        .replace(" [", "[")
 }
 
 fn captured_date(captures: &Captures) -> Option<Date> {
@@ -168,9 +249,11 @@ impl FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let moment =
-            Self::parse_numeric_date(text.trim()).or_else(|| Self::parse_date_in_words(text));
-        moment.ok_or_else(|| {
+        let iso_text = in_iso_form(text.trim());
+        if let Ok(pieces) = Pieces::parse(&iso_text) {
+            return Self::from_pieces(&pieces);
+        }
+        Self::parse_date_in_words(text).ok_or_else(|| {
             "expected a date with the year first, as in 2026-03-01T23:59:00+01:00 or \
              2026-03-01 23:59"
                 .to_owned()
@@ -203,6 +286,9 @@ impl fmt::Display for Moment {
             let hours = total_minutes.abs() / 60;
             let minutes = total_minutes.abs() % 60;
             write!(formatter, "{sign}{hours:02}:{minutes:02}")?;
+        }
+        if let Some(zone) = self.zone {
+            write!(formatter, "[{}]", zone.name())?;
         }
         Ok(())
     }
@@ -244,6 +330,25 @@ mod tests {
     }
 
     #[test]
+    fn each_late_day_ends_at_the_deadlines_time_on_the_wall_clock() {
+        let first_day = Date::new(2026, 1, 1).unwrap();
+        for zone in ["Europe/Madrid", "America/Santiago", "Australia/Lord_Howe"] {
+            for due_day in first_day.series(Span::new().days(11)).take(34) {
+                let deadline: Moment = format!("{due_day}T18:00[{zone}]").parse().unwrap();
+                assert_eq!(deadline.to_string().parse(), Ok(deadline));
+                for (days, day) in (0..).zip(due_day.series(Span::new().days(1)).take(30)) {
+                    let days_late_at = |time: &str| {
+                        let moment: Moment = format!("{day} {time}").parse().unwrap();
+                        moment.days_after(deadline, 60)
+                    };
+                    assert_eq!(days_late_at("18:01:00"), Some(days));
+                    assert_eq!(days_late_at("18:01:01"), Some(days + 1));
+                }
+            }
+        }
+    }
+
+    #[test]
     fn an_ambiguous_or_impossible_date_is_refused() {
         for text in ["01/03/2026 10:00", "-", "2026-02-30"] {
             assert!(text.parse::<Moment>().is_err(), "{text}");
@@ -265,7 +370,7 @@ mod tests {
         ] {
             let moment: Moment = submitted_at.parse().unwrap();
             assert_eq!(
-                moment.days_after(deadline.parse().unwrap()),
+                moment.days_after(deadline.parse().unwrap(), 0),
                 days,
                 "{submitted_at}"
             );
