@@ -352,9 +352,33 @@ def scale() -> Iterator[Line]:
     yield "The grader's memory", "", "under 150 MB", f"{large.peak_mb:.0f} MB"
 
 
+def week() -> Iterator[Line]:
+    """The programs are shell scripts that print one line, so that the folder's own work dominates."""
+    Path("cases").mkdir()
+    Path("cases/1.in").write_text("1\n")
+    Path("cases/1.out").write_text("ok\n")
+    padding = "".join(f"# {line}\n" for line in PLAIN.splitlines())
+    scripts = [f"#!/bin/sh\necho ok # {at}\n{padding}".encode() for at in range(2000)]
+    write_class("class", ".sh", scripts)
+    grade("class", "--out", "results")
+    kept, download = median_pair(
+        lambda: timed(FLEETGRADE, "grade", "results", "--format", "json"),
+        lambda: grade("class", "--out", "results"),
+        turns=5,
+    )
+    work = "`grade results`, 2,000 students, nothing changed"
+    yield (
+        work,
+        "grading the download",
+        "at most 2",
+        longer(kept.seconds, download.seconds),
+    )
+
+
 def main() -> None:
     workloads = {
-        w.__name__: w for w in (ready, cpp, python, java, regrade, own, solve, scale)
+        w.__name__: w
+        for w in (ready, cpp, python, java, regrade, own, solve, scale, week)
     }
     subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
     # The system's own Python starts fastest, which is the least in our favour.

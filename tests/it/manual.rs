@@ -1,5 +1,6 @@
 //! The manual says what the program does.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -65,6 +66,18 @@ fn the_first_assignment_can_be_followed() {
     if !lacks_tools(&["python3"]) {
         assert!(run_commands_in_page("docs/first-assignment.md").contains("s02,102,,s02,A,8\n"));
     }
+}
+
+/// `--out` is no setting. It says which folder is to take the mailed hand-in.
+#[test]
+fn no_flag_is_typed_twice_in_the_first_assignment() {
+    let script = code_blocks("docs/first-assignment.md", "sh").concat();
+    let words = script.split_whitespace();
+    let flags: Vec<&str> = words
+        .filter(|word| word.starts_with("--") && *word != "--out")
+        .collect();
+    assert!(flags.contains(&"--as"));
+    assert_eq!(BTreeSet::from_iter(&flags).len(), flags.len(), "{flags:?}");
 }
 
 /// The recipes that are not tried in this file are tried in `coursework.rs`.
