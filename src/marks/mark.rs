@@ -6,6 +6,7 @@
 
 use super::overrides::Override;
 use super::rounding::{rescale, round_points};
+use super::rubric::PartMark;
 use super::scheme::{Lateness, Scheme};
 use crate::problem::ProblemLabel;
 
@@ -16,7 +17,7 @@ const NO_LATE_PENALTY: f64 = 0.0;
 #[derive(Clone, Debug, Default)]
 pub struct Mark {
     /// The final mark. It is `None` if a problem could not be judged and the teacher has not yet
-    /// given a score.
+    /// given a score, or if a part of the rubric is still to be marked.
     pub score: Option<f64>,
     /// The mark that the program's runs give, before lateness and overrides.
     pub computed_score: Option<f64>,
@@ -26,6 +27,10 @@ pub struct Mark {
     pub late_deduction: f64,
     /// The teacher's override, with its numbers converted to be out of `max_score`.
     pub teacher_override: Option<Override>,
+    /// The parts of the rubric. Only a total has any.
+    pub rubric: Vec<PartMark>,
+    /// Whether the programs were judged, and only the rubric keeps the final mark from being known.
+    pub awaits_marker: bool,
 }
 
 /// What one problem's cases earned, after any penalty for a broken rule.
@@ -42,12 +47,14 @@ pub struct SubmissionMarks {
     pub problems: Vec<Mark>,
 }
 
-/// Computes the mark for each problem of a submission, and the total.
+/// Computes the mark for each problem of a submission, and the total. A student who has handed in
+/// no work needs no marker.
 pub fn compute_marks(
     scheme: &Scheme,
     problems: &[ProblemShare],
     teacher_override: Option<&Override>,
     lateness: &Lateness,
+    has_work: bool,
 ) -> SubmissionMarks {
     let all_points = sum_of_points(problems);
     let mut problem_marks = Vec::new();
@@ -72,11 +79,36 @@ pub fn compute_marks(
     let computed_total = total_of_shares(scheme, problems, &computed_shares);
     let total_after_problem_overrides = total_of_shares(scheme, problems, &shares_after_overrides);
     let mut total = Mark::without_final_score(computed_total, scheme.max_score, teacher_override);
-    total.set_final_score(total_after_problem_overrides, lateness.penalty_percent);
+    total.rubric = part_marks(scheme, teacher_override, has_work);
+    let rubric_points: Option<f64> = total.rubric.iter().map(|part| part.score).sum();
+    let earned_score = total_after_problem_overrides
+        .zip(rubric_points)
+        .map(|(from_cases, from_marker)| from_cases + from_marker);
+    total.set_final_score(earned_score, lateness.penalty_percent);
+    total.awaits_marker = total.score.is_none() && total_after_problem_overrides.is_some();
     SubmissionMarks {
         total,
         problems: problem_marks,
     }
+}
+
+fn part_marks(
+    scheme: &Scheme,
+    teacher_override: Option<&Override>,
+    has_work: bool,
+) -> Vec<PartMark> {
+    let share_if_unmarked = (!has_work).then_some(0.0);
+    let mut marks = Vec::new();
+    for part in &scheme.rubric {
+        let given_share = teacher_override.and_then(|given| given.rubric_shares.get(&part.name));
+        let share = given_share.copied().or(share_if_unmarked);
+        marks.push(PartMark {
+            name: part.name.clone(),
+            score: share.map(|known_share| part.points_for(known_share)),
+            max_score: round_points(part.points),
+        });
+    }
+    marks
 }
 
 fn sum_of_points(problems: &[ProblemShare]) -> f64 {
@@ -97,7 +129,7 @@ fn total_of_shares(
         earned_points += share? * problem.points;
     }
     let total_share = earned_points / sum_of_points(problems);
-    Some(round_points(scheme.max_score * total_share))
+    Some(round_points(scheme.max_score_of_cases() * total_share))
 }
 
 impl Mark {
@@ -114,6 +146,7 @@ impl Mark {
             late_deduction: 0.0,
             // The teacher may have given the override when the highest mark was different.
             teacher_override: teacher_override.map(|original| original.scaled_to(max_score)),
+            ..Self::default()
         }
     }
 
@@ -133,6 +166,21 @@ impl Mark {
         };
         let adjusted = unadjusted + self.adjustment();
         self.score = Some(round_points(adjusted.clamp(0.0, self.max_score)));
+    }
+
+    /// The names of the parts that are still to be marked. A score of the teacher's needs none.
+    pub fn unmarked_parts(&self) -> Vec<&str> {
+        let is_needed = self.teachers_score().is_none();
+        let unmarked = self
+            .rubric
+            .iter()
+            .filter(|part| is_needed && part.score.is_none());
+        unmarked.map(|part| part.name.as_str()).collect()
+    }
+
+    /// Whether there is no mark because a program could not be judged.
+    pub fn is_unjudged(&self) -> bool {
+        self.score.is_none() && !self.awaits_marker
     }
 
     /// The score that the teacher put in place of the computed mark.
@@ -190,6 +238,12 @@ impl Mark {
             computed_score: self.computed_score.map(convert),
             max_score,
             late_deduction: convert(self.late_deduction),
+            rubric: self
+                .rubric
+                .iter()
+                .map(|part| part.rescaled(self.max_score, max_score))
+                .collect(),
+            awaits_marker: self.awaits_marker,
             teacher_override: teacher_override.map(|original| original.scaled_to(max_score)),
         }
     }
@@ -266,7 +320,14 @@ mod tests {
                 ..Lateness::default()
             };
             let teacher_override = self.teacher_override.as_ref();
-            let marks = compute_marks(&Scheme::default(), &problems, teacher_override, &lateness);
+            let has_work = true;
+            let marks = compute_marks(
+                &Scheme::default(),
+                &problems,
+                teacher_override,
+                &lateness,
+                has_work,
+            );
             marks.total.score
         }
     }

@@ -16,6 +16,9 @@ use crate::moment::Moment;
 /// How far rounding to two decimals can move a mark, with a little to spare.
 const ROUNDING_ERROR: f64 = 0.0055;
 
+/// Two shares that differ by less than this stand for the same points.
+const SHARE_ERROR: f64 = 1e-6;
+
 /// What the teacher has decided about one submission, or about one problem in it.
 ///
 /// The numbers stay as the teacher gave them, whatever scale the marks get later.
@@ -49,6 +52,10 @@ pub struct Override {
     pub checked_mark: Option<EarlierMark>,
     /// The overrides for single problems, by the problems' labels.
     pub problems: BTreeMap<String, Override>,
+    /// For each part of the rubric that the teacher has marked, the share of its points.
+    pub rubric_shares: BTreeMap<String, f64>,
+    /// The overrides for single members of a team, by their ids.
+    pub members: BTreeMap<String, Override>,
 }
 
 /// The computed mark at the time of a decision of the teacher's, with the scale that it was on.
@@ -95,9 +102,23 @@ impl Override {
         self.is_checked && is_same_mark
     }
 
-    /// Merges in another override for the same student, such as a second teacher's. Both must be
-    /// on the same scale. Fails if they give different scores or times.
+    /// Merges in another override for the same student, such as a second teacher's.
+    /// Fails if they give different scores or times.
     pub fn merge(&mut self, second: &Self) -> Result<()> {
+        let second = &second.on_scale_of(self);
+        for (part, &share) in &second.rubric_shares {
+            let known_share = *self.rubric_shares.entry(part.clone()).or_insert(share);
+            ensure!(
+                (known_share - share).abs() < SHARE_ERROR,
+                "an earlier file gives another `{part}`; keep one"
+            );
+        }
+        for (id, member_override) in &second.members {
+            self.members
+                .entry(id.clone())
+                .or_default()
+                .merge(member_override)?;
+        }
         self.score = agreed_value(self.score, second.score, "score")?;
         self.due = agreed_value(self.due, second.due, "due")?;
         self.handed_in = agreed_value(self.handed_in, second.handed_in, "handed-in")?;
@@ -120,6 +141,28 @@ impl Override {
             problem_override.merge(second_problem_override)?;
         }
         Ok(())
+    }
+
+    /// The team's override as it is for one member. The member's own values take the place of the
+    /// team's, but adjustments add up and comments are joined.
+    pub fn for_member(&self, member_override: &Self) -> Self {
+        let member = member_override.on_scale_of(self);
+        let mut combined = self.clone();
+        combined.members.clear();
+        combined.max_score = member.max_score;
+        if member.score.is_some() {
+            combined.score = member.score;
+            combined.replaced_mark = member.replaced_mark;
+        }
+        combined.adjustment += member.adjustment;
+        combined.due = member.due.or(self.due);
+        combined.handed_in = member.handed_in.or(self.handed_in);
+        combined.waives_late_penalty |= member.waives_late_penalty;
+        combined.rubric_shares.extend(member.rubric_shares);
+        combined.comment = format!("{}\n{}", self.comment, member.comment)
+            .trim()
+            .to_owned();
+        combined
     }
 
     /// Merges in the override for another member of the same team, since a team has one mark.
@@ -203,6 +246,13 @@ impl Override {
             }
         }
 
+        let keeps_members = earlier.members.iter().all(|(id, earlier_override)| {
+            let later_override = self.members.get(id);
+            later_override.is_some_and(|later| later.includes(earlier_override))
+        });
+        let mut earlier_shares = earlier.rubric_shares.iter();
+        let keeps_parts =
+            earlier_shares.all(|(part, share)| self.rubric_shares.get(part) == Some(share));
         let keeps_score = earlier.score.is_none() || earlier.score == self.score;
         let keeps_adjustment = earlier.adjustment == 0.0 || earlier.adjustment == self.adjustment;
         let keeps_deadline = earlier.due.is_none() || earlier.due == self.due;
@@ -211,6 +261,8 @@ impl Override {
         let keeps_check = !earlier.is_checked || self.is_checked;
         let keeps_comment = self.comment.contains(&earlier.comment);
         keeps_score
+            && keeps_members
+            && keeps_parts
             && keeps_adjustment
             && keeps_deadline
             && keeps_time

@@ -5,6 +5,7 @@
 
 use super::overrides::Override;
 use super::rounding::round_points;
+use super::rubric::RubricPart;
 use crate::moment::{Moment, Zone};
 use crate::submission::Arrival;
 
@@ -12,6 +13,8 @@ use crate::submission::Arrival;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scheme {
     pub max_score: f64,
+    /// The parts of the highest mark that a marker gives. The cases share the rest.
+    pub rubric: Vec<RubricPart>,
     /// The percentage of the earned mark that a late submission loses, however late it is.
     pub late_penalty: f64,
     /// The percentage of the earned mark that is lost for each late day, or part of a day.
@@ -27,6 +30,7 @@ impl Default for Scheme {
     fn default() -> Self {
         Self {
             max_score: 100.0,
+            rubric: Vec::new(),
             late_penalty: 0.0,
             late_per_day: 0.0,
             due: None,
@@ -61,7 +65,18 @@ pub struct LateTerms {
 impl Scheme {
     /// The highest mark for a problem with `points`, among problems with `all_points` in total.
     pub fn max_score_for(&self, points: f64, all_points: f64) -> f64 {
-        round_points(self.max_score * points / all_points)
+        round_points(self.max_score_of_cases() * points / all_points)
+    }
+
+    pub fn part_named(&self, name: Option<&str>) -> Option<&RubricPart> {
+        self.rubric
+            .iter()
+            .find(|part| Some(part.name.as_str()) == name)
+    }
+
+    pub fn max_score_of_cases(&self) -> f64 {
+        let rubric_points: f64 = self.rubric.iter().map(|part| part.points).sum();
+        (self.max_score - rubric_points).max(0.0)
     }
 
     /// Takes each lateness setting from the command. A setting that the command leaves out is taken

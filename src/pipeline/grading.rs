@@ -19,6 +19,7 @@ use super::reports::{news_since, render_reports};
 use super::rows::GradedRow;
 use super::steps::Pipeline;
 use crate::log::Log;
+use crate::marks::Marking;
 use crate::report::News;
 use crate::resolve::read_overrides;
 use crate::results::{MarkedResults, Results, Terms};
@@ -77,6 +78,8 @@ pub(super) struct Grading<'a> {
     sources_folder: Option<SourcesFolder<'a>>,
     /// The results of the last grading, once `plan` has read them.
     earlier_grading: Option<EarlierGrading>,
+    /// The latest marks by hand, once `plan` has read them.
+    marking: Marking,
 }
 
 impl<'a> Grading<'a> {
@@ -87,7 +90,11 @@ impl<'a> Grading<'a> {
         assignment: &LoadedAssignment,
         log: &'a dyn Log,
     ) -> Result<(Self, RegradeOptions)> {
-        let overrides = read_overrides(options.overrides_files, log)?;
+        let overrides = read_overrides(
+            options.overrides_files,
+            &assignment.details.scheme.rubric,
+            log,
+        )?;
         let roster = read_roster(options, log)?;
 
         let kept_folder = options
@@ -124,6 +131,7 @@ impl<'a> Grading<'a> {
             results_folder,
             sources_folder,
             earlier_grading: None,
+            marking: Marking::default(),
         };
         Ok((grading, regrade_options))
     }
@@ -143,6 +151,7 @@ impl<'a> Grading<'a> {
             let flags = &self.options.flags.all;
             terms.remembered_flags = Some(store::flags_to_remember(flags, &folder.path)?);
             self.earlier_grading = find_earlier_grading(folder, &terms, self.options)?;
+            self.marking = folder.marking_for(self.earlier_grading.as_ref(), &terms)?;
         }
         let earlier_results = self
             .earlier_grading
@@ -201,7 +210,9 @@ impl<'a> Grading<'a> {
             files_by_id.insert(row.owner.id.clone(), files);
             rows.push(row);
         }
-        let results = regrade.finish(rows, is_interrupted, self.log);
+        let mut results = regrade.finish(rows, is_interrupted, self.log);
+        results.marking = std::mem::take(&mut self.marking);
+        results.check_that_markers_agree()?;
         self.log_inherited_overrides(&results);
         // A doubt is a reason for the teacher to look at a mark before publishing it.
         let marked_results = assess::mark_with_doubts(&results);
@@ -236,7 +247,7 @@ impl<'a> Grading<'a> {
         let is_everybody_marked = marked_results
             .rows
             .iter()
-            .all(|row| row.mark.score.is_some());
+            .all(|row| !row.mark.is_unjudged());
         Ok(is_everybody_marked)
     }
 
@@ -270,8 +281,13 @@ impl<'a> Grading<'a> {
                 keeper.save_roster(roster)?;
             }
             let page = folder.path.join("report.html");
+            let marks_file = if marked_results.terms.scheme.rubric.is_empty() {
+                ""
+            } else {
+                "marks.csv, "
+            };
             format!(
-                "wrote {}, grades.csv, results.json and feedback/",
+                "wrote {}, grades.csv, {marks_file}results.json and feedback/",
                 page.display()
             )
         };

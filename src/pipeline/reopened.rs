@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::reports::{news_since, render_reports};
 use crate::log::Log;
+use crate::marks::RubricPart;
 use crate::report::News;
 use crate::results::{MarkedResults, Results};
-use crate::store::format::{StoredResults, from_document};
+use crate::store::format::StoredResults;
 use crate::store::{self, Amendment, EditPolicy, ResultsFolder};
 
 pub struct ReopenedResults<'a> {
@@ -32,7 +33,10 @@ impl<'a> ReopenedResults<'a> {
         let folder = ResultsFolder::open(folder_path, edit_policy, log)?;
         // The document is the file as it stands, with any scores that the teacher typed into it.
         let document = StoredResults::read(&results_path)?;
-        let saved_results = from_document(&document);
+        let saved_results = folder
+            .stored_results()
+            .context("the results cannot be read")?
+            .clone();
 
         if !saved_results.is_complete {
             log.warn("these results are from an interrupted grading, so some students are missing");
@@ -53,12 +57,21 @@ impl<'a> ReopenedResults<'a> {
         })
     }
 
-    /// Returns the results with an amendment, such as new overrides, applied. Nothing is written.
+    pub fn rubric(&self) -> &[RubricPart] {
+        &self.saved_results.terms.scheme.rubric
+    }
+
+    /// Returns the results with an amendment, such as new overrides, and the latest marks by hand. Nothing is written.
     pub fn amend(&mut self, amendment: &Amendment) -> Result<Results> {
         // This is `None` if the amendment changes nothing.
         let amended_results: Option<Results> = amendment.apply_to(&self.saved_results, self.log)?;
         self.is_amended = amended_results.is_some();
-        Ok(amended_results.unwrap_or_else(|| self.saved_results.clone()))
+        let mut results = amended_results.unwrap_or_else(|| self.saved_results.clone());
+        let no_new_parts = [];
+        results.marking = self.folder.take_marking(&no_new_parts)?.unwrap_or_default();
+        self.is_amended |= results.marking.version != self.saved_results.marking.version;
+        results.check_that_markers_agree()?;
+        Ok(results)
     }
 
     pub fn is_amended(&self) -> bool {

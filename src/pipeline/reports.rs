@@ -10,7 +10,15 @@ use crate::results::{MarkedResults, Results};
 use crate::store::{self, Reports};
 
 pub fn render_reports(marked_results: &MarkedResults) -> Result<Reports> {
+    let mut member_feedback = Vec::new();
+    for row in &marked_results.rows {
+        for (person, member_row) in &row.members {
+            let feedback = report::feedback(marked_results.terms, member_row);
+            member_feedback.push((format!("{}+{}", row.id(), person.id()), feedback));
+        }
+    }
     Ok(Reports {
+        member_feedback,
         grades_csv: report::grades_csv(marked_results)?,
         html_page: report::render_page(marked_results)?,
         // A row is one student's results. The terms are the problems, cases and settings.

@@ -150,7 +150,7 @@ fn is_left_unfinished(submission: &Submission, command: &Command) -> bool {
 fn report(root: &Path, command: &Command) -> Result<()> {
     let mut reopened_results =
         ReopenedResults::open(&root.join("out"), edit_policy(command), &SilentLog)?;
-    let overrides = read_overrides(&overrides_files(root, command), &SilentLog)?;
+    let overrides = read_overrides(&overrides_files(root, command), &[], &SilentLog)?;
     let amendment = Amendment {
         late_terms: LateTerms::default(),
         lateness_flags: toml::Table::new(),

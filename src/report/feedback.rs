@@ -7,6 +7,7 @@
 //! its programs did.
 
 use super::breaches::breach_text;
+use super::by_hand::{marking_sentences, marking_text};
 use super::findings::HiddenCases;
 use super::mark_sentences::MarkSentences;
 use super::mistakes::{advice_for, all_mistake_names};
@@ -33,6 +34,7 @@ pub fn feedback(terms: &Terms, row: &MarkedRow) -> String {
     let mut output = title(terms, row) + "\n\n";
     output += &MarkSentences::for_submission(row).paragraph();
     output += &teachers_comment(&row.mark);
+    output += &marking_text(row);
 
     // The details of a judge error (JE) are for the teacher alone, since they may quote the
     // teacher's checker or a hidden case.
@@ -87,6 +89,7 @@ pub fn short_feedback(row: &MarkedRow) -> String {
         }
     }
     sentences.extend(what_went_wrong(row.facts));
+    sentences.extend(marking_sentences(row));
     sentences.push(text::printable(row.mark.comment()));
 
     sentences.retain(|sentence| !sentence.is_empty());

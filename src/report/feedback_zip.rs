@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::feedback::feedback;
 use super::phrases::{short_file_name, short_id, short_name};
-use crate::results::{MarkedResults, MarkedRow};
+use crate::results::{MarkedResults, MarkedRow, Terms};
 use crate::submission::{Layout, Numbering, Origin, Owner, Person, looks_like_a_person};
 use crate::text;
 
@@ -63,7 +63,7 @@ pub fn feedback_zip(marked: &MarkedResults) -> Result<FeedbackZip> {
         let feedback_text = feedback(marked.terms, row);
         let owner = &row.facts.owner;
         let entries_of_owner = match destination {
-            Destination::MoodleWithWorksheet => entries_for_moodle_members(owner, &feedback_text),
+            Destination::MoodleWithWorksheet => entries_for_moodle_members(marked.terms, row),
             Destination::MoodleWithoutWorksheet => entries_for_moodle_owner(owner, &feedback_text),
             Destination::Canvas => entries_for_canvas(owner, &feedback_text)?,
         };
@@ -145,12 +145,19 @@ fn should_get_feedback(row: &MarkedRow) -> bool {
 }
 
 /// Addresses a copy of the feedback to each student of a submission whose Moodle number is known.
-fn entries_for_moodle_members(owner: &Owner, feedback_text: &str) -> Vec<ZipEntry> {
-    owner
+fn entries_for_moodle_members(terms: &Terms, row: &MarkedRow) -> Vec<ZipEntry> {
+    row.facts
+        .owner
         .members()
         .iter()
         .filter(|member| has_moodle_number(member))
-        .map(|member| moodle_entry(&member.name, member.id(), feedback_text))
+        .map(|member| {
+            moodle_entry(
+                &member.name,
+                member.id(),
+                &feedback(terms, row.for_person(member)),
+            )
+        })
         .collect()
 }
 

@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 
+use super::by_hand::comment_sentence;
 use super::mistakes::all_mistake_names;
 use super::phrases::{score_or, win_rates};
 use super::safe_csv::write_csv;
@@ -46,8 +47,29 @@ const COLUMNS: &[Column] = &[
     ("points_taken", points_taken),
 ];
 
+/// These come last, and only if anything is marked by hand.
+const COLUMNS_BY_HAND: &[Column] = &[
+    ("unmarked", |row| row.mark.unmarked_parts().join(", ")),
+    ("code_comments", |row| {
+        Vec::from_iter(row.by_hand.comments.iter().map(comment_sentence)).join(" | ")
+    }),
+    ("members", member_scores),
+    ("markers", |row| row.by_hand.markers.join(", ")),
+];
+
+fn member_scores(row: &MarkedRow) -> String {
+    let scores = row.members.iter().map(|(person, member_row)| {
+        format!(
+            "{}: {}",
+            person.id(),
+            score_or(member_row.mark.score, "none yet")
+        )
+    });
+    Vec::from_iter(scores).join(", ")
+}
+
 /// Writes the fixed `COLUMNS`. If the assignment has several problems, a column for the score of
-/// each problem follows.
+/// each problem follows, and then one for each part of the rubric.
 pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
     let problem_names = marked.terms.problem_column_names();
 
@@ -56,6 +78,23 @@ pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
         .map(|&(heading, _)| heading.to_owned())
         .collect();
     headings.extend(problem_names.iter().map(|&name| name.to_owned()));
+    let rubric = &marked.terms.scheme.rubric;
+    headings.extend(rubric.iter().map(|part| part.name.clone()));
+    let has_marks_by_hand = !rubric.is_empty()
+        || marked
+            .rows
+            .iter()
+            .any(|row| !row.by_hand.comments.is_empty() || !row.members.is_empty());
+    let columns_by_hand = if has_marks_by_hand {
+        COLUMNS_BY_HAND
+    } else {
+        &[]
+    };
+    headings.extend(
+        columns_by_hand
+            .iter()
+            .map(|&(heading, _)| heading.to_owned()),
+    );
 
     let mut csv_rows = vec![headings];
     for row in &marked.rows {
@@ -69,6 +108,8 @@ pub fn grades_csv(marked: &MarkedResults) -> Result<String> {
                 .and_then(|problem| problem.mark.score);
             cells.push(score_cell(score));
         }
+        cells.extend(row.mark.rubric.iter().map(|part| score_cell(part.score)));
+        cells.extend(columns_by_hand.iter().map(|(_, make_cell)| make_cell(row)));
         csv_rows.push(cells);
     }
     write_csv(csv_rows)

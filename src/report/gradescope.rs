@@ -1,6 +1,6 @@
 //! Writes the `results.json` that Gradescope expects from an autograder, for one submission.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::feedback::feedback;
@@ -14,6 +14,12 @@ use crate::verdict::Verdict;
 /// from any `results.json`, so no such file must be written then. Without the file, Gradescope
 /// reports that the autograder failed.
 pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
+    ensure!(
+        !row.mark.awaits_marker,
+        "{} is not yet marked for {}, so there is nothing to send",
+        row.id(),
+        row.mark.unmarked_parts().join(", ")
+    );
     let Some(score) = row.mark.score else {
         bail!(
             "{} has no mark (JE), so there is nothing to send: {}",

@@ -106,6 +106,13 @@ impl<'a> MarkSentences<'a> {
             // The teacher changed the marks of single problems, from which this total is made.
             changes.push("with your teacher's own marks".to_owned());
         }
+        let points_by_hand: f64 = self.mark.rubric.iter().filter_map(|part| part.score).sum();
+        if points_by_hand > 0.0 && self.mark.teachers_score().is_none() {
+            changes.push(format!(
+                "with {} given by hand",
+                text::format_number(points_by_hand)
+            ));
+        }
         if self.mark.late_deduction > 0.0 {
             changes.push(self.late_penalty_phrase());
         }

@@ -7,6 +7,7 @@
 mod audit;
 mod board;
 mod breaches;
+mod by_hand;
 mod columns;
 mod concerns;
 mod diagnosis;
@@ -45,7 +46,7 @@ pub use feedback_zip::{FEEDBACK_FILE_NAME, feedback_zip};
 pub use gradebook::Gradebook;
 pub use grades_csv::grades_csv;
 pub use gradescope::gradescope_results;
-pub use html::render_page;
+pub use html::{marked_student_json, render_marking_page, render_page};
 pub use mutants::describe_mutants;
 pub use news::{EarlierMarks, News};
 pub use safe_csv::write_csv;

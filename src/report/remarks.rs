@@ -32,6 +32,9 @@ fn remarks_on_mark(row: &MarkedRow) -> Vec<String> {
     let computed_text = score_or(mark.computed_score, "none");
 
     let mut remarks = Vec::new();
+    if mark.awaits_marker {
+        remarks.push(format!("[to mark by hand; computed {computed_text}]"));
+    }
     if mark.teachers_score().is_some() {
         remarks.push(format!("[override; computed {computed_text}]"));
     }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::by_hand::marking_warnings;
 use super::concerns::{Concern, concerns_about_hand_ins};
 use super::phrases::short_id;
 use crate::results::{Doubt, MarkedResults, MarkedRow};
@@ -79,6 +80,7 @@ pub fn warnings_without_doubts(marked: &MarkedResults) -> Vec<String> {
         }
     }
     warnings.extend(unused_override_warnings(marked));
+    warnings.extend(marking_warnings(marked));
     warnings.extend(no_public_case_warning(marked));
     warnings
 }
@@ -169,7 +171,13 @@ fn is_back_in_doubt(row: &MarkedRow) -> bool {
 
 /// Whether it is unknown how late a submission is, and knowing that could change its mark.
 fn has_uncertain_late_penalty(row: &MarkedRow) -> bool {
-    let has_points_to_lose = row.mark.computed_score.is_some_and(|score| score > 0.0);
+    let mut scores = row
+        .mark
+        .rubric
+        .iter()
+        .map(|part| part.score)
+        .chain([row.mark.computed_score]);
+    let has_points_to_lose = scores.any(|score| score > Some(0.0));
     row.lateness.is_in_doubt && has_points_to_lose && row.mark.teachers_score().is_none()
 }
 
@@ -188,7 +196,7 @@ fn has_outdated_runs(row: &MarkedRow) -> bool {
 pub fn missing_mark_warnings(marked: &MarkedResults) -> Vec<String> {
     let mut rows_by_cause: BTreeMap<String, Vec<&MarkedRow>> = BTreeMap::new();
     for row in &marked.rows {
-        if row.mark.score.is_none() {
+        if row.mark.is_unjudged() {
             rows_by_cause
                 .entry(why_unmarked(row))
                 .or_default()

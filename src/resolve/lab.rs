@@ -30,6 +30,7 @@ const LAB_ONLY_KEYS: &[&str] = &[
     "name",
     "statement",
     "max-score",
+    "rubric",
     "late-penalty",
     "late-per-day",
     "due",

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
 use super::case_tables::CaseTables;
+use super::rubric::check_rubric;
 use super::settings::Settings;
 use super::toml_errors::explain_toml_error;
 use crate::cases::SETTINGS_FILE;
@@ -28,6 +29,7 @@ const NEWEST_FORMAT: u32 = 1;
 const KEYS_REPLACED_BY: &[(&str, &[&str])] = &[
     ("weights", &["weights", "groups"]),
     ("groups", &["weights", "groups"]),
+    ("rubric", &["rubric"]),
     ("checker", &["compare", "tolerance", "extract"]),
     ("compare", &["checker", "checker-convention"]),
 ];
@@ -86,6 +88,7 @@ impl Layer {
 
         let mut settings: Settings = toml::from_str(document).map_err(explain)?;
         settings.cases.locate(path, document)?;
+        check_rubric(&settings).with_context(|| path.display().to_string())?;
         let sets_comparison = settings.compare.is_some() || settings.tolerance.is_some();
         ensure!(
             settings.checker.is_none() || !sets_comparison,
@@ -189,6 +192,9 @@ impl Layers {
         settings.cases = cases;
         settings.origins = origins;
         settings.table = merged_table;
+        let mut file_settings = self.nearest_first.iter().map(|layer| &layer.settings);
+        let with_rubric = file_settings.find(|found| !found.rubric.is_empty());
+        settings.max_score_beside_rubric = with_rubric.and_then(|found| found.max_score);
         settings.files_hidden_by_flags = self.files_hidden_by_flags();
         Ok(settings)
     }

@@ -15,6 +15,7 @@ mod layers;
 mod overrides;
 mod quoted_names;
 mod recipe;
+mod rubric;
 mod rules;
 mod scheme;
 mod settings;

@@ -3,15 +3,16 @@
 //! Each row names a student, and gives a score, an adjustment, a comment or another deadline. It
 //! may also say that the teacher has checked the student's mark.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::log::Log;
-use crate::marks::Override;
+use crate::marks::{Override, RubricPart};
 use crate::moment::Moment;
 use crate::sheet::{self, Sheet, SheetRow};
-use crate::store::OverrideRow;
+use crate::store::{self, OverrideRow};
 use crate::submission::ID_HEADINGS;
 use crate::{files, text};
 
@@ -24,6 +25,7 @@ const COMMENT: &[&str] = &["comment", "comments"];
 const WAIVE_LATE: &[&str] = &["waive-late", "waive"];
 const CHECKED: &[&str] = &["checked"];
 const PROBLEM: &[&str] = &["problem"];
+const MEMBER: &[&str] = &["member"];
 const ADJUST: &[&str] = &["adjust"];
 const DUE: &[&str] = &["due"];
 /// This column corrects the time at which the student handed in.
@@ -34,24 +36,28 @@ const NAME: &[&str] = &["name"];
 
 /// The columns that say something about a student's mark.
 const DECISION_COLUMNS: &[&[&str]] = &[SCORE, COMMENT, WAIVE_LATE, CHECKED, ADJUST, DUE, HANDED_IN];
-const OTHER_COLUMNS: &[&[&str]] = &[ID_HEADINGS, NAME, PROBLEM, FORMAT];
+const OTHER_COLUMNS: &[&[&str]] = &[ID_HEADINGS, NAME, MEMBER, PROBLEM, FORMAT];
 
 const COLUMNS_HELP: &str = "the columns are id, and any of score, adjust, comment, checked, due, \
-                            handed-in, waive-late and problem";
+                            handed-in, waive-late, problem, member and the parts of the rubric";
 
 /// The typographic minus sign, which some spreadsheets write in place of a hyphen.
 const UNICODE_MINUS: char = '−';
 
 /// Reads the rows of all the files. There may be several files, one from each person who marks.
 /// Returns `None` if no file is given.
-pub fn read_overrides(paths: &[PathBuf], log: &dyn Log) -> Result<Option<Vec<OverrideRow>>> {
+pub fn read_overrides(
+    paths: &[PathBuf],
+    rubric: &[RubricPart],
+    log: &dyn Log,
+) -> Result<Option<Vec<OverrideRow>>> {
     if paths.is_empty() {
         return Ok(None);
     }
 
     let mut rows = Vec::new();
     for (file_index, path) in paths.iter().enumerate() {
-        rows.extend(read_file(path, file_index, log)?);
+        rows.extend(read_file(path, file_index, rubric, log)?);
 
         let earlier_paths = &paths[..file_index];
         let is_repeated = earlier_paths
@@ -66,7 +72,18 @@ pub fn read_overrides(paths: &[PathBuf], log: &dyn Log) -> Result<Option<Vec<Ove
     Ok(Some(rows))
 }
 
-fn read_file(path: &Path, file_index: usize, log: &dyn Log) -> Result<Vec<OverrideRow>> {
+fn read_file(
+    path: &Path,
+    file_index: usize,
+    rubric: &[RubricPart],
+    log: &dyn Log,
+) -> Result<Vec<OverrideRow>> {
+    // Its adjustments would count twice.
+    ensure!(
+        !store::is_marks_sheet(path),
+        "{} is a marks.csv; save it in the results folder under that name, and give no --overrides",
+        path.display()
+    );
     let sheet = Sheet::read(path)?;
     let header_index = sheet
         .header_index(ID_HEADINGS)
@@ -83,7 +100,7 @@ fn read_file(path: &Path, file_index: usize, log: &dyn Log) -> Result<Vec<Overri
         let format_version = format_cell.parse().unwrap_or(NEWEST_FORMAT);
         files::check_format(path, format_version, NEWEST_FORMAT)?;
     }
-    check_headings(header, &sheet.location_of(header), log)?;
+    check_headings(header, &sheet.location_of(header), rubric, log)?;
 
     let mut overrides = Vec::new();
     for row in rows.iter().filter(|row| !row.is_empty()) {
@@ -92,18 +109,26 @@ fn read_file(path: &Path, file_index: usize, log: &dyn Log) -> Result<Vec<Overri
             row,
             location: sheet.location_of(row),
         };
-        overrides.push(reader.read(file_index)?);
+        overrides.push(reader.read(file_index, rubric)?);
     }
     Ok(overrides)
 }
 
 /// A teacher may keep columns of their own. But if no column says anything about a mark, the unknown
 /// one is surely misspelt, and reading the file would only wipe out the earlier overrides.
-fn check_headings(header: &SheetRow, location: &str, log: &dyn Log) -> Result<()> {
+fn check_headings(
+    header: &SheetRow,
+    location: &str,
+    rubric: &[RubricPart],
+    log: &dyn Log,
+) -> Result<()> {
+    let part_names: Vec<&str> = rubric.iter().map(|part| part.name.as_str()).collect();
+    let is_decision =
+        |heading: &String| is_among(heading, DECISION_COLUMNS) || is_among(heading, &[&part_names]);
     let headings = || header.cells.iter().filter(|cell| !cell.trim().is_empty());
-    let has_decisions = headings().any(|heading| is_among(heading, DECISION_COLUMNS));
+    let has_decisions = headings().any(is_decision);
     for heading in headings() {
-        if is_among(heading, DECISION_COLUMNS) || is_among(heading, OTHER_COLUMNS) {
+        if is_decision(heading) || is_among(heading, OTHER_COLUMNS) {
             continue;
         }
         let fault = format!("{location}: `{heading}` is not a column of an overrides file");
@@ -130,7 +155,7 @@ struct RowReader<'a> {
 }
 
 impl RowReader<'_> {
-    fn read(self, file_index: usize) -> Result<OverrideRow> {
+    fn read(self, file_index: usize, rubric: &[RubricPart]) -> Result<OverrideRow> {
         self.refuse_extra_cells()?;
         self.refuse_signed_score()?;
 
@@ -142,9 +167,11 @@ impl RowReader<'_> {
             waives_late_penalty: self.says_yes(WAIVE_LATE)?,
             is_checked: self.says_yes(CHECKED)?,
             comment: self.cell(COMMENT).replace("\r\n", "\n"),
+            rubric_shares: self.rubric_shares(rubric)?,
             ..Override::default()
         };
         let id_or_name = match self.cell(ID_HEADINGS) {
+            "" if self.cell(NAME).is_empty() => self.cell(MEMBER),
             "" => self.cell(NAME),
             id => id,
         };
@@ -152,9 +179,27 @@ impl RowReader<'_> {
             id: id_or_name.to_owned(),
             teacher_override,
             problem: self.cell(PROBLEM).to_owned(),
+            member: self.cell(MEMBER).to_owned(),
             location: self.location,
             file_index,
         })
+    }
+
+    fn rubric_shares(&self, rubric: &[RubricPart]) -> Result<BTreeMap<String, f64>> {
+        let mut shares = BTreeMap::new();
+        for part in rubric {
+            if let Some(points) = self.number(&[&part.name])? {
+                let share = part.share_for(points).with_context(|| {
+                    let max_points = text::format_number(part.points);
+                    format!(
+                        "{}: `{}` must be from 0 to {max_points}",
+                        self.location, part.name
+                    )
+                })?;
+                shares.insert(part.name.clone(), share);
+            }
+        }
+        Ok(shares)
     }
 
     /// Refuses a row that is longer than the header, as happens when a comment has an unquoted

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::rubric::rubric_parts;
 use super::settings::Settings;
 use super::setup::ProblemSetup;
 use super::values::{Fraction, MaxScore, Minutes, Percent};
@@ -26,6 +27,7 @@ pub fn marking_scheme(settings: &Settings) -> Scheme {
         max_score: settings
             .max_score
             .map_or(DEFAULT_MAX_SCORE, MaxScore::value),
+        rubric: rubric_parts(settings),
         late_penalty: settings.late_penalty.map_or(0.0, Percent::value),
         late_per_day: settings.late_per_day.map_or(0.0, Percent::value),
         due: settings.due,

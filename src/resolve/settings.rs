@@ -68,6 +68,11 @@ pub struct Settings {
 
     // How marks are given.
     pub max_score: Option<MaxScore>,
+    /// The points that a marker gives by hand, by the name of each part.
+    pub rubric: BTreeMap<String, Points>,
+    /// The `max-score` of the file that has the rubric. It is filled in when settings are merged.
+    #[serde(skip)]
+    pub max_score_beside_rubric: Option<MaxScore>,
     /// The share that a case earns for a presentation error (PE), which is an output that is right
     /// but for spacing or letter case.
     pub pe_credit: Option<Fraction>,

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::row::Row;
 use super::terms::Terms;
-use crate::marks::Override;
+use crate::marks::{Marking, Override};
 use crate::submission::{Layout, Origin, Owner, Ownership, StudentsInSheet, match_people};
 use crate::verdict::Verdict;
 
@@ -29,6 +29,8 @@ pub struct Results {
     /// The marks and comments that the teacher gave by hand, by the owner's id. The owner may be in
     /// `rows` or in `owners_without_row`.
     pub overrides: BTreeMap<String, Override>,
+    /// What was entered in `marks.csv` or on the page. It counts as one more marker.
+    pub marking: Marking,
     /// This is false if the grading was interrupted before every submission had a row.
     pub is_complete: bool,
 }
@@ -38,6 +40,10 @@ impl Results {
     pub fn owners(&self) -> Vec<&Owner> {
         let row_owners = self.rows.iter().map(|row| &row.owner);
         row_owners.chain(&self.owners_without_row).collect()
+    }
+
+    pub fn row_of(&self, owner: &Owner) -> Option<&Row> {
+        self.rows.iter().find(|row| row.owner.id == owner.id)
     }
 
     /// Says for each person in a sheet which row is theirs, if any.

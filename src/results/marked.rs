@@ -5,15 +5,17 @@
 //! fraction of a mark, from 0 to 1. An override is a change that the teacher made to a mark by
 //! hand.
 
+use super::by_hand::HandMarks;
 use super::class_results::Results;
 use super::doubt::{Doubt, DoubtKind};
 use super::row::{ProblemResult, Row};
 use super::terms::{ProblemTerms, Terms};
 use crate::marks::{
-    Division, Earnings, Lateness, Mark, ProblemShare, WinRecord, compute_marks, rescale,
+    Division, Earnings, Lateness, Mark, Override, ProblemShare, WinRecord, compute_marks, rescale,
     share_left_after_penalties,
 };
 use crate::problem::Part;
+use crate::submission::Person;
 use crate::verdict::Verdict;
 
 /// The results of a whole class, with marks.
@@ -34,6 +36,9 @@ pub struct MarkedRow<'a> {
     pub problems: Vec<MarkedProblem<'a>>,
     /// The doubts about each of the submission's problems, and about its total.
     pub doubts: Vec<Doubt>,
+    pub by_hand: HandMarks,
+    /// The members of a team whom the teacher has treated apart, each with the row as it is for them.
+    pub members: Vec<(&'a Person, MarkedRow<'a>)>,
 }
 
 /// What one submission did on one problem, with its mark.
@@ -74,10 +79,38 @@ impl<'a> MarkedResults<'a> {
 }
 
 impl<'a> MarkedRow<'a> {
+    /// Computes the marks of one row, with no doubts. The size of the class does not matter to it.
+    pub fn alone(facts: &'a Row, results: &'a Results) -> Self {
+        let problems = &results.terms.problems;
+        let scorers: Vec<ProblemScorer> = problems.iter().map(ProblemScorer::new).collect();
+        Self::new(facts, results, &scorers)
+    }
+
     fn new(facts: &'a Row, results: &'a Results, scorers: &[ProblemScorer<'a>]) -> Self {
+        // No command saves results in which markers disagree. In any others, the files count.
+        let decisions = results
+            .all_decisions(&facts.owner)
+            .unwrap_or_else(|_| results.overrides.get(&facts.owner.id).cloned());
+        let mut row = Self::with_override(facts, results, scorers, decisions.as_ref());
+        let team_override = decisions.unwrap_or_default();
+        for (id, member_override) in &team_override.members {
+            if let Some(person) = facts.owner.find_member(id) {
+                let combined = team_override.for_member(member_override);
+                let member_row = Self::with_override(facts, results, scorers, Some(&combined));
+                row.members.push((person, member_row));
+            }
+        }
+        row
+    }
+
+    fn with_override(
+        facts: &'a Row,
+        results: &'a Results,
+        scorers: &[ProblemScorer<'a>],
+        teacher_override: Option<&Override>,
+    ) -> Self {
         // The scheme holds the maximum score and the rules for lateness.
         let scheme = &results.terms.scheme;
-        let teacher_override = results.overrides.get(&facts.owner.id);
         // Some course platforms, such as Canvas, mark each late submission in their download.
         let platform_flags_lateness = facts.owner.has_lateness_flagged();
         let lateness = scheme.lateness(facts.arrival, teacher_override, platform_flags_lateness);
@@ -96,7 +129,13 @@ impl<'a> MarkedRow<'a> {
         }
 
         let shares: Vec<ProblemShare> = problems.iter().map(MarkedProblem::contribution).collect();
-        let marks = compute_marks(scheme, &shares, teacher_override, &lateness);
+        let marks = compute_marks(
+            scheme,
+            &shares,
+            teacher_override,
+            &lateness,
+            !facts.is_no_show(),
+        );
         for (problem, mark) in problems.iter_mut().zip(marks.problems) {
             problem.mark = mark;
         }
@@ -106,7 +145,26 @@ impl<'a> MarkedRow<'a> {
             lateness,
             problems,
             doubts: Vec::new(),
+            by_hand: results.hand_marks(facts),
+            members: Vec::new(),
         }
+    }
+
+    /// The row as it is for one of the people whose submission this is.
+    pub fn for_person(&self, person: &Person) -> &Self {
+        let mut members = self.members.iter();
+        let member = members.find(|(member, _)| member.is_listed_as(person));
+        member.map_or(self, |(_, row)| row)
+    }
+
+    /// Whether a marker has still to look at this submission.
+    pub fn is_left_to_mark(&self) -> bool {
+        let is_finished = if self.mark.rubric.is_empty() {
+            self.by_hand.is_done || self.facts.is_no_show()
+        } else {
+            self.mark.unmarked_parts().is_empty()
+        };
+        !is_finished || self.by_hand.has_changed_code
     }
 
     pub fn id(&self) -> &'a str {
@@ -137,6 +195,9 @@ impl<'a> MarkedRow<'a> {
     pub fn scaled_to(&self, max_score: f64) -> Self {
         let mut converted = self.clone();
         converted.mark = self.mark.scaled_to(max_score);
+        for comment in &mut converted.by_hand.comments {
+            comment.points = rescale(comment.points, self.mark.max_score, max_score);
+        }
         for problem in &mut converted.problems {
             // Each problem keeps its proportion of the total.
             let problem_max_score = rescale(problem.mark.max_score, self.mark.max_score, max_score);

@@ -11,7 +11,9 @@
 //!
 //! Start reading with `class_results.rs`. The format of the file on disk is in `store/format/`.
 
+mod by_hand;
 mod case_info;
+mod cells;
 mod class_results;
 mod doubt;
 #[cfg(test)]
@@ -24,7 +26,9 @@ mod omit_defaults;
 mod row;
 mod terms;
 
+pub use by_hand::GivenComment;
 pub use case_info::{CaseExcerpt, CaseInfo, TestProof};
+pub use cells::{Column, DECISION_COLUMNS, Subject};
 pub use class_results::{Results, owner_with_origin};
 pub use doubt::{Doubt, DoubtKind};
 pub use failure::{FailsWhen, Failure, SmallestFailure, SourceText};

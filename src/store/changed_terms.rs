@@ -118,6 +118,9 @@ fn describe_change(name: &str, old_value: &Value, new_value: &Value) -> String {
         "judge_hash" => "the earlier marks had another checker or referee",
         "languages_hash" => "the earlier marks had other [languages]",
         "line_credit" => "the earlier marks had another `credit`",
+        "rubric" => {
+            "the earlier marks had another [rubric]; points by hand keep their share of a part"
+        }
         "wins" => "the earlier marks had other [wins]",
         // This field is stored only if --time-limit set one limit for every language.
         "flat_time" if old_value.is_null() => {

@@ -7,14 +7,16 @@
 //! A predecessor is a student or team as the last grading knew them. Their successor is the same
 //! student or team in the present class.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
 use super::naming::printable_id;
 use super::predecessor::Predecessor;
 use crate::log::Log;
-use crate::submission::{Attendance, Class, Owner, Roster, Uncertainty, successors};
+use crate::submission::{
+    Attendance, Class, Owner, Roster, Uncertainty, successors, take_unused_id,
+};
 use crate::text;
 
 /// The length at which an id is cut off in a list that the teacher must act on.
@@ -67,6 +69,7 @@ pub fn enrol(
     // If there was a roster, the successors were set above. They are set again, because the
     // no-shows that have just been added can be successors too.
     set_successors(predecessors, class);
+    hand_down_marking_keys(predecessors, class);
     for predecessor in predecessors {
         let Some(class_index) = predecessor.successor else {
             continue;
@@ -79,6 +82,29 @@ pub fn enrol(
         }
     }
     Ok(enrolment)
+}
+
+/// Each owner keeps their predecessor's key. A newcomer must not get a key that somebody else has had.
+fn hand_down_marking_keys(predecessors: &[Predecessor], class: &mut Class) {
+    let mut taken_keys = HashSet::new();
+    let mut inherited_keys = HashMap::new();
+    for predecessor in predecessors {
+        let key = predecessor.owner.marking_key();
+        taken_keys.insert(key.to_owned());
+        // Of several students who have become a team, one who had handed in may have been marked.
+        if let Some(class_index) = predecessor.successor
+            && (predecessor.has_handed_in || !inherited_keys.contains_key(&class_index))
+        {
+            inherited_keys.insert(class_index, key.to_owned());
+        }
+    }
+    for (class_index, submission) in class.submissions.iter_mut().enumerate() {
+        let owner = &mut submission.owner;
+        let key = inherited_keys
+            .remove(&class_index)
+            .unwrap_or_else(|| take_unused_id(&owner.id, &mut taken_keys));
+        owner.set_marking_key(&key);
+    }
 }
 
 fn set_successors(predecessors: &mut [Predecessor], class: &Class) {

@@ -17,9 +17,11 @@ use super::kept::KEPT_FOLDER;
 use super::ledger::{EditPolicy, Ledger, hash_on_disk};
 use super::lock::lock_folder;
 use super::losses::{describe_losses, describe_losses_within_assignment};
+use super::marking::{Desk, JOURNAL_FOLDER, MARKS_FILE, marks_csv};
 use super::same_assignment::{follow_move, has_cases_in_same_place, is_same_assignment};
 use crate::files::{self, Batch};
 use crate::log::Log;
+use crate::marks::{Marking, RubricPart};
 use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::text;
@@ -38,6 +40,7 @@ pub struct ResultsFolder<'a> {
     /// Whether the stored results are known to be of the assignment that is being graded.
     is_assignment_confirmed: bool,
     ledger: Ledger,
+    desk: Desk,
     edit_policy: EditPolicy,
     log: &'a dyn Log,
     /// Keeps other commands out of the folder until this value is dropped.
@@ -52,6 +55,8 @@ pub struct Reports {
     pub html_page: String,
     /// The feedback for each student, in the order of the rows of the results.
     pub feedback: Vec<String>,
+    /// The feedback for the members of teams who are treated apart, by an id such as `Reds+s04`.
+    pub member_feedback: Vec<(String, String)>,
 }
 
 /// The last grading of an assignment.
@@ -74,6 +79,8 @@ pub fn holds_only_results(folder: &Path) -> bool {
         FEEDBACK_FOLDER,
         HISTORY_FOLDER,
         KEPT_FOLDER,
+        JOURNAL_FOLDER,
+        MARKS_FILE,
     ];
     let entries = files::entries(folder).unwrap_or_default();
     entries
@@ -110,7 +117,12 @@ impl<'a> ResultsFolder<'a> {
             Err(error) => return Err(error),
         };
 
+        let desk = Desk::new(path);
+        if let Some(results) = &mut stored {
+            fill_in_marking(results, &desk)?;
+        }
         Ok(Self {
+            desk,
             path: path.to_owned(),
             stored,
             is_assignment_confirmed: false,
@@ -123,6 +135,35 @@ impl<'a> ResultsFolder<'a> {
 
     pub fn stored_results(&self) -> Option<&Results> {
         self.stored.as_ref()
+    }
+
+    /// The latest marks by hand for the stored results, with the teacher's edits of `marks.csv`. Those
+    /// edits are saved by `save`, even if that is for another assignment.
+    pub fn take_marking(&mut self, new_rubric: &[RubricPart]) -> Result<Option<Marking>> {
+        let Some(stored) = &self.stored else {
+            return Ok(None);
+        };
+        let marking = self
+            .desk
+            .latest_marking(stored, new_rubric, &mut self.ledger, self.log)?;
+        Ok(Some(marking))
+    }
+
+    /// The latest marks by hand for a grading on `terms`.
+    pub fn marking_for(
+        &mut self,
+        earlier: Option<&EarlierGrading>,
+        terms: &Terms,
+    ) -> Result<Marking> {
+        let stored_marking = self.take_marking(&terms.scheme.rubric)?;
+        let marking = match earlier {
+            Some(grading) => grading.results.marking.clone(),
+            None => Marking::new(&first_marking_id(terms)),
+        };
+        match stored_marking {
+            Some(latest) if latest.id == marking.id => Ok(latest),
+            _ => Ok(self.desk.open_journal(&marking)?.latest_marking()),
+        }
     }
 
     /// Lets the stored results be recognised after the course's folder has moved. `terms` must come
@@ -167,6 +208,9 @@ impl<'a> ResultsFolder<'a> {
             if !is_same_assignment(&results, terms) {
                 continue;
             }
+            if fill_in_marking(&mut results, &self.desk).is_err() {
+                continue;
+            }
             // A lost `results.json` may have held newer marks than this backup does. The backup's
             // old marks must not pass for current ones, so its rows are dropped.
             let is_results_file_lost = self.stored.is_none();
@@ -204,7 +248,7 @@ impl<'a> ResultsFolder<'a> {
 
     /// Writes the results and all their reports. If anything fails, none of them is written.
     pub fn save(&mut self, marked: &MarkedResults, reports: Reports) -> Result<()> {
-        let mut contents = reports.into_file_contents(marked);
+        let mut contents = self.report_contents(marked, reports)?;
         contents.insert(RESULTS_FILE.to_owned(), results_json(marked)?);
         self.write_safely(contents, Some(marked.results))
     }
@@ -212,7 +256,21 @@ impl<'a> ResultsFolder<'a> {
     /// Writes the reports for the stored results again, and leaves `results.json` as it is.
     pub fn rewrite_reports(&mut self, marked: &MarkedResults, reports: Reports) -> Result<()> {
         let new_results = None;
-        self.write_safely(reports.into_file_contents(marked), new_results)
+        let contents = self.report_contents(marked, reports)?;
+        self.write_safely(contents, new_results)
+    }
+
+    fn report_contents(&self, marked: &MarkedResults, reports: Reports) -> Result<FileContents> {
+        let mut contents = reports.into_file_contents(marked);
+        if marked.terms.scheme.rubric.is_empty() {
+            return Ok(contents);
+        }
+        if self.is_edited(MARKS_FILE) {
+            self.desk.warn_of_untaken_sheet(self.log);
+        } else {
+            contents.insert(MARKS_FILE.to_owned(), marks_csv(marked.results)?);
+        }
+        Ok(contents)
     }
 
     /// Saves what an interrupted grading finished, and returns the file's path.
@@ -233,6 +291,9 @@ impl<'a> ResultsFolder<'a> {
         let new_results = may_write_results_file.then_some(marked.results);
 
         let overwrites_edits = self.is_edited(name);
+        if may_write_results_file {
+            self.desk.save_edits()?;
+        }
         self.back_up_if_needed(new_results, overwrites_edits)?;
         let contents = FileContents::from([(name.to_owned(), results_json(marked)?)]);
         self.write_with_ledger(&contents)?;
@@ -252,6 +313,7 @@ impl<'a> ResultsFolder<'a> {
         let overwrites_edits = self.apply_edit_policy(&mut contents)?;
         self.back_up_if_needed(new_results, overwrites_edits)?;
 
+        self.desk.save_edits()?;
         // A file leaves the ledger only once it is gone, or a kill would make it look like an edit.
         for name in &obsolete_names {
             if !self.path.join(name).exists() {
@@ -321,6 +383,7 @@ impl<'a> ResultsFolder<'a> {
                 RESULTS_FILE,
                 PARTIAL_RESULTS_FILE,
                 GRADES_FILE,
+                MARKS_FILE,
                 HTML_REPORT_FILE,
                 LEDGER_FILE,
             ]
@@ -391,7 +454,7 @@ impl<'a> ResultsFolder<'a> {
             }
             let is_feedback = Path::new(name).parent() == Some(Path::new(FEEDBACK_FOLDER));
             let is_superseded = name == PARTIAL_RESULTS_FILE && contents.contains_key(RESULTS_FILE);
-            if (is_feedback || is_superseded) && !self.is_edited(name) {
+            if (is_feedback || is_superseded || name == MARKS_FILE) && !self.is_edited(name) {
                 obsolete_names.push(name.clone());
             }
         }
@@ -434,10 +497,32 @@ impl Reports {
         );
         contents.insert(HTML_REPORT_FILE.to_owned(), self.html_page);
 
-        let feedback_names = feedback_file_names(&marked.ids());
-        contents.extend(feedback_names.into_iter().zip(self.feedback));
+        let (member_ids, member_texts): (Vec<String>, Vec<String>) =
+            self.member_feedback.into_iter().unzip();
+        let mut ids = marked.ids();
+        ids.extend(member_ids.iter().map(String::as_str));
+        let texts = self.feedback.into_iter().chain(member_texts);
+        contents.extend(feedback_file_names(&ids).into_iter().zip(texts));
         contents
     }
+}
+
+/// Results that nobody has marked yet record no id for their marking.
+fn fill_in_marking(results: &mut Results, desk: &Desk) -> Result<()> {
+    if results.marking.id.is_empty() {
+        results.marking.id = first_marking_id(&results.terms);
+    }
+    desk.fill_in(results)
+}
+
+/// The id comes from the cases, so the marks by hand are found again even if `results.json` is lost.
+fn first_marking_id(terms: &Terms) -> String {
+    const DIGITS: usize = 8;
+    let case_hashes = terms
+        .problems
+        .iter()
+        .map(|problem| &problem.basis.cases_hash);
+    files::hash(case_hashes)[..DIGITS].to_owned()
 }
 
 /// Removes every student's row. The results still say who the students are, which of them had a
@@ -481,6 +566,7 @@ mod tests {
 
     fn reports_for(results: &Results) -> Reports {
         Reports {
+            member_feedback: Vec::new(),
             grades_csv: "marks".to_owned(),
             html_page: "page".to_owned(),
             feedback: vec!["feedback".to_owned(); results.rows.len()],

@@ -4,6 +4,7 @@
 //! - `folder.rs` reads and writes the results folder, and backs up files before overwriting them.
 //! - `regrade.rs` decides what a new grading takes over from the last one.
 //! - `kept/` keeps the hand-ins, and `memory.rs` the flags, so that the folder can be graded again.
+//! - `marking/` keeps the marks that are given by hand.
 //! - `format/` is the format of `results.json`.
 //!
 //! Start reading with `folder.rs`, and then `regrade.rs`.
@@ -21,6 +22,7 @@ mod kept;
 mod ledger;
 mod lock;
 mod losses;
+mod marking;
 mod memory;
 mod naming;
 mod override_rows;
@@ -39,6 +41,10 @@ pub use folder::{
 };
 pub use kept::{KEPT_FOLDER, Keeper, Receipt, add_absent_owners, owners_to_grade};
 pub use ledger::EditPolicy;
+pub use lock::lock_folder;
+pub use marking::{
+    Journal, RESERVED_HEADINGS, Request, Wording, carry_out, is_marks_sheet, scale_hash,
+};
 pub use memory::{Recollection, flags_to_remember, is_results_folder, results_folder_named};
 pub use naming::{list_ids, printable_id};
 pub use override_rows::OverrideRow;

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::naming::{describe_owner, list_ids};
 use crate::log::Log;
-use crate::marks::Override;
+use crate::marks::{Override, Scope};
 use crate::results::Terms;
 use crate::submission::{Owner, find_by_id_or_name};
-use crate::text;
+use crate::{sheet, text};
 
 /// One row of an overrides file, as the teacher wrote it.
 pub struct OverrideRow {
@@ -19,6 +19,8 @@ pub struct OverrideRow {
     pub id: String,
     /// The name of a problem. It is empty if the row is about the whole submission.
     pub problem: String,
+    /// The one member of a team whom the row is about. It is empty for the whole team.
+    pub member: String,
     /// The row's file and position, for error messages.
     pub location: String,
     /// The index of the row's file. There may be several files, as when several teachers mark.
@@ -66,12 +68,13 @@ fn match_file<'a>(
     let mut subjects_seen = BTreeSet::new();
     for row in rows {
         let owner_index = row.find_owner(owners)?;
-        let row_override = row.to_override(terms)?;
+        let row_override = row.to_override(owners[owner_index], terms)?;
 
         let subject = RowSubject {
             owner_index,
             normalised_id: text::id_key(&row.id),
             problem_in_lower_case: row.problem.to_lowercase(),
+            member_in_lower_case: row.member.to_lowercase(),
         };
         let is_new_subject = subjects_seen.insert(subject);
         ensure!(
@@ -81,7 +84,9 @@ fn match_file<'a>(
             row.id
         );
 
-        if let Some(warning) = warning_about_id(&row.id, owners[owner_index], owners) {
+        if row.member.is_empty()
+            && let Some(warning) = warning_about_id(&row.id, owners[owner_index], owners)
+        {
             warnings.insert(warning);
         }
         let rows_of_owner = by_owner.entry(owner_index).or_insert(MergedRows {
@@ -100,6 +105,7 @@ struct RowSubject {
     owner_index: usize,
     normalised_id: String,
     problem_in_lower_case: String,
+    member_in_lower_case: String,
 }
 
 /// All the rows that one file has for one owner.
@@ -148,17 +154,24 @@ impl OverrideRow {
 
     /// Turns the row into an override for a whole submission. If the row is about one problem, its
     /// score and comment are nested under that problem's name, in the field `problems`.
-    fn to_override(&self, terms: &Terms) -> Result<Override> {
+    fn to_override(&self, owner: &Owner, terms: &Terms) -> Result<Override> {
+        let scope = find_scope(owner, &self.id, &self.member, &self.problem, terms)
+            .with_context(|| self.location.clone())?;
         if self.problem.is_empty() {
-            return self.override_with_max_score(terms.scheme.max_score);
+            let decision = self.override_with_max_score(terms.scheme.max_score)?;
+            let Scope::Member(id) = scope else {
+                return Ok(decision);
+            };
+            return Ok(Override {
+                max_score: decision.max_score,
+                members: BTreeMap::from([(id, decision)]),
+                ..Override::default()
+            });
         }
 
-        let problem = terms.problem_named(&self.problem).with_context(|| {
-            format!(
-                "{}: no problem of this grading is named `{}`; correct it, or leave the cell empty",
-                self.location, self.problem
-            )
-        })?;
+        let problem = terms
+            .problem_named(&self.problem)
+            .context("the problem is gone")?;
         let label = problem.label.as_str().to_owned();
         let problem_override = self.override_with_max_score(terms.max_score_for(problem))?;
         Ok(Override {
@@ -168,6 +181,7 @@ impl OverrideRow {
             waives_late_penalty: self.teacher_override.waives_late_penalty,
             due: self.teacher_override.due,
             handed_in: self.teacher_override.handed_in,
+            rubric_shares: self.teacher_override.rubric_shares.clone(),
             ..Override::default()
         })
     }
@@ -193,6 +207,50 @@ impl OverrideRow {
     fn error_context(&self) -> String {
         format!("{}: for {}", self.location, self.id)
     }
+}
+
+/// What a row is about, by its cells `id`, `member` and `problem`. The cell `member` names a member of
+/// the team, or says yes beside that member's own id.
+pub(super) fn find_scope(
+    owner: &Owner,
+    id: &str,
+    member: &str,
+    problem: &str,
+    terms: &Terms,
+) -> Result<Scope> {
+    let member_id = match sheet::parse_yes_or_no(member) {
+        _ if owner.find_member(member).is_some() => member,
+        Some(true) => id,
+        Some(false) => "",
+        None => member,
+    };
+    if !problem.is_empty() {
+        ensure!(
+            member_id.is_empty(),
+            "a row is for a `member` or for a `problem`; keep one"
+        );
+        ensure!(
+            terms.problem_named(problem).is_some(),
+            "no problem of this grading is named `{problem}`; correct it, or leave the cell empty"
+        );
+        return Ok(Scope::Problem(problem.to_lowercase()));
+    }
+    if member_id.is_empty() {
+        return Ok(Scope::Whole);
+    }
+    let person = owner.find_member(member_id).with_context(|| {
+        format!(
+            "`{member_id}` is no member of {}; the members of a team come from --roster",
+            owner.id
+        )
+    })?;
+    // Somebody who works alone has no team to be treated apart from.
+    let is_alone = owner.members().len() == 1;
+    Ok(if is_alone {
+        Scope::Whole
+    } else {
+        Scope::Member(person.id().to_owned())
+    })
 }
 
 /// Returns a warning if a row's `id`, which was matched with `owner`, might reach students whom the
@@ -242,6 +300,7 @@ mod tests {
         let extension = |problem: &str, due: &str| OverrideRow {
             id: "s01".into(),
             problem: problem.into(),
+            member: String::new(),
             location: "mine.csv".into(),
             file_index: 0,
             teacher_override: Override {

@@ -61,6 +61,7 @@ impl ResultsBuilder {
     fn make_distinct(&mut self, owner: &Owner) -> Owner {
         let mut distinct = owner.clone();
         distinct.id = take_unused_id(&owner.id, &mut self.taken_ids);
+        distinct.set_marking_key(owner.marking_key());
         if owner.is_team() {
             for graded_owner in &self.graded_owners {
                 distinct

@@ -23,6 +23,9 @@ pub struct Owner {
     /// What the results folder keeps of this owner's work.
     #[serde(skip_serializing_if = "HandIns::is_empty")]
     pub hand_ins: HandIns,
+    /// The key under which marks by hand are kept, if that is not the present id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub marking_key: Option<String>,
 }
 
 /// Where a submission came from. This is needed to send marks and feedback back to the platform.
@@ -82,6 +85,26 @@ impl Owner {
     /// download, so that an unmarked one is known to be on time.
     pub fn has_lateness_flagged(&self) -> bool {
         self.origin.layout == Layout::Canvas && !self.hand_ins.counts_added()
+    }
+
+    /// Unlike the id, this stays the same from one download to the next.
+    pub fn marking_key(&self) -> &str {
+        self.marking_key.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn set_marking_key(&mut self, key: &str) {
+        self.marking_key = (key != self.id).then(|| key.to_owned());
+    }
+
+    /// The member of this id or name.
+    pub fn find_member(&self, id_or_name: &str) -> Option<&Person> {
+        let has_id = |person: &&Person| person.ids.iter().any(|id| same_id(id, id_or_name));
+        let has_name = |person: &&Person| names::is_same(&person.name, id_or_name);
+        let members = self.members();
+        members
+            .iter()
+            .find(has_id)
+            .or_else(|| members.iter().find(has_name))
     }
 
     pub fn members(&self) -> &[Person] {

@@ -70,6 +70,12 @@ impl Person {
         have_common_id(&self.ids, &other_person.ids)
     }
 
+    /// Whether another sheet's row is this student's, among the few members of one team.
+    pub fn is_listed_as(&self, listed: &Self) -> bool {
+        let has_same_id = self.shares_an_id_with(listed) && self.is_same_person(listed);
+        has_same_id || names::is_same(&self.name, &listed.name)
+    }
+
     /// Whether two people who share an id are really the same student. Their sheets might number
     /// students in different ways, so an id can be shared by chance.
     pub(super) fn is_same_person(&self, other_person: &Self) -> bool {

@@ -13,6 +13,7 @@ pub mod hunt;
 pub mod import;
 pub mod kit;
 pub mod manual;
+pub mod mark;
 pub mod new;
 pub mod problems;
 pub mod report;

@@ -69,7 +69,7 @@ impl ReportArgs {
             Some(path) => Some(Gradebook::read(path, self.column.as_deref())?),
             None => None,
         };
-        let overrides = read_overrides(&self.overrides, console)?;
+        let overrides = read_overrides(&self.overrides, reopened_results.rubric(), console)?;
         let lateness_flags = toml::Table::try_from(&self.lateness)?;
         let lateness_settings: Settings = lateness_flags.clone().try_into()?;
         let amendment = Amendment {
@@ -189,8 +189,10 @@ fn gradescope_json(marked_results: &MarkedResults, student_id: &str) -> Result<V
             text::list(marked_results.ids())
         );
     };
-    let document =
-        report::gradescope_results(marked_results.terms, &marked_results.rows[row_index])?;
+    let team_row = &marked_results.rows[row_index];
+    let member = team_row.facts.owner.find_member(student_id);
+    let row = member.map_or(team_row, |person| team_row.for_person(person));
+    let document = report::gradescope_results(marked_results.terms, row)?;
     Ok(to_printable_json(&document)?.into_bytes())
 }
 

@@ -83,7 +83,9 @@ impl Gradebook {
                 Ownership::Submission(submission_index) => {
                     is_in_sheet[submission_index] = true;
                     let row_index = self.students.row_index_of(student_index);
-                    self.fill_row(row_index, id, &marked.rows[submission_index], &mut tally)?;
+                    let person = &self.students.people[student_index];
+                    let submission = marked.rows[submission_index].for_person(person);
+                    self.fill_row(row_index, id, submission, &mut tally)?;
                 }
             }
         }
@@ -118,6 +120,10 @@ impl Gradebook {
         let old_cell = self.sheet.rows[row_index].cell(self.layout.grade_column);
         if EXCUSED_WORDS.contains(&old_cell.to_lowercase().as_str()) {
             tally.skip(&id, "is excused");
+            return Ok(());
+        }
+        if submission.mark.awaits_marker {
+            tally.unmarked_ids.push(id);
             return Ok(());
         }
         // A judge error (JE) leaves a submission without a score.
@@ -195,6 +201,8 @@ struct Tally {
     replacements: Vec<String>,
     /// The students who handed in nothing, and who keep the mark that the sheet has.
     kept_ids: Vec<String>,
+    /// The students for whom a part of the rubric is not marked.
+    unmarked_ids: Vec<String>,
     /// The students in the sheet who surely have no result.
     absent_ids: Vec<String>,
     /// The students in the sheet for whom no result was found, although they may have one.
@@ -227,6 +235,10 @@ impl Tally {
                 self.uncertain_ids,
                 "are not in the results, or are there under a group or another name, and are left \
                  as they were",
+            ),
+            (
+                self.unmarked_ids,
+                "are not yet marked by hand, and are left as they were",
             ),
             (self.unlisted_ids, "are in the results but not in the sheet"),
         ];

@@ -5,7 +5,7 @@
 
 import { data } from "./data.js";
 import { element } from "./elements.js";
-import { formatCount, formatScore, formatWinRates } from "./format.js";
+import { formatCount, formatPoints, formatScore, formatWinRates } from "./format.js";
 
 export function markBreakdown(row) {
   const isTotalOfSeveralProblems = row.problems.length > 0;
@@ -14,11 +14,15 @@ export function markBreakdown(row) {
   // Lateness affects only a student's total, so it is not shown for one of several problems. Only the row of such a
   // problem has the field `problem`, which is the problem's name.
   const isOneOfSeveralProblems = Boolean(row.problem);
+  for (const part of row.rubric ?? []) {
+    steps.push(stepLine(part.name, `by hand, out of ${formatScore(part.max_score)}`, formatScore(part.score)));
+  }
   if (row.late && !isOneOfSeveralProblems) steps.push(latenessStep(row));
   if (row.override) steps.push(...overrideSteps(row));
 
   const finalScore = row.score === null ? "none yet" : formatScore(row.score);
   steps.push(stepLine("Mark", `out of ${formatScore(row.max_score)}`, finalScore));
+  for (const [id, score] of Object.entries(row.members ?? {})) steps.push(stepLine(id, "alone", formatScore(score)));
   return element("table", { className: "reckoning" }, steps);
 }
 
@@ -37,6 +41,10 @@ function computedStep(row) {
   return stepLine("Computed", explanation, formatScore(row.computed_score));
 }
 
+function maxScoreOfCases(row) {
+  return (row.rubric ?? []).reduce((rest, part) => rest - part.max_score, row.max_score);
+}
+
 function describePoints(row) {
   const phrases = [`${row.passed} of ${formatCount(row.total, "case")} passed`];
   const misspacedCount = row.verdicts.filter((verdict) => verdict === "PE").length;
@@ -46,7 +54,7 @@ function describePoints(row) {
   // If each case is worth one point, the points would only repeat the numbers of cases.
   if (row.points !== row.passed || row.max_points !== row.total) {
     const maxPoints = formatCount(Number(formatScore(row.max_points)), "point");
-    phrases.push(`${formatScore(row.points)} of ${maxPoints}, scaled to ${formatScore(row.max_score)}`);
+    phrases.push(`${formatScore(row.points)} of ${maxPoints}, scaled to ${formatScore(maxScoreOfCases(row))}`);
   }
 
   const lostParts = describeLostParts(row);
@@ -83,7 +91,7 @@ function latenessStep(row) {
   if (dailyPercent) phrases.push(`${dailyPercent}% for each day`);
   if (row.override?.waive_late) phrases.push("waived by you");
 
-  const amount = row.late_deduction ? formatWithSign(-row.late_deduction) : "no deduction";
+  const amount = row.late_deduction ? formatPoints(-row.late_deduction) : "no deduction";
   return stepLine("Late", phrases.join(", "), amount);
 }
 
@@ -96,16 +104,11 @@ function overrideSteps(row) {
     // An adjustment cannot take the score below 0 or above the maximum, so only some of it may have applied.
     const isAtEndOfScale = row.score === 0 || row.score === row.max_score;
     const explanation = isAtEndOfScale ? "as far as the scale allows" : "";
-    steps.push(stepLine("Your adjustment", explanation, formatWithSign(adjustment)));
+    steps.push(stepLine("Your adjustment", explanation, formatPoints(adjustment)));
   }
   return steps;
 }
 
 function formatPercent(share) {
   return `${formatScore(100 * share)}%`;
-}
-
-function formatWithSign(amount) {
-  const sign = amount < 0 ? "−" : "+";
-  return sign + formatScore(Math.abs(amount));
 }

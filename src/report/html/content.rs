@@ -96,6 +96,9 @@ fn student_json(
 ) -> Result<Value> {
     // The row's notes tell the page which hand-in counts.
     stored_row.hand_ins = HandIns::default();
+    // The page shows the decisions of all markers as one.
+    stored_row.entered = None;
+    stored_row.teacher_override = format::combined_override(&row.mark);
     let stored_problems = mem::take(&mut stored_row.problems);
     let mut problems = Vec::new();
     for (stored_problem, problem) in stored_problems.into_iter().zip(&row.problems) {

@@ -22,3 +22,9 @@ export function roundDown(number) {
   const tolerance = 1e-9;
   return Math.floor(number + tolerance);
 }
+
+/** Writes points with their sign: "+1", "−0.5". */
+export function formatPoints(amount) {
+  const sign = amount < 0 ? "−" : "+";
+  return sign + formatScore(Math.abs(amount));
+}

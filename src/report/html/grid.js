@@ -60,8 +60,12 @@ function sortedColumnTitle(view) {
   return view.sort || ID_COLUMN.title;
 }
 
+export function studentsInGrid() {
+  return listedStudents;
+}
+
 /** The students that a view shows, in the order of the grid. */
-export function studentsInView(view) {
+function studentsInView(view) {
   const studentsInFilter = findFilter(view.filter)?.students ?? data.students;
   const students = studentsInFilter.filter((student) => matchesSearch(student, view.search));
 

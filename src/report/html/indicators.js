@@ -25,6 +25,8 @@ export function studentBadges(student) {
   if (student.late) {
     badges.push(badge(student.late_deduction ? `late −${formatScore(student.late_deduction)}` : "late"));
   }
+  if (student.unmarked?.length > 0) badges.push(badge("to mark", "by-hand"));
+  if (student.changed_since_marked) badges.push(warningBadge("changed since marked"));
   if (student.breaches.length > 0) badges.push(badge("rule broken"));
   if (studentsIdenticalTo(student).length > 0) badges.push(badge("identical"));
   if (student.verdicts.includes("SKIP")) badges.push(badge("cases skipped"));

@@ -7,6 +7,7 @@ import { currentView, navigate } from "./address.js";
 import { data } from "./data.js";
 import { byId } from "./elements.js";
 import { drawGrid, drawMoreRows, drawnRowCount, drawRowsUpTo, focusRowOf, setUpGrid } from "./grid.js";
+import { drawMarkingView, leaveMarkingView, setUpMarking } from "./marking.js";
 import { drawOverview } from "./overview.js";
 import { drawStudent } from "./student.js";
 
@@ -44,6 +45,7 @@ function showStudent(student, view) {
   byId("class").hidden = true;
   byId("student").hidden = false;
   drawStudent(student, view);
+  if (data.marking) drawMarkingView(student);
   scrollTo(0, 0);
 
   // The view can also name one of the student's cases. The page then jumps to that case.
@@ -61,6 +63,7 @@ function showClass(view, allowsScrolling) {
   byId("class").hidden = false;
   byId("student").hidden = true;
   byId("student").replaceChildren();
+  if (data.marking) leaveMarkingView();
   // If the view names a student although the class is being shown, that student was not found.
   const notFoundMessage = byId("lost");
   notFoundMessage.textContent = view.student ? `This report has no student ${view.student}.` : "";
@@ -80,6 +83,7 @@ function showClass(view, allowsScrolling) {
 /** On a student's page, Escape returns to the class, and P and N go to the previous and the next student. */
 function handleShortcut(event) {
   if (byId("student").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.closest("dialog")) return;
   if (event.key === "Escape") navigate({ student: "", case: "" });
   if (event.key === "p") document.querySelector("a[rel=prev]")?.click();
   if (event.key === "n") document.querySelector("a[rel=next]")?.click();
@@ -117,6 +121,7 @@ function rememberPlace() {
 
 drawOverview();
 setUpGrid();
+if (data.marking) setUpMarking();
 showCurrentView({ allowsScrolling: false });
 restorePlace();
 // The browser sends "popstate" after Back or Forward. Our own `navigate` sends "viewchange".

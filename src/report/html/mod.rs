@@ -5,14 +5,17 @@
 //! is read as markup.
 
 mod content;
+mod marking_data;
 mod size_budget;
 
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use crate::results::MarkedResults;
 use crate::text;
+pub use marking_data::marked_student_json;
 
 /// Each script comes after the scripts that it imports.
 const SCRIPTS: &[&str] = &[
@@ -29,15 +32,23 @@ const SCRIPTS: &[&str] = &[
     include_str!("boards.js"),
     include_str!("difference.js"),
     include_str!("failures.js"),
+    include_str!("colouring.js"),
     include_str!("source.js"),
     include_str!("breakdown.js"),
     include_str!("student.js"),
+    include_str!("saving.js"),
+    include_str!("selection.js"),
+    include_str!("actions.js"),
+    include_str!("editor.js"),
+    include_str!("panel.js"),
+    include_str!("marking.js"),
     include_str!("main.js"),
 ];
 const STYLES: &[&str] = &[
     include_str!("page.css"),
     include_str!("class.css"),
     include_str!("student.css"),
+    include_str!("marking.css"),
     include_str!("print.css"),
 ];
 
@@ -55,7 +66,27 @@ static JOINED_SCRIPT: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn render_page(marked: &MarkedResults) -> Result<String> {
-    let json = content::page_data(marked)?.to_string();
+    Ok(page_with_data(&content::page_data(marked)?))
+}
+
+/// The same page with marking switched on. `marking` says what the server knows beside the results.
+pub fn render_marking_page(marked: &MarkedResults, marking: Value) -> Result<String> {
+    let mut data = content::page_data(marked)?;
+    let students = data["students"].as_array_mut().into_iter().flatten();
+    for (student, row) in students.zip(&marked.rows) {
+        marking_data::prepare_for_marking(student, marked.results, row);
+    }
+    data["marking"] = marking;
+    // `report.html` may connect to nothing, and this page only to its own server.
+    Ok(page_with_data(&data).replacen(
+        "default-src 'none';",
+        "default-src 'none'; connect-src 'self';",
+        1,
+    ))
+}
+
+fn page_with_data(data: &Value) -> String {
+    let json = data.to_string();
     // The JSON stands inside a script element. With `<` escaped, no text can close that element.
     let escaped_json = json.replace('<', "\\u003c");
 
@@ -64,5 +95,5 @@ pub fn render_page(marked: &MarkedResults) -> Result<String> {
     let template = include_str!("page.html")
         .replace("/* style */", &STYLES.concat())
         .replace("/* script */", &JOINED_SCRIPT);
-    Ok(template.replacen("/* data */", &escaped_json, 1))
+    template.replacen("/* data */", &escaped_json, 1)
 }

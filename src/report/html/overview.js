@@ -56,7 +56,8 @@ function drawConcerns() {
   if (!data.complete) {
     concerns.push("Grading was interrupted, so some students are missing.");
   }
-  if (unmarkedFilter.students.length > 0) {
+  // A warning names those who only wait for a marker.
+  if (unmarkedFilter.students.some((student) => student.computed_score === null)) {
     concerns.push(concernAboutStudents(unmarkedFilter, "no mark", "got no mark."));
   }
   // A doubt is a reason for the teacher to check a mark. Each of these filters has the students with one doubt.

@@ -14,21 +14,21 @@ import { byId, codeBlock, element, faintText, labelledLine, verdictBadge, warnin
 import { failedCasesView, smallestInputView } from "./failures.js";
 import { caseOfFilter } from "./filters.js";
 import { formatScore } from "./format.js";
-import { studentsInView } from "./grid.js";
+import { studentsInGrid } from "./grid.js";
 import { caseCells, studentBadges } from "./indicators.js";
-import { findingsView, sourcesView } from "./source.js";
+import { commentsWithoutLine, findingsView, sourcesView } from "./source.js";
 
 export function drawStudent(student, view) {
   byId("student").replaceChildren(
-    navigationBar(student, view),
+    navigationBar(student),
     studentHeader(student),
     summaryCard(student, view),
     ...student.problems.map((program) => problemCard(student, program, view)),
   );
 }
 
-function navigationBar(student, view) {
-  const classList = studentsInView(view);
+function navigationBar(student) {
+  const classList = studentsInGrid();
   const position = classList.indexOf(student);
   // The address may name a student whom the view's filter or search leaves out.
   const isListed = position >= 0;
@@ -55,7 +55,7 @@ function neighbourLink(neighbour, text, rel) {
   return link;
 }
 
-function studentHeader(student) {
+export function studentHeader(student) {
   const hasMark = student.score !== null;
   const mark = hasMark ? `${formatScore(student.score)} of ${formatScore(student.max_score)}` : "no mark";
   return element(
@@ -80,6 +80,7 @@ function summaryCard(student, view) {
     element("p", { className: "screen" }, studentBadges(student)),
     identicalStudentsLine(student),
     commentAndNotes(student),
+    !data.marking && commentsWithoutLine(student),
     hasSingleProblem ? programView(student, onlyProgram, view) : null,
   );
 }
@@ -141,7 +142,8 @@ function programView(student, program, view) {
   if (program.final_boards && !program.failure && isOnlyProblem) {
     content.push(element("h3", {}, `Final boards of ${data.cases[0].name}`), pictureView(program.final_boards));
   }
-  content.push(sourcesView(program));
+  // While marking, the source has a column of its own.
+  if (!data.marking) content.push(sourcesView(student, program));
   return content;
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::row::{StoredOverride, StoredRow};
 use crate::files;
-use crate::marks::{Division, Scheme, Weighting, WinShare};
+use crate::marks::{Division, RubricPart, Scheme, Weighting, WinShare};
 use crate::moment::{Moment, Zone};
 use crate::results::{CaseInfo, Conditions, GradingFlags, is_default};
 use crate::sandbox::Confinement;
@@ -58,6 +58,9 @@ pub struct StoredResults {
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "remembered")]
     pub remembered_flags: Option<GradingFlags>,
+    /// Which marks by hand the rows include.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub marking: Option<StoredMarking>,
     pub settings: StoredSettings,
     /// How far the sandbox could confine the programs.
     pub confinement: Confinement,
@@ -84,6 +87,13 @@ pub struct StoredResults {
     pub ungraded_ids: BTreeSet<String>,
 }
 
+/// The id of a journal in `marking/`, and how many of its actions had been applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredMarking {
+    pub id: String,
+    pub version: usize,
+}
+
 /// One problem of a lab.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredProblem {
@@ -101,6 +111,8 @@ pub struct StoredSettings {
     #[serde(flatten)]
     pub conditions: Conditions,
     pub max_score: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rubric: Vec<RubricPart>,
     /// The share of its points that a case earns with a presentation error (PE), in which only
     /// spacing or letter case is wrong.
     pub pe_credit: f64,
@@ -155,6 +167,7 @@ impl StoredSettings {
         Self {
             conditions: conditions.clone(),
             max_score: scheme.max_score,
+            rubric: scheme.rubric.clone(),
             pe_credit: weighting.pe_credit,
             late_penalty: scheme.late_penalty,
             late_per_day: scheme.late_per_day,
@@ -171,6 +184,7 @@ impl StoredSettings {
     pub fn scheme(&self) -> Scheme {
         Scheme {
             max_score: self.max_score,
+            rubric: self.rubric.clone(),
             late_penalty: self.late_penalty,
             late_per_day: self.late_per_day,
             due: self.due,

@@ -18,3 +18,4 @@ pub use document::{StoredResults, StoredSettings};
 pub use json::to_printable_json;
 pub use row::StoredRow;
 pub use shape::{from_document, to_document};
+pub use write::combined_override;

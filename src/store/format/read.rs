@@ -79,6 +79,7 @@ pub fn row(stored: &StoredRow, problems: Vec<ProblemResult>) -> Row {
             name,
             origin,
             hand_ins: stored.hand_ins.clone(),
+            marking_key: stored.marking_key.clone(),
         },
         arrival: Arrival {
             // The platform's flag is stored only if it differs from `is_late`.
@@ -213,6 +214,10 @@ pub fn whole_override(stored: &StoredOverride, terms: &Terms, row: Option<&Store
             .problems
             .insert(name.clone(), problem_override);
     }
+    for (id, stored_for_member) in &stored.members {
+        let member_override = single_override(stored_for_member, Some(terms.scheme.max_score), row);
+        teacher_override.members.insert(id.clone(), member_override);
+    }
     teacher_override
 }
 
@@ -240,6 +245,7 @@ fn single_override(
         handed_in: stored.handed_in,
         is_checked: stored.is_checked,
         checked_mark: stored.checked_mark,
+        rubric_shares: stored.rubric_shares.clone(),
         ..Override::default()
     };
     // If the maximum score changed after the override was given, `stored.score` is a converted and

@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::marks::{Breach, CaseResult, EarlierMark, PartResult, WinRecord};
+use crate::marks::{Breach, CaseResult, EarlierMark, PartMark, PartResult, WinRecord};
 use crate::moment::Moment;
 use crate::problem::{Picture, ProblemLabel};
 use crate::results::{
-    Basis, Doubt, FailsWhen, Failure, SmallestFailure, SourceText, WordedFinding, is_default,
+    Basis, Doubt, FailsWhen, Failure, GivenComment, SmallestFailure, SourceText, WordedFinding,
+    is_default,
 };
 use crate::submission::{HandIns, Origin};
 use crate::verdict::Verdict;
@@ -69,6 +70,25 @@ pub struct StoredRow {
     pub hand_ins: HandIns,
     #[serde(default, rename = "override", skip_serializing_if = "is_default")]
     pub teacher_override: Option<StoredOverride>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub marking_key: Option<String>,
+    /// What was entered in `marks.csv` or on the page. This field and those down to `members` are
+    /// never read back, since they come from the journal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entered: Option<StoredOverride>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rubric: Vec<PartMark>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unmarked: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comments: Vec<GivenComment>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changed_since_marked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub markers: Vec<String>,
+    /// The marks of the team's members who are treated apart, by their ids.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub members: BTreeMap<String, Option<f64>>,
     /// Whether the teacher has allowed this one student's feedback to show hidden cases.
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "reveal")]
@@ -216,6 +236,12 @@ pub struct StoredOverride {
     /// The overrides for single problems of a lab, by the problems' names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub problems: BTreeMap<String, StoredOverride>,
+    /// For each part of the rubric, the share of its points.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rubric_shares: BTreeMap<String, f64>,
+    /// The overrides for single members of a team, by their ids.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub members: BTreeMap<String, StoredOverride>,
 }
 
 /// The computed mark that a teacher's score replaced.

@@ -14,7 +14,7 @@ use super::row::StoredRow;
 use super::{read, write};
 use crate::cache::Key;
 use crate::files;
-use crate::marks::{CaseResult, Weighting};
+use crate::marks::{CaseResult, Marking, Weighting};
 use crate::problem::ProblemLabel;
 use crate::results::{
     Basis, CaseInfo, Conditions, MarkedResults, MarkedRow, ProblemResult, ProblemTerms, Results,
@@ -177,6 +177,13 @@ pub fn from_document(document: &StoredResults) -> Results {
         ..Results::default()
     };
 
+    // The marks by hand are in a journal, which the results folder reads up to this version.
+    if let Some(stored) = &document.marking {
+        results.marking = Marking {
+            version: stored.version,
+            ..Marking::new(&stored.id)
+        };
+    }
     for stored_row in &document.rows {
         results.rows.push(read_row(stored_row, document, &terms));
         if let Some(stored_override) = &stored_row.teacher_override {

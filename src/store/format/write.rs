@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use super::document::{StoredResults, StoredSettings};
+use super::document::{StoredMarking, StoredResults, StoredSettings};
 use super::row::{GivenPoints, StoredOverride, StoredReplaced, StoredRow};
 use crate::marks::{EarlierMark, Mark, Override, Scheme};
 use crate::results::{MarkedProblem, MarkedResults, MarkedRow, ProblemTerms, Terms};
@@ -92,6 +92,12 @@ pub fn whole_document(
             &partial_settings.weighting(),
             terms.has_roster,
         ),
+        marking: Some(&marked.results.marking)
+            .filter(|marking| marking.version > 0 || !terms.scheme.rubric.is_empty())
+            .map(|marking| StoredMarking {
+                id: marking.id.clone(),
+                version: marking.version,
+            }),
         rows,
         waiting_overrides,
         owners_without_row: marked.results.owners_without_row.clone(),
@@ -110,9 +116,7 @@ pub fn problem_row(row: &MarkedRow, problem: &MarkedProblem) -> StoredRow {
     } = problem;
     let program = result.program.clone();
     let explanation = result.explanation.clone();
-    let stored_override = mark.teacher_override.as_ref().map(|teacher_override| {
-        single_override(teacher_override, Some(mark.max_score), Some(mark))
-    });
+    let stored_override = combined_override(mark);
     StoredRow {
         id: row.id().to_owned(),
         name: row.facts.owner.display_name(),
@@ -208,12 +212,42 @@ pub fn whole_row(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) ->
         is_revealed: facts.is_revealed,
         is_empty: facts.is_empty,
         message: facts.message(),
-        teacher_notes: [facts.notes.for_teacher.clone(), partial.teacher_notes].concat(),
-        student_notes: [facts.notes.for_student.clone(), partial.student_notes].concat(),
+        teacher_notes: [&facts.notes.for_teacher[..], &partial.teacher_notes].concat(),
+        student_notes: [&facts.notes.for_student[..], &partial.student_notes].concat(),
         doubts: row.doubts.clone(),
         grading_arguments: facts.grading_arguments.clone(),
+        ..with_marks_by_hand(partial, marked, row)
+    }
+}
+
+fn with_marks_by_hand(partial: StoredRow, marked: &MarkedResults, row: &MarkedRow) -> StoredRow {
+    let owner = &row.facts.owner;
+    let entered = marked.results.entered_override(owner);
+    let members = row.members.iter();
+    StoredRow {
+        marking_key: owner.marking_key.clone(),
+        entered: entered.map(|decisions| whole_override(&decisions, marked.terms, Some(row))),
+        rubric: row.mark.rubric.clone(),
+        unmarked: row
+            .mark
+            .unmarked_parts()
+            .into_iter()
+            .map(str::to_owned)
+            .collect(),
+        comments: row.by_hand.comments.clone(),
+        changed_since_marked: row.by_hand.has_changed_code,
+        markers: row.by_hand.markers.clone(),
+        members: members
+            .map(|(person, member_row)| (person.id().to_owned(), member_row.mark.score))
+            .collect(),
         ..partial
     }
+}
+
+/// The decisions of all markers about a mark, as one override.
+pub fn combined_override(mark: &Mark) -> Option<StoredOverride> {
+    let decisions = mark.teacher_override.as_ref()?;
+    Some(single_override(decisions, Some(mark.max_score), Some(mark)))
 }
 
 /// Whether the learning platform flagged the submission as late. The flag usually agrees with
@@ -243,6 +277,11 @@ fn whole_override(
         let stored_for_problem = single_override(problem_override, max_score, mark);
         stored.problems.insert(name.clone(), stored_for_problem);
     }
+    for (id, member_override) in &teacher_override.members {
+        let stored_for_member =
+            single_override(member_override, Some(terms.scheme.max_score), total_mark);
+        stored.members.insert(id.clone(), stored_for_member);
+    }
     stored
 }
 
@@ -271,7 +310,8 @@ fn single_override(
         earlier_max_score: original.earlier_max_score,
         is_checked: original.is_checked,
         checked_mark: checked_mark_to_store(original, mark),
-        problems: BTreeMap::new(),
+        rubric_shares: original.rubric_shares.clone(),
+        ..StoredOverride::default()
     }
 }
 

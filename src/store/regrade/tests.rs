@@ -114,6 +114,7 @@ fn giving_forty_to(id: &str, options: RegradeOptions) -> RegradeOptions {
     let row = OverrideRow {
         id: id.to_owned(),
         problem: String::new(),
+        member: String::new(),
         location: "overrides.csv:2".to_owned(),
         file_index: 0,
         teacher_override: Override {
