@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::harness::{TestFolder, as_text};
 
 // WebDriver gives each special key a character from Unicode's private use area.
+pub const TAB: &str = "\u{E004}";
 pub const ENTER: &str = "\u{E007}";
 pub const ESCAPE: &str = "\u{E00C}";
 
@@ -40,6 +41,10 @@ pub struct Browser {
 impl Browser {
     /// Starts a browser, and opens a file of the test's folder in it.
     pub fn open(folder: &TestFolder, page: &str) -> Self {
+        Self::open_address(folder, &format!("file://{}", folder.path(page).display()))
+    }
+
+    pub fn open_address(folder: &TestFolder, address: &str) -> Self {
         // With port 0, chromedriver picks a free port and prints its number.
         let mut chromedriver = folder
             .external_command("chromedriver")
@@ -57,9 +62,22 @@ impl Browser {
         let session = browser.send_command("POST", SESSION_ITSELF, session_request(folder));
         browser.session_id = Some(as_text(&session["sessionId"]));
 
-        let url = format!("file://{}", folder.path(page).display());
-        browser.send_command("POST", "/url", json!({ "url": url }));
+        browser.go_to(address);
         browser
+    }
+
+    pub fn go_to(&self, address: &str) {
+        self.send_command("POST", "/url", json!({ "url": address }));
+    }
+
+    /// Presses keys one after another, wherever the focus is.
+    pub fn press_keys(&self, keys: &str) {
+        let strokes = keys.chars().flat_map(|key| {
+            ["keyDown", "keyUp"].map(|movement| json!({ "type": movement, "value": key }))
+        });
+        let keyboard =
+            json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(strokes) });
+        self.send_command("POST", "/actions", json!({ "actions": [keyboard] }));
     }
 
     /// Types keys into the first element that matches a CSS selector.

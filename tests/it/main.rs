@@ -39,6 +39,7 @@ mod limits;
 mod machine;
 mod manual;
 mod mark_laws;
+mod marking;
 mod marks;
 mod mishaps;
 mod own_problems;
