@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,8 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from browser import browser
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -50,6 +53,27 @@ MORE_HEADERS = [
     "vector algorithm",
     "vector string map",
 ]
+
+# Presses a key in the page, and gives the seconds until its action is saved and drawn.
+TIME_KEY = """
+const [key, done] = arguments;
+const start = performance.now();
+addEventListener("savingchange", function measure() {
+  if (document.getElementById("saved").textContent !== "All is saved") return;
+  removeEventListener("savingchange", measure);
+  requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
+});
+document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+"""
+WRITE_COMMENT = """
+for (const key of "mc") {
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  await new Promise((resolve) => setTimeout(resolve, 500));
+}
+document.querySelector("dialog textarea").value = "Split it.";
+document.querySelector("dialog form").requestSubmit();
+await new Promise((resolve) => setTimeout(resolve, 500));
+"""
 
 Failures = set[tuple[str, str]]
 Line = tuple[str, str, str, str]
@@ -352,14 +376,18 @@ def scale() -> Iterator[Line]:
     yield "The grader's memory", "", "under 150 MB", f"{large.peak_mb:.0f} MB"
 
 
-def week() -> Iterator[Line]:
+def write_quick_class(size: int) -> None:
     """The programs are shell scripts that print one line, so that the folder's own work dominates."""
     Path("cases").mkdir()
     Path("cases/1.in").write_text("1\n")
     Path("cases/1.out").write_text("ok\n")
     padding = "".join(f"# {line}\n" for line in PLAIN.splitlines())
-    scripts = [f"#!/bin/sh\necho ok # {at}\n{padding}".encode() for at in range(2000)]
+    scripts = [f"#!/bin/sh\necho ok # {at}\n{padding}".encode() for at in range(size)]
     write_class("class", ".sh", scripts)
+
+
+def week() -> Iterator[Line]:
+    write_quick_class(2000)
     grade("class", "--out", "results")
     kept, download = median_pair(
         lambda: timed(FLEETGRADE, "grade", "results", "--format", "json"),
@@ -375,10 +403,42 @@ def week() -> Iterator[Line]:
     )
 
 
+def seconds_for_a_student(class_size: int) -> float:
+    """The median time to give a comment and move on, with both saved and drawn."""
+    os.chdir(tempfile.mkdtemp(dir="."))
+    write_quick_class(class_size)
+    Path("cases/fleetgrade.toml").write_text("max-score = 10\n[rubric]\nstyle = 2\n")
+    grade("class", "--out", "results")
+    command = [FLEETGRADE, "mark", "results", "--no-open"]
+    server = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
+    try:
+        with browser() as send:
+            send("/url", {"url": next(iter(server.stdout or [])).strip()})
+            send("/execute/sync", {"script": WRITE_COMMENT, "args": []})
+            times = [
+                send("/execute/async", {"script": TIME_KEY, "args": ["Enter"]})
+                + send("/execute/async", {"script": TIME_KEY, "args": ["1"]})
+                for _ in range(25)
+            ]
+    finally:
+        server.kill()
+        server.wait()
+    return float(statistics.median(times))
+
+
+def marking() -> Iterator[Line]:
+    small, large = seconds_for_a_student(30), seconds_for_a_student(1000)
+    work = "A comment and moving on in `mark`, 1,000 students"
+    result = f"{large / small:.2f} x its time ({large:.3f} s, {small:.3f} s)"
+    yield work, "30 students", "about 1", result
+
+
 def main() -> None:
     workloads = {
         w.__name__: w
-        for w in (ready, cpp, python, java, regrade, own, solve, scale, week)
+        for w in (ready, cpp, python, java, regrade, own, solve, scale, week, marking)
     }
     subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
     # The system's own Python starts fastest, which is the least in our favour.
