@@ -46,7 +46,7 @@ pub fn comment_sentence(comment: &GivenComment) -> String {
 
 fn shows_rubric(row: &MarkedRow) -> bool {
     let has_points = row.mark.rubric.iter().any(|part| part.score.is_some());
-    has_points && !row.facts.is_no_show() && row.mark.teachers_score().is_none()
+    has_points && row.facts.has_work_to_mark() && row.mark.teachers_score().is_none()
 }
 
 fn part_text(part: &PartMark) -> String {

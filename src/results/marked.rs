@@ -134,7 +134,7 @@ impl<'a> MarkedRow<'a> {
             &shares,
             teacher_override,
             &lateness,
-            !facts.is_no_show(),
+            facts.has_work_to_mark(),
         );
         for (problem, mark) in problems.iter_mut().zip(marks.problems) {
             problem.mark = mark;
@@ -160,7 +160,7 @@ impl<'a> MarkedRow<'a> {
     /// Whether a marker has still to look at this submission.
     pub fn is_left_to_mark(&self) -> bool {
         let is_finished = if self.mark.rubric.is_empty() {
-            self.by_hand.is_done || self.facts.is_no_show()
+            self.by_hand.is_done || !self.facts.has_work_to_mark()
         } else {
             self.mark.unmarked_parts().is_empty()
         };

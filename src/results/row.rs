@@ -190,6 +190,12 @@ impl Row {
             .all(|result| result.verdict == Verdict::Ns);
         has_no_work && !is_from_a_platform
     }
+
+    /// Whether a marker has anything to look at. A report with no program may still earn points.
+    pub fn has_work_to_mark(&self) -> bool {
+        let has_files = !self.owner.hand_ins.is_empty() && !self.is_empty;
+        has_files || !self.is_no_show()
+    }
 }
 
 impl ProblemResult {

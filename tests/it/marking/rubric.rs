@@ -11,11 +11,13 @@ use crate::platforms::{grade_download, with_download};
 fn work_with_an_unmarked_part_has_no_mark_yet() {
     let folder = with_unmarked_class();
     folder.append("roster.csv", "s09,S Nueve\n");
+    folder.append("roster.csv", "s05,S Cinco\n");
+    folder.write("class/s05/design.txt", "A plan, and no program.\n");
     type_in_sheet(&folder, &[("s02", "style", "1")]);
     let run = regrade(&folder).exits(0).says(&["have no mark until"]);
     assert_eq!(run.row("s02")["computed_score"], 3.5);
     assert_eq!(run.row("s02")["unmarked"], json!(["design"]));
-    run.has_marks("007=null s01=null s02=null s04=null s09=0.0");
+    run.has_marks("007=null s01=null s02=null s04=null s05=null s09=0.0");
 
     assert_eq!(
         filled_gradebook(&folder, &[("s02", "4"), ("s09", "")]),
@@ -91,11 +93,13 @@ fn a_labs_rubric_is_for_its_total() {
     folder.write("lab/fleetgrade.toml", format!("{SETTINGS}{problems}"));
     folder.write("class/s01/ex1.sh", RIGHT_SCRIPT);
     folder.write("class/s01/ex2.sh", HALF_RIGHT_SCRIPT);
+    folder.write("class/s05/design.txt", "A plan, and no program.\n");
     folder.run("grade class --problem lab --out out").exits(0);
     type_in_sheet(&folder, &[("s01", "style", "1"), ("s01", "design", "1")]);
     let row = report(&folder).row("s01");
     assert_eq!(row["computed_score"], 5.25);
     assert_eq!(row["score"], 7.25);
+    assert!(report(&folder).row("s05")["score"].is_null());
 }
 
 #[test]
