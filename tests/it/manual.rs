@@ -244,6 +244,6 @@ fn command_names(folder: &TestFolder) -> Vec<String> {
             names.push(first_word.to_owned());
         }
     }
-    assert_eq!(names.len(), 16);
+    assert_eq!(names.len(), 17);
     names
 }
