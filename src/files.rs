@@ -84,11 +84,6 @@ fn is_empty_yaml_line(line: &str) -> bool {
 /// Reads a JSON file that fleetgrade wrote. The file's field `format` is its version number. A file
 /// from a newer release, whose number is above `newest_format`, is refused.
 pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest_format: u32) -> Result<T> {
-    #[derive(serde::Deserialize)]
-    struct Version {
-        format: u32,
-    }
-
     let bytes = text::to_utf8(read(path, DATA_LIMIT)?);
     let damaged = || {
         format!(
@@ -96,11 +91,26 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, newest_format: u32) -> R
             path.display()
         )
     };
+    parse_versioned(&bytes, path, newest_format, damaged)
+}
+
+/// Parses such JSON, which came from `path`. `damaged` words the error for JSON that does not fit.
+pub fn parse_versioned<T: DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    newest_format: u32,
+    damaged: impl Fn() -> String,
+) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Version {
+        format: u32,
+    }
+
     // Only the format number is read at first, since the other fields of a newer format may not
     // parse.
-    let version: Version = serde_json::from_slice(&bytes).with_context(damaged)?;
+    let version: Version = serde_json::from_slice(bytes).with_context(&damaged)?;
     check_format(path, version.format, newest_format)?;
-    serde_json::from_slice(&bytes).with_context(damaged)
+    serde_json::from_slice(bytes).with_context(damaged)
 }
 
 /// Refuses a file whose format is newer than this release can read.

@@ -56,11 +56,6 @@ pub fn is_pack(path: &Path) -> bool {
 impl Pack {
     /// Returns `None` if the pack is not as it was written.
     pub fn open(path: &Path) -> Result<Option<Self>> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-
         if !files::name_of(path).ends_with(&name_ending(path)?) {
             return Ok(None);
         }
@@ -71,9 +66,7 @@ impl Pack {
             )
         };
         let bytes = read_index(path).with_context(damaged)?;
-        let version: Version = serde_json::from_slice(&bytes).with_context(damaged)?;
-        files::check_format(path, version.format, FORMAT_VERSION)?;
-        let index: Index = serde_json::from_slice(&bytes).with_context(damaged)?;
+        let index: Index = files::parse_versioned(&bytes, path, FORMAT_VERSION, damaged)?;
         Ok(Some(Self {
             path: path.to_owned(),
             hand_ins: index.hand_ins,
