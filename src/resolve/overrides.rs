@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::log::Log;
 use crate::marks::{Override, RubricPart};
 use crate::moment::Moment;
+use crate::results::Column;
 use crate::sheet::{self, Sheet, SheetRow};
 use crate::store::{self, OverrideRow};
 use crate::submission::ID_HEADINGS;
@@ -20,16 +21,16 @@ use crate::{files, text};
 const NEWEST_FORMAT: u32 = 1;
 
 // The headings that each column may have. Messages call a column by its first heading.
-const SCORE: &[&str] = &["score", "mark", "grade"];
-const COMMENT: &[&str] = &["comment", "comments"];
-const WAIVE_LATE: &[&str] = &["waive-late", "waive"];
-const CHECKED: &[&str] = &["checked"];
+const SCORE: &[&str] = Column::Score.fixed_headings();
+const COMMENT: &[&str] = Column::Comment.fixed_headings();
+const WAIVE_LATE: &[&str] = Column::WaiveLate.fixed_headings();
+const CHECKED: &[&str] = Column::Checked.fixed_headings();
 const PROBLEM: &[&str] = &["problem"];
 const MEMBER: &[&str] = &["member"];
-const ADJUST: &[&str] = &["adjust"];
-const DUE: &[&str] = &["due"];
+const ADJUST: &[&str] = Column::Adjust.fixed_headings();
+const DUE: &[&str] = Column::Due.fixed_headings();
 /// This column corrects the time at which the student handed in.
-const HANDED_IN: &[&str] = &["handed-in"];
+const HANDED_IN: &[&str] = Column::HandedIn.fixed_headings();
 const FORMAT: &[&str] = &["format"];
 /// A student's name is read only in a row that has no id.
 const NAME: &[&str] = &["name"];

@@ -25,15 +25,15 @@ pub enum Column {
     Other(String),
 }
 
-/// The columns that an overrides file has too, each with the headings that it may have.
-pub const DECISION_COLUMNS: [(Column, &[&str]); 7] = [
-    (Column::Score, &["score", "mark", "grade"]),
-    (Column::Adjust, &["adjust"]),
-    (Column::Comment, &["comment", "comments"]),
-    (Column::Checked, &["checked"]),
-    (Column::Due, &["due"]),
-    (Column::HandedIn, &["handed-in"]),
-    (Column::WaiveLate, &["waive-late", "waive"]),
+/// The columns that an overrides file has too.
+pub const DECISION_COLUMNS: [Column; 7] = [
+    Column::Score,
+    Column::Adjust,
+    Column::Comment,
+    Column::Checked,
+    Column::Due,
+    Column::HandedIn,
+    Column::WaiveLate,
 ];
 
 /// Whose row of `marks.csv` a cell is in.
@@ -48,10 +48,23 @@ impl Column {
         if let Some(part) = rubric.iter().find(|found| is_heading(&found.name)) {
             return Self::Part(part.clone());
         }
-        let mut decisions = DECISION_COLUMNS.into_iter();
-        match decisions.find(|(_, headings)| headings.iter().copied().any(is_heading)) {
-            Some((column, _)) => column,
-            None => Self::Other(heading.trim().to_owned()),
+        DECISION_COLUMNS
+            .into_iter()
+            .find(|column| column.fixed_headings().iter().copied().any(is_heading))
+            .unwrap_or_else(|| Self::Other(heading.trim().to_owned()))
+    }
+
+    /// The headings that a decision's column may have. Messages call it by the first.
+    pub const fn fixed_headings(&self) -> &'static [&'static str] {
+        match self {
+            Self::Score => &["score", "mark", "grade"],
+            Self::Adjust => &["adjust"],
+            Self::Comment => &["comment", "comments"],
+            Self::Checked => &["checked"],
+            Self::Due => &["due"],
+            Self::HandedIn => &["handed-in"],
+            Self::WaiveLate => &["waive-late", "waive"],
+            Self::Part(_) | Self::Other(_) => &[],
         }
     }
 
@@ -59,12 +72,7 @@ impl Column {
         match self {
             Self::Part(part) => &part.name,
             Self::Other(heading) => heading,
-            _ => {
-                let decision = DECISION_COLUMNS
-                    .into_iter()
-                    .find(|(column, _)| column == self);
-                decision.map_or("", |(_, headings)| headings[0])
-            }
+            _ => self.fixed_headings()[0],
         }
     }
 

@@ -142,8 +142,18 @@ fn with_every_cell_quoted(row: &SheetRow, separator: u8) -> String {
     quoted_cells.join(&char::from(separator).to_string())
 }
 
+/// Makes a student's text one line, with `'` before anything that would be run as a formula.
+///
+/// In some countries a spreadsheet starts a new cell after each semicolon. So each piece between
+/// semicolons is treated as a cell of its own.
+pub fn safe_cell(cell: &str, max_chars: usize) -> String {
+    let line = text::one_line(cell, max_chars);
+    let safe_pieces: Vec<String> = line.split(';').map(defuse_formula).collect();
+    safe_pieces.join(";")
+}
+
 /// Puts `'` before a text that a spreadsheet would otherwise run as a formula.
-pub fn defuse_formula(text: &str) -> String {
+fn defuse_formula(text: &str) -> String {
     let is_formula =
         text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula {

@@ -20,7 +20,7 @@ pub fn marked_student_json(results: &Results, row: &MarkedRow) -> Value {
         .cloned()
         .map(Column::Part);
     let mut cells = Map::new();
-    for column in parts.chain(DECISION_COLUMNS.map(|(column, _)| column)) {
+    for column in parts.chain(DECISION_COLUMNS) {
         let text = results.cell_text(&results.marking, &subject, &column);
         cells.insert(column.heading().to_owned(), text.into());
     }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::marks::{Marking, Scheme, Scope};
 use crate::results::{Column, DECISION_COLUMNS, Results, Row, Subject};
-use crate::sheet::defuse_formula;
+use crate::sheet::safe_cell;
 use crate::submission::Owner;
 use crate::{files, text};
 
@@ -83,7 +83,7 @@ pub fn marks_csv(results: &Results) -> Result<String> {
     let other_headings: BTreeSet<&String> =
         entries.flat_map(|entry| entry.other_cells.keys()).collect();
     let mut columns: Vec<Column> = scheme.rubric.iter().cloned().map(Column::Part).collect();
-    columns.extend(DECISION_COLUMNS.map(|(column, _)| column));
+    columns.extend(DECISION_COLUMNS);
     let other_columns = other_headings
         .into_iter()
         .map(|heading| Column::with_heading(heading, &scheme.rubric));
@@ -133,10 +133,8 @@ fn subjects(results: &Results) -> Vec<Subject<'_>> {
     subjects
 }
 
-/// In some countries a spreadsheet starts a cell, and so perhaps a formula, after each semicolon.
 pub fn students_text(name: &str) -> String {
-    let line = text::one_line(name, MAX_NAME_CHARS);
-    Vec::from_iter(line.split(';').map(defuse_formula)).join(";")
+    safe_cell(name, MAX_NAME_CHARS)
 }
 
 /// Puts `'` before a text that a spreadsheet would turn into a formula, a number or a date of its own.
