@@ -61,6 +61,7 @@ impl MarksSheet {
             header: &self.sheet.rows[self.header_index],
             columns: Vec::new(),
             results,
+            owners: results.owners(),
             journal,
             markings_by_version: BTreeMap::new(),
             seen_subjects: BTreeSet::new(),
@@ -90,6 +91,7 @@ struct EditReader<'a> {
     /// The columns that hold marks or notes, each with its index.
     columns: Vec<(usize, Column)>,
     results: &'a Results,
+    owners: Vec<&'a Owner>,
     journal: &'a Journal,
     markings_by_version: BTreeMap<usize, Marking>,
     seen_subjects: BTreeSet<(&'a str, Scope)>,
@@ -136,7 +138,7 @@ impl<'a> EditReader<'a> {
         for (index, column) in self.columns.clone() {
             let typed = unprotected(row.cell(index));
             let edit = self.read_cell(&subject, &column, typed, stamp.version);
-            events.extend(edit.map_err(|error| explain(&error, id, &column))?);
+            events.extend(edit.with_context(|| format!("`{}` of {id}", column.heading()))?);
         }
         // Points in an old copy were given for the code of that time.
         for event in &mut events {
@@ -163,14 +165,21 @@ impl<'a> EditReader<'a> {
             .or_insert_with(|| self.journal.marking_at(version));
         let seen_text = results.cell_text(seen_marking, subject, column);
         let new_text = column.standard_text(typed)?;
+        let has_changed_since = results.cell_text(&results.marking, subject, column) != seen_text;
         if is_garbled_form(&new_text, &seen_text) {
-            if results.cell_text(&results.marking, subject, column) != seen_text {
+            if has_changed_since {
                 let cell_name = format!("`{}` of {}", column.heading(), subject.owner.id);
                 self.newer_cells.push(cell_name);
             }
             return Ok(None);
         }
-        let edit = results.edit_cell(subject, column, &seen_text, &new_text)?;
+        let edit = match results.edit_cell(subject, column, &seen_text, &new_text) {
+            Err(conflict) if has_changed_since => bail!(
+                "{conflict}. Type the other value here, and run this again. To change it after \
+                 that, open the file anew"
+            ),
+            outcome => outcome?,
+        };
         if let (Some(_), Column::Other(heading)) = (&edit, column) {
             self.edited_own_columns.insert(heading.clone());
         }
@@ -218,7 +227,7 @@ impl<'a> EditReader<'a> {
 
     fn find_subject(&self, row: &SheetRow) -> Result<Subject<'a>> {
         let id = self.cell(row, ID);
-        let owner = find_owner(&self.results.owners(), id, self.cell(row, NAME))?;
+        let owner = find_owner(&self.owners, id, self.cell(row, NAME))?;
         let member = self.cell(row, MEMBER);
         let scope = find_scope(
             owner,
@@ -229,14 +238,6 @@ impl<'a> EditReader<'a> {
         )?;
         Ok(Subject { owner, scope })
     }
-}
-
-fn explain(error: &anyhow::Error, id: &str, column: &Column) -> anyhow::Error {
-    let mut message = format!("`{}` of {id}: {error:#}", column.heading());
-    if message.contains(": conflict: ") {
-        message += ". Type the other value here, and run this again. To change it after that, open the file anew";
-    }
-    anyhow::Error::msg(message)
 }
 
 /// A spreadsheet that saves in an old encoding writes `?` for each letter that it lacks.
