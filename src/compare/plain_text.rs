@@ -78,9 +78,17 @@ fn first_differing_token<'a>(
 /// Returns a presentation error (PE) if the answer and the output differ only in spacing or letter
 /// case, and otherwise a wrong answer (WA).
 pub fn verdict_for_unequal(expected: &[u8], actual: &[u8]) -> Verdict {
+    // Equal lines at the start cannot change the verdict, and are quick to skip.
+    let byte_pairs = expected.iter().zip(actual);
+    let equal_length = byte_pairs
+        .take_while(|(wanted, printed)| wanted == printed)
+        .count();
+    let line_start = memchr::memrchr(b'\n', &expected[..equal_length]).unwrap_or(0);
+    let has_same_characters = significant_characters(&expected[line_start..])
+        .eq(significant_characters(&actual[line_start..]));
     // The numbers must match too, since `12 3` and `1 23` differ in more than spacing.
-    let has_same_content = significant_characters(expected).eq(significant_characters(actual))
-        && first_unequal_numbers(expected, actual, None).is_none();
+    let has_same_content =
+        has_same_characters && first_unequal_numbers(expected, actual, None).is_none();
     if has_same_content {
         Verdict::Pe
     } else {

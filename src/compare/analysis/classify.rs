@@ -3,6 +3,7 @@
 //! A *unit* is a word, a number or a mark. Each test stops at the first thing that speaks against
 //! it, so a long output is seldom read to its end.
 
+use std::cmp::Ordering;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::shape::{Lines, Shape, TextFault};
@@ -159,15 +160,30 @@ impl Texts<'_> {
     }
 
     fn text_fault(&self, slip: Option<&Slip>) -> TextFault {
-        let is_same = |wanted: &[u8], printed: &[u8]| self.are_same(wanted, printed);
         match slip {
             _ if has_garbage(self.output) && !has_garbage(self.answer) => TextFault::Garbage,
             Some(found) if found.is_in_punctuation() => TextFault::Punctuation,
             Some(_) => TextFault::Spelling,
-            None if leaves_out_units(self.answer, self.output, is_same) => TextFault::SomeMissing,
-            None if leaves_out_units(self.output, self.answer, is_same) => TextFault::SomeExtra,
-            None if self.has_one_other_word() => TextFault::OtherWord,
-            None => TextFault::Other,
+            None => self.fault_in_units(),
+        }
+    }
+
+    fn fault_in_units(&self) -> TextFault {
+        let is_same = |wanted: &[u8], printed: &[u8]| self.are_same(wanted, printed);
+        let wanted_count = units(self.answer).count();
+        let printed_count = units(self.output).count();
+        let spare_count = wanted_count.abs_diff(printed_count);
+        match printed_count.cmp(&wanted_count) {
+            Ordering::Less if leaves_out_units(self.answer, self.output, spare_count, is_same) => {
+                TextFault::SomeMissing
+            }
+            Ordering::Greater
+                if leaves_out_units(self.output, self.answer, spare_count, is_same) =>
+            {
+                TextFault::SomeExtra
+            }
+            Ordering::Equal if self.has_one_other_word() => TextFault::OtherWord,
+            _ => TextFault::Other,
         }
     }
 
@@ -178,7 +194,6 @@ impl Texts<'_> {
         let first_pair = differing_pairs.next();
         first_pair.is_some_and(|(wanted, printed)| wanted.is_word() && printed.is_word())
             && differing_pairs.next().is_none()
-            && units(self.answer).count() == units(self.output).count()
     }
 }
 
@@ -297,13 +312,21 @@ fn lines_left_out(
     })
 }
 
-/// Whether `shorter` is `longer` without some of its units.
-fn leaves_out_units(longer: &[u8], shorter: &[u8], is_same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+/// Whether `shorter` is `longer` without some of its units. It has `spare_count` fewer.
+fn leaves_out_units(
+    longer: &[u8],
+    shorter: &[u8],
+    spare_count: usize,
+    is_same: impl Fn(&[u8], &[u8]) -> bool,
+) -> bool {
     let mut shorter_units = units(shorter).peekable();
-    let mut has_left_one_out = false;
+    let mut left_out_count = 0;
     for unit in units(longer) {
         let kept_unit = shorter_units.next_if(|next| is_same(unit.bytes, next.bytes));
-        has_left_one_out |= kept_unit.is_none();
+        left_out_count += usize::from(kept_unit.is_none());
+        if left_out_count > spare_count {
+            return false;
+        }
     }
-    has_left_one_out && shorter_units.next().is_none()
+    left_out_count > 0 && shorter_units.next().is_none()
 }
