@@ -1,7 +1,7 @@
 //! Writes a command's output. Results go to standard output, while progress, notes, warnings and
 //! errors go to standard error.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -13,7 +13,7 @@ use crate::log::Log;
 use crate::report::style::{BAD, DOUBTFUL, paint};
 use crate::text;
 
-const PROGRESS_TEMPLATE: &str = "[{bar:40}] {pos}/{len} submissions, {elapsed}";
+const PROGRESS_TEMPLATE: &str = "[{bar:40}] {pos}/{len} {msg}, {elapsed}";
 const PROGRESS_REDRAW_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Console {
@@ -64,13 +64,22 @@ impl Console {
         write_message(&paint(BAD.bold(), "error: "), message.as_ref());
     }
 
+    /// Whether somebody sees the notes as they come.
+    pub fn is_watched(&self) -> bool {
+        !self.is_quiet && io::stderr().is_terminal()
+    }
+
     /// Shows a progress bar if standard error is a terminal. Returns a function that advances the
     /// bar by a number of steps. Dropping that function clears the bar.
-    pub fn start_progress(&self, total_steps: usize) -> impl Fn(usize) + Sync + use<> {
+    pub fn start_progress(
+        &self,
+        total_steps: usize,
+        step_name: &'static str,
+    ) -> impl Fn(usize) + Sync + use<> {
         let bar = if self.is_quiet {
             ProgressBar::hidden()
         } else {
-            progress_bar(total_steps)
+            progress_bar(total_steps).with_message(step_name)
         };
         move |steps| bar.inc(steps as u64)
     }

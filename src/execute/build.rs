@@ -28,6 +28,9 @@ const SECOND_STEP_LIMITS: Limits = Limits {
 };
 const MAX_QUOTED_LENGTH: usize = 400;
 
+/// These spare GCC a temporary file, and its linker a plug-in that only `-flto` would use.
+const QUICK_LINKING: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-pipe"];
+
 /// A compiler gets nothing on its stdin.
 const NO_INPUT: &[u8] = b"";
 
@@ -46,24 +49,24 @@ pub struct Remarks {
     /// the use of another C++ standard.
     pub concession: Option<Concession>,
     pub warnings: String,
+    /// Whether the compiler was asked for the warnings that nearly always mean a mistake.
+    pub has_sought_mistakes: bool,
     /// Which of the plan's attempts built the program.
     pub attempt_index: usize,
 }
 
-impl Compiled {
-    fn built(attempt_index: usize, concession: Option<Concession>, stderr: &[u8]) -> Self {
-        let warnings = String::from_utf8_lossy(&without_scratch_paths(stderr)).into_owned();
-        Self::Built(Remarks {
-            concession,
-            warnings,
-            attempt_index,
-        })
+impl Remarks {
+    /// The remarks on a first attempt that printed `stderr`.
+    pub fn new(stderr: &[u8]) -> Self {
+        Self {
+            warnings: String::from_utf8_lossy(&without_scratch_paths(stderr)).into_owned(),
+            ..Self::default()
+        }
     }
 }
 
 /// Compiles the program. `header` is a precompiled header for the program's first `#include` lines.
 pub fn compile(copy: &ScratchCopy, runner: &Runner, header: Option<&Path>) -> Result<Compiled> {
-    ensure_language_is_new_enough(copy, copy.program.plan.min_major_version)?;
     if !copy.toolchain.has_build_step() {
         return Ok(Compiled::Built(Remarks::default()));
     }
@@ -110,7 +113,10 @@ fn take_second_step(copy: &ScratchCopy, runner: &Runner) -> Result<()> {
 }
 
 /// Fails if the program needs a newer version of its language than this machine has.
-fn ensure_language_is_new_enough(copy: &ScratchCopy, needed_version: Option<u32>) -> Result<()> {
+pub fn ensure_language_is_new_enough(
+    copy: &ScratchCopy,
+    needed_version: Option<u32>,
+) -> Result<()> {
     if let Some(needed) = needed_version
         && let Some(installed) = copy.toolchain.major_version
     {
@@ -132,7 +138,11 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     for (index, attempt) in copy.program.plan.attempts.iter().enumerate() {
         let finished = runner.run(&copy.build_job(attempt, BUILD_LIMITS), NO_INPUT)?;
         if finished.ending == Ending::SUCCESS {
-            return Ok(Compiled::built(index, attempt.concession, &finished.stderr));
+            return Ok(Compiled::Built(Remarks {
+                concession: attempt.concession,
+                attempt_index: index,
+                ..Remarks::new(&finished.stderr)
+            }));
         }
 
         finished.rule_out_machine_faults()?;
@@ -167,8 +177,8 @@ fn compile_plainly(copy: &ScratchCopy, runner: &Runner) -> Result<Compiled> {
     Ok(Compiled::Rejected(message))
 }
 
-/// Compiles faster, with a precompiled header or the gold linker. Returns `None` if neither
-/// shortcut applies, or if the build fails.
+/// Compiles with a precompiled header, the gold linker, or the warnings that save a later build.
+/// Returns `None` if no shortcut applies, or if the build fails.
 fn compile_with_shortcuts(
     copy: &ScratchCopy,
     runner: &Runner,
@@ -191,8 +201,22 @@ fn compile_with_shortcuts(
         .any(|word| word.starts_with("-fuse-ld"));
     // The environment variable `FLEETGRADE_DISABLE` can turn this shortcut off.
     if !is_disabled("linker") && !names_a_linker && copy.toolchain.can_link_with_gold() {
-        job.arguments.push("-fuse-ld=gold".to_owned());
+        job.arguments.extend(QUICK_LINKING.map(str::to_owned));
         shortcuts.push("linker");
+    }
+
+    let warning_flags = copy
+        .program
+        .language
+        .support
+        .diagnostic_checks()
+        .warning_flags;
+    let has_sought_mistakes =
+        copy.toolchain.is_gcc && !warning_flags.is_empty() && !is_disabled("joint-build");
+    if has_sought_mistakes {
+        job.arguments
+            .extend(warning_flags.iter().map(|&flag| flag.to_owned()));
+        shortcuts.push("warnings");
     }
 
     if shortcuts.is_empty() {
@@ -207,6 +231,8 @@ fn compile_with_shortcuts(
     for shortcut in shortcuts {
         trace(shortcut);
     }
-    let no_concession = None;
-    Ok(Some(Compiled::built(0, no_concession, &finished.stderr)))
+    Ok(Some(Compiled::Built(Remarks {
+        has_sought_mistakes,
+        ..Remarks::new(&finished.stderr)
+    })))
 }

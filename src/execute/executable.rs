@@ -23,6 +23,10 @@ use crate::text;
 /// Asks a harness for a whole load, and holds the seconds of CPU time that this may take.
 const WHOLE_LOAD_VARIABLE: &str = "FLEETGRADE_WHOLE_LOAD_SECONDS";
 
+/// Debian's valgrind installs the C library's line numbers here. A sanitizer would spend a tenth of a
+/// second unpacking them for each report, though only the student's lines are wanted.
+const SYSTEM_DEBUG_FOLDER: &str = "/usr/lib/debug";
+
 /// A longer input is no dialogue.
 const MAX_TYPED_BYTES: usize = 600;
 
@@ -66,6 +70,8 @@ pub struct Launch {
     pub environment: Vec<(&'static str, String)>,
     /// The bytes that the stack may take, if that is not the whole memory limit.
     pub stack: Option<u64>,
+    /// Whether the run has sanitizers, which look up the lines of a stack trace.
+    pub has_sanitizers: bool,
 }
 
 impl Executable {
@@ -256,6 +262,11 @@ impl Executable {
         }
     }
 
+    /// Builds the program, and says whether `warnings` has those that nearly always mean a mistake.
+    pub fn has_sought_mistakes(&self) -> Result<bool> {
+        Ok(matches!(self.build()?, Build::Ready(_, remarks) if remarks.has_sought_mistakes))
+    }
+
     /// Builds and runs a small correct program in the same language. Fails if even that program
     /// does not work on this machine.
     pub fn ensure_language_works(&self) -> Result<()> {
@@ -318,6 +329,9 @@ impl Launch {
 
         if let Some(bytes) = self.stack {
             job.arguments = [command_that_limits_stack(bytes), job.arguments].concat();
+        }
+        if self.has_sanitizers && Path::new(SYSTEM_DEBUG_FOLDER).exists() {
+            job.unreadable.push(SYSTEM_DEBUG_FOLDER.into());
         }
         if let Some(tool) = self.wrapper.first() {
             job.readable.extend(paths_needed_by(Path::new(tool)));

@@ -11,18 +11,20 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::build::{self, BUILD_LIMITS, Compiled, Remarks};
+use super::build_servers::BuildServers;
 use super::headers::{self, PrecompiledHeader};
 use super::machine::Machine;
 use super::once::OncePerKey;
 use super::runnable::make_runnable;
 use super::scratch_copy::ScratchCopy;
-use super::{rejection, watched};
+use super::{linked_helper, rejection, watched};
 use crate::cache::Key;
 use crate::files::MIB;
-use crate::languages::{Language, Languages, Reading};
+use crate::languages::{Language, Languages, LinkedHelper, Reading};
 use crate::program::{Program, SelectionHints, select_single_program};
 use crate::sandbox::{
-    Confinement, Ending, Limits, Runner, SandboxMode, SandboxPolicy, inherited_limits, interrupt,
+    Confinement, Ending, Limits, Runner, SandboxMode, SandboxPolicy, TemporaryFolder,
+    inherited_limits, interrupt,
 };
 use crate::switches::is_disabled;
 use crate::text;
@@ -39,7 +41,7 @@ const MAX_QUOTED_LENGTH: usize = 300;
 pub struct Executor {
     pub machine: Arc<Machine>,
     pub languages: Languages,
-    pub(super) runner: Runner,
+    pub(super) runner: Arc<Runner>,
     /// For each language, whether a correct program in it works on this machine.
     smoke_tests: OncePerKey<()>,
     /// The builds of the grader's own helper programs, such as one that loads a student's classes.
@@ -49,6 +51,9 @@ pub struct Executor {
     /// The precompiled C++ headers, which speed up the builds of programs that start with the same
     /// `#include` lines.
     headers: OnceLock<Vec<PrecompiledHeader>>,
+    build_servers: BuildServers,
+    /// The folder of each linked helper's object file.
+    helper_objects: OncePerKey<Arc<TemporaryFolder>>,
 }
 
 pub enum Build {
@@ -68,11 +73,13 @@ impl Executor {
         Ok(Arc::new(Self {
             machine: machine.clone(),
             languages,
-            runner,
+            runner: Arc::new(runner),
             smoke_tests: OncePerKey::new(),
             helpers: OncePerKey::new(),
             readings: OncePerKey::new(),
             headers: OnceLock::new(),
+            build_servers: BuildServers::new(),
+            helper_objects: OncePerKey::new(),
         }))
     }
 
@@ -95,11 +102,15 @@ impl Executor {
         Ok(tool.cloned().unwrap_or_default())
     }
 
-    /// Chooses the headers to precompile for these programs, and returns how many there are. Later
-    /// calls keep the first choice.
-    pub fn plan_headers(&self, programs: &[&Program]) -> usize {
+    /// Chooses the shortcuts that repay their cost for these programs. Returns the number of headers
+    /// to precompile, which later calls do not change.
+    pub fn plan_builds(&self, programs: &[&Program]) -> usize {
+        let mut programs_to_build = programs.to_vec();
+        programs_to_build
+            .retain(|program| has_shortcut_to_plan(program) && self.needs_compiling(program));
+        self.build_servers.plan(&programs_to_build);
         self.headers
-            .get_or_init(|| self.choose_headers(programs))
+            .get_or_init(|| self.choose_headers(programs_to_build))
             .len()
     }
 
@@ -116,14 +127,8 @@ impl Executor {
         headers::index_of_best_header(self.headers.get()?, program)
     }
 
-    fn choose_headers(&self, programs: &[&Program]) -> Vec<PrecompiledHeader> {
-        let mut programs_to_build = Vec::new();
-        for &program in programs {
-            let starts_with_includes = !program.plan.leading_includes.is_empty();
-            if starts_with_includes && self.needs_compiling(program) {
-                programs_to_build.push(program);
-            }
-        }
+    fn choose_headers(&self, mut programs_to_build: Vec<&Program>) -> Vec<PrecompiledHeader> {
+        programs_to_build.retain(|program| !program.plan.leading_includes.is_empty());
         // The environment variable `FLEETGRADE_DISABLE` can turn precompiled headers off.
         if programs_to_build.is_empty() || is_disabled("headers") {
             return Vec::new();
@@ -209,9 +214,7 @@ impl Executor {
             return Ok(compiled);
         }
 
-        let header = self.header_file_for(&copy.program);
-        let compiled = build::compile(copy, &self.runner, header.as_deref())?;
-
+        let compiled = self.compile(copy)?;
         let cache = &self.machine.cache;
         match &compiled {
             Compiled::Built(_) => {
@@ -229,6 +232,34 @@ impl Executor {
         }
         cache.put_value(&compiler_result_key(&key), &compiled);
         Ok(compiled)
+    }
+
+    fn compile(&self, copy: &ScratchCopy) -> Result<Compiled> {
+        build::ensure_language_is_new_enough(copy, copy.program.plan.min_major_version)?;
+        if let Some(finished) = self.build_servers.build(copy, &self.runner)? {
+            return Ok(Compiled::Built(Remarks::new(&finished.stderr)));
+        }
+
+        // Without its helper the program does not link, and is rejected like any other.
+        if let Some(helper) = copy.program.plan.linked_helper
+            && let Ok(folder) = self.compile_linked_helper(helper, copy)
+        {
+            let name = LinkedHelper::OBJECT_NAME;
+            fs::copy(folder.join(name), copy.folder.join(name))?;
+        }
+        let header = self.header_file_for(&copy.program);
+        build::compile(copy, &self.runner, header.as_deref())
+    }
+
+    fn compile_linked_helper(
+        &self,
+        helper: LinkedHelper,
+        copy: &ScratchCopy,
+    ) -> Result<Arc<TemporaryFolder>> {
+        let key = Key::new("linked helper", &(helper.name, &copy.toolchain.identity));
+        self.helper_objects.get_or_init(key, || {
+            linked_helper::compile(helper, &copy.toolchain, &self.runner).map(Arc::new)
+        })
     }
 
     /// Returns the cached result of compiling, and unpacks the built files into the copy's folder.
@@ -358,6 +389,10 @@ impl Build {
             },
         }
     }
+}
+
+fn has_shortcut_to_plan(program: &Program) -> bool {
+    !program.plan.leading_includes.is_empty() || program.language.support.build_server().is_some()
 }
 
 /// The cache key for the result of compiling a program, which is a `Compiled`.

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::placeholders;
 use super::toolchain::Toolchain;
 use crate::program::Program;
 use crate::sandbox::{Ending, Limits, Runner, TemporaryFolder};
@@ -149,30 +148,15 @@ impl PrecompiledHeader {
             .collect();
         std::fs::write(folder.join(FILE_NAME), source).ok()?;
 
-        let mut job = self.toolchain.job(self.build_command(), limits);
+        // A header works only with the flags that it was built with.
+        let inputs = ["-xc++-header", FILE_NAME];
+        let command = self
+            .toolchain
+            .command_to_compile(&inputs, PRECOMPILED_FILE_NAME);
+        let mut job = self.toolchain.job(command, limits);
         job.folder = Some(folder.to_owned());
         let no_input = b"";
         let finished = runner.run(&job, no_input).ok()?;
         (finished.ending == Ending::SUCCESS).then_some(folder)
-    }
-
-    /// The command that builds the header. It is the usual build command, because a header works
-    /// only with the flags that it was built with. The header takes the place of the source files.
-    fn build_command(&self) -> Vec<String> {
-        let header_arguments = vec![
-            "-c".to_owned(),
-            "-xc++-header".to_owned(),
-            FILE_NAME.to_owned(),
-        ];
-        // The build command has placeholders, as in `g++ {sources} -o {binary}`.
-        let mut words_by_placeholder = vec![
-            ("{sources}", header_arguments.clone()),
-            ("{main}", header_arguments),
-            ("{binary}", vec![PRECOMPILED_FILE_NAME.to_owned()]),
-        ];
-        for (placeholder, word) in &self.toolchain.placeholders {
-            words_by_placeholder.push((*placeholder, vec![word.clone()]));
-        }
-        placeholders::expand(&self.toolchain.build, &words_by_placeholder)
     }
 }

@@ -5,10 +5,12 @@
 //! keeps their timings fair.
 
 mod build;
+mod build_servers;
 mod compilations;
 mod executable;
 mod executor;
 mod headers;
+mod linked_helper;
 mod machine;
 mod once;
 mod placeholders;
@@ -25,4 +27,4 @@ pub use executable::{Executable, Launch};
 pub use executor::Executor;
 pub use machine::{Machine, RunResult};
 pub use scratch_copy::MissingLibrary;
-pub use warm::WarmExecutable;
+pub use warm::{WarmExecutable, warm_limits};

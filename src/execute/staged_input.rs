@@ -47,7 +47,9 @@ impl<'a> StagedInput<'a> {
         if let Some(output_file) = &program.streams.output_file {
             match &mut wanted {
                 WantedFiles::Named(names) => names.push(output_file.clone()),
-                WantedFiles::Nothing => wanted = WantedFiles::Named(vec![output_file.clone()]),
+                WantedFiles::Nothing | WantedFiles::Below(_) => {
+                    wanted = WantedFiles::Named(vec![output_file.clone()]);
+                }
                 // `Changed` collects every file that the program writes, so it covers this file.
                 WantedFiles::Changed => {}
             }

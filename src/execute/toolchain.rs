@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use super::placeholders::is_shell;
+use super::placeholders::{self, is_shell};
 use super::watched;
 use crate::cache::Key;
 use crate::files;
@@ -106,6 +106,22 @@ impl Toolchain {
         })
     }
 
+    /// The build command of C or C++, changed to compile `inputs` to `output` and link nothing.
+    pub fn command_to_compile(&self, inputs: &[&str], output: &str) -> Vec<String> {
+        let mut sources = vec!["-c".to_owned()];
+        sources.extend(inputs.iter().map(|&word| word.to_owned()));
+        // The build command has placeholders, as in `g++ {sources} -o {binary}`.
+        let mut words_by_placeholder = vec![
+            ("{sources}", sources.clone()),
+            ("{main}", sources),
+            ("{binary}", vec![output.to_owned()]),
+        ];
+        for (placeholder, word) in &self.placeholders {
+            words_by_placeholder.push((*placeholder, vec![word.clone()]));
+        }
+        placeholders::expand(&self.build, &words_by_placeholder)
+    }
+
     /// Makes a job, which is a command for the sandbox to run. The job gets the tools' environment,
     /// and is allowed to read the tools' files.
     pub fn job(&self, arguments: Vec<String>, limits: Limits) -> Job {
@@ -113,6 +129,7 @@ impl Toolchain {
             arguments,
             environment: self.environment.clone(),
             readable: self.readable.clone(),
+            unreadable: Vec::new(),
             folder: None,
             supplies: Vec::new(),
             empty_folders: Vec::new(),

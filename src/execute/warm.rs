@@ -4,14 +4,15 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::executable::{Executable, Launch};
 use super::scratch_copy::ScratchCopy;
 use crate::files::MIB;
-use crate::languages::BUILT_NAME;
+use crate::languages::{BUILT_NAME, WarmStart, WarmTests};
 use crate::problem::Invocation;
-use crate::sandbox::{FinishedRun, Limits, WantedFiles, WarmProcess};
+use crate::program::Program;
+use crate::sandbox::{FinishedRun, Limits, SandboxMode, WantedFiles, WarmProcess};
 use crate::switches::is_disabled;
 
 /// A case that takes longer than this is run cold. Running it warm would save little, since the
@@ -23,29 +24,16 @@ const SIZE_DIVISOR: u64 = 2;
 
 /// A program whose interpreter is running. An error from its methods says nothing about the
 /// program. It only means that the case must be run cold.
-pub struct WarmExecutable<'a> {
-    executable: &'a Executable,
-    process: WarmProcess<'a>,
+pub struct WarmExecutable {
+    pub executable: Executable,
+    process: WarmProcess,
 }
 
-impl<'a> WarmExecutable<'a> {
-    pub fn start(executable: &'a Executable, limits: Limits) -> Result<Self> {
-        let program = &executable.program;
+impl WarmExecutable {
+    pub fn start(executable: &Executable, limits: Limits) -> Result<Self> {
         let executor = &executable.executor;
-        let language = &program.language;
-        let has_default_command = language.commands.run == language.support.default_commands().run;
-        // A teacher's own run command may do anything, so it cannot be replaced by a warm start.
-        // `FLEETGRADE_DISABLE=warm` turns warm runs off altogether.
-        ensure!(
-            has_default_command && !is_disabled("warm"),
-            "the settings start it in another way"
-        );
-        // This says how to start the interpreter. It is `None` if the language cannot run warm, or
-        // if the program's source shows that running it warm is unsafe.
-        let warm_start = language
-            .support
-            .warm_start(&|| program.source_texts())
-            .context("it has no warm start")?;
+        let language = &executable.program.language;
+        let warm_start = warm_start_of(&executable.program).context("it has no warm start")?;
 
         // A scratch copy is a built program in its temporary folder.
         let program_copy = executable.scratch_copy()?;
@@ -75,7 +63,7 @@ impl<'a> WarmExecutable<'a> {
             .machine
             .run_beside_others(|| WarmProcess::start(&executor.runner, &job))?;
         Ok(Self {
-            executable,
+            executable: executable.with_launch(Launch::default()),
             process,
         })
     }
@@ -105,31 +93,74 @@ impl<'a> WarmExecutable<'a> {
     }
 }
 
-/// Fills in the placeholder in one of the interpreter's options. `{binary}` is the student's built
-/// program, `{helper}` is the built helper program, and `{memory}` is the memory limit in MiB.
+impl Executable {
+    /// Whether the runner of this program's unit tests may be given many of them at once.
+    pub fn takes_tests_in_batches(&self) -> bool {
+        // The runner's forks leave its process group, and only the sandbox can follow them.
+        let confinement = self.executor.confinement();
+        let follows_forks =
+            confinement.sandbox != SandboxMode::Off && confinement.facilities.sampling;
+        follows_forks && matches!(warm_tests_of(&self.program), Some(WarmTests::InBatches))
+    }
+}
+
+/// Returns `None` if the language cannot run warm, or if the program's source shows that running it
+/// warm is unsafe.
+fn warm_start_of(program: &Program) -> Option<WarmStart> {
+    if let Some(WarmTests::InServer(warm_start)) = warm_tests_of(program) {
+        return Some(warm_start);
+    }
+    if program.runs_unit_tests() || !may_run_warm(program) {
+        return None;
+    }
+    let support = program.language.support;
+    support.warm_start(&|| program.source_texts())
+}
+
+fn warm_tests_of(program: &Program) -> Option<WarmTests> {
+    if !program.runs_unit_tests() || !may_run_warm(program) {
+        return None;
+    }
+    let file_names: Vec<&str> = program.file_names().collect();
+    let support = program.language.support;
+    support.warm_tests(&file_names, &|| program.source_texts())
+}
+
+/// A teacher's own run command may do anything, so it cannot be replaced by a warm start.
+/// `FLEETGRADE_DISABLE=warm` turns warm runs off altogether.
+fn may_run_warm(program: &Program) -> bool {
+    let language = &program.language;
+    language.commands.run == language.support.default_commands().run && !is_disabled("warm")
+}
+
+/// Fills in the placeholders that `WarmStart` lists.
 fn fill_in_option(
     option: &str,
     program_copy: &ScratchCopy,
     helper: Option<&ScratchCopy>,
     limits: Limits,
 ) -> String {
-    match (option, helper) {
-        ("{binary}", _) => binary_path(&program_copy.folder),
-        ("{helper}", Some(helper)) => binary_path(&helper.folder),
-        _ => {
-            let memory_mib = warm_limits(limits).memory / MIB;
-            option.replace("{memory}", &memory_mib.to_string())
-        }
-    }
+    let class_path = &program_copy.program.language.commands.class_path;
+    let libraries: Vec<_> = class_path
+        .iter()
+        .map(|path| path.to_string_lossy())
+        .collect();
+    let helper_path = helper.map(|copy| binary_path(&copy.folder));
+    let memory_mib = warm_limits(limits).memory / MIB;
+    option
+        .replace("{memory}", &memory_mib.to_string())
+        .replace("{binary}", &binary_path(&program_copy.folder))
+        .replace("{helper}", &helper_path.unwrap_or_default())
+        .replace("{libraries}", &libraries.join(":"))
 }
 
 fn binary_path(folder: &Path) -> String {
     folder.join(BUILT_NAME).display().to_string()
 }
 
-/// The limits for a warm run. They are far below the real limits, so that a case which passes warm
-/// would also pass cold.
-fn warm_limits(limits: Limits) -> Limits {
+/// The limits for a warm run. They are far below the real limits, so that a case which keeps to
+/// them warm would keep to the real ones cold.
+pub fn warm_limits(limits: Limits) -> Limits {
     Limits {
         cpu: (limits.cpu / TIME_DIVISOR).min(MAX_WARM_TIME),
         idle: (limits.idle / TIME_DIVISOR).min(MAX_WARM_TIME),

@@ -59,6 +59,7 @@ impl Explainer {
         if !runs.outcomes.iter().any(Outcome::has_failed) {
             return Ok(diagnosis);
         }
+        interrupt::check()?;
 
         let shrink_result = shrink_first_failure(tester, runs, self.options.shrinking)?;
         diagnosis.smallest_failure = shrink_result.smallest;

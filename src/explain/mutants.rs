@@ -184,7 +184,7 @@ fn mutated_programs(
         .map(|mutation| Arc::new(solution.with_main_source(mutation.text.clone())))
         .collect();
     let borrowed_programs: Vec<&Program> = programs.iter().map(Arc::as_ref).collect();
-    executor.plan_headers(&borrowed_programs);
+    executor.plan_builds(&borrowed_programs);
     programs
 }
 

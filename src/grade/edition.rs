@@ -63,7 +63,7 @@ fn note_intended_edition<'a>(tester: &Tester, mut runs: Runs<'a>) -> Result<Runs
             continue;
         }
 
-        let other_runs = tester.run_suite(&edition.suite)?;
+        let other_runs = tester.glance_at_suite(&edition.suite)?;
         let right_count = count_right(&other_runs);
         if is_plainly_better(&other_runs, &runs) && right_count > best_right_count {
             best_right_count = right_count;
@@ -135,7 +135,7 @@ fn passes_a_failed_case(
         .iter()
         .filter(|&&index| matches!(runs.outcomes[index].verdict, Verdict::Wa | Verdict::Re));
     for &index in failed_indices.take(FAILURES_TO_TRY) {
-        let outcome = tester.outcome_on(&edition.judged_cases[index])?;
+        let outcome = tester.glance_at(&edition.judged_cases[index])?;
         if outcome.verdict.has_right_content() {
             return Ok(true);
         }

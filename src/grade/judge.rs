@@ -15,10 +15,12 @@ use super::outcome::{Cause, Hint, Outcome};
 use super::output::{apply_ruling, judge_output};
 use super::prompts::{Rerun, limits_for_reruns};
 use super::suite::JudgedCase;
-use super::unit_tests::run_test;
+use super::unit_tests::{Request, limits_with_start_up, run_test};
 use crate::compare;
 use crate::execute::{Executable, RunResult, WarmExecutable};
-use crate::problem::{Case, CaseScore, ExitCode, Invocation, Judging, PlayedGame, Referee};
+use crate::problem::{
+    Case, CaseScore, ExitCode, Invocation, Judging, PlayedGame, Referee, UnitTest,
+};
 use crate::program::Program;
 use crate::sandbox::{
     Ending, FinishedRun, Limits, SandboxMode, WantedFiles, inherited_limits, without_scratch_paths,
@@ -43,15 +45,26 @@ pub fn judge(
 ) -> Result<(Outcome, FinishedRun)> {
     let (mut outcome, run) = run_case_with_either_load(executable, judged_case, limits)?;
     if outcome.has_failed() {
-        // Each of these checks returns an error if the failure is not the student's fault. A
-        // foreign build is a submitted binary that was compiled for another kind of machine.
-        run.rule_out_machine_faults()?;
-        executable.rule_out_missing_libraries(&run.stderr)?;
-        ending::rule_out_foreign_builds(&executable.program, &run)?;
-        rule_out_crowded_stacks(executable, judged_case, limits, &outcome)?;
-        add_failure_details(&mut outcome, executable, &run);
+        complete_failure(executable, judged_case, limits, &run, &mut outcome)?;
     }
     Ok((outcome, run))
+}
+
+/// Adds the details of a failure, or returns an error if the failure is not the student's fault.
+pub fn complete_failure(
+    executable: &Executable,
+    judged_case: &JudgedCase,
+    limits: Limits,
+    run: &FinishedRun,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    run.rule_out_machine_faults()?;
+    executable.rule_out_missing_libraries(&run.stderr)?;
+    // A foreign build is a submitted binary that was compiled for another kind of machine.
+    ending::rule_out_foreign_builds(&executable.program, run)?;
+    rule_out_crowded_stacks(executable, judged_case, limits, outcome)?;
+    add_failure_details(outcome, executable, run);
+    Ok(())
 }
 
 /// A harness only guesses which lines of the student's are trials. So a failed case is run again
@@ -144,10 +157,18 @@ fn rule_out_crowded_stacks(
 /// of the details that explain a failure. After an error, the caller must use `judge` instead.
 pub fn judge_warm(
     warm: &mut WarmExecutable,
-    program: &Program,
     judged_case: &JudgedCase,
     limits: Limits,
-) -> Result<Outcome> {
+) -> Result<(Outcome, FinishedRun)> {
+    let program = warm.executable.program.clone();
+    if let Judging::Test(UnitTest::Alone(test)) = &judged_case.judging {
+        let request = Request::new(&test.selector);
+        let wider_limits = limits_with_start_up(test, limits);
+        let run = warm.run(&request.input, wider_limits, Request::wanted_files())?;
+        let outcome = request.judge(&run, &program, test, &judged_case.case, limits)?;
+        return Ok((outcome, run));
+    }
+
     let run = warm.run(
         &judged_case.case.input,
         limits,
@@ -160,7 +181,8 @@ pub fn judge_warm(
             .borrow_mut()
             .run(input, rerun_limits, WantedFiles::Nothing)
     };
-    judge_run(program, &run, judged_case, &limits, &rerun)
+    let outcome = judge_run(&program, &run, judged_case, &limits, &rerun)?;
+    Ok((outcome, run))
 }
 
 fn files_to_collect(case: &Case) -> WantedFiles {

@@ -20,6 +20,7 @@ mod summary;
 mod tester;
 mod unit_tests;
 mod warm;
+mod warm_checks;
 
 pub use contest::{Choice, Contest, Risk};
 pub use edition::{EditionChoice, run_in_fitting_edition};

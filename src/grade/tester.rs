@@ -13,13 +13,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::judge::judge;
+use super::judge::{judge, judge_warm};
 use super::outcome::{Cause, Hint, Outcome};
 use super::runs::Runs;
 use super::suite::{JudgedCase, Suite};
-use super::warm::{self, WarmRun};
+use super::warm::{self, LimitedCase, WarmRun, WarmRuns};
+use super::warm_checks;
 use crate::cache::{Cache, Key};
-use crate::execute::{Executable, MissingLibrary};
+use crate::execute::{Executable, MissingLibrary, WarmExecutable};
 use crate::languages::{Concession, Renaming};
 use crate::problem::{ProblemLimits, TimeLimit};
 use crate::sandbox::Limits;
@@ -32,6 +33,8 @@ const TIMEOUTS_TO_GIVE_UP: usize = 5;
 /// Threads take one case at a time, so that a slow case holds up no other case.
 const CASES_PER_TASK: usize = 1;
 
+type RunCase<'a> = dyn Fn(&JudgedCase) -> Result<Outcome, Interrupted> + Sync + 'a;
+
 pub struct Tester {
     pub executable: Executable,
     /// A cache key that changes with the program, its tools, the confinement and the limits.
@@ -43,8 +46,10 @@ pub struct Tester {
     has_unsaved_outcomes: AtomicBool,
     /// Whether warm runs have been tried. A tester may be given several suites, and tries warm runs
     /// only on the first. If a later suite showed warm runs to be unreliable, it would be too late
-    /// to take back the passes that the first suite had reported.
+    /// to take back the outcomes that the first suite had reported.
     has_tried_warm: AtomicBool,
+    /// The interpreter of a failing program whose warm runs have agreed with their checks.
+    interpreter: Mutex<Option<WarmExecutable>>,
 }
 
 /// What the cache keeps about one program.
@@ -78,25 +83,44 @@ impl Tester {
             cached: Mutex::new(cached),
             has_unsaved_outcomes: AtomicBool::new(false),
             has_tried_warm: AtomicBool::new(false),
+            interpreter: Mutex::new(None),
         })
     }
 
     /// Runs the program on the suite's cases in parallel. The smallest few go first, and if they
     /// all time out, the others may be skipped.
     pub fn run_suite<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
-        self.collect_warm_passes(suite)?;
+        self.collect_warm_outcomes(suite)?;
+        self.collect_runs(suite, &|judged_case| self.outcome_on(judged_case))
+    }
 
+    /// Like `run_suite`, but each outcome comes from `glance_at`, and so may give no mark.
+    pub(super) fn glance_at_suite<'a>(&self, suite: &'a Suite) -> Result<Runs<'a>, Interrupted> {
+        // The interpreter takes one case at a time, so it gets its turn before the threads do.
+        for judged_case in suite.smallest_first() {
+            if self.interpreter().is_some() {
+                self.glance_at(judged_case)?;
+            }
+        }
+        self.collect_runs(suite, &|judged_case| self.glance_at(judged_case))
+    }
+
+    fn collect_runs<'a>(
+        &self,
+        suite: &'a Suite,
+        run_case: &RunCase,
+    ) -> Result<Runs<'a>, Interrupted> {
         let case_count = suite.judged_cases.len();
         let mut outcomes = vec![Outcome::skipped(); case_count];
         let first_batch_size = TIMEOUTS_TO_GIVE_UP.min(case_count);
         let (smallest, larger) = suite.indices_by_size.split_at(first_batch_size);
 
-        self.fill_in_outcomes(suite, smallest, &mut outcomes)?;
+        Self::fill_in_outcomes(suite, run_case, smallest, &mut outcomes)?;
         let all_timed_out = smallest
             .iter()
             .all(|&index| outcomes[index].verdict == Verdict::Tle);
         if self.runs_every_case || !all_timed_out {
-            self.fill_in_outcomes(suite, larger, &mut outcomes)?;
+            Self::fill_in_outcomes(suite, run_case, larger, &mut outcomes)?;
         }
 
         let concession = self.cached().concession;
@@ -113,15 +137,15 @@ impl Tester {
     }
 
     fn fill_in_outcomes(
-        &self,
         suite: &Suite,
+        run_case: &RunCase,
         case_indices: &[usize],
         outcomes: &mut [Outcome],
     ) -> Result<(), Interrupted> {
         let new_outcomes: Vec<Outcome> = case_indices
             .par_iter()
             .with_max_len(CASES_PER_TASK)
-            .map(|&index| self.outcome_on(&suite.judged_cases[index]))
+            .map(|&index| run_case(&suite.judged_cases[index]))
             .collect::<Result<_, _>>()?;
         for (&index, outcome) in case_indices.iter().zip(new_outcomes) {
             outcomes[index] = outcome;
@@ -142,7 +166,7 @@ impl Tester {
         interrupt::check()?;
         Ok(match result {
             Ok((outcome, _stdout)) if self.may_depend_on_machine(&outcome) => outcome,
-            Ok((outcome, _stdout)) => self.remember(judged_case, outcome),
+            Ok((outcome, _stdout)) => self.remember(&judged_case.key, outcome),
             Err(error) => judge_error(&error),
         })
     }
@@ -194,8 +218,8 @@ impl Tester {
         &self.executable.executor.machine.cache
     }
 
-    /// Runs the uncached cases warm, and caches the passes if cold runs of some cases agree.
-    fn collect_warm_passes(&self, suite: &Suite) -> Result<(), Interrupted> {
+    /// Runs the uncached cases warm, and caches the outcomes if cold runs of some cases agree.
+    fn collect_warm_outcomes(&self, suite: &Suite) -> Result<(), Interrupted> {
         // `FromSolutions` means that these runs are being timed in order to set a time limit. Warm
         // runs are quicker than real ones, and would make that limit too short.
         if matches!(self.limits.time, TimeLimit::FromSolutions { .. }) {
@@ -206,33 +230,59 @@ impl Tester {
             return Ok(());
         }
 
-        let uncached_cases: Vec<(&JudgedCase, Limits)> = suite
+        let uncached_cases: Vec<LimitedCase> = suite
             .smallest_first()
             .filter(|judged_case| !self.cached().outcomes.contains_key(&judged_case.key))
             .map(|judged_case| (judged_case, self.limits_for(judged_case)))
             .collect();
-        let warm_runs = warm::run_cases(&self.executable, &uncached_cases);
-        // Every warm failure, and a sample of the warm passes, must be checked by a cold run. The
-        // runs that are left over are therefore all passes.
-        let (runs_to_check, unchecked_passes): (Vec<WarmRun>, Vec<WarmRun>) =
-            warm_runs.into_iter().partition(|run| run.needs_cold_check);
+        let WarmRuns { runs, interpreter } = warm::run_cases(&self.executable, &uncached_cases);
+        let interpreter = interpreter.filter(|_| runs.iter().any(|run| run.outcome.has_failed()));
+        let keys_to_check = warm_checks::choose(&runs, suite);
+        let (runs_to_check, unchecked_runs): (Vec<WarmRun>, Vec<WarmRun>) = runs
+            .into_iter()
+            .partition(|run| keys_to_check.contains(&run.judged_case.key));
 
         if !self.cold_runs_agree_with(&runs_to_check)? {
             // Tests read the trace to see what became of the warm runs.
             trace("warm-refuted");
-            // The warm passes that an earlier grading cached cannot be trusted either.
+            // The warm outcomes that an earlier grading cached cannot be trusted either.
             self.cached().forget_warm_outcomes();
             return Ok(());
         }
 
-        for pass in unchecked_passes {
+        for run in unchecked_runs {
             trace("warm");
-            self.remember(pass.judged_case, pass.outcome);
-            self.cached()
-                .taken_warm
-                .insert(pass.judged_case.key.clone());
+            self.remember_as_warm(&run.judged_case.key, run.outcome);
         }
+        *self.interpreter() = interpreter;
         Ok(())
+    }
+
+    /// An outcome that is good enough for a guess, and never for a mark. It may come from a warm run
+    /// that has not been checked.
+    pub(super) fn glance_at(&self, judged_case: &JudgedCase) -> Result<Outcome, Interrupted> {
+        let key = judged_case.key.extended_with("glance");
+        if let Some(outcome) = self.cached().outcomes.get(&key) {
+            return Ok(outcome.clone());
+        }
+        let Some(mut interpreter) = self.interpreter().take() else {
+            return self.outcome_on(judged_case);
+        };
+        let limits = self.limits_for(judged_case);
+        let Ok((outcome, _run)) = judge_warm(&mut interpreter, judged_case, limits) else {
+            return self.outcome_on(judged_case);
+        };
+        *self.interpreter() = Some(interpreter);
+        self.remember_as_warm(&key, outcome.clone());
+        Ok(outcome)
+    }
+
+    /// Ends the interpreter that `run_suite` has kept for glances, and saves the outcomes so far.
+    pub fn stop_interpreter_and_save(&self) {
+        self.interpreter().take();
+        if self.has_unsaved_outcomes.swap(false, Ordering::Relaxed) {
+            self.cache().put_value(&self.key, &*self.cached());
+        }
     }
 
     /// Runs the same cases cold, which also caches their outcomes, and compares each pair of runs.
@@ -245,18 +295,29 @@ impl Tester {
         Ok(warm_runs
             .iter()
             .zip(&cold_outcomes)
-            .all(|(warm_run, cold_outcome)| warm_run.agrees_with(cold_outcome)))
+            .all(|(warm_run, cold_outcome)| warm_checks::agree(warm_run, cold_outcome)))
     }
 
     /// Caches an outcome and returns it. If another thread has meanwhile cached an outcome for this
     /// case, that earlier outcome is kept and returned instead.
-    fn remember(&self, judged_case: &JudgedCase, outcome: Outcome) -> Outcome {
+    fn remember(&self, key: &Key, outcome: Outcome) -> Outcome {
         self.has_unsaved_outcomes.store(true, Ordering::Relaxed);
         self.cached()
             .outcomes
-            .entry(judged_case.key.clone())
+            .entry(key.clone())
             .or_insert(outcome)
             .clone()
+    }
+
+    fn remember_as_warm(&self, key: &Key, outcome: Outcome) {
+        self.remember(key, outcome);
+        self.cached().taken_warm.insert(key.clone());
+    }
+
+    fn interpreter(&self) -> MutexGuard<'_, Option<WarmExecutable>> {
+        self.interpreter
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     fn cached(&self) -> MutexGuard<'_, CachedOutcomes> {
@@ -267,9 +328,7 @@ impl Tester {
 impl Drop for Tester {
     /// Saves the outcomes. This also happens after an interrupt, so that grading can resume.
     fn drop(&mut self) {
-        if *self.has_unsaved_outcomes.get_mut() {
-            self.cache().put_value(&self.key, &*self.cached());
-        }
+        self.stop_interpreter_and_save();
     }
 }
 

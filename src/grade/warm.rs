@@ -1,125 +1,209 @@
-//! Saves time by running many cases in one interpreter that stays running. Such a run is *warm*. An
-//! ordinary run, which starts a new process, is *cold*.
+//! Saves time by running many cases in one start of an interpreter. Such a run is *warm*. An ordinary
+//! run, which starts a new process, is *cold*.
 //!
-//! Warm runs are trusted only after *cold checks*: some of the cases are run again cold, and must
-//! give the same result. Every failure is checked so, and a student sees only the cold failure.
+//! `warm_checks.rs` says which warm runs must then be repeated cold.
 
 use std::time::Duration;
 
-use super::judge::judge_warm;
-use super::outcome::Outcome;
+use super::judge::{complete_failure, judge_warm};
+use super::outcome::{Hint, Outcome};
 use super::suite::JudgedCase;
-use crate::execute::{Executable, WarmExecutable};
-use crate::problem::Judging;
-use crate::sandbox::Limits;
+use super::unit_tests::{Fate, limits_with_start_up, run_batch};
+use crate::execute::{Executable, Launch, WarmExecutable};
+use crate::problem::{Judging, LoneTest, UnitTest};
+use crate::program::Program;
+use crate::sandbox::{Ending, FinishedRun, Limits};
 use crate::switches::trace;
 use crate::verdict::Verdict;
 
 /// With fewer cases than this, the cold checks and the interpreter's start cost more time than warm
 /// runs save.
 const MIN_CASES: usize = 4;
-/// A program that fails this many of the smallest cases in a row will gain little from warm runs.
-const FAILURES_TO_GIVE_UP: usize = 8;
-/// A warm pass is slow if it takes more than an eighth of the time limit. A quicker pass cannot
-/// come near the limit when it is run cold.
-const SLOW_PASS_DIVISOR: u32 = 8;
-/// A cold check must take at most half of the time limit. Otherwise the cases that were not checked
-/// might have been too slow when run cold.
-const COLD_CHECK_DIVISOR: u32 = 2;
+/// If this many of the smallest cases must all be repeated cold, warm runs will gain little.
+const REPEATS_TO_GIVE_UP: usize = 8;
+
+/// A case, with the limits of its cold run.
+pub type LimitedCase<'a> = (&'a JudgedCase, Limits);
 
 pub struct WarmRun<'a> {
     pub judged_case: &'a JudgedCase,
     pub outcome: Outcome,
-    time_limit: Duration,
-    /// Whether a cold run of the same case must agree with this run.
-    pub needs_cold_check: bool,
+    /// The CPU time that a cold run of the case may take.
+    pub time_limit: Duration,
+    /// Whether the outcome has all that a cold run would give it.
+    pub can_stand: bool,
+    /// Whether the run was forked from a process that had done just what a cold run does.
+    pub was_in_batch: bool,
 }
 
-/// Runs the cases warm, in the order given, which must be from the smallest up. It stops at the
-/// first case that only a cold run can judge. The caller must run all the remaining cases cold.
-pub fn run_cases<'a>(
-    executable: &Executable,
-    cases: &[(&'a JudgedCase, Limits)],
-) -> Vec<WarmRun<'a>> {
-    // In a game, the program talks to a referee while it runs. Games are always run cold, and so
-    // are unit tests.
-    let needs_cold_runs = cases
-        .iter()
-        .any(|(judged_case, _)| matches!(judged_case.judging, Judging::Play(_) | Judging::Test(_)));
-    if cases.len() < MIN_CASES || needs_cold_runs {
-        return Vec::new();
+#[derive(Default)]
+pub struct WarmRuns<'a> {
+    pub runs: Vec<WarmRun<'a>>,
+    /// The interpreter, if it can take more cases.
+    pub interpreter: Option<WarmExecutable>,
+}
+
+/// Runs as many of the cases warm as it can. They must be given from the smallest up.
+pub fn run_cases<'a>(executable: &Executable, cases: &[LimitedCase<'a>]) -> WarmRuns<'a> {
+    let needs_cold_run = |(judged_case, _): &LimitedCase| {
+        matches!(
+            judged_case.judging,
+            Judging::Play(_) | Judging::Test(UnitTest::InReport(_))
+        )
+    };
+    if cases.len() < MIN_CASES || cases.iter().any(needs_cold_run) {
+        return WarmRuns::default();
     }
-    let (_, first_limits) = cases[0];
-    let Ok(mut interpreter) = WarmExecutable::start(executable, first_limits) else {
-        return Vec::new();
+    if !executable.program.runs_unit_tests() {
+        return run_in_interpreter(executable, cases);
+    }
+
+    let mut runs = Vec::new();
+    for (tested, tests) in group_by_copy_of_tests(executable, cases) {
+        if tested.takes_tests_in_batches() {
+            runs.extend(run_in_batches(&tested, tests));
+        } else {
+            runs.extend(run_in_interpreter(&tested, &tests).runs);
+        }
+    }
+    WarmRuns {
+        runs,
+        interpreter: None,
+    }
+}
+
+/// Public tests run in a copy that lacks the hidden ones, so the two never share a process.
+fn group_by_copy_of_tests<'a>(
+    executable: &Executable,
+    cases: &[LimitedCase<'a>],
+) -> Vec<(Executable, Vec<LimitedCase<'a>>)> {
+    let whole_copy = executable.with_launch(Launch::default());
+    let Some(public_copy) = executable.without_hidden_tests() else {
+        return vec![(whole_copy, cases.to_vec())];
+    };
+    let (public_tests, hidden_tests) = cases
+        .iter()
+        .partition(|(judged_case, _)| lone_test(judged_case).is_some_and(|test| test.is_public));
+    vec![(public_copy, public_tests), (whole_copy, hidden_tests)]
+}
+
+/// Stops at the first case that only a cold run can judge.
+fn run_in_interpreter<'a>(executable: &Executable, cases: &[LimitedCase<'a>]) -> WarmRuns<'a> {
+    // A single case would be checked cold anyway.
+    let [(_, first_limits), _, ..] = cases else {
+        return WarmRuns::default();
+    };
+    let Ok(mut interpreter) = WarmExecutable::start(executable, *first_limits) else {
+        return WarmRuns::default();
     };
 
     let mut runs: Vec<WarmRun> = Vec::new();
     for &(judged_case, limits) in cases {
-        let Ok(outcome) = judge_warm(&mut interpreter, &executable.program, judged_case, limits)
-        else {
+        let Ok((outcome, run)) = judge_warm(&mut interpreter, judged_case, limits) else {
             // This lets a test see that the warm runs stopped early.
             trace("warm-stopped");
-            break;
+            return WarmRuns {
+                runs,
+                interpreter: None,
+            };
         };
-        runs.push(WarmRun {
-            judged_case,
-            needs_cold_check: !is_full_pass(&outcome),
+        runs.push(WarmRun::new(
+            executable,
+            (judged_case, limits),
             outcome,
-            time_limit: limits.cpu,
-        });
-        if runs.len() == FAILURES_TO_GIVE_UP && !has_any_pass(&runs) {
+            &run,
+        ));
+        if runs.len() == REPEATS_TO_GIVE_UP && !runs.iter().any(|earlier| earlier.can_stand) {
             break;
         }
     }
+    WarmRuns {
+        runs,
+        interpreter: Some(interpreter),
+    }
+}
 
-    mark_passes_to_check(&mut runs);
+/// A batch may end early, so the tests that it did not come to go into another.
+fn run_in_batches<'a>(executable: &Executable, cases: Vec<LimitedCase<'a>>) -> Vec<WarmRun<'a>> {
+    let mut waiting: Vec<(LimitedCase, &LoneTest)> = cases
+        .into_iter()
+        .filter_map(|case| Some((case, lone_test(case.0)?)))
+        .collect();
+    let mut runs = Vec::new();
+    while let Some(&((_, limits), first_test)) = waiting.first() {
+        let selectors: Vec<&str> = waiting.iter().map(|(_, test)| &*test.selector).collect();
+        let wider_limits = limits_with_start_up(first_test, limits);
+        let Ok(batch) = run_batch(executable, &selectors, wider_limits) else {
+            trace("warm-stopped");
+            break;
+        };
+
+        for ((case, test), fate) in std::mem::take(&mut waiting).into_iter().zip(batch.fates) {
+            let run = match fate {
+                Fate::Ran(run) => run,
+                Fate::NeedsOwnProcess => continue,
+                Fate::NotReached => {
+                    waiting.push((case, test));
+                    continue;
+                }
+            };
+            let program = &executable.program;
+            if let Ok(outcome) = batch
+                .request
+                .judge(&run, program, test, &case.0.case, limits)
+            {
+                runs.push(WarmRun {
+                    was_in_batch: true,
+                    ..WarmRun::new(executable, case, outcome, &run)
+                });
+            }
+        }
+    }
     runs
 }
 
-fn has_any_pass(runs: &[WarmRun]) -> bool {
-    runs.iter().any(|run| is_full_pass(&run.outcome))
+fn is_plain_failure(program: &Program, verdict: Verdict, run: &FinishedRun) -> bool {
+    // A server words a crash differently. A test that raises is no crash, as its runner exits normally.
+    let has_crashed = run.ending != Ending::SUCCESS;
+    // An error that never passed through the student's code may come from the warm start itself.
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let is_foreign_error =
+        verdict == Verdict::Re && program.student_files().places_in(&stderr).is_empty();
+    // A program that was loaded without its trials is owed a run with them.
+    !has_crashed && !is_foreign_error && !program.was_loaded_altered(run)
 }
 
-/// Asks for a cold check of the two passes that are most in doubt. The last pass may have been
-/// helped by state that earlier cases left in the interpreter. The slowest pass may be too slow
-/// when cold.
-fn mark_passes_to_check(runs: &mut [WarmRun]) {
-    if let Some(last_pass) = runs.iter_mut().rfind(|run| is_full_pass(&run.outcome)) {
-        last_pass.needs_cold_check = true;
-    }
-
-    let slowest_pass = runs
-        .iter_mut()
-        .filter(|run| is_full_pass(&run.outcome) && run.is_slow())
-        .max_by_key(|run| run.outcome.cpu_ms);
-    if let Some(slowest_pass) = slowest_pass {
-        slowest_pass.needs_cold_check = true;
+fn lone_test(judged_case: &JudgedCase) -> Option<&LoneTest> {
+    match &judged_case.judging {
+        Judging::Test(UnitTest::Alone(test)) => Some(test),
+        _ => None,
     }
 }
 
-impl WarmRun<'_> {
-    /// Whether a cold run had the same result, and stayed well within the time limit.
-    pub fn agrees_with(&self, cold: &Outcome) -> bool {
-        let warm = &self.outcome;
-        // A fingerprint is a hash of the output.
-        let has_same_result = cold.verdict == warm.verdict
-            && cold.fingerprint == warm.fingerprint
-            && cold.score == warm.score;
-        has_same_result && cpu_time(cold) <= self.time_limit / COLD_CHECK_DIVISOR
+impl<'a> WarmRun<'a> {
+    fn new(
+        executable: &Executable,
+        (judged_case, limits): LimitedCase<'a>,
+        mut outcome: Outcome,
+        run: &FinishedRun,
+    ) -> Self {
+        let can_stand = match outcome.verdict {
+            // A score from the teacher's checker may be partial.
+            Verdict::Ac => outcome.score.is_none(),
+            Verdict::Wa | Verdict::Pe | Verdict::Re => {
+                is_plain_failure(&executable.program, outcome.verdict, run)
+                    && complete_failure(executable, judged_case, limits, run, &mut outcome).is_ok()
+                    && outcome.hint != Some(Hint::Refused)
+            }
+            _ => false,
+        };
+        let start_up_time = lone_test(judged_case).map(|test| test.start_up_time);
+        Self {
+            judged_case,
+            outcome,
+            time_limit: limits.cpu + start_up_time.unwrap_or_default(),
+            can_stand,
+            was_in_batch: false,
+        }
     }
-
-    fn is_slow(&self) -> bool {
-        cpu_time(&self.outcome) > self.time_limit / SLOW_PASS_DIVISOR
-    }
-}
-
-/// Whether the case passed with full credit for certain. A pass that has a score from the teacher's
-/// checker does not count, because the score may be partial.
-fn is_full_pass(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::Ac && outcome.score.is_none()
-}
-
-fn cpu_time(outcome: &Outcome) -> Duration {
-    Duration::from_millis(outcome.cpu_ms)
 }

@@ -39,9 +39,10 @@ mod unit_tests;
 mod warm;
 
 pub use c_family::{
-    CompilerWarning, Header, UninitialisedVariable, insert_fill_macros, likely_mistake_warnings,
+    CompilerWarning, Header, UninitialisedVariable, insert_fill_macros,
+    insert_fill_macros_and_tracer, likely_mistake_warnings,
 };
-pub use checks::Checks;
+pub use checks::{Checks, LinkedHelper};
 pub use commands::Commands;
 pub use definitions::{Definition, DefinitionKind};
 pub use error_phrases::{Exception, Missing};
@@ -64,3 +65,4 @@ pub use tracing::{OutputTracer, TracedFile};
 pub use unit_tests::{
     TestFile, TestName, TestSupport, TestedFiles, is_folder_of_tests, public_copy, sources_of_tests,
 };
+pub use warm::{BuildServer, WarmStart, WarmTests};

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use regex::{NoExpand, Regex};
 use serde::{Deserialize, Serialize};
 
+use super::checks::LinkedHelper;
 use crate::text::base_name;
 
 /// The name of what a build makes in the scratch copy: a file, or for Java a folder of classes.
@@ -37,6 +38,8 @@ pub struct Plan {
     /// the place of its last word. A failure of that step is never the student's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub second_step: Vec<String>,
+    /// Code of ours whose object file is among the sources of each attempt.
+    pub linked_helper: Option<LinkedHelper>,
 }
 
 /// One way to build a program.

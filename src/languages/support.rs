@@ -21,7 +21,7 @@ use super::plan::{Attempt, Plan};
 use super::reader::Reader;
 use super::tampering::TamperingSign;
 use super::tracing::OutputTracer;
-use super::warm::WarmStart;
+use super::warm::{BuildServer, WarmStart, WarmTests};
 use crate::text;
 
 /// Everything that fleetgrade must know about one language. Most methods have a default, which
@@ -65,6 +65,20 @@ pub trait LanguageSupport: Sync {
     /// How to start the interpreter once and have it run many cases, if the program allows that.
     /// `read_texts` returns the program's source files, with the main one first.
     fn warm_start(&self, _read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
+        None
+    }
+
+    /// How the unit tests of a program share one start, if its files allow that. `file_names` and
+    /// `read_texts` cover the teacher's files too.
+    fn warm_tests(
+        &self,
+        _file_names: &[&str],
+        _read_texts: &dyn Fn() -> Vec<String>,
+    ) -> Option<WarmTests> {
+        None
+    }
+
+    fn build_server(&self) -> Option<&'static BuildServer> {
         None
     }
 

@@ -47,7 +47,7 @@ pub struct GradedPortion<'a, T> {
 
 /// A function that examines the program which counts, while that program is still built. It may,
 /// for example, look for the cause of a failure.
-pub type Examine<'e, T> = dyn Fn(&Tester, &Runs) -> Result<T> + Sync + 'e;
+pub type Examine<'e, T> = dyn Fn(&Arc<Tester>, &Runs) -> Result<T> + Sync + 'e;
 
 /// A function that is called as the work goes on, with the number of portions just finished.
 pub type Progress<'p> = dyn Fn(usize) + Sync + 'p;
@@ -129,7 +129,7 @@ impl<'a> Grader<'a> {
 
     /// Grades portions for their verdicts alone, with no examination and no progress to show.
     pub fn grade_for_verdicts(&self, portions: &[Portion]) -> Vec<GradedPortion<'a, ()>> {
-        let examine_nothing = |_: &Tester, _: &Runs| Ok(());
+        let examine_nothing = |_: &Arc<Tester>, _: &Runs| Ok(());
         self.grade(portions, &examine_nothing, &ignore_progress)
     }
 
@@ -141,7 +141,7 @@ impl<'a> Grader<'a> {
             .map(|group| group[0].likeliest_program())
             .collect();
         // The executor chooses which headers are worth precompiling for these programs.
-        let header_count = self.executor.plan_headers(&programs);
+        let header_count = self.executor.plan_builds(&programs);
 
         // Header 0 is the slowest to build, so a higher index must sort earlier. `None`, which
         // means that the group needs no header, sorts before everything else.

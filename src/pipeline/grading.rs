@@ -8,6 +8,7 @@
 //! weights.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -18,7 +19,7 @@ use super::options::{GradingOptions, Source};
 use super::reports::{news_since, render_reports};
 use super::rows::GradedRow;
 use super::steps::Pipeline;
-use crate::log::Log;
+use crate::log::{Log, SilentLog};
 use crate::marks::Marking;
 use crate::report::News;
 use crate::resolve::read_overrides;
@@ -31,17 +32,22 @@ use crate::submission::Roster;
 use crate::tree::NamedFile;
 use crate::{assess, files, report, text};
 
+/// Marks are shown ahead of their explanations only if the teacher has had to wait this long.
+const WAIT_BEFORE_EARLY_MARKS: Duration = Duration::from_secs(1);
+
 /// Prints the marks, or only the news if there are any.
 pub type ShowMarks<'a> = &'a dyn Fn(&MarkedResults, Option<&News>) -> Result<()>;
 
 /// Grades a class and saves the results. Returns whether everybody has a mark.
 ///
-/// `start_progress` is given the number of steps, and returns a function to call as steps finish.
-/// `show_marks` is called even if the results cannot be saved.
+/// `start_progress` is given the number of steps and their name, and returns a function to call as
+/// steps finish. `show_early_marks` is called while the failures are still to be explained, and
+/// `show_marks` at the end, even if the results cannot be saved.
 pub fn grade_class<P: Fn(usize) + Sync>(
     options: &GradingOptions,
     log: &dyn Log,
-    start_progress: impl FnOnce(usize) -> P,
+    start_progress: impl Fn(usize, &'static str) -> P,
+    show_early_marks: Option<&dyn Fn(&MarkedResults)>,
     show_marks: ShowMarks,
 ) -> Result<bool> {
     let assignment = options.load_assignment(log)?;
@@ -54,17 +60,28 @@ pub fn grade_class<P: Fn(usize) + Sync>(
 
     let submissions = &grading.intake.class.submissions;
     let step_count = submissions.len() * pipeline.assignment.problems.len();
-    let progress = start_progress(step_count);
-    // If the problem is a game, the feedback shows only the last round of a failed game.
-    let game_replay = Replay::LastRound;
-    let rows = pipeline.grade(
+    let start_time = Instant::now();
+    // A progress bar is cleared when its function is dropped, at the end of the statement.
+    let judged_class = pipeline.judge(
         submissions,
         options.diagnosis_options(),
-        game_replay,
-        &progress,
+        &start_progress(step_count, "submissions"),
     );
-    // Dropping the progress function clears the progress bar.
-    drop(progress);
+
+    // If the problem is a game, the feedback shows only the last round of a failed game.
+    let game_replay = Replay::LastRound;
+    let unexplained_count = judged_class.unexplained_count();
+    if let Some(show) = show_early_marks
+        && unexplained_count > 0
+        && start_time.elapsed() >= WAIT_BEFORE_EARLY_MARKS
+        && !interrupt::was_interrupted()
+    {
+        let early_results = grading.early_results(&regrade, judged_class.rows(game_replay));
+        show(&MarkedResults::without_doubts(&early_results));
+    }
+    judged_class.explain_failures(&start_progress(unexplained_count, "failures explained"));
+    let rows = judged_class.rows(game_replay);
+    drop(judged_class);
 
     grading.finish(regrade, rows, interrupt::was_interrupted(), show_marks)
 }
@@ -191,6 +208,15 @@ impl<'a> Grading<'a> {
                 }
             }
         }
+    }
+
+    /// The results as they will be saved, but for the explanations.
+    fn early_results(&self, regrade: &Regrade, graded_rows: Vec<GradedRow>) -> Results {
+        let rows = graded_rows.into_iter().map(|graded| graded.row).collect();
+        let is_interrupted = false;
+        let mut results = regrade.finish(rows, is_interrupted, &SilentLog);
+        results.marking = self.marking.clone();
+        results
     }
 
     /// Works out the marks, saves them and shows them. Returns whether everybody has a mark.

@@ -3,6 +3,8 @@
 //!
 //! A counterexample is a fresh case that one submission fails, shrunk to be as small as possible.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
 use super::failure::{Replay, describe_counterexample};
@@ -72,7 +74,7 @@ fn hunt_in_problem(
     let hunter = Hunter::new(suite, fresh_cases_spec)?;
     // The grader calls this after it has run a program on the existing cases. `runs` has the
     // outcomes, and `tester` can run the same program on further cases.
-    let search_if_passing = |tester: &Tester, runs: &Runs| {
+    let search_if_passing = |tester: &Arc<Tester>, runs: &Runs| {
         let passes_every_case = runs.count_verdict(Verdict::Ac) == runs.outcomes.len();
         if passes_every_case {
             hunter.find_counterexample(tester, runs.suite)

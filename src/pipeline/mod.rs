@@ -17,6 +17,7 @@ mod grader;
 mod grading;
 mod hunt;
 mod intake;
+mod judged_class;
 mod kept_submission;
 mod loaded_assignment;
 mod loaded_problem;

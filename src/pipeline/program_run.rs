@@ -17,7 +17,7 @@ pub struct ProgramRun<'a> {
     pub status: Arc<ProgramStatus<'a>>,
     /// The tester runs the built program on cases. It is kept so that the program can later be
     /// tried on more inputs. This is `None` if the program never ran.
-    tester: Option<Tester>,
+    tester: Option<Arc<Tester>>,
 }
 
 impl<'a> ProgramRun<'a> {
@@ -53,9 +53,10 @@ impl<'a> ProgramRun<'a> {
         // The suite holds the cases. Some problems have several variants, called editions, and a
         // program that fails is then tried on the other editions too.
         let runs = run_in_fitting_edition(&tester, &problem.suite, edition_choice(problem))?;
+        tester.stop_interpreter_and_save();
         Ok(Self {
             status: Arc::new(ProgramStatus::Ran(runs)),
-            tester: Some(tester),
+            tester: Some(Arc::new(tester)),
         })
     }
 
@@ -67,7 +68,7 @@ impl<'a> ProgramRun<'a> {
     }
 
     /// The built program and what it did on each case, or `None` if it never ran.
-    pub fn tester_and_runs(&self) -> Option<(&Tester, &Runs<'a>)> {
+    pub fn tester_and_runs(&self) -> Option<(&Arc<Tester>, &Runs<'a>)> {
         match (&self.tester, &*self.status) {
             (Some(tester), ProgramStatus::Ran(runs)) => Some((tester, runs)),
             _ => None,

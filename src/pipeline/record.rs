@@ -7,6 +7,8 @@
 //! Some problems are published in several editions, which differ in the format of the input or the
 //! output. A student may have solved another edition than the one that the teacher set.
 
+use anyhow::Result;
+
 use super::failure::{Replay, describe_counterexample, describe_failure, describe_public_failures};
 use super::grader::{GradedPortion, Grader};
 use super::loaded_problem::LoadedProblem;
@@ -52,10 +54,11 @@ pub struct PortionRecord {
 
 /// Makes the record of a graded portion. If the problem is a game, `replay` says how many rounds of
 /// a failed game are kept.
-pub fn record_portion(
+pub fn record_portion<T>(
     grader: &Grader,
     portion: &Portion,
-    graded_portion: &GradedPortion<Diagnosis>,
+    graded_portion: &GradedPortion<T>,
+    diagnosis: Option<&Result<Diagnosis>>,
     replay: Replay,
 ) -> PortionRecord {
     let problem = grader.problem;
@@ -79,9 +82,18 @@ pub fn record_portion(
 
     let mut files = Vec::new();
     if let Some(program) = &graded_portion.program {
-        add_doubts(&mut result, grader, graded_portion, program);
+        add_doubts(&mut result, grader, graded_portion, diagnosis, program);
         add_command_error(&mut result, &graded_portion.status, program);
-        add_diagnosis(&mut result, problem, graded_portion, program, replay);
+        if let Some(search_result) = diagnosis {
+            add_diagnosis(
+                &mut result,
+                problem,
+                &graded_portion.status,
+                search_result,
+                program,
+                replay,
+            );
+        }
         add_source(&mut result, problem, program);
         restore_file_names(&mut result, program);
         add_build_notes(&mut result.notes, graded_portion, program);
@@ -239,10 +251,11 @@ fn behaviour_hash(outcomes: &[Outcome]) -> String {
 }
 
 /// Adds the doubts about the mark, and any missing dependency of the program.
-fn add_doubts(
+fn add_doubts<T>(
     result: &mut ProblemResult,
     grader: &Grader,
-    graded_portion: &GradedPortion<Diagnosis>,
+    graded_portion: &GradedPortion<T>,
+    diagnosis: Option<&Result<Diagnosis>>,
     program: &Program,
 ) {
     let confinement = grader.executor.confinement();
@@ -252,8 +265,7 @@ fn add_doubts(
         &graded_portion.choice,
         confinement,
     );
-    // The examination is the search for why the program fails, and its result is the diagnosis.
-    if let Some(Ok(diagnosis)) = graded_portion.examination.as_deref()
+    if let Some(Ok(diagnosis)) = diagnosis
         && let Some(dependence) = diagnosis.findings.dependence
     {
         // The program's verdicts depend on undefined behaviour, so another machine could give
@@ -296,20 +308,19 @@ fn add_command_error(result: &mut ProblemResult, status: &ProgramStatus, program
 fn add_diagnosis(
     result: &mut ProblemResult,
     problem: &LoadedProblem,
-    graded_portion: &GradedPortion<Diagnosis>,
+    status: &ProgramStatus,
+    search_result: &Result<Diagnosis>,
     program: &Program,
     replay: Replay,
 ) {
-    let diagnosis = match graded_portion.examination.as_deref() {
-        Some(Ok(diagnosis)) => diagnosis,
+    let diagnosis = match search_result {
+        Ok(diagnosis) => diagnosis,
         // The mark stands even if the diagnosis failed.
-        Some(Err(error)) => {
+        Err(error) => {
             let note = text::one_line(format!("no diagnosis, since {error:#}"), MAX_NOTE_WIDTH);
             result.notes.for_teacher.push(note);
             return;
         }
-        // The program never ran, so it was not examined.
-        None => return,
     };
 
     if diagnosis.findings.is_hindered_by_own_build {
@@ -323,7 +334,7 @@ fn add_diagnosis(
     add_mistakes(explanation, diagnosis, problem.definition());
     explanation.is_nondeterministic = diagnosis.is_nondeterministic;
     if let Some(counterexample) = &diagnosis.smallest_failure {
-        let edition = judged_edition(problem, &graded_portion.status);
+        let edition = judged_edition(problem, status);
         let mut smallest = describe_counterexample(counterexample, edition, replay);
         smallest.failure.dialogue = diagnosis.dialogues.on_smallest_failure.clone();
         explanation.smallest_failure = Some(smallest);
@@ -409,11 +420,7 @@ fn restore_file_names(result: &mut ProblemResult, program: &Program) {
 }
 
 /// Notes which program was chosen if there were several, and any unusual way of building it.
-fn add_build_notes(
-    notes: &mut Notes,
-    graded_portion: &GradedPortion<Diagnosis>,
-    program: &Program,
-) {
+fn add_build_notes<T>(notes: &mut Notes, graded_portion: &GradedPortion<T>, program: &Program) {
     if let Some(note) = choice_text(&graded_portion.choice, program.submitted_main_name()) {
         notes.add_for_both(note);
     }

@@ -11,14 +11,14 @@ use rayon::prelude::*;
 
 use super::failure::{Replay, describe_failure};
 use super::grader::{Grader, Progress, ignore_progress};
+use super::judged_class::JudgedClass;
 use super::loaded_assignment::LoadedAssignment;
 use super::portion::Portion;
-use super::record::{PortionRecord, record_portion};
-use super::rows::{GradedRow, join_into_rows};
+use super::rows::GradedRow;
 use super::split::split_submissions;
 use super::timing;
 use crate::execute::Executor;
-use crate::explain::{DiagnosisOptions, Explainer};
+use crate::explain::DiagnosisOptions;
 use crate::grade::{Runs, Suite, Tester, judge};
 use crate::log::Log;
 use crate::report::{self, WholeCase};
@@ -76,10 +76,19 @@ impl Pipeline {
         replay: Replay,
         progress: &Progress,
     ) -> Vec<GradedRow> {
-        let records_by_problem = self.for_each_problem(submissions, |grader, portions| {
-            grade_problem(grader, portions, diagnosis_options, replay, progress)
-        });
-        join_into_rows(submissions, records_by_problem)
+        let judged_class = self.judge(submissions, diagnosis_options, progress);
+        judged_class.explain_failures(&ignore_progress);
+        judged_class.rows(replay)
+    }
+
+    /// Takes the first half of `grade`, which decides the marks.
+    pub(super) fn judge<'a>(
+        &'a self,
+        submissions: &'a [Submission],
+        diagnosis_options: DiagnosisOptions,
+        progress: &Progress,
+    ) -> JudgedClass<'a> {
+        JudgedClass::new(self.graders(), submissions, diagnosis_options, progress)
     }
 
     /// Splits the submissions, and calls `work` with each problem's grader and portions. The
@@ -114,7 +123,7 @@ impl Pipeline {
 
         // The grader calls `rerun` once all the cases have shown which program counts.
         let rerun =
-            |tester: &Tester, runs: &Runs| run_case(tester, runs.suite, location.case_index);
+            |tester: &Arc<Tester>, runs: &Runs| run_case(tester, runs.suite, location.case_index);
         let graded_portion = grader
             .grade(portions, &rerun, &ignore_progress)
             .pop()
@@ -163,24 +172,6 @@ impl Pipeline {
             text::list(all_names)
         )
     }
-}
-
-/// Grades a class on one problem, explains each failure, and records the results.
-fn grade_problem(
-    grader: &Grader,
-    portions: &[Portion],
-    diagnosis_options: DiagnosisOptions,
-    replay: Replay,
-    progress: &Progress,
-) -> Vec<PortionRecord> {
-    let explainer = Explainer::new(grader.problem.restrict_diagnosis(diagnosis_options));
-    let explain = |tester: &Tester, runs: &Runs| explainer.explain(tester, runs);
-    let mut records = Vec::new();
-    for graded_portion in grader.grade(portions, &explain, progress) {
-        let portion = &portions[graded_portion.portion_index];
-        records.push(record_portion(grader, portion, &graded_portion, replay));
-    }
-    records
 }
 
 /// Runs the program on one case, whatever the cache holds, and keeps all of its output.

@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::program_file::ProgramFile;
 use super::recipe::{Driver, Streams, TestRunner};
 use super::run_folder::RunFolder;
-use crate::languages::{Checks, Header, Language, Plan, folder_part};
+use crate::languages::{Checks, Header, Language, LinkedHelper, Plan, folder_part};
 use crate::sandbox::interrupt;
 use crate::{files, text};
 
@@ -73,6 +73,11 @@ impl Program {
     /// Whether the scratch copy has a file of this name before the build.
     pub fn has_file(&self, name: &str) -> bool {
         self.files.iter().any(|file| file.name == name)
+    }
+
+    /// The names that the scratch copy has before the build.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
     }
 
     pub(super) fn file_named(&self, scratch_name: &str) -> Option<&ProgramFile> {
@@ -232,6 +237,16 @@ impl Program {
             // text is in `edited_text`, so it does not matter which file they are copied from.
             ..self.files[0].clone()
         });
+        program
+    }
+
+    /// A copy of the program that is linked with a helper, which is compiled once for a whole class.
+    pub fn with_linked_helper(&self, helper: LinkedHelper) -> Self {
+        let mut program = self.clone();
+        for attempt in &mut program.plan.attempts {
+            attempt.sources.push(LinkedHelper::OBJECT_NAME.to_owned());
+        }
+        program.plan.linked_helper = Some(helper);
         program
     }
 

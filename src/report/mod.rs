@@ -50,7 +50,7 @@ pub use html::{marked_student_json, render_marking_page, render_page};
 pub use mutants::describe_mutants;
 pub use news::{EarlierMarks, News};
 pub use safe_csv::write_csv;
-pub use table::marks_table;
+pub use table::{early_marks, marks_table};
 pub use warnings::warnings;
 pub use whole_case::WholeCase;
 pub use wording::{

@@ -12,6 +12,11 @@ use crate::verdict::Verdict;
 const MAX_PROBLEM_NAME_CHARS: usize = 20;
 const MAX_OWNER_NAME_CHARS: usize = 28;
 
+// These lay out the early list of marks.
+const LINE_WIDTH: usize = 80;
+const SCORE_WIDTH: usize = 5;
+const ENTRY_GAP: &str = "    ";
+
 /// What the table shows in place of a score that is missing.
 const NO_SCORE: &str = "-";
 
@@ -26,6 +31,25 @@ pub fn marks_table(marked: &MarkedResults) -> String {
         summary_line(marked),
         causes_text(marked.results)
     )
+}
+
+/// Lists the marks alone, several to a line, for a teacher who is waiting for the feedback.
+pub fn early_marks(marked: &MarkedResults) -> String {
+    let ids: Vec<String> = marked.rows.iter().map(|row| short_id(row.id())).collect();
+    let id_width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0);
+    let mut entries = Vec::new();
+    for (id, row) in ids.iter().zip(&marked.rows) {
+        let score = score_or(row.mark.score, NO_SCORE);
+        entries.push(format!("{id:id_width$} {score:>SCORE_WIDTH$}"));
+    }
+
+    let entry_width = id_width + 1 + SCORE_WIDTH + ENTRY_GAP.len();
+    let mut list =
+        "The marks are known. Doubts about them and the feedback will follow.\n".to_owned();
+    for line in entries.chunks((LINE_WIDTH / entry_width).max(1)) {
+        list += &format!("{}\n", line.join(ENTRY_GAP));
+    }
+    list
 }
 
 pub fn rows_table(terms: &Terms, rows: &[MarkedRow]) -> String {

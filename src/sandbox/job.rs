@@ -19,6 +19,8 @@ pub struct Job {
     /// The paths that the sandbox lets the job read and execute, besides the system's programs and
     /// libraries.
     pub readable: Vec<PathBuf>,
+    /// The paths to withhold even if they lie in a system folder, since reading them would waste time.
+    pub unreadable: Vec<PathBuf>,
     /// The folder in which the job works and writes. This is set only for a job that compiles a
     /// program, because its files must last. With `None`, the job gets an empty temporary folder,
     /// which is called its scratch folder.

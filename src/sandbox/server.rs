@@ -23,12 +23,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::context::WardenContext;
 use super::ending::Ending;
-use super::ffi::positive_pid;
 use super::job::Job;
 use super::limits::{Limits, PROCESS_LIMIT};
 use super::messages::Report;
@@ -42,11 +41,7 @@ const RUN_CASE: &str = "G";
 
 /// This reply says that the server is ready for a case.
 const READY: u8 = b'R';
-/// This reply says that a forked process runs the case, and the number is that process's id. The
-/// server orphans the process on purpose, so that it becomes the warden's child and can be
-/// measured.
-const FORKED: u8 = b'F';
-/// This reply says that the server ran the case itself, and the number is the case's exit code.
+/// This reply says that a case has ended, and the number is its exit code.
 const ENDED: u8 = b'E';
 const REPLY_LENGTH: usize = 5;
 
@@ -76,13 +71,6 @@ pub struct Server {
 struct Reply {
     kind: u8,
     number: i32,
-}
-
-/// How a case ended.
-struct CaseEnd {
-    ending: Ending,
-    /// What the case's forked process used. This is zero if the server ran the case itself.
-    fork_usage: ResourceUse,
 }
 
 impl Server {
@@ -152,31 +140,20 @@ impl Server {
         };
         let mut watch = Watch::new(self.process, limits, &self.outputs, context);
         let reply = self.receive_reply(&mut watch)?;
-        let CaseEnd { ending, fork_usage } = match reply.kind {
-            ENDED => CaseEnd {
-                ending: Ending::Exited(reply.number),
-                fork_usage: ResourceUse::default(),
-            },
-            // The fork starts with no CPU time, so the raised limit is more than it may use. The
-            // case's exact limit is checked below.
-            FORKED => self.wait_for_fork(reply.number, limits, context)?,
-            _ => bail!("it gave another reply"),
-        };
+        ensure!(reply.kind == ENDED, "it gave another reply");
 
-        let server_usage = self.pause_when_ready(&mut watch)?;
-        let server_cpu_for_case = server_usage.cpu.saturating_sub(self.cpu_so_far);
-        let cpu = fork_usage.cpu + server_cpu_for_case;
-        let memory = fork_usage.memory.max(server_usage.memory);
-        self.cpu_so_far = server_usage.cpu;
+        // The kernel adds what the server's forks have used to what the server has.
+        let total_usage = self.pause_when_ready(&mut watch)?;
+        let cpu = total_usage.cpu.saturating_sub(self.cpu_so_far);
+        let memory = total_usage.memory;
+        self.cpu_so_far = total_usage.cpu;
 
         let is_within_limits = cpu <= job.limits.cpu
             && memory <= job.limits.memory
+            && watch.peak_thread_count() <= MAX_THREADS
             && watch.exceeded_limit().is_none();
         // Going over these reduced limits means coming near the real ones.
-        ensure!(
-            is_within_limits && matches!(ending, Ending::Exited(_)),
-            "it came near a limit, or crashed"
-        );
+        ensure!(is_within_limits, "it came near a limit");
 
         let usage = ResourceUse {
             cpu: cpu + self.startup_cpu,
@@ -184,7 +161,7 @@ impl Server {
             ..ResourceUse::default()
         };
         Ok(Report {
-            ending,
+            ending: Ending::Exited(reply.number),
             usage,
             // The warden can go on to another case.
             reusable: true,
@@ -223,26 +200,6 @@ impl Server {
         let [kind, number_bytes @ ..] = bytes;
         let number = i32::from_be_bytes(number_bytes);
         Ok(Reply { kind, number })
-    }
-
-    /// Waits for the process that the server forked for a case.
-    fn wait_for_fork(
-        &self,
-        process_id: i32,
-        limits: Limits,
-        context: &WardenContext,
-    ) -> Result<CaseEnd> {
-        let fork = positive_pid(process_id).context("it named no process")?;
-        let mut watch = Watch::new(fork, limits, &self.outputs, context);
-        let ending = watch.wait_for_exit()?;
-        ensure!(
-            watch.peak_thread_count() <= MAX_THREADS,
-            "it has many threads"
-        );
-        Ok(CaseEnd {
-            ending,
-            fork_usage: watch.reaped_usage(),
-        })
     }
 
     /// Waits until the server is ready, and pauses it. Returns what it has used since it started.

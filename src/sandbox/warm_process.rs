@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::Seek;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -16,8 +17,8 @@ use super::runner::Runner;
 use super::warden_handle::WardenHandle;
 
 /// A running warm process. Dropping this value ends the process.
-pub struct WarmProcess<'a> {
-    runner: &'a Runner,
+pub struct WarmProcess {
+    runner: Arc<Runner>,
     /// The warden that controls the process. This is `None` after an error.
     warden: Option<WardenHandle>,
     /// The file into which each case's input is written.
@@ -28,8 +29,8 @@ pub struct WarmProcess<'a> {
     outputs: OutputFiles,
 }
 
-impl<'a> WarmProcess<'a> {
-    pub fn start(runner: &'a Runner, job: &Job) -> Result<Self> {
+impl WarmProcess {
+    pub fn start(runner: &Arc<Runner>, job: &Job) -> Result<Self> {
         let can_measure_running_processes = runner.confinement().facilities.sampling;
         ensure!(
             can_measure_running_processes,
@@ -53,7 +54,7 @@ impl<'a> WarmProcess<'a> {
         warden.receive_reply::<()>()?;
 
         Ok(Self {
-            runner,
+            runner: runner.clone(),
             warden: Some(warden),
             input_writer,
             stdin,
@@ -98,7 +99,7 @@ impl<'a> WarmProcess<'a> {
     }
 }
 
-impl Drop for WarmProcess<'_> {
+impl Drop for WarmProcess {
     fn drop(&mut self) {
         let Some(warden) = self.warden.take() else {
             return;

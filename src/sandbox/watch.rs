@@ -117,17 +117,10 @@ impl<'a> Watch<'a> {
         })
     }
 
-    /// Waits until the first process ends or must be ended. This function kills nothing.
-    pub fn wait_for_exit(&mut self) -> Result<Ending> {
-        let event = self.sample_until_end()?;
-        Ok(self.ending_after(event))
-    }
-
     /// Waits until the file is readable. Returns false if the job ends or must be ended before
     /// that.
     pub fn wait_until_readable(&mut self, file: BorrowedFd) -> Result<bool> {
-        // Only the first process is reaped here. The caller may want to measure one of the job's
-        // other processes separately, and a process can be reaped only once.
+        // Only the first process is reaped here. The caller must be able to see any other that was left.
         let children_to_reap = Children::Process(self.child);
         let event = self.sample_until_event(Some(file), children_to_reap)?;
         Ok(event == Event::FileReadable)
@@ -157,15 +150,6 @@ impl<'a> Watch<'a> {
             ChildState::Reaped
         };
         self.kill_remaining_processes(child_state)
-    }
-
-    /// The CPU time of the processes that have ended, and the job's peak memory.
-    pub fn reaped_usage(&self) -> ResourceUse {
-        ResourceUse {
-            cpu: self.totals.reaped_cpu,
-            memory: self.totals.peak_memory,
-            ..ResourceUse::default()
-        }
     }
 
     pub fn peak_thread_count(&self) -> usize {

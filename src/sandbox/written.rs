@@ -19,6 +19,8 @@ pub enum WantedFiles {
     Named(Vec<String>),
     /// The grader wants every file that the job created or changed.
     Changed,
+    /// The grader wants every file below this folder.
+    Below(String),
 }
 
 /// The name and content of each file.
@@ -73,10 +75,13 @@ pub fn collect(
 }
 
 fn is_name_wanted(name: &str, wanted: &WantedFiles) -> bool {
-    if let WantedFiles::Named(wanted_names) = wanted {
-        return wanted_names.iter().any(|wanted_name| wanted_name == name);
+    match wanted {
+        WantedFiles::Nothing => false,
+        WantedFiles::Named(wanted_names) => {
+            wanted_names.iter().any(|wanted_name| wanted_name == name)
+        }
+        // Clutter is what tools leave behind by themselves, such as `__pycache__`.
+        WantedFiles::Changed => !name.split('/').any(is_clutter),
+        WantedFiles::Below(folder) => Path::new(name).starts_with(folder),
     }
-    // Clutter is what tools leave behind by themselves, such as `__pycache__`.
-    let is_within_clutter = name.split('/').any(is_clutter);
-    !is_within_clutter
 }

@@ -166,7 +166,7 @@ impl Regrade {
     }
 
     /// Makes the new results. If the grading was interrupted, `new_rows` lacks some students.
-    pub fn finish(self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
+    pub fn finish(&self, mut new_rows: Vec<Row>, is_interrupted: bool, log: &dyn Log) -> Results {
         // After one interruption the earlier rows are safe, because incomplete results are saved in
         // a separate file. A second interruption in a row overwrites the first one's file. So the
         // rows from that file must be carried over.

@@ -116,6 +116,32 @@ impl TestFolder {
     }
 }
 
+// Comparing gradings.
+impl TestFolder {
+    /// Grades the class with a shortcut and without it, and checks that the rows are equal. Returns
+    /// the first grading, and the events of its trace.
+    #[track_caller]
+    pub fn assert_same_without(self, shortcut: &str, flags: &str) -> (Run, BTreeSet<String>) {
+        let traced = self.tracing();
+        let quick_run = traced.grade(&format!("--no-cache {flags}"));
+        let events = traced.take_trace();
+        assert!(events.contains(shortcut), "{events:?}");
+
+        let plain = traced.disabling(shortcut);
+        let plain_run = plain.grade(&format!("--no-cache {flags}"));
+        assert!(!plain.take_trace().contains(shortcut));
+        let plain_rows = plain_run.rows_without_measurements();
+        for (quick_row, plain_row) in quick_run
+            .rows_without_measurements()
+            .iter()
+            .zip(&plain_rows)
+        {
+            assert_eq!(quick_row, plain_row);
+        }
+        (quick_run, events)
+    }
+}
+
 // Reading and writing files. Every `name` is a path relative to the folder.
 impl TestFolder {
     pub fn path(&self, name: &str) -> PathBuf {
@@ -341,6 +367,18 @@ impl Run {
     /// Returns, for each row, its verdict on each case.
     pub fn verdict_grid(&self) -> Vec<Vec<String>> {
         self.rows().iter().map(case_verdicts).collect()
+    }
+
+    /// The rows without the measurements, which differ from run to run.
+    pub fn rows_without_measurements(&self) -> Vec<Value> {
+        let mut rows = self.rows();
+        for row in &mut rows {
+            for case in row["cases"].as_array_mut().unwrap() {
+                case["cpu_ms"] = Value::Null;
+                case["memory_kib"] = Value::Null;
+            }
+        }
+        rows
     }
 }
 

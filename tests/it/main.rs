@@ -54,6 +54,7 @@ mod regrading;
 mod remedies;
 mod remembering;
 mod settings;
+mod shortcuts;
 mod snapshots;
 mod solving;
 mod source_rules;

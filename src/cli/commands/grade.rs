@@ -13,7 +13,7 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::files;
 use crate::pipeline::{self, CommandFlags, GradingOptions, Source};
-use crate::report::News;
+use crate::report::{News, early_marks};
 use crate::results::{GradingFlags, MarkedResults};
 use crate::store::{self, EditPolicy};
 use crate::submission::is_archive;
@@ -78,11 +78,22 @@ impl GradeArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
         let options = self.grading_options(session)?;
-        let start_progress = |total_steps| console.start_progress(total_steps);
+        let start_progress =
+            |total_steps, step_name| console.start_progress(total_steps, step_name);
+        let note_marks = |marked_results: &MarkedResults| console.note(early_marks(marked_results));
+        // Only a results folder has explanations that take long.
+        let shows_early_marks = console.is_watched() && options.results_folder.is_some();
+        let show_early_marks = shows_early_marks.then_some::<&dyn Fn(&MarkedResults)>(&note_marks);
         let show_marks = |marked_results: &MarkedResults, news: Option<&News>| {
             print_marks(console, self.output.format, marked_results, news)
         };
-        let has_every_mark = pipeline::grade_class(&options, console, start_progress, &show_marks)?;
+        let has_every_mark = pipeline::grade_class(
+            &options,
+            console,
+            start_progress,
+            show_early_marks,
+            &show_marks,
+        )?;
         // A student is left without a mark if judging failed, for example for lack of a compiler.
         if has_every_mark {
             Ok(Status::Done)

@@ -118,7 +118,7 @@ impl HuntArgs {
         seed: u64,
     ) -> Result<Vec<HuntResult>> {
         let total_steps = class.submissions.len() * pipeline.assignment.problems.len();
-        let progress = console.start_progress(total_steps);
+        let progress = console.start_progress(total_steps, "submissions");
         let fresh_cases_for = |problem: &LoadedProblem| self.fresh_cases_for(problem, seed);
         let results = pipeline.hunt(&class.submissions, fresh_cases_for, &progress);
         // Ctrl-C can make the hunt fail. The teacher should then hear of the interrupt and not of

@@ -16,7 +16,10 @@ use super::sanitizers;
 use super::stack_samples::SAMPLE_MARKER;
 use crate::execute::{Executable, Launch};
 use crate::files::MIB;
-use crate::languages::{UninitialisedVariable, insert_fill_macros};
+use crate::languages::{
+    CompilerWarning, UninitialisedVariable, insert_fill_macros, insert_fill_macros_and_tracer,
+    likely_mistake_warnings,
+};
 use crate::program::{Place, Program, StudentFiles};
 use crate::verdict::Verdict;
 
@@ -65,6 +68,7 @@ pub struct CheckedBuild {
     /// The local variables that are declared without a value, and so can be filled one at a time.
     pub variables: Vec<FillableVariable>,
     pub files: StudentFiles,
+    pub has_tracer: bool,
 }
 
 pub struct FillableVariable {
@@ -100,27 +104,83 @@ impl CheckedBuild {
         let program = &graded_build.program;
         let support = &program.language.support;
         // The dialect is the language's grammar, which is needed to rewrite the source.
-        let Some(dialect) = support.dialect() else {
+        let Some(dialect) = support.dialect().filter(|_| can_be_rebuilt(program)) else {
             return Ok(None);
         };
-        if !can_be_rebuilt(program) {
-            return Ok(None);
-        }
         let sanitized_program = program
             .with_checks(&support.diagnostic_checks())
             .with_flags(extra_flags);
 
-        // Each source file is rewritten. After each declaration without a value, it gets a macro
-        // that fills the variable with the chosen byte.
-        let files = program.student_files();
-        let mut rewritten_program = sanitized_program.clone();
+        let with_fillings = Self::rewrite(
+            graded_build,
+            &sanitized_program,
+            |source, first_number, _| insert_fill_macros(dialect, source, first_number),
+        );
+        if try_to_build(&with_fillings.executable)? {
+            return Ok(Some(with_fillings));
+        }
+        // The rewriting may have misread a declaration and broken the code. So the original files
+        // are built instead, which still gives the sanitizers' reports.
+        let as_written = Self {
+            executable: Executable::new(Arc::new(sanitized_program), &graded_build.executor),
+            variables: Vec::new(),
+            ..with_fillings
+        };
+        Ok(try_to_build(&as_written.executable)?.then_some(as_written))
+    }
+
+    /// Makes a *joint* build, which has the tracer of `wrong_output.rs` too, and so saves a build.
+    /// It cannot find the loop in which a program is stuck.
+    pub fn build_with_tracer(graded_build: &Executable) -> Result<Option<Self>> {
+        let program = &graded_build.program;
+        let checks = program.language.support.diagnostic_checks();
+        let (Some(dialect), Some(tracer), Some(helper)) = (
+            program.language.support.dialect(),
+            program.output_tracer(),
+            checks.helper_with_tracer,
+        ) else {
+            return Ok(None);
+        };
+        // The tracer's braces hide some mistakes from the compiler, so the graded build must warn.
+        if !can_be_rebuilt(program) || !graded_build.has_sought_mistakes()? {
+            return Ok(None);
+        }
+        // The tracer's calls would change what a function gives back that lacks its `return`.
+        let warnings = likely_mistake_warnings(graded_build.warnings()?);
+        if warnings
+            .iter()
+            .any(|warning| warning.kind == CompilerWarning::NoReturn)
+        {
+            return Ok(None);
+        }
+
+        // This adapts the teacher's files. The student's are then rewritten from their originals.
+        let shows_values = false;
+        let base = program
+            .with_tracer(&tracer, shows_values)
+            .with_flags(&checks.flags)
+            .with_linked_helper(helper);
+        let mut joint = Self::rewrite(graded_build, &base, |source, first_number, file_index| {
+            insert_fill_macros_and_tracer(dialect, source, first_number, file_index)
+        });
+        joint.has_tracer = true;
+        Ok(try_to_build(&joint.executable)?.then_some(joint))
+    }
+
+    /// Gives `base` the student's files as `insert` rewrites them. That gets a file's text, the
+    /// number for its first variable and its index, since both are counted across all files.
+    fn rewrite(
+        graded_build: &Executable,
+        base: &Program,
+        insert: impl Fn(&str, usize, usize) -> (String, Vec<UninitialisedVariable>),
+    ) -> Self {
+        let files = graded_build.program.student_files();
+        let mut program = base.clone();
         let mut variables = Vec::new();
         let StudentFiles(sources) = &files;
-        for (file_name, source) in sources {
-            // The variables are numbered across all files, so this file continues the count.
-            let first_index = variables.len();
-            let (new_source, declarations) = insert_fill_macros(dialect, source, first_index);
-            rewritten_program = rewritten_program.with_source(file_name, new_source);
+        for (file_index, (file_name, source)) in sources.iter().enumerate() {
+            let (new_source, declarations) = insert(source, variables.len(), file_index);
+            program = program.with_source(file_name, new_source);
             for declaration in declarations {
                 variables.push(FillableVariable {
                     file_name: file_name.clone(),
@@ -128,22 +188,12 @@ impl CheckedBuild {
                 });
             }
         }
-
-        let mut executable = Executable::new(Arc::new(rewritten_program), &graded_build.executor);
-        if !try_to_build(&executable)? {
-            // The rewriting may have misread a declaration and broken the code. So the original
-            // files are built instead, which still gives the sanitizers' reports.
-            executable = Executable::new(Arc::new(sanitized_program), &graded_build.executor);
-            variables.clear();
-            if !try_to_build(&executable)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(Self {
-            executable,
+        Self {
+            executable: Executable::new(Arc::new(program), &graded_build.executor),
             variables,
             files,
-        }))
+            has_tracer: false,
+        }
     }
 
     pub fn run(&self, probe: &Probe, filling: Filling) -> Result<CheckedRun> {
@@ -154,6 +204,7 @@ impl CheckedBuild {
         let launch = Launch {
             stack: Some(stack_limit(probe)),
             environment,
+            has_sanitizers: true,
             ..Launch::default()
         };
         let rerun = probe.rerun(&self.executable.with_launch(launch))?;
@@ -164,7 +215,7 @@ impl CheckedBuild {
 
 impl Filling {
     /// The environment variables that make a checked build use this filling.
-    fn environment(self) -> Vec<(&'static str, String)> {
+    pub fn environment(self) -> Vec<(&'static str, String)> {
         let stack_byte = match self {
             Self::Everything(byte) | Self::OneVariable { byte, .. } => byte,
             Self::Zeros | Self::Heap(_) => 0,

@@ -31,15 +31,20 @@ const MAX_VALGRIND_PROBES: usize = 2;
 /// Reruns the program on each probe. `finishes_some_case` is false if every case timed out.
 pub fn investigate(
     graded_build: &Executable,
+    joint_build: Option<&CheckedBuild>,
     probes: &[Probe],
     finishes_some_case: bool,
 ) -> Result<Findings> {
     let no_extra_flags = &[];
-    let Some(checked_build) = CheckedBuild::build(graded_build, no_extra_flags)? else {
+    let separate_build = match joint_build {
+        Some(_) => None,
+        None => CheckedBuild::build(graded_build, no_extra_flags)?,
+    };
+    let Some(checked_build) = joint_build.or(separate_build.as_ref()) else {
         return investigate_with_valgrind(graded_build, probes);
     };
     let mut investigation = Investigation {
-        checked_build: &checked_build,
+        checked_build,
         unoptimised_build: executable_for_valgrind(graded_build),
         finishes_some_case,
         passing_with_zeros: None,
@@ -53,7 +58,11 @@ pub fn investigate(
         *zeroing = try_zeroing(graded_build, investigation.passing_with_zeros)?;
     }
 
-    let compiler_output = checked_build.executable.warnings()?;
+    let compiler_output = if checked_build.has_tracer {
+        graded_build.warnings()?
+    } else {
+        checked_build.executable.warnings()?
+    };
     Ok(merge_with_warnings(
         investigation.findings,
         compiler_output,

@@ -7,16 +7,17 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::checked::can_be_rebuilt;
+use super::checked::{CheckedBuild, can_be_rebuilt};
 use super::finding::Findings;
 use super::probe::Probe;
-use super::wrong_output::{TracedBuild, can_be_traced};
+use super::wrong_output::{Tracing, can_be_traced};
 use super::{managed, native, valgrind};
 use crate::cache::Key;
 use crate::compare::Shape;
 use crate::execute::Executable;
 use crate::explain::counterexample::Counterexample;
 use crate::grade::{JudgedCase, Runs, Suite, Tester};
+use crate::switches::trace;
 use crate::verdict::Verdict;
 
 /// Only this many cases are investigated, since each costs several slow runs.
@@ -101,20 +102,29 @@ impl Search<'_> {
 
         let mut probes = self.probes(shrunk_case.as_ref(), &self.case_indices);
         probes.retain(|probe| may_show_a_defect(probe.graded_outcome.verdict));
+        let mut traced_probes = self.probes(shrunk_case.as_ref(), &self.traced_indices);
+        traced_probes.retain(can_be_traced);
+        let joint_build = build_jointly(graded_build, &probes, &traced_probes)?;
+
         // C and C++ need tools that find memory errors. The other languages are "managed": their
         // runtimes report such errors themselves.
         let is_native = graded_build.program.manages_own_memory();
         let mut findings = if probes.is_empty() {
             Findings::default()
         } else if is_native {
-            native::investigate(graded_build, &probes, self.finishes_some_case)?
+            native::investigate(
+                graded_build,
+                joint_build.as_ref(),
+                &probes,
+                self.finishes_some_case,
+            )?
         } else {
             managed::investigate(graded_build, &probes, self.finishes_some_case)?
         };
 
         // Where the output goes wrong explains least, and so comes last.
-        let traced_probes = self.probes(shrunk_case.as_ref(), &self.traced_indices);
-        add_wrong_outputs(&mut findings, graded_build, traced_probes)?;
+        let tracing = Tracing::new(graded_build, joint_build.as_ref());
+        add_wrong_outputs(&mut findings, tracing, traced_probes)?;
         findings.list.truncate(MAX_FINDINGS);
         findings.is_hindered_by_own_build = findings.list.is_empty()
             && !probes.is_empty()
@@ -155,27 +165,41 @@ impl Search<'_> {
     }
 }
 
+/// One build serves both the checks and the tracer, if the program has only given wrong answers.
+fn build_jointly(
+    graded_build: &Executable,
+    probes: &[Probe],
+    traced_probes: &[Probe],
+) -> Result<Option<CheckedBuild>> {
+    let is_quick_wrong_answer =
+        |probe: &Probe| probe.graded_outcome.verdict == Verdict::Wa && can_be_traced(probe);
+    if probes.is_empty() || traced_probes.is_empty() || !probes.iter().all(is_quick_wrong_answer) {
+        return Ok(None);
+    }
+    let joint_build = CheckedBuild::build_with_tracer(graded_build)?;
+    if joint_build.is_some() {
+        trace("joint-build");
+    }
+    Ok(joint_build)
+}
+
 /// Traces one probe for each shape of wrong output. Those that the student may see go first.
 fn add_wrong_outputs(
     findings: &mut Findings,
-    graded_build: &Executable,
+    mut tracing: Tracing,
     mut probes: Vec<Probe>,
 ) -> Result<()> {
-    probes.retain(can_be_traced);
     probes.sort_by_key(|probe| !probe.is_public);
-    if probes.is_empty() || findings.list.len() >= MAX_FINDINGS {
+    if findings.list.len() >= MAX_FINDINGS {
         return Ok(());
     }
-    let Some(traced_build) = TracedBuild::build(graded_build)? else {
-        return Ok(());
-    };
 
     let mut explained_shapes = Vec::new();
     for probe in probes {
         let shape = probe.graded_outcome.shape().map(Shape::kind);
         if explained_shapes.len() < MAX_TRACED_SHAPES
             && !explained_shapes.contains(&shape)
-            && let Some(finding) = traced_build.find_statement(&probe)?
+            && let Some(finding) = tracing.find_statement(&probe)?
         {
             explained_shapes.push(shape);
             findings.add(finding, probe.is_public);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::checked::try_to_build;
+use super::checked::{CheckedBuild, Filling, try_to_build};
 use super::finding::{Defect, Finding, Role, ShownValue, WrongOutput};
 use super::probe::{Probe, Rerun};
 use crate::compare::{Shape, WrongSpot};
@@ -26,8 +26,18 @@ const MAX_VALUE_LENGTH: usize = 60;
 /// This tells a tracer that there is no byte to wait for, or no visit to show.
 const NONE: &str = "-1";
 
-pub struct TracedBuild {
+/// The builds in which a program is traced.
+pub struct Tracing<'a> {
+    graded_build: &'a Executable,
+    /// The build that has the sanitizers too. It exists already, and so is tried first.
+    joint_build: Option<TracedBuild>,
+    /// The build with the graded flags, once it has been tried.
+    plain_build: Option<Option<TracedBuild>>,
+}
+
+struct TracedBuild {
     executable: Executable,
+    has_sanitizers: bool,
     /// The program as the student wrote it, with no tracer at its top.
     graded_program: Arc<Program>,
     wrapper_arguments: Vec<&'static str>,
@@ -47,9 +57,41 @@ pub fn can_be_traced(probe: &Probe) -> bool {
     outcome.wrong_spot().is_some() && outcome.cpu_ms <= MAX_TRACED_CPU_MS
 }
 
+impl<'a> Tracing<'a> {
+    pub fn new(graded_build: &'a Executable, joint_build: Option<&CheckedBuild>) -> Self {
+        Self {
+            graded_build,
+            joint_build: joint_build.map(|checked| TracedBuild {
+                executable: checked.executable.with_launch(Launch::default()),
+                has_sanitizers: true,
+                graded_program: graded_build.program.clone(),
+                wrapper_arguments: Vec::new(),
+                file_names: graded_build.program.traced_file_names(),
+            }),
+            plain_build: None,
+        }
+    }
+
+    pub fn find_statement(&mut self, probe: &Probe) -> Result<Option<Finding>> {
+        // A program with undefined behaviour may fail in the same way only under the graded flags.
+        if let Some(joint_build) = &self.joint_build
+            && let Some(finding) = joint_build.find_statement(probe)?
+        {
+            return Ok(Some(finding));
+        }
+        if self.plain_build.is_none() {
+            self.plain_build = Some(TracedBuild::build(self.graded_build)?);
+        }
+        match &self.plain_build {
+            Some(Some(plain_build)) => plain_build.find_statement(probe),
+            _ => Ok(None),
+        }
+    }
+}
+
 impl TracedBuild {
     /// Returns `None` if the language has no tracer, or if the program does not build with it.
-    pub fn build(graded_build: &Executable) -> Result<Option<Self>> {
+    fn build(graded_build: &Executable) -> Result<Option<Self>> {
         let Some(tracer) = graded_build.program.output_tracer() else {
             return Ok(None);
         };
@@ -58,6 +100,7 @@ impl TracedBuild {
             if try_to_build(&executable)? {
                 return Ok(Some(Self {
                     executable,
+                    has_sanitizers: false,
                     graded_program: graded_build.program.clone(),
                     wrapper_arguments: tracer.wrapper_arguments,
                     file_names: graded_build.program.traced_file_names(),
@@ -67,7 +110,7 @@ impl TracedBuild {
         Ok(None)
     }
 
-    pub fn find_statement(&self, probe: &Probe) -> Result<Option<Finding>> {
+    fn find_statement(&self, probe: &Probe) -> Result<Option<Finding>> {
         let graded = probe.graded_outcome;
         let (Some(spot), Some(shape)) = (graded.wrong_spot(), graded.shape()) else {
             return Ok(None);
@@ -90,10 +133,11 @@ impl TracedBuild {
         if role == Role::ReturnedBefore && matches!(shape, Shape::MissingLines(_)) {
             return Ok(None);
         }
+        let values = self.values_at(probe, &visit)?;
         let defect = Defect::WrongOutput(WrongOutput {
             shape,
             role,
-            values: self.values_at(probe, &visit)?,
+            values,
         });
         Ok(Some(Finding::new(defect, Some(visit.place))))
     }
@@ -135,17 +179,22 @@ impl TracedBuild {
     fn run(&self, probe: &Probe, wrong_offset: &str, shown_visit: &str) -> Result<Rerun> {
         let main_file = &self.executable.program.main;
         let traced_files = format!("{main_file}\n{}", self.file_names.join("\n"));
+        let mut environment = vec![
+            ("FLEETGRADE_WRONG_OFFSET", wrong_offset.to_owned()),
+            ("FLEETGRADE_SHOWN_VISIT", shown_visit.to_owned()),
+            ("FLEETGRADE_TRACED_FILES", traced_files),
+        ];
+        if self.has_sanitizers {
+            environment.extend(Filling::Zeros.environment());
+        }
         let launch = Launch {
             options: self
                 .wrapper_arguments
                 .iter()
                 .map(|&word| word.to_owned())
                 .collect(),
-            environment: vec![
-                ("FLEETGRADE_WRONG_OFFSET", wrong_offset.to_owned()),
-                ("FLEETGRADE_SHOWN_VISIT", shown_visit.to_owned()),
-                ("FLEETGRADE_TRACED_FILES", traced_files),
-            ],
+            environment,
+            has_sanitizers: self.has_sanitizers,
             ..Launch::default()
         };
         probe.rerun(&self.executable.with_launch(launch))

@@ -17,7 +17,7 @@ use crate::program::Program;
 use crate::sandbox::{FinishedRun, Limits, WantedFiles};
 use crate::verdict::Verdict;
 
-const REPLY_FILE: &str = "fleetgrade-reply.json";
+pub(super) const REPLY_FILE: &str = "fleetgrade-reply.json";
 
 #[derive(Deserialize)]
 struct Reply<T> {
@@ -63,26 +63,77 @@ enum Status {
     Unfit,
 }
 
+/// A request for the runner, with the secret that its reply must have.
+pub struct Request {
+    secret: String,
+    pub input: Invocation,
+}
+
+impl Request {
+    pub fn new(text: &str) -> Self {
+        let secret = String::from(Key::unique());
+        let input = Invocation::from(format!("{secret}\n{text}").into_bytes());
+        Self { secret, input }
+    }
+
+    pub fn wanted_files() -> WantedFiles {
+        WantedFiles::Named(vec![REPLY_FILE.to_owned()])
+    }
+
+    /// Returns `None` if the run ended without a reply.
+    pub(super) fn reply_in<T: DeserializeOwned>(&self, run: &FinishedRun) -> Option<T> {
+        let (_, bytes) = run.files.first()?;
+        let reply: Reply<T> = serde_json::from_slice(bytes).ok()?;
+        (reply.secret == self.secret).then_some(reply.content)
+    }
+
+    fn run(&self, executable: &Executable, limits: Limits) -> Result<FinishedRun> {
+        let has_timed_out = |run: &FinishedRun| {
+            self.reply_in::<TestResult>(run)
+                .is_some_and(|reply| reply.status == Status::TimedOut)
+        };
+        executable.run_with_deadline(&self.input, limits, Self::wanted_files(), has_timed_out)
+    }
+
+    /// Judges the run in which this request for a test was answered. `limits` are the test's own.
+    pub fn judge(
+        &self,
+        run: &FinishedRun,
+        program: &Program,
+        test: &LoneTest,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::pass_with_measurements(run);
+        let wider_limits = limits_with_start_up(test, limits);
+        let failure = ending::find_failure(program, run, &wider_limits, ExitCode::default())?;
+        match (failure, self.reply_in::<TestResult>(run)) {
+            (Some((verdict, Cause::OverTime(_))), _) => {
+                outcome.fail(verdict, Cause::OverTime(limits.cpu));
+            }
+            (Some((verdict, cause)), _) => outcome.fail(verdict, cause),
+            (None, None) => outcome.fail(Verdict::Re, Cause::LeftEarly),
+            (None, Some(result)) => {
+                if let Some((verdict, cause)) = failure_in(&result, program, case, run, &limits) {
+                    outcome.fail(verdict, cause);
+                    outcome.set_test_message(&result.details);
+                }
+                apply_share(result.share, &mut outcome);
+            }
+        }
+        Ok(outcome.into_outcome_of_test())
+    }
+}
+
 /// Starts the runner with a request. The reply is `None` if the run ended without one.
 pub fn ask_runner<T: DeserializeOwned>(
     executable: &Executable,
-    request: &str,
+    text: &str,
     limits: Limits,
 ) -> Result<(Option<T>, FinishedRun)> {
-    let secret = String::from(Key::unique());
-    let input = Invocation::from(format!("{secret}\n{request}").into_bytes());
-    let wanted = WantedFiles::Named(vec![REPLY_FILE.to_owned()]);
-    let has_timed_out = |run: &FinishedRun| {
-        read_reply::<TestResult>(run, &secret).is_some_and(|reply| reply.status == Status::TimedOut)
-    };
-    let run = executable.run_with_deadline(&input, limits, wanted, has_timed_out)?;
-    Ok((read_reply(&run, &secret), run))
-}
-
-fn read_reply<T: DeserializeOwned>(run: &FinishedRun, secret: &str) -> Option<T> {
-    let (_, bytes) = run.files.first()?;
-    let reply: Reply<T> = serde_json::from_slice(bytes).ok()?;
-    (reply.secret == secret).then_some(reply.content)
+    let request = Request::new(text);
+    let run = request.run(executable, limits)?;
+    Ok((request.reply_in(&run), run))
 }
 
 pub fn run(
@@ -96,31 +147,19 @@ pub fn run(
         .then(|| executable.without_hidden_tests())
         .flatten();
     let tested = public_executable.as_ref().unwrap_or(executable);
-    let wider_limits = Limits {
+
+    let request = Request::new(&test.selector);
+    let run = request.run(tested, limits_with_start_up(test, limits))?;
+    let outcome = request.judge(&run, &executable.program, test, case, limits)?;
+    Ok((outcome, run))
+}
+
+pub fn limits_with_start_up(test: &LoneTest, limits: Limits) -> Limits {
+    Limits {
         cpu: limits.cpu + test.start_up_time,
         idle: limits.idle + test.start_up_time,
         ..limits
-    };
-    let (reply, run) = ask_runner::<TestResult>(tested, &test.selector, wider_limits)?;
-
-    let program = &executable.program;
-    let mut outcome = Outcome::pass_with_measurements(&run);
-    let failure = ending::find_failure(program, &run, &wider_limits, ExitCode::default())?;
-    match (failure, reply) {
-        (Some((verdict, Cause::OverTime(_))), _) => {
-            outcome.fail(verdict, Cause::OverTime(limits.cpu));
-        }
-        (Some((verdict, cause)), _) => outcome.fail(verdict, cause),
-        (None, None) => outcome.fail(Verdict::Re, Cause::LeftEarly),
-        (None, Some(result)) => {
-            if let Some((verdict, cause)) = failure_in(&result, program, case, &run, &limits) {
-                outcome.fail(verdict, cause);
-                outcome.set_test_message(&result.details);
-            }
-            apply_share(result.share, &mut outcome);
-        }
     }
-    Ok((outcome, run))
 }
 
 fn failure_in(

@@ -8,7 +8,7 @@
 //! an unset variable. The number `n` identifies the variable, so that a run can fill that variable
 //! alone.
 
-use crate::languages::checks::Checks;
+use crate::languages::checks::{Checks, LinkedHelper};
 
 const FLAGS: &[&str] = &[
     // These two flags give exact line numbers.
@@ -18,11 +18,14 @@ const FLAGS: &[&str] = &[
     "-U_FORTIFY_SOURCE",
     // The C++ library checks the indices into its containers.
     "-D_GLIBCXX_ASSERTIONS",
-    // The warnings below must not fail the build, even if the teacher's flags have `-Werror`.
+    // The warnings must not fail the build, even if the teacher's flags have `-Werror`.
     "-Wno-error",
     "-fsanitize=address,bounds,null,return,signed-integer-overflow,integer-divide-by-zero,\
      shift-exponent",
-    // These warnings nearly always mean a mistake.
+];
+
+/// These warnings nearly always mean a mistake.
+const WARNING_FLAGS: &[&str] = &[
     "-Wformat",
     "-Wparentheses",
     "-Wreturn-type",
@@ -55,11 +58,20 @@ pub fn for_cpp() -> Checks {
 }
 
 fn native_checks(helper_file_name: &'static str, fill_macro: &'static str) -> Checks {
-    let mut flags = FLAGS.to_vec();
+    let mut flags = [FLAGS, WARNING_FLAGS].concat();
     flags.push(fill_macro);
     Checks {
         flags,
         extra_source_file: Some((helper_file_name, include_str!("helper.c"))),
+        warning_flags: WARNING_FLAGS,
+        helper_with_tracer: Some(LinkedHelper {
+            name: helper_file_name,
+            text: concat!(
+                include_str!("helper.c"),
+                include_str!("tracer.h"),
+                include_str!("tracer_runtime.h")
+            ),
+        }),
         manages_own_memory: true,
         ..Checks::default()
     }

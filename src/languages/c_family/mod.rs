@@ -31,5 +31,6 @@ pub use cpp::Cpp;
 #[cfg(test)]
 pub use dialect::{C_DIALECT, CPP_DIALECT};
 pub use header::Header;
+pub use tracing::insert_fill_macros_and_tracer;
 pub use unset::{UninitialisedVariable, insert_fill_macros};
 pub use warnings::{CompilerWarning, likely_mistake_warnings};

@@ -5,12 +5,11 @@
 //! changes with that byte, then the program reads the variable before setting it. The number
 //! identifies the variable, so that a run can single it out.
 
-use std::cmp::Reverse;
-
 use tree_sitter::Node;
 
 use super::dialect::has_specifier;
 use crate::languages::dialect::Dialect;
+use crate::languages::edits::{Edit, apply_edits};
 use crate::languages::syntax::{Syntax, ancestors, descendants, first_line};
 
 /// A variable with one of these keywords needs no filling, or cannot be filled.
@@ -28,12 +27,6 @@ pub struct UninitialisedVariable {
     pub is_array_or_struct: bool,
 }
 
-/// Code to insert at a byte offset of the source.
-struct Insertion {
-    offset: usize,
-    code: String,
-}
-
 /// Returns `text` with the macro inserted for each variable that is declared with no value, and the
 /// list of those variables. They are numbered from `first_number`. Every line keeps its number.
 pub fn insert_fill_macros(
@@ -41,30 +34,30 @@ pub fn insert_fill_macros(
     text: &str,
     first_number: usize,
 ) -> (String, Vec<UninitialisedVariable>) {
-    let syntax = dialect.parse(text);
+    let (edits, variables) = filling_edits(&dialect.parse(text), first_number);
+    let filled_text = apply_edits(text, edits).unwrap_or_else(|| text.to_owned());
+    (filled_text, variables)
+}
 
+pub fn filling_edits(
+    syntax: &Syntax,
+    first_number: usize,
+) -> (Vec<Edit>, Vec<UninitialisedVariable>) {
     let mut insertions = Vec::new();
     let mut variables = Vec::new();
     for declaration in syntax.nodes_of_kind("declaration") {
-        if !is_ordinary_local(&syntax, declaration) {
+        if !is_ordinary_local(syntax, declaration) {
             continue;
         }
         for variable in declarations_without_value(declaration) {
             let number = first_number + variables.len();
-            if let Some(insertion) = variable.filling_code(&syntax, number) {
+            if let Some(insertion) = variable.filling_code(syntax, number) {
                 insertions.push(insertion);
-                variables.push(variable.describe(&syntax));
+                variables.push(variable.describe(syntax));
             }
         }
     }
-
-    // Inserting from the end keeps the earlier offsets valid.
-    insertions.sort_by_key(|insertion| Reverse(insertion.offset));
-    let mut filled_text = text.to_owned();
-    for insertion in insertions {
-        filled_text.insert_str(insertion.offset, &insertion.code);
-    }
-    (filled_text, variables)
+    (insertions, variables)
 }
 
 /// Whether a declaration is of variables on a function's stack, whose first values are arbitrary.
@@ -109,7 +102,7 @@ fn name_if_without_value(mut declarator: Node) -> Option<Node> {
 
 impl DeclarationWithoutValue<'_> {
     /// The code that fills the variable, or `None` if there is no place to put it.
-    fn filling_code(&self, syntax: &Syntax, number: usize) -> Option<Insertion> {
+    fn filling_code(&self, syntax: &Syntax, number: usize) -> Option<Edit> {
         // The declarator of a plain variable is just its name, while `*p` and `row[9]` have more.
         let is_pointer_or_array = self.name != self.declarator;
         let is_plain_int =
@@ -117,18 +110,18 @@ impl DeclarationWithoutValue<'_> {
 
         match self.statement.parent()?.kind() {
             // The declaration stands in a block, so the macro can follow it as a statement.
-            "compound_statement" => Some(Insertion {
-                offset: self.statement.end_byte(),
-                code: format!(" FLEETGRADE_FILL({}, {number})", syntax.text(self.name)),
-            }),
+            "compound_statement" => Some(Edit::insert(
+                self.statement.end_byte(),
+                format!(" FLEETGRADE_FILL({}, {number})", syntax.text(self.name)),
+            )),
             // `for (int i; ...)` has no room for another statement, so `i` gets an initial value.
             // GNU's `({ ... })` is a block that has a value: here, a temporary that is filled.
-            "for_statement" if is_plain_int => Some(Insertion {
-                offset: self.declarator.end_byte(),
-                code: format!(
+            "for_statement" if is_plain_int => Some(Edit::insert(
+                self.declarator.end_byte(),
+                format!(
                     " = __extension__({{ int filled; FLEETGRADE_FILL(filled, {number}) filled; }})"
                 ),
-            }),
+            )),
             _ => None,
         }
     }

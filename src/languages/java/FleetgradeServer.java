@@ -1,5 +1,6 @@
 import java.io.*;
 import java.lang.reflect.*;
+import java.net.*;
 import java.nio.charset.Charset;
 import java.nio.file.*;
 import java.util.*;
@@ -12,9 +13,13 @@ import java.util.stream.Stream;
  * <p>Each case gets a fresh class loader, so the program's static fields start anew. A case must behave just as
  * it would in a new JVM. Wherever that is in doubt this server ends, and fleetgrade then starts a JVM for each case.
  *
- * <p>The arguments are the folder of the program's classes and the name of its main class.
+ * <p>The arguments are the folder of the program's classes and the name of its main class. With unit tests, that
+ * class is fleetgrade's runner, and each case is one test.
  */
 public final class FleetgradeServer {
+    private static final boolean RUNS_TESTS = Boolean.getBoolean("fleetgrade.warm-tests");
+    private static final Pattern RUNNER_CLASS = Pattern.compile("fleetgrade/(TestRun|Framework|JUnit[45]|Unfit)(\\$.*)?");
+
     // The patterns below match a field or a method in the form "java/util/Scanner.nextInt".
 
     /** The members of Java's library that keep no state between cases and start no thread. */
@@ -38,6 +43,14 @@ public final class FleetgradeServer {
         // These are the usual streams, readers and writers.
         "java/io/((Buffered|File|Data|ByteArray)?(In|Out)putStream|(Buffered|File|String)?(Reader|Writer)|File"
             + "|InputStreamReader|OutputStreamWriter|PrintStream|PrintWriter|StreamTokenizer|Closeable)\\..*"));
+
+    /** What unit tests may use besides. Each test gets new standard streams, so it may replace them. */
+    private static final Pattern ALLOWED_IN_TESTS = Pattern.compile(String.join("|",
+        "java/lang/System\\.set(In|Out|Err)",
+        "(org/junit/Assert|org/junit/Assume|junit/framework/(Assert|TestCase))\\..*",
+        "org/junit/jupiter/(api/(Assertions|Assumptions|DynamicTest)|params/provider/Arguments)\\..*",
+        "org/hamcrest/.*",
+        "org/assertj/core/(api|data)/(?!Assertions\\.(set|use|register)).*"));
 
     /**
      * The exceptions to ALLOWED. These members start threads, outlive a case, or could reveal this server. Or they make
@@ -69,7 +82,8 @@ public final class FleetgradeServer {
     private static final byte EXITED = 'E';
 
     public static void main(String[] arguments) throws Exception {
-        Map<String, byte[]> classFiles = readClassFiles(Paths.get(arguments[0]));
+        Path classFolder = Paths.get(arguments[0]);
+        Map<String, byte[]> classFiles = readClassFiles(classFolder);
         String mainClassName = arguments[1];
         if (!isRepeatable(classFiles)) {
             return;
@@ -84,7 +98,7 @@ public final class FleetgradeServer {
             String[] programArguments = readCommand(commands);
             // The last case may have changed the locale.
             Locale.setDefault(originalLocale);
-            byte exitCode = runCase(new ProgramLoader(classFiles), mainClassName, programArguments);
+            byte exitCode = runCase(new ProgramLoader(classFiles, classFolder), mainClassName, programArguments);
             replies.write(new byte[] {EXITED, 0, 0, 0, exitCode});
         }
     }
@@ -114,6 +128,8 @@ public final class FleetgradeServer {
             public void close() {}
         }));
 
+        // JUnit finds classes through this loader.
+        Thread.currentThread().setContextClassLoader(loader);
         Method main = loader.loadClass(mainClassName).getMethod("main", String[].class);
         main.setAccessible(true);
         byte exitCode = 0;
@@ -164,8 +180,11 @@ public final class FleetgradeServer {
         boolean usesHashOrder = false;
         boolean hasArbitraryHashCodes = false;
 
-        for (byte[] classFile : classFiles.values()) {
-            ConstantPool pool = new ConstantPool(classFile);
+        for (String className : classFiles.keySet()) {
+            if (RUNS_TESTS && RUNNER_CLASS.matcher(className).matches()) {
+                continue;
+            }
+            ConstantPool pool = new ConstantPool(classFiles.get(className));
             for (String member : pool.members) {
                 boolean isInProgram = classFiles.containsKey(beforeLastDot(member));
                 if (!isInProgram && !isAllowed(member)) {
@@ -182,9 +201,10 @@ public final class FleetgradeServer {
             // The hash code of an array is arbitrary too.
             hasArbitraryHashCodes |= pool.namesArrayType;
 
-            // A finalizer would run during a later case.
-            if (Arrays.asList(pool.texts).contains("finalize")) {
-                return false;
+            for (String text : pool.texts) {
+                if (text != null && needsNewJvm(text)) {
+                    return false;
+                }
             }
         }
 
@@ -192,8 +212,15 @@ public final class FleetgradeServer {
         return !mayDependOnHashCodes;
     }
 
+    /** A finalizer would run during a later case. A test's own timeout starts a thread, and is easier to meet here. */
+    private static boolean needsNewJvm(String name) {
+        return name.equals("finalize") || (RUNS_TESTS && name.toLowerCase(Locale.ROOT).contains("timeout"));
+    }
+
     private static boolean isAllowed(String libraryMember) {
-        return ALLOWED.matcher(libraryMember).matches() && !DENIED.matcher(libraryMember).matches();
+        boolean isListed = ALLOWED.matcher(libraryMember).matches()
+            || (RUNS_TESTS && ALLOWED_IN_TESTS.matcher(libraryMember).matches());
+        return isListed && !DENIED.matcher(libraryMember).matches();
     }
 
     /**
@@ -287,14 +314,26 @@ public final class FleetgradeServer {
         }
     }
 
-    /** Loads the program's classes and those of Java's library. It cannot see this server's classes. */
+    /** Loads the program's classes and those of Java's library. Only unit tests see the class path too. */
     private static final class ProgramLoader extends ClassLoader {
         private final Map<String, byte[]> classFiles;
+        private final Path classFolder;
 
-        ProgramLoader(Map<String, byte[]> classFiles) {
+        ProgramLoader(Map<String, byte[]> classFiles, Path classFolder) {
             // With no parent, only the JVM's own loader is asked before this loader.
-            super(null);
+            super(RUNS_TESTS ? getSystemClassLoader() : null);
             this.classFiles = classFiles;
+            this.classFolder = classFolder;
+        }
+
+        @Override
+        protected URL findResource(String name) {
+            Path path = classFolder.resolve(name);
+            try {
+                return Files.exists(path) ? path.toUri().toURL() : null;
+            } catch (MalformedURLException error) {
+                return null;
+            }
         }
 
         @Override

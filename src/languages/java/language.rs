@@ -7,6 +7,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::dialect::DIALECT;
+use super::junit::RESOURCES_FOLDER;
 use super::parsed_file::ParsedFile;
 use super::{
     class_path, driven, error_phrases, jdk, libraries, plan, reading, releases, tampering, warm,
@@ -26,7 +27,7 @@ use crate::languages::reader::Reader;
 use crate::languages::support::{DrivenFiles, LanguageSupport, Source};
 use crate::languages::tampering::TamperingSign;
 use crate::languages::tracing::OutputTracer;
-use crate::languages::warm::WarmStart;
+use crate::languages::warm::{BuildServer, WarmStart, WarmTests};
 
 /// The options that start with `-J` are for the compiler's own JVM, and keep it quick and small.
 /// Its messages are in English, since they are searched for phrases.
@@ -116,6 +117,22 @@ impl LanguageSupport for Java {
             return None;
         }
         Some(warm::start())
+    }
+
+    fn warm_tests(
+        &self,
+        file_names: &[&str],
+        _read_texts: &dyn Fn() -> Vec<String>,
+    ) -> Option<WarmTests> {
+        // The server's class path lacks these.
+        let is_on_class_path =
+            |name: &&str| name.ends_with(".jar") || name.contains(RESOURCES_FOLDER);
+        let needs_own_jvm = file_names.iter().any(is_on_class_path);
+        (!needs_own_jvm).then(|| WarmTests::InServer(warm::start_for_tests()))
+    }
+
+    fn build_server(&self) -> Option<&'static BuildServer> {
+        Some(&warm::BUILD_SERVER)
     }
 
     /// Describes Java's grammar to the parser.

@@ -59,6 +59,7 @@ pub fn for_tests(arguments: &serde_json::Value) -> String {
     static PARTS_FOR_TESTS: LazyLock<String> = LazyLock::new(|| {
         join_parts(&[
             include_str!("harness/stand_ins.py"),
+            include_str!("harness/batch.py"),
             include_str!("harness/found_test.py"),
             include_str!("harness/by_unittest.py"),
             include_str!("harness/by_pytest.py"),

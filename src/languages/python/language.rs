@@ -21,7 +21,7 @@ use crate::languages::support::{HarnessSetup, LanguageSupport, Recoding, Source}
 use crate::languages::syntax::Syntax;
 use crate::languages::tampering::TamperingSign;
 use crate::languages::tracing::OutputTracer;
-use crate::languages::warm::WarmStart;
+use crate::languages::warm::{WarmStart, WarmTests};
 
 /// Python's "build" only compiles each file, so that a syntax error is a compile error, as it is in
 /// the other languages. `-I -S` keeps the student's files and the installed packages from being
@@ -145,6 +145,15 @@ impl LanguageSupport for Python {
     /// that. `read_texts` returns those files.
     fn warm_start(&self, read_texts: &dyn Fn() -> Vec<String>) -> Option<WarmStart> {
         warm::start(&read_texts())
+    }
+
+    fn warm_tests(
+        &self,
+        _file_names: &[&str],
+        read_texts: &dyn Fn() -> Vec<String>,
+    ) -> Option<WarmTests> {
+        let can_be_forked = warm::start(&read_texts()).is_some();
+        can_be_forked.then_some(WarmTests::InBatches)
     }
 
     /// A file is normally converted to UTF-8. But a file that declares another encoding in its

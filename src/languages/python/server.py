@@ -26,7 +26,7 @@ MAX_COMMAND_LENGTH = 4096
 
 # A reply is one of these letters, followed by a number in four bytes.
 READY = b"R"
-FORKED = b"F"
+EXITED = b"E"
 
 
 def reply(kind: bytes, number: int = 0) -> None:
@@ -59,18 +59,15 @@ def fork_for_each_case(path: str, source: bytes, preloaded_names: "set[str]") ->
         if not command or read_file(path) != source or hides_preloaded_module:
             os._exit(1)
 
-        # The middle process forks again and exits. That leaves the case's process an orphan, which
-        # fleetgrade adopts, and can then wait for and measure.
-        middle_pid = os.fork()
-        if middle_pid == 0:
-            case_pid = os.fork()
-            if case_pid != 0:
-                reply(FORKED, case_pid)
-                os._exit(0)
+        case_pid = os.fork()
+        if case_pid == 0:
             os.closerange(COMMANDS_DESCRIPTOR, REPLIES_DESCRIPTOR + 1)
             # A command is one letter, and then each argument with a zero byte before it.
             return [os.fsdecode(argument) for argument in command.split(b"\0")[1:]]
-        os.waitpid(middle_pid, 0)
+        _, status = os.waitpid(case_pid, 0)
+        if not os.WIFEXITED(status):
+            os._exit(1)
+        reply(EXITED, os.WEXITSTATUS(status))
 
 
 def has_work_at_exit(exit_handlers_before: int) -> bool:

@@ -123,7 +123,8 @@ fn is_dictionary_view(expression: &str) -> bool {
 
 fn makes_an_object(file: &Syntax, node: Node) -> bool {
     match node.kind() {
-        "class_definition" => true,
+        // Only the framework makes objects of a class of tests.
+        "class_definition" => !file.text(node).contains("def test_"),
         "identifier" => file.text(node) == "object",
         _ => false,
     }

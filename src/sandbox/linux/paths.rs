@@ -77,6 +77,7 @@ const SYSTEM_PATHS: &[&str] = &[
 #[derive(PartialEq)]
 pub struct Grants {
     readable: Vec<PathBuf>,
+    unreadable: Vec<PathBuf>,
     writable: Vec<PathBuf>,
     /// The TCP port that the job may connect to.
     port: Option<u16>,
@@ -92,6 +93,7 @@ impl Grants {
         }
         Self {
             readable: job.readable.clone(),
+            unreadable: job.unreadable.clone(),
             writable,
             port: job.port,
         }
@@ -134,10 +136,11 @@ impl Grants {
         }
         wanted_paths.extend(self.readable.iter().map(PathBuf::as_path));
 
+        let secrets = [&setup.secrets[..], &self.unreadable].concat();
         let mut granted_paths = Vec::new();
         for path in wanted_paths {
             if let Ok(real_path) = path.canonicalize() {
-                grant_except_secrets(real_path, &setup.secrets, &mut granted_paths);
+                grant_except_secrets(real_path, &secrets, &mut granted_paths);
             }
         }
         granted_paths

@@ -8,6 +8,7 @@ mod pytest;
 mod reports;
 mod standard_library;
 mod teacher_files;
+mod warm;
 
 use std::path::Path;
 

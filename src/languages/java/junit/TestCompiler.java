@@ -53,6 +53,7 @@ public final class TestCompiler {
     private final StandardJavaFileManager fileManager = compiler.getStandardFileManager(null, null, null);
     private final boolean isAlone;
     private final String classFolder;
+    private final String classPath;
     private final Map<String, Source> sources = new LinkedHashMap<>();
     /** Why each field, method or class was cut out. An error about one of them has the same cause. */
     private final Map<String, Cause> causesOfCuts = new HashMap<>();
@@ -61,14 +62,19 @@ public final class TestCompiler {
 
     private SourcePositions positions;
 
-    private TestCompiler(boolean isAlone, String classFolder) {
+    private TestCompiler(boolean isAlone, String classFolder, String classPath) {
         this.isAlone = isAlone;
         this.classFolder = classFolder;
+        this.classPath = classPath;
     }
 
     public static void main(String[] arguments) throws IOException {
-        TestCompiler build = new TestCompiler(arguments[0].equals("alone"), arguments[1]);
-        for (String name : List.of(arguments).subList(2, arguments.length)) {
+        compile(System.getProperty("java.class.path"), List.of(arguments));
+    }
+
+    static void compile(String classPath, List<String> arguments) throws IOException {
+        TestCompiler build = new TestCompiler(arguments.get(0).equals("alone"), arguments.get(1), classPath);
+        for (String name : arguments.subList(2, arguments.size())) {
             // The copy for public tests lacks some of the teacher's files.
             if (Files.exists(Path.of(name))) {
                 build.sources.put(name, new Source(name, Files.readString(Path.of(name))));
@@ -78,6 +84,7 @@ public final class TestCompiler {
         while (!isBuilt) {
             isBuilt = build.compileOrCut();
         }
+        build.fileManager.close();
         try (Writer writer = Files.newBufferedWriter(Path.of(build.classFolder, "fleetgrade", "notes.properties"))) {
             build.notes.store(writer, null);
         }
@@ -86,8 +93,9 @@ public final class TestCompiler {
     /** Writes the classes and returns true, or else changes the sources for another try. */
     private boolean compileOrCut() throws IOException {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-        List<String> options = List.of("-proc:none", "-implicit:none", "-sourcepath", "", "-Xdiags:verbose", "-parameters",
-                "-Xmaxerrs", "10000", "-d", classFolder, "-cp", System.getProperty("java.class.path"));
+        // Joining strings in the usual way makes the JVM generate code, in every test anew.
+        List<String> options = List.of("-XDstringConcat=inline", "-proc:none", "-implicit:none", "-sourcepath", "",
+                "-Xdiags:verbose", "-parameters", "-Xmaxerrs", "10000", "-d", classFolder, "-cp", classPath);
         JavacTask task = (JavacTask) compiler.getTask(null, fileManager, diagnostics, options, null, sources.values());
         positions = Trees.instance(task).getSourcePositions();
         for (CompilationUnitTree unit : task.parse()) {

@@ -23,12 +23,15 @@ import java.util.TreeSet;
 public final class TestRun {
     private static final String[] FRAMEWORKS = {"JUnit4", "JUnit5"};
     private static final int MAX_FRAMES = 30;
-    private static final String LIBRARY_CLASS = "(java|jdk|sun|junit|fleetgrade|org\\.(junit|opentest4j|assertj|hamcrest))\\..*";
+    private static final String LIBRARY_CLASS =
+            "(java|jdk|sun|junit|fleetgrade|org\\.(junit|opentest4j|assertj|hamcrest))\\..*|FleetgradeServer";
 
     /** What {@code TestCompiler} found out. */
     private final Properties notes = new Properties();
     /** The student's code may replace System.err. */
     private final PrintStream standardError = System.err;
+    /** Whether {@code FleetgradeServer} has started this run, and can go on to another test after it. */
+    private boolean mayReuseJvm = Boolean.getBoolean("fleetgrade.warm-tests");
 
     public static void main(String[] arguments) throws IOException {
         String[] request = new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\n", 2);
@@ -44,8 +47,10 @@ public final class TestRun {
         String fields = words[0].equals("list") ? run.list(words[1]) : run.runTest(words[0], words[1]);
         Files.writeString(Path.of("fleetgrade-reply.json"), "{" + field("secret", request[0]) + "," + fields + "}");
         standardOutput.flush();
-        // Threads and shutdown hooks that the student's code has left are no part of the test.
-        Runtime.getRuntime().halt(0);
+        if (!run.mayReuseJvm) {
+            // Threads and shutdown hooks that the student's code has left are no part of the test.
+            Runtime.getRuntime().halt(0);
+        }
     }
 
     /** Returns null for a version of JUnit that the tests do not use. */
@@ -117,6 +122,8 @@ public final class TestRun {
         } catch (Throwable error) {
             tally.errors.add(error);
         }
+        // An error such as a stack overflow can leave Java's library half set up.
+        mayReuseJvm &= tally.errors.stream().noneMatch(error -> error instanceof VirtualMachineError);
         if (!tally.hasFinished) {
             raiseIfCut(selector);
         }

@@ -17,7 +17,7 @@ use crate::text::base_name;
 const UNFIT_FILE: &str = "fleetgrade/Unfit.java";
 const COMPILER_FILE: &str = "fleetgrade/TestCompiler.java";
 /// Maven and Gradle put this folder on the class path of the tests.
-const RESOURCES_FOLDER: &str = "src/test/resources";
+pub const RESOURCES_FOLDER: &str = "src/test/resources";
 /// A student's own class of such a name would hide JUnit's from a test that imports it with a `*`.
 const FRAMEWORK_CLASSES: &[&str] = &["Test", "Assert", "Assertions", "Before", "After", "Order"];
 

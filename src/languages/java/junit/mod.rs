@@ -13,6 +13,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub use layout::RESOURCES_FOLDER;
+
 use super::language::Java;
 use super::parsed_file::ParsedFile;
 use crate::files;

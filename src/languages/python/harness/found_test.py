@@ -2,6 +2,7 @@
 
 import sys
 
+from .batch import Batch
 from .stand_ins import LenientLoader
 
 TYPE_CHECKING = False
@@ -59,6 +60,7 @@ class Session:
         self.root = root
         self.file = file
         self.place = place
+        self.batch: Batch | None = None
         # A framework calls this once it is loaded itself. Until then it cannot import a student's file.
         self.open_submission: Callable[[], None] = lambda: None
         self.tests: list[FoundTest] = []
@@ -75,6 +77,8 @@ class Session:
         self.loader.end_collection()
         # `from calc import *` also brings in any tests that the student wrote.
         self.tests = [test for test in tests if not self.is_students(test.function)]
+        if self.batch:
+            self.place = self.batch.fork_for_each_test()
         self.chosen = next((test for test in self.tests if test.place() == self.place), None)
         return self.chosen
 

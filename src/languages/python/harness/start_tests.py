@@ -1,4 +1,4 @@
-"""Runs one of the teacher's unit tests on the student's code, or lists the tests of one file.
+"""Runs one of the teacher's unit tests on the student's code, or a batch of them, or lists the tests of one file.
 
 The request comes on standard input: a secret on one line, and then what to do. The reply goes into a
 file, with that secret. The student's code is loaded only when the input is gone, so it cannot write a
@@ -8,6 +8,7 @@ reply of its own.
 import os
 import sys
 
+from .batch import REPLY_FILE, Batch, write_reply
 from .by_doctest import run_with_doctest
 from .by_pytest import run_with_pytest
 from .by_unittest import run_with_unittest
@@ -18,7 +19,6 @@ from .test_list import absent_modules, describe_test
 from .test_result import describe_error, result_of
 from .whole import WHOLE_LOAD_VARIABLE, WholeLoader
 
-REPLY_FILE = "fleetgrade-reply.json"
 RUNNERS = {"pytest": run_with_pytest, "unittest": run_with_unittest, "doctest": run_with_doctest}
 
 
@@ -46,8 +46,13 @@ def start_tests(
     random.seed(0)
     secret, _, request = sys.stdin.read().partition("\n")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    is_listing = request.startswith("list ")
-    file, place = (request[len("list ") :], None) if is_listing else json.loads(request)
+    kind, _, argument = request.partition(" ")
+    is_listing = kind == "list"
+    batch = Batch(json.loads(argument), secret, top_folder) if kind == "batch" else None
+    if batch:
+        file, place = batch.file, batch.places[0]
+    else:
+        file, place = (argument, None) if is_listing else json.loads(request)
 
     # The copy for public tests lacks some of the teacher's files.
     teacher_paths = list(filter(os.path.exists, [f"{root}/{name}" for name in teacher_files]))
@@ -56,6 +61,7 @@ def start_tests(
     if seconds := os.environ.pop(WHOLE_LOAD_VARIABLE, ""):
         loader.whole_loader = WholeLoader(loader.names_by_path, float(seconds), is_muted=False)
     session = Session(loader, root, file, place)
+    session.batch = batch
     session.open_submission = lambda: open_submission(session, top_folder, import_folders)
 
     absent: list[str] = []
@@ -70,9 +76,7 @@ def start_tests(
     loader.end_collection()
 
     reply = list_of(session, top_folder, absent) if is_listing else result_of(session, top_folder)
-    with open(reply_path, "w", encoding="ascii") as reply_file:
-        json.dump({"secret": secret, **reply}, reply_file)
-    leave_at_once()
+    write_reply(reply_path, secret, reply)
 
 
 def open_submission(session: Session, top_folder: str, import_folders: "list[str]") -> None:
@@ -103,11 +107,3 @@ def list_of(session: Session, top_folder: str, absent: "list[str]") -> "dict[str
         "error": describe_error(session.error, session, top_folder) if session.error else "",
         "is_skipped": session.was_skipped,
     }
-
-
-def leave_at_once() -> None:
-    """Threads and exit handlers that the student's code has left are no part of the test."""
-    for stream in (sys.__stdout__, sys.__stderr__):
-        if stream and not stream.closed:
-            stream.flush()
-    os._exit(0)
