@@ -2,6 +2,7 @@
 """Measures fleetgrade beside its peers, and prints the table of docs/speed.md.
 
 Usage: scripts/benchmark/run.py [WORKLOAD...]   (all of them take about half an hour)
+FLEETGRADE_BINARY names another binary to measure, such as that of an earlier commit.
 """
 
 import filecmp
@@ -9,22 +10,36 @@ import itertools
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from browser import browser
+from measure import (
+    CORES,
+    FLEETGRADE,
+    HERE,
+    PLAIN,
+    ROOT,
+    Line,
+    check_agreement,
+    enter_new_folder,
+    faster,
+    grade,
+    listed_failures,
+    longer,
+    median_pair,
+    our_failures,
+    shell_loop,
+    timed,
+    write_class,
+)
+from real_class import real
+from results_folder import marking, week
+from unit_tests import junit, pytest
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-FLEETGRADE = str(ROOT / "target/release/fleetgrade")
-CORES = str(len(os.sched_getaffinity(0)))
-PLAIN = (HERE / "plain.cpp").read_text()
 SMALL = ["--rows", "3..10", "--cols", "3..12", "--shots", "1..30"]
 WRONG = [
     ("row[column] != '.'", "row[column] == 'S'"),
@@ -54,73 +69,11 @@ MORE_HEADERS = [
     "vector string map",
 ]
 
-# Presses a key in the page, and gives the seconds until its action is saved and drawn.
-TIME_KEY = """
-const [key, done] = arguments;
-const start = performance.now();
-addEventListener("savingchange", function measure() {
-  if (document.getElementById("saved").textContent !== "All is saved") return;
-  removeEventListener("savingchange", measure);
-  requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
-});
-document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-"""
-WRITE_COMMENT = """
-for (const key of "mc") {
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  await new Promise((resolve) => setTimeout(resolve, 500));
-}
-document.querySelector("dialog textarea").value = "Split it.";
-document.querySelector("dialog form").requestSubmit();
-await new Promise((resolve) => setTimeout(resolve, 500));
-"""
-
-Failures = set[tuple[str, str]]
-Line = tuple[str, str, str, str]
-
-
-@dataclass
-class Run:
-    seconds: float
-    peak_mb: float
-    output: Path
-
-
-def timed(*command: str | Path, stdin: Path | None = None) -> Run:
-    output = Path(tempfile.mkstemp(dir=".")[1])
-    with output.open("wb") as sink, open(stdin or os.devnull, "rb") as source:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdin=source, stdout=sink, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        sys.exit(f"{command} failed")
-    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output)
-
-
-def median_pair(
-    first: Callable[[], Run], second: Callable[[], Run], turns: int
-) -> list[Run]:
-    """Takes turns, since the machine's speed drifts."""
-    pairs = [(first(), second()) for _ in range(turns)]
-    return [sorted(runs, key=lambda r: r.seconds)[turns // 2] for runs in zip(*pairs)]
-
 
 def make_cases(count: int, flags: list[str]) -> None:
     timed(
         FLEETGRADE, "gen", "--seed", "1", "--out", "cases", f"--count={count}", *flags
     )
-
-
-def write_class(folder: str, suffix: str, contents: list[bytes]) -> list[Path]:
-    Path(folder).mkdir()
-    paths = [Path(folder, f"s{at:04}{suffix}") for at in range(len(contents))]
-    for path, content in zip(paths, contents):
-        path.write_bytes(content)
-        path.chmod(0o755)
-    return paths
 
 
 def cpp_source(number: int, wrong_one_in: int) -> str:
@@ -144,37 +97,6 @@ def binaries(folder: str, count: int) -> list[Path]:
     right, wrong = build(PLAIN), build(PLAIN.replace(*WRONG[0]))
     made = [(wrong if at % 10 == 1 else right) + b"%d" % at for at in range(count)]
     return write_class(folder, "", made)
-
-
-def grade(folder: str, *flags: str) -> Run:
-    fixed = ["--cases", "cases", "--sandbox", "require", "--format", "json"]
-    return timed(FLEETGRADE, "grade", folder, *fixed, *flags)
-
-
-def our_failures(run: Run) -> Failures:
-    rows = json.loads(run.output.read_text())["submissions"]
-    cases = [(row["id"], case) for row in rows for case in row["cases"]]
-    return {(who, case["name"]) for who, case in cases if case["verdict"] != "AC"}
-
-
-def listed_failures(run: Run) -> Failures:
-    pairs = [line.split() for line in run.output.read_text().splitlines()]
-    return {(Path(program).stem, Path(case).stem) for program, case in pairs}
-
-
-def check_agreement(ours: Run, theirs: Failures, all_right: bool = False) -> None:
-    if bool(theirs) == all_right:
-        sys.exit(f"the class is not as it was made: {len(theirs)} failures")
-    if our_failures(ours) != theirs:
-        sys.exit(f"the verdicts differ: {our_failures(ours) ^ theirs}")
-
-
-def faster(ours: float, theirs: float) -> str:
-    return f"{theirs / ours:.1f} x faster ({ours:.2f} s, {theirs:.2f} s)"
-
-
-def longer(ours: float, theirs: float) -> str:
-    return f"{ours / theirs:.2f} x its time ({ours:.2f} s, {theirs:.2f} s)"
 
 
 def set_up_oj() -> str:
@@ -221,14 +143,12 @@ def ready() -> Iterator[Line]:
 def beside_shell_loop(
     suffix: str, sources: list[str], turns: int, all_right: bool = False
 ) -> str:
-    os.chdir(tempfile.mkdtemp(dir="."))
+    enter_new_folder()
     make_cases(50, [])
     paths = write_class("class", suffix, [source.encode() for source in sources])
-    Path("list").write_text("\n".join(map(str, paths)))
-    loop = [str(HERE / "shell_loop.sh"), "cases"]
     ours, theirs = median_pair(
         lambda: grade("class", "--no-cache"),
-        lambda: timed("xargs", "-P", CORES, "-n", "1", *loop, stdin=Path("list")),
+        lambda: shell_loop(paths, HERE / "shell_loop.sh", "cases"),
         turns,
     )
     check_agreement(ours, listed_failures(theirs), all_right)
@@ -236,17 +156,24 @@ def beside_shell_loop(
 
 
 def cpp() -> Iterator[Line]:
-    result = beside_shell_loop(".cpp", [cpp_source(at, 10) for at in range(100)], 1)
-    yield "100 C++ sources x 50 cases, cold", "an `xargs -P` loop", "at least 2", result
+    result = beside_shell_loop(".cpp", [cpp_source(at, 3) for at in range(100)], 1)
+    yield (
+        "100 C++ sources x 50 cases, a third wrong",
+        "the loop",
+        "at least 2.5",
+        result,
+    )
 
 
-def interpreted(name: str, suffix: str, right: str, turns: int) -> Iterator[Line]:
+def interpreted(
+    name: str, suffix: str, right: str, turns: int, least: float
+) -> Iterator[Line]:
     """The wrong programs have the slips in turn. The last of them fails every case."""
     comment = "#" if suffix == ".py" else "//"
     slips = [right.replace(*slip) for slip in SLIPS[suffix]]
     for work, target, all_right in [
-        (f"30 right {name} programs x 50 cases, cold", "at least 3", True),
-        ("The same, a third of them wrong", "at least 2", False),
+        (f"30 {name} programs x 50 cases, a third wrong", f"at least {least}", False),
+        ("The same, all right", "at least 3", True),
     ]:
         sources = [
             right if all_right or at % 3 else slips[at // 3 % len(slips)]
@@ -255,19 +182,21 @@ def interpreted(name: str, suffix: str, right: str, turns: int) -> Iterator[Line
         sources = [f"{text}{comment} {at}\n" for at, text in enumerate(sources)]
         yield (
             work,
-            "the same loop",
+            "the loop",
             target,
             beside_shell_loop(suffix, sources, turns, all_right),
         )
 
 
 def python() -> Iterator[Line]:
-    yield from interpreted("Python", ".py", (SOLUTIONS / "solution.py").read_text(), 3)
+    yield from interpreted(
+        "Python", ".py", (SOLUTIONS / "solution.py").read_text(), 3, least=4
+    )
 
 
 def java() -> Iterator[Line]:
     right = (SOLUTIONS / "Solution.java").read_text().replace("public class", "class")
-    yield from interpreted("Java", ".java", right, 1)
+    yield from interpreted("Java", ".java", right, 1, least=3.5)
 
 
 def own() -> Iterator[Line]:
@@ -376,71 +305,27 @@ def scale() -> Iterator[Line]:
     yield "The grader's memory", "", "under 150 MB", f"{large.peak_mb:.0f} MB"
 
 
-def write_quick_class(size: int) -> None:
-    """The programs are shell scripts that print one line, so that the folder's own work dominates."""
-    Path("cases").mkdir()
-    Path("cases/1.in").write_text("1\n")
-    Path("cases/1.out").write_text("ok\n")
-    padding = "".join(f"# {line}\n" for line in PLAIN.splitlines())
-    scripts = [f"#!/bin/sh\necho ok # {at}\n{padding}".encode() for at in range(size)]
-    write_class("class", ".sh", scripts)
-
-
-def week() -> Iterator[Line]:
-    write_quick_class(2000)
-    grade("class", "--out", "results")
-    kept, download = median_pair(
-        lambda: timed(FLEETGRADE, "grade", "results", "--format", "json"),
-        lambda: grade("class", "--out", "results"),
-        turns=5,
-    )
-    work = "`grade results`, 2,000 students, nothing changed"
-    yield (
-        work,
-        "grading the download",
-        "at most 2",
-        longer(kept.seconds, download.seconds),
-    )
-
-
-def seconds_for_a_student(class_size: int) -> float:
-    """The median time to give a comment and move on, with both saved and drawn."""
-    os.chdir(tempfile.mkdtemp(dir="."))
-    write_quick_class(class_size)
-    Path("cases/fleetgrade.toml").write_text("max-score = 10\n[rubric]\nstyle = 2\n")
-    grade("class", "--out", "results")
-    command = [FLEETGRADE, "mark", "results", "--no-open"]
-    server = subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    )
-    try:
-        with browser() as send:
-            send("/url", {"url": next(iter(server.stdout or [])).strip()})
-            send("/execute/sync", {"script": WRITE_COMMENT, "args": []})
-            times = [
-                send("/execute/async", {"script": TIME_KEY, "args": ["Enter"]})
-                + send("/execute/async", {"script": TIME_KEY, "args": ["1"]})
-                for _ in range(25)
-            ]
-    finally:
-        server.kill()
-        server.wait()
-    return float(statistics.median(times))
-
-
-def marking() -> Iterator[Line]:
-    small, large = seconds_for_a_student(30), seconds_for_a_student(1000)
-    work = "A comment and moving on in `mark`, 1,000 students"
-    result = f"{large / small:.2f} x its time ({large:.3f} s, {small:.3f} s)"
-    yield work, "30 students", "about 1", result
-
-
 def main() -> None:
     workloads = {
         w.__name__: w
-        for w in (ready, cpp, python, java, regrade, own, solve, scale, week, marking)
+        for w in (
+            real,
+            cpp,
+            python,
+            java,
+            pytest,
+            junit,
+            ready,
+            regrade,
+            own,
+            solve,
+            scale,
+            week,
+            marking,
+        )
     }
-    subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
+    if "FLEETGRADE_BINARY" not in os.environ:
+        subprocess.run(["cargo", "build", "--release", "-q"], cwd=ROOT, check=True)
     # The system's own Python starts fastest, which is the least in our favour.
     os.environ["PATH"] = "/usr/bin:" + os.environ["PATH"]
     print("| Work | Beside | Target | Measured |\n|---|---|---|---|")
