@@ -80,8 +80,10 @@ pub fn grade_class<P: Fn(usize) + Sync>(
         show(&MarkedResults::without_doubts(&early_results));
     }
     judged_class.explain_failures(&start_progress(unexplained_count, "failures explained"));
-    let rows = judged_class.rows(game_replay);
-    drop(judged_class);
+    let rows = judged_class.into_rows(game_replay);
+    options
+        .flags
+        .warn_of_equal_time(&pipeline.assignment, &rows, log);
 
     grading.finish(regrade, rows, interrupt::was_interrupted(), show_marks)
 }

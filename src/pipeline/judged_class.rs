@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::failure::Replay;
 use super::grader::{GradedPortion, Grader, Progress};
 use super::portion::Portion;
-use super::record::record_portion;
+use super::record::{PortionRecord, record_portion};
 use super::rows::{GradedRow, join_into_rows};
 use super::split::split_submissions;
 use crate::explain::{Diagnosis, DiagnosisOptions, Explainer};
@@ -76,17 +76,22 @@ impl<'a> JudgedClass<'a> {
     pub fn rows(&self, replay: Replay) -> Vec<GradedRow> {
         let mut records_by_problem = Vec::new();
         for problem in &self.problems {
+            let records = problem
+                .graded_portions
+                .iter()
+                .map(|graded| problem.record(graded, replay));
+            records_by_problem.push(records.collect());
+        }
+        join_into_rows(self.submissions, records_by_problem)
+    }
+
+    /// Like `rows`, but frees each program's outcomes once they are recorded, since a large class has many.
+    pub fn into_rows(self, replay: Replay) -> Vec<GradedRow> {
+        let mut records_by_problem = Vec::new();
+        for mut problem in self.problems {
             let mut records = Vec::new();
-            for graded in &problem.graded_portions {
-                let diagnosis = inquiry_of(graded).and_then(|inquiry| inquiry.diagnosis.get());
-                let portion = &problem.portions[graded.portion_index];
-                records.push(record_portion(
-                    &problem.grader,
-                    portion,
-                    graded,
-                    diagnosis,
-                    replay,
-                ));
+            for graded in std::mem::take(&mut problem.graded_portions) {
+                records.push(problem.record(&graded, replay));
             }
             records_by_problem.push(records);
         }
@@ -138,6 +143,12 @@ impl<'a> JudgedProblem<'a> {
             portions,
             graded_portions,
         }
+    }
+
+    fn record(&self, graded: &GradedPortion<Inquiry>, replay: Replay) -> PortionRecord {
+        let diagnosis = inquiry_of(graded).and_then(|inquiry| inquiry.diagnosis.get());
+        let portion = &self.portions[graded.portion_index];
+        record_portion(&self.grader, portion, graded, diagnosis, replay)
     }
 }
 

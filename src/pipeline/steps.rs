@@ -78,7 +78,7 @@ impl Pipeline {
     ) -> Vec<GradedRow> {
         let judged_class = self.judge(submissions, diagnosis_options, progress);
         judged_class.explain_failures(&ignore_progress);
-        judged_class.rows(replay)
+        judged_class.into_rows(replay)
     }
 
     /// Takes the first half of `grade`, which decides the marks.
