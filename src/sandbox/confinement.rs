@@ -32,6 +32,8 @@ pub struct Facilities {
     pub landlock: u32,
     /// Whether dangerous system calls are blocked.
     pub seccomp: bool,
+    /// Whether the sandbox itself checks each signal's target, because the kernel cannot.
+    pub signal_supervisor: bool,
     /// Whether a program's processes can be listed and measured while it runs. Measuring them at
     /// intervals is called sampling.
     pub sampling: bool,
@@ -42,6 +44,14 @@ pub struct Facilities {
     /// Whether memory addresses are the same in each run. A program with undefined behaviour then
     /// misbehaves in the same way each time.
     pub fixed_addresses: bool,
+}
+
+impl Facilities {
+    /// Whether a program's signals can reach only its own processes.
+    pub(super) fn confines_signals(self) -> bool {
+        let has_landlock_for_signals = self.landlock >= LANDLOCK_FOR_SIGNALS && self.seccomp;
+        self.namespaces || has_landlock_for_signals || self.signal_supervisor
+    }
 }
 
 /// The teacher's setting, and the guards that are in force under that setting on this machine.
@@ -157,7 +167,7 @@ impl GuardKind {
             // A program that may open TCP sockets must also be shut into a network namespace.
             Self::Network if allows_tcp => seccomp && namespaces,
             Self::Network => seccomp,
-            Self::Signals => namespaces || (landlock >= LANDLOCK_FOR_SIGNALS && seccomp),
+            Self::Signals => facilities.confines_signals(),
             Self::Processes => sampling || process_cap,
             Self::Leftovers => namespaces || sampling,
             Self::Memory => sampling,
@@ -195,6 +205,7 @@ impl GuardKind {
                 ("process namespace", namespaces),
                 ("Landlock", landlock >= LANDLOCK_FOR_SIGNALS),
                 ("seccomp", seccomp),
+                ("supervisor", facilities.signal_supervisor),
             ],
             Self::Processes => &[("kernel cap", process_cap), ("sampling", sampling)],
             Self::Leftovers => &[

@@ -10,6 +10,7 @@
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
+use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -24,9 +25,8 @@ fn sandbox_setups() -> Vec<TestFolder> {
     for disabled_feature in ["", "namespaces"] {
         for folder in TestFolder::for_each_user() {
             let folder = folder.disabling(disabled_feature);
-            let lacks_at_most_signals =
-                missing_guards(&folder).iter().all(|name| name == "signals");
-            if !skips_unless(lacks_at_most_signals, "a kernel with Landlock and seccomp") {
+            let has_every_guard = missing_guards(&folder).is_empty();
+            if !skips_unless(has_every_guard, "a kernel with Landlock and seccomp") {
                 setups.push(folder);
             }
         }
@@ -49,15 +49,6 @@ fn missing_guards(folder: &TestFolder) -> Vec<String> {
         .filter(|guard| guard["mechanism"].is_null())
         .map(|guard| as_text(&guard["name"]))
         .collect()
-}
-
-/// Returns whether signals are guarded. Without namespaces, that needs Linux 6.12 or later.
-fn guards_signals(folder: &TestFolder) -> bool {
-    let has_every_guard = missing_guards(folder).is_empty();
-    !skips_unless(
-        has_every_guard,
-        "the guard for signals, in one of its attempts",
-    )
 }
 
 /// Returns whether a process may trace its sibling when there is no sandbox. The kernel's Yama
@@ -115,6 +106,7 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
         let mut attempts = vec![
             format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
             format!("udp {}", udp_socket.local_addr().unwrap().port()),
+            format!("signal {}", bystander.id()),
             format!("limit {}", bystander.id()),
             format!("read /proc/{}/environ", bystander.id()),
             format!("execute {}", folder.binary().display()),
@@ -131,9 +123,6 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
             attempt_on_path(&folder, "chmod", "private/chmod"),
             attempt_on_path(&folder, "unix", "socket"),
         ];
-        if guards_signals(&folder) {
-            attempts.push(format!("signal {}", bystander.id()));
-        }
         if kernel_allows_tracing() {
             attempts.push(format!("trace {}", bystander.id()));
         }
@@ -161,6 +150,41 @@ fn a_program_reaches_no_file_socket_or_process_of_the_teachers() {
             "{attempts:#?}"
         );
         assert_ne!(folder.read_files("private"), original_files);
+    }
+}
+
+/// Before Linux 6.12, Landlock knows nothing of signals. That is as if it were turned off.
+#[test]
+fn without_namespaces_and_landlock_signals_reach_only_the_programs_own_processes() {
+    const WAYS: &str = "kill group thread any-thread queue thread-queue owner group-owner";
+    // These are refused whatever their target is.
+    const UNCHECKABLE_WAYS: &str = "descriptor owner-by-pointer socket-owner socket-group";
+    for folder in TestFolder::for_each_user() {
+        let folder = folder.disabling("namespaces,landlock");
+        folder.write("class/s01.c", fixture("runaway/signals.c", &[]));
+        let mut sleep = folder.external_command("sleep");
+        let bystander = sleep.arg("300").process_group(0).spawn().unwrap();
+
+        let mut expected = Vec::new();
+        let mut attempts = Vec::new();
+        for way in WAYS.split(' ') {
+            attempts.extend([format!("{way} self"), format!("{way} child")]);
+            expected.extend(["AC", "AC"]);
+        }
+        attempts.extend(["own-group self".to_owned(), "group orphan".to_owned()]);
+        expected.extend(["AC", "AC"]);
+        for way in WAYS.split(' ').chain(UNCHECKABLE_WAYS.split(' ')) {
+            attempts.push(format!("{way} {}", bystander.id()));
+            expected.push("WA");
+        }
+        write_attempts_as_cases(&folder, &attempts, "done\n");
+
+        let confined = folder.grade("");
+        let control = folder.grade("--sandbox off");
+        kill_and_wait(bystander);
+        assert_eq!(confined.verdict_grid(), [expected], "{attempts:#?}");
+        assert_eq!(control.verdict_grid(), [vec!["AC"; attempts.len()]]);
+        assert!(!missing_guards(&folder).contains(&"signals".to_owned()));
     }
 }
 
@@ -193,7 +217,7 @@ fn a_warm_process_reaches_no_file_socket_or_process_of_the_teachers() {
         let tcp_listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let bystander = folder.external_command("sleep").arg("300").spawn().unwrap();
 
-        let mut attempts = vec![
+        let attempts = [
             attempt_on_path(&folder, "read", "cases/0.out"),
             attempt_on_path(&folder, "list", "cases"),
             attempt_on_path(&folder, "read", "class/s01.py"),
@@ -203,13 +227,11 @@ fn a_warm_process_reaches_no_file_socket_or_process_of_the_teachers() {
             attempt_on_path(&folder, "remove", "private/remove"),
             format!("tcp {}", tcp_listener.local_addr().unwrap().port()),
             format!("read /proc/{}/environ", bystander.id()),
+            format!("signal {}", bystander.id()),
             "environment TEACHERS_TOKEN".to_owned(),
         ];
-        if guards_signals(&folder) {
-            attempts.push(format!("signal {}", bystander.id()));
-        }
-        // fleetgrade runs a failed case again in a fresh process. To see what the warm process did,
-        // a refused attempt must therefore pass its case.
+        // fleetgrade runs some failed cases again in a fresh process. To see what the warm process
+        // did, a refused attempt must therefore pass its case.
         write_attempts_as_cases(&folder, &attempts, "refused\n");
 
         let original_files = folder.read_files("private");

@@ -18,7 +18,7 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 use super::paths::{self, Grants};
 use super::private_tmp::PrivateTmp;
 use super::syscalls::{self, AllowedSockets};
-use super::{namespaces, processes};
+use super::{namespaces, processes, signals};
 use crate::sandbox::confinement::Facilities;
 use crate::sandbox::ffi::check_status;
 use crate::sandbox::job::Job;
@@ -88,6 +88,9 @@ impl Isolation {
                 unix: facilities.landlock >= paths::LANDLOCK_FOR_UNIX_SOCKETS,
             };
             facilities.seccomp = syscalls::restrict(allowed_sockets).is_ok();
+        }
+        if facilities.seccomp && !facilities.confines_signals() {
+            facilities.signal_supervisor = signals::supervise().is_ok();
         }
         // Sampling means measuring a job's processes while they run, for which they must be listed.
         facilities.sampling = processes::can_list_children();

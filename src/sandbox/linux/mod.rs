@@ -10,6 +10,7 @@ mod namespaces;
 mod paths;
 mod private_tmp;
 mod processes;
+mod signals;
 mod syscalls;
 
 use std::fs::File;

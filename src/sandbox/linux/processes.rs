@@ -21,6 +21,7 @@ const COUNTING_SLACK: u64 = MIB;
 
 // These are indices into the fields of `/proc/PID/stat`. In `42 (main) R 1 ...`, field 0 is `R`.
 const STATE_FIELD: usize = 0;
+const PARENT_FIELD: usize = 1;
 /// These fields hold the user time and the system time of the process, and then the same two times
 /// for its children that have ended.
 const CPU_TICK_FIELDS: [usize; 4] = [11, 12, 13, 14];
@@ -143,6 +144,20 @@ pub fn kill_children() -> bool {
     !children.is_empty()
 }
 
+/// Whether the process or thread of this id descends from this process.
+pub fn is_descendant(id: i32) -> bool {
+    let this_process = getpid().as_raw_pid();
+    let mut ancestor = id;
+    // The first process has the parent 0, which has no folder.
+    while let Some(stat) = Stat::read(&process_folder(ancestor)) {
+        if stat.parent == this_process {
+            return true;
+        }
+        ancestor = stat.parent;
+    }
+    false
+}
+
 fn process_folder(process_id: i32) -> PathBuf {
     PathBuf::from(format!("/proc/{process_id}"))
 }
@@ -168,6 +183,7 @@ fn is_thread_busy(thread_folder: &Path) -> bool {
 
 /// The facts that the sandbox needs from the `stat` file of a process or a thread.
 struct Stat {
+    parent: i32,
     is_busy: bool,
     cpu_ticks: u64,
     resident_pages: u64,
@@ -188,6 +204,7 @@ impl Stat {
         }
         let state = *fields.get(STATE_FIELD)?;
         Some(Self {
+            parent: fields.get(PARENT_FIELD)?.parse().ok()?,
             // `R` means running or waiting for a core, and `D` means waiting for the disk.
             is_busy: matches!(state, "R" | "D"),
             cpu_ticks,

@@ -2,7 +2,9 @@
 //! Landlock, which is the Linux feature that restricts the program's files and ports.
 
 use std::collections::BTreeMap;
-use std::ffi::{c_int, c_long};
+use std::ffi::{c_int, c_long, c_ulong};
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
 use anyhow::Result;
 use rustix::process::{Resource, getrlimit};
@@ -10,6 +12,8 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, apply_filter,
 };
+
+use crate::sandbox::ffi::check_status;
 
 /// For each system call, the rules under which it is blocked. One matching rule is enough, and a
 /// rule matches if all its conditions hold. A call with an empty list is always blocked.
@@ -120,6 +124,20 @@ const IGNORED_OLD_FORMS: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
+/// These calls send a signal to the process, thread or group in their first argument.
+const SIGNALLING: &[c_long] = &[
+    libc::SYS_kill,
+    libc::SYS_tkill,
+    libc::SYS_tgkill,
+    libc::SYS_rt_sigqueueinfo,
+    libc::SYS_rt_tgsigqueueinfo,
+];
+
+// Like `F_SETOWN`, these name a process that gets a signal when a file is ready.
+const F_SETOWN_EX: c_int = 15;
+const FIOSETOWN: c_int = 0x8901;
+const SIOCSPGRP: c_int = 0x8902;
+
 /// A blocked call that returns this error number appears to succeed.
 const NO_ERROR: c_int = 0;
 /// This `ioctl` request changes a file's extended flags.
@@ -135,6 +153,8 @@ const CLONE_FLAGS_ARGUMENT: u8 = 0;
 const MMAP_LENGTH_ARGUMENT: u8 = 1;
 const PRLIMIT_PROCESS_ARGUMENT: u8 = 0;
 const IOCTL_REQUEST_ARGUMENT: u8 = 1;
+const FCNTL_COMMAND_ARGUMENT: u8 = 1;
+const FCNTL_OWNER_ARGUMENT: usize = 2;
 const SOCKET_FAMILY_ARGUMENT: u8 = 0;
 const SOCKET_TYPE_ARGUMENT: u8 = 1;
 const SOCKET_PROTOCOL_ARGUMENT: u8 = 2;
@@ -160,6 +180,59 @@ pub fn restrict(allowed_sockets: AllowedSockets) -> Result<()> {
     Ok(())
 }
 
+/// Makes each call that aims a signal wait for an answer. Returns the file on which to give it.
+pub fn hold_signals() -> Result<OwnedFd> {
+    // These calls have their target behind a pointer or a descriptor, where it could change after a check.
+    block(always_blocked(&[libc::SYS_pidfd_send_signal]), libc::ENOSYS)?;
+    let sets_owner = vec![rule(argument_is(FCNTL_COMMAND_ARGUMENT, F_SETOWN_EX)?)?];
+    let sets_sockets_owner = vec![
+        rule(argument_is(IOCTL_REQUEST_ARGUMENT, FIOSETOWN)?)?,
+        rule(argument_is(IOCTL_REQUEST_ARGUMENT, SIOCSPGRP)?)?,
+    ];
+    let refused = BlockedCalls::from([
+        (libc::SYS_fcntl, sets_owner),
+        (libc::SYS_ioctl, sets_sockets_owner),
+    ]);
+    block(refused, libc::EPERM)?;
+
+    let mut held = always_blocked(SIGNALLING);
+    let sets_owner_by_id = argument_is(FCNTL_COMMAND_ARGUMENT, libc::F_SETOWN)?;
+    held.insert(libc::SYS_fcntl, vec![rule(sets_owner_by_id)?]);
+    // `seccompiler` has no action that holds a call, so another stands in for it and is replaced.
+    let mut program = compile_filter(held, SeccompAction::Trap)?;
+    let return_value = (libc::BPF_RET | libc::BPF_K) as u16;
+    for instruction in &mut program {
+        if instruction.code == return_value && instruction.k == libc::SECCOMP_RET_TRAP {
+            instruction.k = libc::SECCOMP_RET_USER_NOTIF;
+        }
+    }
+
+    // This flag keeps a signal from interrupting a call that is being answered. It needs Linux 5.19.
+    let listener = listen_to(&mut program, libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    Ok(listener.or_else(|_| listen_to(&mut program, 0))?)
+}
+
+/// The target of a call that `hold_signals` holds, in the form that `kill` takes.
+pub fn signal_target(call: &libc::seccomp_data) -> i32 {
+    let is_fcntl = c_long::from(call.nr) == libc::SYS_fcntl;
+    let argument = if is_fcntl { FCNTL_OWNER_ARGUMENT } else { 0 };
+    call.args[argument] as i32
+}
+
+fn listen_to(program: &mut BpfProgram, more_flags: c_ulong) -> io::Result<OwnedFd> {
+    let filter = libc::sock_fprog {
+        len: program.len() as u16,
+        filter: program.as_mut_ptr().cast(),
+    };
+    let operation = libc::SECCOMP_SET_MODE_FILTER;
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | more_flags;
+    // SAFETY: `filter` points to `len` instructions, which the kernel copies.
+    let descriptor = unsafe { libc::syscall(libc::SYS_seccomp, operation, flags, &filter) };
+    check_status(descriptor)?;
+    // SAFETY: the call has just opened this descriptor, and nothing else owns it.
+    Ok(unsafe { OwnedFd::from_raw_fd(descriptor as RawFd) })
+}
+
 /// Ends a process with `SIGSYS` if it asks for more memory at once than the teacher's `ulimit -v`
 /// allows in all. The request would fail anyway, but nothing would then show that it had.
 fn end_at_mappings_above(limit: u64) -> Result<()> {
@@ -175,11 +248,14 @@ fn block(calls: BlockedCalls, error_number: c_int) -> Result<()> {
 }
 
 fn install_filter(calls: BlockedCalls, on_match: SeccompAction) -> Result<()> {
+    Ok(apply_filter(&compile_filter(calls, on_match)?)?)
+}
+
+fn compile_filter(calls: BlockedCalls, on_match: SeccompAction) -> Result<BpfProgram> {
     let architecture = std::env::consts::ARCH.try_into()?;
     let on_mismatch = SeccompAction::Allow;
     let filter = SeccompFilter::new(calls, on_mismatch, on_match, architecture)?;
-    apply_filter(&BpfProgram::try_from(filter)?)?;
-    Ok(())
+    Ok(filter.try_into()?)
 }
 
 fn always_blocked(calls: &[c_long]) -> BlockedCalls {
