@@ -4,20 +4,22 @@
 //! wrote, which shows when the teacher has edited one. Before an edit or a mark would be
 //! overwritten, the files are backed up in the folder's history.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::file_stems::file_stems;
+use super::contents::{
+    FEEDBACK_FOLDER, FileContents, GRADES_FILE, HTML_REPORT_FILE, LEDGER_FILE,
+    PARTIAL_RESULTS_FILE, RESULTS_FILE, Reports, feedback_file_names, results_json,
+};
 use super::format::{self, StoredResults};
 use super::history::{HISTORY_FOLDER, History};
 use super::kept::KEPT_FOLDER;
 use super::ledger::{EditPolicy, Ledger, hash_on_disk};
 use super::lock::lock_folder;
 use super::losses::{describe_losses, describe_losses_within_assignment};
-use super::marking::{Desk, JOURNAL_FOLDER, MARKS_FILE, marks_csv};
+use super::marking::{Desk, MARKS_FILE, marks_csv};
 use super::same_assignment::{follow_move, has_cases_in_same_place, is_same_assignment};
 use crate::files::{self, Batch};
 use crate::log::Log;
@@ -25,13 +27,6 @@ use crate::marks::{Marking, RubricPart};
 use crate::results::{MarkedResults, Results, Terms};
 use crate::sandbox::interrupt;
 use crate::text;
-
-pub const RESULTS_FILE: &str = "results.json";
-const PARTIAL_RESULTS_FILE: &str = "results.partial.json";
-const GRADES_FILE: &str = "grades.csv";
-const HTML_REPORT_FILE: &str = "report.html";
-const FEEDBACK_FOLDER: &str = "feedback";
-pub(super) const LEDGER_FILE: &str = ".fleetgrade-written.json";
 
 pub struct ResultsFolder<'a> {
     pub path: PathBuf,
@@ -47,45 +42,11 @@ pub struct ResultsFolder<'a> {
     _lock: Option<File>,
 }
 
-/// The texts that are written beside the results.
-pub struct Reports {
-    /// The table of marks, as CSV.
-    pub grades_csv: String,
-    /// The HTML report.
-    pub html_page: String,
-    /// The feedback for each student, in the order of the rows of the results.
-    pub feedback: Vec<String>,
-    /// The feedback for the members of teams who are treated apart, by an id such as `Reds+s04`.
-    pub member_feedback: Vec<(String, String)>,
-}
-
 /// The last grading of an assignment.
 pub struct EarlierGrading {
     pub results: Results,
     /// The backup that the results were read from, if `results.json` no longer has them.
     pub backup_path: Option<PathBuf>,
-}
-
-/// The content of each file to write, by its path relative to the folder.
-type FileContents = BTreeMap<String, String>;
-
-/// Whether a folder holds nothing but what a grading writes, and so no submission.
-pub fn holds_only_results(folder: &Path) -> bool {
-    let written_names = [
-        RESULTS_FILE,
-        PARTIAL_RESULTS_FILE,
-        GRADES_FILE,
-        HTML_REPORT_FILE,
-        FEEDBACK_FOLDER,
-        HISTORY_FOLDER,
-        KEPT_FOLDER,
-        JOURNAL_FOLDER,
-        MARKS_FILE,
-    ];
-    let entries = files::entries(folder).unwrap_or_default();
-    entries
-        .iter()
-        .all(|path| written_names.contains(&&*files::name_of(path)))
 }
 
 /// Reads the `results.json` of a results folder, or of a backup in its history.
@@ -487,26 +448,6 @@ impl<'a> ResultsFolder<'a> {
     }
 }
 
-impl Reports {
-    fn into_file_contents(self, marked: &MarkedResults) -> FileContents {
-        let mut contents = FileContents::new();
-        // Without a byte order mark, Excel assumes the system's encoding and garbles accents.
-        contents.insert(
-            GRADES_FILE.to_owned(),
-            format!("\u{FEFF}{}", self.grades_csv),
-        );
-        contents.insert(HTML_REPORT_FILE.to_owned(), self.html_page);
-
-        let (member_ids, member_texts): (Vec<String>, Vec<String>) =
-            self.member_feedback.into_iter().unzip();
-        let mut ids = marked.ids();
-        ids.extend(member_ids.iter().map(String::as_str));
-        let texts = self.feedback.into_iter().chain(member_texts);
-        contents.extend(feedback_file_names(&ids).into_iter().zip(texts));
-        contents
-    }
-}
-
 /// Results that nobody has marked yet record no id for their marking.
 fn fill_in_marking(results: &mut Results, desk: &Desk) -> Result<()> {
     if results.marking.id.is_empty() {
@@ -537,165 +478,5 @@ fn discard_rows(results: &mut Results) {
     }
 }
 
-fn results_json(marked: &MarkedResults) -> Result<String> {
-    format::to_printable_json(&format::to_document(marked))
-}
-
-fn feedback_file_names(ids: &[&str]) -> Vec<String> {
-    // Each id is turned into a stem that is safe and unique as a file name.
-    file_stems(ids)
-        .into_iter()
-        .map(|stem| format!("{FEEDBACK_FOLDER}/{stem}.txt"))
-        .collect()
-}
-
 #[cfg(test)]
-mod tests {
-    use std::fs;
-    use std::os::unix::fs::MetadataExt;
-
-    use tempfile::{TempDir, tempdir};
-
-    use super::*;
-    use crate::log::SilentLog;
-    use crate::results::examples::{graded, terms_with_cases};
-
-    fn open(folder: &TempDir) -> ResultsFolder<'static> {
-        ResultsFolder::open(folder.path(), EditPolicy::Refuse, &SilentLog).unwrap()
-    }
-
-    fn reports_for(results: &Results) -> Reports {
-        Reports {
-            member_feedback: Vec::new(),
-            grades_csv: "marks".to_owned(),
-            html_page: "page".to_owned(),
-            feedback: vec!["feedback".to_owned(); results.rows.len()],
-        }
-    }
-
-    fn save(folder: &TempDir, results: &Results) {
-        let marked = MarkedResults::without_doubts(results);
-        open(folder).save(&marked, reports_for(results)).unwrap();
-    }
-
-    /// Saves the results of an assignment that has two cases with these inputs.
-    fn save_another_assignment(folder: &TempDir, inputs: &str) {
-        let mut results = graded(&["s09 WA WA"]);
-        results.terms = terms_with_cases(inputs);
-        save(folder, &results);
-    }
-
-    /// Saves what an interrupted grading finished, and returns the file's path.
-    fn save_interrupted_grading(folder: &TempDir) -> PathBuf {
-        let mut results = graded(&["s01 AC WA"]);
-        results.is_complete = false;
-        let marked = MarkedResults::without_doubts(&results);
-        open(folder).save_partial(&marked).unwrap()
-    }
-
-    #[test]
-    fn an_assignment_gets_its_own_rows_back_from_the_history() {
-        let folder = tempdir().unwrap();
-        let first_week = graded(&["s01 AC AC"]);
-        save(&folder, &first_week);
-        save_another_assignment(&folder, "c d");
-        save_another_assignment(&folder, "e f");
-
-        let earlier = open(&folder)
-            .find_earlier_grading(&first_week.terms)
-            .unwrap();
-        assert_eq!(earlier.backup_path, Some(folder.path().join("history/001")));
-        assert_eq!(earlier.results.rows.len(), 1);
-        assert_eq!(earlier.results.rows[0].owner.id, "s01");
-    }
-
-    #[test]
-    fn after_the_results_are_deleted_a_backup_tells_who_handed_in_but_gives_no_rows() {
-        let folder = tempdir().unwrap();
-        let mut first_week = graded(&["s01 AC AC", "s02 NS NS"]);
-        first_week.rows[1].problems[0].cases.clear();
-        save(&folder, &first_week);
-        save_another_assignment(&folder, "c d");
-        fs::remove_file(folder.path().join("results.json")).unwrap();
-
-        let earlier = open(&folder)
-            .find_earlier_grading(&first_week.terms)
-            .unwrap();
-        assert!(earlier.results.rows.is_empty());
-        assert_eq!(earlier.results.owners_without_row.len(), 2);
-        assert_eq!(Vec::from_iter(earlier.results.ungraded_ids), ["s01"]);
-    }
-
-    #[test]
-    fn the_check_before_grading_fails_if_feedback_cannot_be_written() {
-        let folder = tempdir().unwrap();
-        fs::write(folder.path().join("feedback"), "a file, not a folder").unwrap();
-        let error = open(&folder).check_can_save(&["s01"]).unwrap_err();
-        assert!(error.to_string().starts_with("cannot write in"));
-    }
-
-    #[test]
-    fn the_check_before_grading_makes_no_feedback_folder() {
-        let folder = tempdir().unwrap();
-        open(&folder).check_can_save(&["s01"]).unwrap();
-        assert!(!folder.path().join("feedback").exists());
-    }
-
-    #[test]
-    fn a_report_that_has_not_changed_is_not_written_again() {
-        let folder = tempdir().unwrap();
-        let report = folder.path().join("report.html");
-        save(&folder, &graded(&["s01 AC AC"]));
-        // Writing puts a new file in the old one's place, and the new file has another inode.
-        let first_inode = report.metadata().unwrap().ino();
-        save(&folder, &graded(&["s01 AC AC"]));
-        assert_eq!(report.metadata().unwrap().ino(), first_inode);
-    }
-
-    #[test]
-    fn feedback_is_removed_only_if_its_student_has_gone_and_it_is_unedited() {
-        let folder = tempdir().unwrap();
-        let feedback = folder.path().join("feedback");
-        save(&folder, &graded(&["s01 AC AC", "s02 AC AC", "s03 AC AC"]));
-        fs::write(feedback.join("s03.txt"), "my own words").unwrap();
-
-        save(&folder, &graded(&["s01 AC AC"]));
-        assert!(feedback.join("s01.txt").exists());
-        assert!(!feedback.join("s02.txt").exists());
-        assert_eq!(
-            fs::read_to_string(feedback.join("s03.txt")).unwrap(),
-            "my own words"
-        );
-    }
-
-    #[test]
-    fn partial_results_stay_until_a_grading_is_complete() {
-        let folder = tempdir().unwrap();
-        let results = graded(&["s01 AC AC"]);
-        save(&folder, &results);
-        let partial_results = save_interrupted_grading(&folder);
-
-        let marked = MarkedResults::without_doubts(&results);
-        open(&folder)
-            .rewrite_reports(&marked, reports_for(&results))
-            .unwrap();
-        assert!(partial_results.exists());
-
-        save(&folder, &results);
-        assert!(!partial_results.exists());
-    }
-
-    #[test]
-    fn an_edit_that_agrees_with_the_new_report_needs_no_force_and_no_backup() {
-        let folder = tempdir().unwrap();
-        let results = graded(&["s01 AC AC"]);
-        save(&folder, &results);
-        fs::write(folder.path().join("report.html"), "corrected page").unwrap();
-
-        let mut reports = reports_for(&results);
-        reports.html_page = "corrected page".to_owned();
-        let marked = MarkedResults::without_doubts(&results);
-        open(&folder).rewrite_reports(&marked, reports).unwrap();
-        assert!(!folder.path().join("history").exists());
-    }
-}
+mod tests;

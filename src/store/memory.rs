@@ -8,7 +8,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use toml::Value;
 
-use super::folder::{LEDGER_FILE, RESULTS_FILE, read_results};
+use super::contents::{LEDGER_FILE, RESULTS_FILE};
+use super::folder::read_results;
 use super::history::folder_with_history;
 use super::kept::{KEPT_FOLDER, roster_copy_in};
 use crate::builtin::{self, Transport};

@@ -12,6 +12,7 @@
 mod amend;
 mod changed_marks;
 mod changed_terms;
+mod contents;
 mod earlier_overrides;
 mod enrolment;
 mod file_stems;
@@ -36,9 +37,8 @@ mod sources;
 pub use amend::Amendment;
 pub use changed_marks::{describe_changed_marks, later_row_indices, warnings_about_edited_scores};
 pub use changed_terms::warnings_about_changed_terms;
-pub use folder::{
-    EarlierGrading, RESULTS_FILE, Reports, ResultsFolder, holds_only_results, read_results,
-};
+pub use contents::{RESULTS_FILE, Reports, holds_only_results};
+pub use folder::{EarlierGrading, ResultsFolder, read_results};
 pub use kept::{KEPT_FOLDER, Keeper, Receipt, add_absent_owners, owners_to_grade};
 pub use ledger::EditPolicy;
 pub use lock::lock_folder;
