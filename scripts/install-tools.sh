@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs compilers of other versions from conda-forge, and pytest, under target/tools, and exports the variables by
+# Installs more compilers from conda-forge, and pytest, under target/tools, and exports the variables by
 # which the tests find them. A variable that is set already names the `bin` folder of tools that you have.
 # Usage, from the top of the checkout: source scripts/install-tools.sh
 
@@ -33,4 +33,5 @@ provide_pytest() {
 provide_pytest &&
     provide FLEETGRADE_NEWEST_TOOLS newest gcc gxx 'openjdk>=25' 'python>=3.15' &&
     provide FLEETGRADE_CLANG_TOOLS clang clang clangxx compiler-rt &&
-    provide FLEETGRADE_GCC_11_TOOLS gcc-11 gcc=11 gxx=11
+    provide FLEETGRADE_GCC_11_TOOLS gcc-11 gcc=11 gxx=11 &&
+    provide FLEETGRADE_GO_AND_KOTLIN_TOOLS go-and-kotlin go-nocgo kotlin

@@ -148,14 +148,14 @@ impl Extras {
 fn read_arguments(path: &Path) -> Result<Vec<String>> {
     // `shlex` splits at a line feed, but not at a carriage return.
     let command_line = files::read_document(path)?.replace('\r', "\n");
-    if let Some(arguments) = shlex::split(&command_line) {
-        // No system can pass an argument that holds a zero byte, so such a file is refused too.
-        let has_zero_byte = arguments.iter().any(|argument| argument.contains('\0'));
-        if !has_zero_byte {
-            return Ok(arguments);
-        }
+    let file = path.display();
+    if command_line.contains('\0') {
+        bail!("{file}:1: no argument can hold a zero byte; remove it");
     }
-    bail!("{}:1: a quote is not closed; close it", path.display())
+    match shlex::split(&command_line) {
+        Some(arguments) => Ok(arguments),
+        None => bail!("{file}:1: a quote is not closed; close it"),
+    }
 }
 
 fn read_exit_code(path: &Path) -> Result<u8> {

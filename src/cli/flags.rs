@@ -16,16 +16,19 @@ use serde::de::value::{self, StringDeserializer};
 
 use crate::builtin::Transport;
 use crate::moment::{Moment, Zone};
-use crate::resolve::{CompareMode, Fraction, MaxScore, Mebibytes, Minutes, Percent, Seconds};
+use crate::resolve::{self, CompareMode, Fraction, MaxScore, Mebibytes, Minutes, Percent, Seconds};
 use crate::results::GradingFlags;
 use crate::sandbox::SandboxMode;
 
 /// A high display order, which puts the global flags last in each command's help.
 const LAST_IN_HELP: usize = 900;
 
+/// The help of `--cases`.
+pub const CASES_HELP: &str = "What to test on: a folder of cases, a problem's folder, a lab, a package or a built-in problem";
+
 /// The values of `--compare`. The mode `jutge` compares as the online judge Jutge.org does.
 const COMPARE_MODES: &[&str] = &[
-    "lines", "exact", "tokens", "jutge", "contains", "ending", "numbers",
+    "lines", "contains", "tokens", "exact", "jutge", "ending", "numbers",
 ];
 pub const SANDBOX_MODES: &[&str] = &["auto", "require", "off"];
 
@@ -33,16 +36,22 @@ pub const SANDBOX_MODES: &[&str] = &["auto", "require", "off"];
 #[command(next_help_heading = "Everywhere", next_display_order = LAST_IN_HELP)]
 pub struct GlobalArgs {
     /// How many things to do at once [default: the available cores]
-    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, short, global = true, hide_short_help = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
     /// Neither read nor write the cache
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub no_cache: bool,
     /// Print no progress or notes; warnings stay
-    #[arg(long, short, global = true)]
+    #[arg(long, short, global = true, hide_short_help = true)]
     pub quiet: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        hide_short_help = true,
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
     pub color: ColorChoice,
 }
 
@@ -78,7 +87,7 @@ impl MarksFormatArgs {
 
 #[derive(Args, Clone, Default)]
 pub struct ProblemArgs {
-    /// A built-in problem, or a problem's folder [default: what the cases' manifest names, else ships]
+    /// A problem's folder, a package or a built-in problem [default: the one that the cases are for, else ships]
     #[arg(long, value_name = "NAME|DIR")]
     pub problem: Option<String>,
     /// The settings [default: the fleetgrade.toml beside the cases]
@@ -90,14 +99,13 @@ pub struct ProblemArgs {
 /// `fleetgrade.toml`.
 #[derive(Args, Default, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
     /// Unit tests to use as the cases: a file or a folder for pytest, unittest, doctest or JUnit
     #[arg(long, value_name = "FILE|DIR")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tests: Vec<String>,
 
-    /// CPU time for each case, the same for every language [default: the problem's]
+    /// CPU time for each case, the same for every language. The key `time-limit` differs: it gives Java twice as much, and Python three times [default: the problem's]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<Seconds>,
     /// Memory for each case [default: the problem's]
@@ -142,7 +150,6 @@ pub struct JudgingArgs {
 
 #[derive(Args, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[command(next_help_heading = "Lateness")]
 pub struct LatenessArgs {
     /// The deadline, as in 2026-03-01T23:59:00+01:00
     #[arg(long, value_name = "TIME")]
@@ -161,7 +168,7 @@ pub struct LatenessArgs {
     late_per_day: Option<Percent>,
 }
 
-/// Gathers the flags that `grade` and `diff` share.
+/// Gathers the flags that say what to run programs on, and how.
 pub fn grading_flags(
     cases: Option<&Path>,
     problem_args: &ProblemArgs,
@@ -169,13 +176,15 @@ pub fn grading_flags(
 ) -> anyhow::Result<GradingFlags> {
     let mut settings = toml::Table::try_from(judging)?;
     settings.retain(|_, value| value.as_bool() != Some(false));
-    Ok(GradingFlags {
+    let mut flags = GradingFlags {
         cases: cases.map(Path::to_owned),
         problem: problem_args.problem.clone(),
         config: problem_args.config.clone(),
         settings,
         ..GradingFlags::default()
-    })
+    };
+    resolve::move_name_to_its_flag(&mut flags);
+    Ok(flags)
 }
 
 /// Makes a command need `--cases`, `--problem` or `--tests`. The teacher may give several.

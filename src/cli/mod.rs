@@ -6,6 +6,7 @@
 mod commands;
 mod console;
 mod flags;
+mod help;
 mod inputs;
 mod output;
 mod session;
@@ -16,7 +17,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::sandbox::interrupt;
 use console::Console;
@@ -39,8 +40,9 @@ const WORKER_STACK_BYTES: usize = 64 * 1024 * 1024;
     // whether inputs are valid, and exits with code 1 if they are not.
     after_help = "\
 Example:
-  fleetgrade gen --out cases
-  fleetgrade grade submissions.zip --cases cases --out results
+  fleetgrade grade download.zip --cases cases --out results
+  fleetgrade diff results --only s07
+  fleetgrade report results --gradebook sheet.csv > filled.csv
 
 Exit codes: 0 done, 1 the answer is no, 2 the job could not be done, 130 interrupted."
 )]
@@ -51,21 +53,22 @@ struct Cli {
     global: GlobalArgs,
 }
 
+// The help lists the commands in this order, with those of an ordinary week first.
 #[derive(Subcommand)]
 enum Command {
-    Gen(commands::generate::GenArgs),
-    Solve(commands::solve::SolveArgs),
-    Validate(commands::validate::ValidateArgs),
     Grade(commands::grade::GradeArgs),
     Diff(commands::diff::DiffArgs),
+    Mark(commands::mark::MarkArgs),
+    Report(commands::report::ReportArgs),
+    New(commands::new::NewArgs),
+    Gen(commands::generate::GenArgs),
+    Kit(commands::kit::KitArgs),
+    Import(commands::import::ImportArgs),
+    Solve(commands::solve::SolveArgs),
+    Validate(commands::validate::ValidateArgs),
     Audit(commands::audit::AuditArgs),
     Hunt(commands::hunt::HuntArgs),
-    Report(commands::report::ReportArgs),
-    Mark(commands::mark::MarkArgs),
     Problems(commands::problems::ProblemsArgs),
-    New(commands::new::NewArgs),
-    Import(commands::import::ImportArgs),
-    Kit(commands::kit::KitArgs),
     Doctor(commands::doctor::DoctorArgs),
     Cache(commands::cache::CacheArgs),
     Completions(commands::manual::CompletionsArgs),
@@ -73,7 +76,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let matches = command_line().get_matches();
+    let parsed = Cli::from_arg_matches(&matches);
+    let Cli { command, global } = parsed.unwrap_or_else(|error| error.exit());
     let console = Console::new(&global);
     let result = run(command, &global, &console);
 
@@ -91,6 +96,10 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
+}
+
+fn command_line() -> clap::Command {
+    help::arrange(Cli::command())
 }
 
 fn run(command: Command, global: &GlobalArgs, console: &Console) -> Result<Status> {
@@ -116,8 +125,8 @@ fn run(command: Command, global: &GlobalArgs, console: &Console) -> Result<Statu
         Command::Doctor(args) => args.run(session),
         Command::Cache(args) => args.run(session),
         // These two commands describe the command line itself, so they get its definition.
-        Command::Completions(args) => args.run(session, Cli::command()),
-        Command::Man(args) => args.run(session, &Cli::command()),
+        Command::Completions(args) => args.run(session, command_line()),
+        Command::Man(args) => args.run(session, &command_line()),
     }
 }
 

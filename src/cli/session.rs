@@ -8,12 +8,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::console::Console;
-use super::flags::{JudgingArgs, ProblemArgs};
+use super::flags::ProblemArgs;
 use crate::cache::Cache;
 use crate::execute::Machine;
 use crate::pipeline::LoadedAssignment;
 use crate::problem::Rng;
 use crate::resolve::{CaseSelection, ProblemRequest, ProblemSetup};
+use crate::results::GradingFlags;
 use crate::sandbox::Workspace;
 use crate::tools::CacheReuse;
 
@@ -80,13 +81,9 @@ impl<'a> Session<'a> {
     }
 
     /// Opens the assignment that the flags name, and reads or generates its cases.
-    pub fn load_assignment(
-        &self,
-        problem_args: &ProblemArgs,
-        cases: CaseSelection,
-        judging_args: &JudgingArgs,
-    ) -> Result<LoadedAssignment> {
-        let request = self.request(problem_args).with_flags(judging_args)?;
+    pub fn load_assignment(&self, flags: &GradingFlags) -> Result<LoadedAssignment> {
+        let request = ProblemRequest::from_flags(flags, &self.machine);
+        let cases = CaseSelection::folder_or_default(flags.cases.as_deref());
         LoadedAssignment::load(&request, cases, self.console)
     }
 }

@@ -86,7 +86,6 @@ impl SizeFlag {
         Arg::new(self.parameter.name)
             .long(self.parameter.name)
             .value_name("N|MIN..MAX")
-            .help_heading("Sizes")
             .help(format!("{} ({})", self.parameter.help, self.problem_name))
             .value_parser(clap::value_parser!(Span))
     }

@@ -1,5 +1,5 @@
 //! Holds the preferences that choose among a student's candidates. A candidate is one of several
-//! programs that the student's files could make. `docs/choosing.md` has the same rules in words.
+//! programs that the student's files could make. `docs/grading.md` has the same rules in words.
 //!
 //! Several preferences guard against a template, which is a starter file that was submitted
 //! untouched beside the student's real program.

@@ -4,7 +4,22 @@
 //! syntax trees contain, and what its tools' error messages mean. The other files serve all the
 //! languages. Start with `support.rs`, which has the trait that each language implements, and then
 //! read `table.rs`, which lists them.
+//!
+//! To build another language in:
+//!
+//! 1. Make a folder with a type that implements `LanguageSupport`; `rust/` is the smallest. Give it a
+//!    `smoke_test_program`, so that a broken compiler is `JE` and not `CE`. Add its tree-sitter grammar
+//!    to `Cargo.toml`.
+//! 2. List the type in `table.rs`, and take its extension out of `OTHER_LANGUAGE_EXTENSIONS` in
+//!    `program/kind.rs`. The language can now be graded.
+//! 3. Add what it can offer: a `Reader` for rules, a `Dialect` for mutants, a `TestSupport` for unit
+//!    tests, an `OutputTracer` for wrong answers, and `ErrorPhrases` for its tools' messages.
+//! 4. Name it in the messages of `settings.rs` and `explain/mutants.rs`, and give `new` an example in
+//!    `cli/commands/new/templates.rs`.
+//! 5. If teachers will write solutions in it, add its extension in `packages/jutge/`. Unless it uses C
+//!    headers, add it to `tools/neighbours.rs` too.
 
+mod added;
 mod c_family;
 mod checks;
 mod commands;
@@ -38,6 +53,7 @@ mod tracing;
 mod unit_tests;
 mod warm;
 
+pub use added::suggested_settings;
 pub use c_family::{
     CompilerWarning, Header, UninitialisedVariable, insert_fill_macros,
     insert_fill_macros_and_tracer, likely_mistake_warnings,
@@ -48,7 +64,7 @@ pub use definitions::{Definition, DefinitionKind};
 pub use error_phrases::{Exception, Missing};
 pub use escape_search::{Silence, find_escape};
 pub use installation::{Installation, ask_tool};
-pub use java::Java;
+pub use java::{Java, RESOURCES_FOLDER};
 pub use loops::find_loops;
 pub use mutations::{Change, Mutation, make_mutations};
 pub use obstacle::Obstacle;

@@ -14,7 +14,7 @@ use super::plain::{self, Plain};
 use super::settings::LanguageSettings;
 use super::support::LanguageSupport;
 use super::unit_tests::TestSupport;
-use super::{c_family, java, python, rust, shims};
+use super::{added, c_family, java, python, rust};
 use crate::cache::Key;
 use crate::files;
 
@@ -145,7 +145,7 @@ impl Language {
             installation.is_gcc = false;
             return Ok(installation);
         }
-        Ok(Installation::new(shims::tool_behind(tool_on_path)))
+        added::locate(tool_on_path)
     }
 
     /// How the language's test frameworks are run, if fleetgrade knows any.

@@ -1,18 +1,20 @@
 //! What the teacher asks of a `grade` command, with the flags that the results folder adds to it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::loaded_assignment::LoadedAssignment;
+use super::rows::GradedRow;
 use crate::execute::Machine;
 use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::log::Log;
 use crate::resolve::{CaseSelection, ProblemRequest};
 use crate::results::GradingFlags;
 use crate::store::{self, EditPolicy, KEPT_FOLDER, Recollection};
-use crate::tools::CacheReuse;
+use crate::text;
 
 /// Where the hand-ins to grade come from.
 #[derive(Clone, Copy)]
@@ -82,14 +84,7 @@ impl CommandFlags {
         results_folder: Option<&Path>,
         log: &dyn Log,
     ) -> Result<LoadedAssignment> {
-        let request = ProblemRequest {
-            machine,
-            problem: self.all.problem.clone(),
-            config: self.all.config.clone(),
-            flags: self.all.settings.clone(),
-            reuse: CacheReuse::BuildsAndRuns,
-            inherited_layers: Vec::new(),
-        };
+        let request = ProblemRequest::from_flags(&self.all, machine);
         // Results that cannot be read are dealt with when the results folder is opened.
         let read_earlier_terms = || Some(store::read_results(results_folder?).ok()?.terms);
         let assignment =
@@ -121,6 +116,40 @@ impl CommandFlags {
                     folder.join(KEPT_FOLDER).display()
                 ));
             }
+        }
+    }
+
+    /// The flag `--time-limit` gives slow languages no more time, though the key of that name does.
+    pub fn warn_of_equal_time(
+        &self,
+        assignment: &LoadedAssignment,
+        graded_rows: &[GradedRow],
+        log: &dyn Log,
+    ) {
+        if !self.typed.settings.contains_key("time-limit") {
+            return;
+        }
+        let mut limits_under_key = BTreeSet::new();
+        let mut seconds = 0.0;
+        for graded_row in graded_rows {
+            for (problem, result) in assignment.problems.iter().zip(&graded_row.row.problems) {
+                let name = result.program.language.as_deref().unwrap_or_default();
+                let Some(language) = problem.assigned.setup.languages.named(name) else {
+                    continue;
+                };
+                let multiplier = language.commands.time_multiplier;
+                seconds = problem.suite.problem.limits.seconds();
+                if multiplier != 1.0 {
+                    limits_under_key.insert(format!("{name} {multiplier} times as much"));
+                }
+            }
+        }
+        if !limits_under_key.is_empty() {
+            log.warn(&format!(
+                "--time-limit gives every language {seconds} s. `time-limit = {seconds}` in \
+                 fleetgrade.toml would give {}",
+                text::list(limits_under_key)
+            ));
         }
     }
 

@@ -2,6 +2,17 @@
 //!
 //! A *checker* is a program that judges a finished output. A *referee* talks with the running
 //! program, as in a game. What either of them decides about a case is its *ruling*.
+//!
+//! To add a way of judging:
+//!
+//! - One that compares two outputs is a variant of `Comparison`. It is named in `CompareMode` and in
+//!   `COMPARE_MODES`, and `resolve/judging.rs` maps that name.
+//! - One that rules on an output, or talks with the program, implements `Checker` or `Referee`. Follow the
+//!   key `checker` through `resolve/` and `kit/packer.rs`.
+//! - Any other is a variant of `Judging`, which `grade/judge.rs` runs. The compiler shows only some of
+//!   the other places, so search for `Judging::` and `.referee()`.
+//!
+//! The cache knows a way of judging by its `key`, which must change whenever a verdict could.
 
 use std::sync::Arc;
 

@@ -18,8 +18,8 @@ const LEFTOVER_EXTENSIONS: &[&str] = &[
 /// The extensions of programming languages that fleetgrade recognises, but has no support for.
 const OTHER_LANGUAGE_EXTENSIONS: &[&str] = &[
     "adb", "asm", "bat", "class", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "go",
-    "groovy", "hs", "jl", "js", "kt", "kts", "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl",
-    "ps1", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
+    "groovy", "hs", "jl", "js", "kt", "kts", "lisp", "lua", "m", "mjs", "ml", "nim", "pas", "php",
+    "pl", "ps1", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
 ];
 
 /// The extensions of the archives that we cannot open.

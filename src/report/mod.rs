@@ -3,6 +3,11 @@
 //!
 //! Everything here is a function from results to text. Nothing here changes a verdict or writes a
 //! file. Start with `feedback.rs` for what students read, and with `table.rs` for the teacher.
+//!
+//! A new report is a function of `&MarkedResults`. It passes students' text through `text::one_line` or
+//! `text::printable`, and writes CSV with `safe_csv.rs`. If it is made on request, it gets a flag in
+//! `cli/commands/report.rs`. If every results folder has it, it is called in `pipeline/reports.rs`, and
+//! its file is named in `store/` wherever `HTML_REPORT_FILE` stands.
 
 mod audit;
 mod board;

@@ -12,6 +12,7 @@ mod chain;
 mod judging;
 mod lab;
 mod layers;
+mod naming;
 mod overrides;
 mod quoted_names;
 mod recipe;
@@ -31,6 +32,7 @@ mod values;
 
 pub use assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
 pub use lab::{Lab, LabProblem};
+pub use naming::move_name_to_its_flag;
 pub use overrides::read_overrides;
 pub use quoted_names::public_data;
 pub use scheme::weighting;

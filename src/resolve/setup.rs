@@ -27,6 +27,7 @@ use crate::languages::Languages;
 use crate::packages::Package;
 use crate::problem::{Case, Problem};
 use crate::program::Recipe;
+use crate::results::GradingFlags;
 use crate::tools::{CacheReuse, ToolOpener};
 
 /// One problem, together with its settings and the places where its files are.
@@ -66,7 +67,18 @@ pub struct ProblemRequest<'a> {
     pub inherited_layers: Vec<Layer>,
 }
 
-impl ProblemRequest<'_> {
+impl<'a> ProblemRequest<'a> {
+    pub fn from_flags(flags: &GradingFlags, machine: &'a Arc<Machine>) -> Self {
+        Self {
+            machine,
+            problem: flags.problem.clone(),
+            config: flags.config.clone(),
+            flags: flags.settings.clone(),
+            reuse: CacheReuse::BuildsAndRuns,
+            inherited_layers: Vec::new(),
+        }
+    }
+
     /// Adds a struct of flags. Each of its fields must serialise to a key of `fleetgrade.toml`.
     pub fn with_flags(mut self, flags: &impl Serialize) -> Result<Self> {
         self.flags.extend(toml::Table::try_from(flags)?);

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use super::quoted_names::QuotedNames;
 use super::test_neighbours::Search;
 use crate::cases::SETTINGS_FILE;
-use crate::languages::Notebook;
+use crate::languages::{Notebook, RESOURCES_FOLDER};
 use crate::log::Log;
 use crate::store::RESULTS_FILE;
 use crate::text::{base_name, split_extension};
@@ -22,8 +22,6 @@ use crate::{files, text};
 const MAX_FILES_IN_FOLDER: usize = 1000;
 /// A folder that is named by chance may be much larger than one of data.
 const MAX_FILES_LOOKED_AT: usize = 200_000;
-/// Java's tests find the files in this folder on their class path.
-const RESOURCES_FOLDER: &str = "src/test/resources";
 /// A folder that has both of these holds the results of a grading.
 const MARKS_OF_RESULTS: [&str; 2] = [RESULTS_FILE, "feedback"];
 

@@ -33,7 +33,7 @@ const TESTLIB_PERCENT_OFFSET: i32 = 50;
 
 /// Matches testlib's `partially correct (40)` or `points 0.4`, and captures the number.
 static TESTLIB_PARTIAL_CREDIT: LazyLock<Regex> = LazyLock::new(|| {
-    text::regex(r"(?m)^(?:partially correct \((?<percent>\d+)\)|points (?<share>\S+))")
+    text::regex(r"(?m)^(?:partially correct \((?<percent>\d{1,9})\)|points (?<share>\S+))")
 });
 
 /// Python and Java print one of these after an uncaught exception.

@@ -109,7 +109,9 @@ fn a_case_of_python_calls_runs_as_at_the_interactive_prompt() {
         ("s04.py", &ADD_PY.replace("add", "plus")),
         ("s05.py", "def add(a, b)\n"),
     ];
-    let folder = with_recipe("calls", class_files);
+    let folder = with_sum_cases(class_files);
+    let settings = settings_from_manual("docs/python.md", "calls");
+    folder.write("cases/fleetgrade.toml", settings);
     folder.shell("rm cases/*.in cases/*.out");
     let calls = "\
 x = add(1, 2)

@@ -162,7 +162,10 @@ fn every_link_in_the_manual_leads_to_a_page_and_a_heading() {
 }
 
 fn pages_of_the_manual() -> Vec<PathBuf> {
-    let mut pages = vec![repository_path("README.md")];
+    let mut pages = vec![
+        repository_path("README.md"),
+        repository_path("CHANGELOG.md"),
+    ];
     for entry in fs::read_dir(repository_path("docs")).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().unwrap() == "md" {
@@ -191,7 +194,7 @@ fn the_page_on_own_problems_can_be_followed() {
 #[test]
 fn the_settings_in_the_manual_parse() {
     let folder = TestFolder::new();
-    for page in ["docs/settings.md", "docs/marks.md", "docs/games.md"] {
+    for page in ["docs/settings.md", "docs/marks.md", "docs/built-in.md"] {
         for settings in code_blocks(page, "toml") {
             folder.write("lib/library.jar", "");
             folder.write("settings.toml", settings);

@@ -250,8 +250,8 @@ fn the_remedies_for_the_teachers_choices_work() {
             kind: "near-limit",
             class: vec![("s01.c", is_slow_on_one_case)],
             files: vec![(SETTINGS, "time-limit = 0.5")],
-            wording: "--time-limit",
-            new_flags: "--time-limit 0.75",
+            wording: "`time-limit`",
+            new_files: vec![(SETTINGS, "time-limit = 0.75")],
             ..Remedy::default()
         },
         Remedy {

@@ -20,7 +20,7 @@ const PRINT_SUM_IN_JAVA: &str = "java.util.Scanner in = new java.util.Scanner(Sy
     System.out.println(in.nextInt() + in.nextInt());";
 
 /// Returns the folder that a variable names, or `None` if the test must be skipped.
-fn tools_from(variable: &str) -> Option<PathBuf> {
+pub fn tools_from(variable: &str) -> Option<PathBuf> {
     let tools = std::env::var_os(variable).map(PathBuf::from);
     if skips_unless(tools.is_some(), variable) {
         return None;
@@ -28,7 +28,7 @@ fn tools_from(variable: &str) -> Option<PathBuf> {
     tools
 }
 
-fn put_first_on_path(folder: &mut TestFolder, tools: &Path) {
+pub fn put_first_on_path(folder: &mut TestFolder, tools: &Path) {
     let path = format!("{}:{}", tools.display(), std::env::var("PATH").unwrap());
     folder.environment.push(("PATH", path));
 }

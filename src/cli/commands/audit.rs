@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
+use crate::cli::flags::{CASES_HELP, Format, FormatArgs, JudgingArgs, ProblemArgs, grading_flags};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{Agreement, SolutionAudit};
-use crate::resolve::CaseSelection;
 use crate::store::format::to_printable_json;
 use crate::verdict::Verdict;
 use crate::{pipeline, report};
@@ -18,10 +17,9 @@ use crate::{pipeline, report};
 #[derive(Args)]
 #[command(after_help = "Examples:
   fleetgrade audit cases
-  fleetgrade audit --problem icpc-package")]
+  fleetgrade audit icpc-package.zip")]
 pub struct AuditArgs {
-    /// The folder of cases [default: the problem's own set]
-    #[arg(value_name = "CASES")]
+    #[arg(value_name = "CASES", help = CASES_HELP)]
     folder: Option<PathBuf>,
     /// The same as CASES
     #[arg(long, value_name = "DIR", conflicts_with = "folder")]
@@ -41,8 +39,8 @@ impl AuditArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
         let cases_folder = self.folder.or(self.cases);
-        let cases = CaseSelection::folder_or_default(cases_folder.as_deref());
-        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
+        let flags = grading_flags(cases_folder.as_deref(), &self.problem_args, &self.judging)?;
+        let assignment = session.load_assignment(&flags)?;
         let audit = pipeline::audit(assignment, self.mutants, console)?;
 
         match self.output.format {

@@ -26,8 +26,8 @@ const FAILED_INPUT_HASH_DIGITS: usize = 8;
 /// Write a set of cases with their answers, or print one random input
 #[derive(Args)]
 #[command(after_help = "Examples:
-  fleetgrade gen --out cases
-  fleetgrade gen --out small --seed 7 --count 20 --rows 3..8 --ship-len 1..3")]
+  fleetgrade gen --problem week3 --out week3/cases
+  fleetgrade gen --problem ships --out cases")]
 pub struct GenArgs {
     /// The folder for the set; without it, one input is printed
     #[arg(long, value_name = "DIR")]

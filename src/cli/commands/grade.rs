@@ -7,7 +7,9 @@ use clap::Args;
 use toml::Table;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{JudgingArgs, LatenessArgs, MarksFormatArgs, ProblemArgs, grading_flags};
+use crate::cli::flags::{
+    CASES_HELP, JudgingArgs, LatenessArgs, MarksFormatArgs, ProblemArgs, grading_flags,
+};
 use crate::cli::output::print_marks;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
@@ -29,8 +31,7 @@ use crate::submission::is_archive;
 pub struct GradeArgs {
     /// A folder with one entry for each student, a course platform's download, or a results folder to grade again
     submissions: PathBuf,
-    /// The folder of cases [default: the problem's own set]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = CASES_HELP)]
     cases: Option<PathBuf>,
     #[command(flatten)]
     problem_args: ProblemArgs,
@@ -126,7 +127,7 @@ impl GradeArgs {
                 folder.display()
             ),
             _ => bail!(
-                "say what to grade on with --cases, --problem or --tests, or name a folder that \
+                "say what to grade on with --cases or --tests, or name a folder that \
                  `grade --out` wrote"
             ),
         };

@@ -11,7 +11,7 @@ use clap::Args;
 
 use crate::cases::{self, SetSpec};
 use crate::cli::console::Console;
-use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs};
+use crate::cli::flags::{CASES_HELP, Format, FormatArgs, JudgingArgs, ProblemArgs, grading_flags};
 use crate::cli::output::print_rows;
 use crate::cli::session::Session;
 use crate::cli::size_flags::SizeArgs;
@@ -19,7 +19,6 @@ use crate::cli::status::Status;
 use crate::pipeline::{CaughtSubmission, HuntResult, LoadedAssignment, LoadedProblem, Pipeline};
 use crate::problem::Case;
 use crate::report::{self, style};
-use crate::resolve::CaseSelection;
 use crate::sandbox::interrupt;
 use crate::submission::{Class, ReadOptions};
 use crate::{files, text};
@@ -33,8 +32,7 @@ const MAX_ID_WIDTH: usize = 40;
 pub struct HuntArgs {
     /// A folder with one entry for each student, or a course platform's download
     submissions: PathBuf,
-    /// The folder of cases [default: the problem's own set]
-    #[arg(long, value_name = "DIR", required_unless_present = "problem")]
+    #[arg(long, value_name = "DIR", required_unless_present = "problem", help = CASES_HELP)]
     cases: Option<PathBuf>,
     /// Store the fewest cases that fail all those found
     #[arg(long)]
@@ -58,8 +56,8 @@ pub struct HuntArgs {
 impl HuntArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         let console = session.console;
-        let cases = CaseSelection::folder_or_default(self.cases.as_deref());
-        let assignment = session.load_assignment(&self.problem_args, cases, &self.judging)?;
+        let flags = grading_flags(self.cases.as_deref(), &self.problem_args, &self.judging)?;
+        let assignment = session.load_assignment(&flags)?;
         if self.add {
             ensure_sets_are_writable(&assignment)?;
         }

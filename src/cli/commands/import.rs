@@ -96,7 +96,7 @@ fn next_steps(import: &Import, out: &Path) -> String {
     };
     format!(
         "{message} in {}. Try a right program before you grade a class:\n  \
-         fleetgrade diff PROGRAM --problem {}",
+         fleetgrade diff PROGRAM --cases {}",
         out.display(),
         first_problem.display()
     )

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::cli::flags::{JudgingArgs, ProblemArgs, cases_or_problem_required};
+use crate::cli::flags::{
+    CASES_HELP, JudgingArgs, ProblemArgs, cases_or_problem_required, grading_flags,
+};
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::kit::Kit;
 use crate::pipeline::LoadedAssignment;
-use crate::resolve::CaseSelection;
+use crate::resolve::ProblemRequest;
 use crate::{files, text};
 
 const MAX_PATH_WIDTH: usize = 200;
@@ -20,14 +22,13 @@ const MAX_PATH_WIDTH: usize = 200;
 #[derive(Args)]
 #[command(group = cases_or_problem_required())]
 #[command(after_help = "Examples:
-  fleetgrade kit --problem week3 --out week3-kit
+  fleetgrade kit --cases week3 --out week3-kit
   fleetgrade kit --cases cases --out kit --share-code")]
 pub struct KitArgs {
     /// A new or empty folder for the kit
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The folder of cases [default: the problem's own set]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = CASES_HELP)]
     cases: Option<PathBuf>,
     /// Let students have your driver or checker, where the problem has one
     #[arg(long)]
@@ -51,12 +52,8 @@ impl KitArgs {
             "{folder} is not empty; choose another folder, or remove it"
         );
 
-        // The request says which problem to load, and which of its settings the flags replace.
-        let request = session
-            .request(&self.problem_args)
-            .with_flags(&self.judging)?;
-        let cases = CaseSelection::folder_or_default(self.cases.as_deref());
-        let mut assignment = LoadedAssignment::load(&request, cases, console)?;
+        let flags = grading_flags(self.cases.as_deref(), &self.problem_args, &self.judging)?;
+        let mut assignment = session.load_assignment(&flags)?;
         // A kit holds copies of the public cases. fleetgrade searches all of a problem's subfolders
         // for cases, so a kit inside the problem's folder would make each public case count twice.
         ensure!(
@@ -67,6 +64,7 @@ impl KitArgs {
         // A kit needs a fixed time limit, but some problems derive theirs by timing their
         // solutions.
         assignment.measure_time_limits(console)?;
+        let request = ProblemRequest::from_flags(&flags, &session.machine);
         let kit = Kit::build(&assignment, &request, self.share_code, console)?;
         kit.write(&self.out)?;
 

@@ -22,7 +22,7 @@ use crate::{files, text};
 /// Print the reference answer to an input, or write a folder's missing answers
 #[derive(Args)]
 #[command(after_help = "Examples:
-  fleetgrade solve game.in
+  fleetgrade solve cases/1.in
   fleetgrade solve --check cases")]
 pub struct SolveArgs {
     /// Input files, folders of cases, or settings files with cases; `-` is standard input

@@ -23,7 +23,7 @@ const HEADINGS: [&str; 5] = ["file", "line", "column", "severity", "rule"];
 /// Check inputs against the problem's rules
 #[derive(Args)]
 #[command(after_help = "Example:
-  fleetgrade validate --strict cases")]
+  fleetgrade validate cases")]
 pub struct ValidateArgs {
     /// Input files, or folders of cases; `-` is standard input
     #[arg(value_name = "PATH", required = true)]

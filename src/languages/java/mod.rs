@@ -21,5 +21,5 @@ mod tampering;
 mod tracing;
 mod warm;
 
-pub use junit::JavaTests;
+pub use junit::{JavaTests, RESOURCES_FOLDER};
 pub use language::Java;

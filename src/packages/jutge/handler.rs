@@ -165,7 +165,8 @@ impl Handler {
 
     /// How long the teacher's own checker may run.
     pub fn time_for_checker(&self) -> Duration {
-        let seconds = self.external_timeout.unwrap_or(DEFAULT_CHECKER_SECONDS);
+        let stated_seconds = self.external_timeout.filter(|number| !number.is_nan());
+        let seconds = stated_seconds.unwrap_or(DEFAULT_CHECKER_SECONDS);
         Duration::from_secs_f64(seconds.clamp(MIN_CHECKER_SECONDS, MAX_CHECKER_SECONDS))
     }
 

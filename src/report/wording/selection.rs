@@ -1,6 +1,6 @@
 //! Tells the teacher why no program could be selected from a submission's files, and what to do.
 
-use crate::languages::Obstacle;
+use crate::languages::{Obstacle, suggested_settings};
 use crate::program::SelectionFailure;
 use crate::report::phrases::short_file_name;
 use crate::text;
@@ -38,10 +38,15 @@ fn obstacle_text(obstacle: &Obstacle) -> String {
         Obstacle::UnopenedArchive => {
             "is a kind of archive that fleetgrade cannot open; unpack it into a folder".to_owned()
         }
-        Obstacle::UnknownLanguage(extension) => format!(
-            "is in a language that is not set up; add .{extension} to [languages] in \
-             fleetgrade.toml"
-        ),
+        Obstacle::UnknownLanguage(extension) => match suggested_settings(extension) {
+            Some(line) => format!(
+                "is in a language that is not set up; put this at the top of fleetgrade.toml: {line}"
+            ),
+            None => format!(
+                "is in a language that is not set up; add .{extension} to [languages] in \
+                 fleetgrade.toml"
+            ),
+        },
         Obstacle::UnnamedLanguage => {
             "looks like source code; give it the extension of its language".to_owned()
         }

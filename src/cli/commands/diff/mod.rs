@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Format, FormatArgs, JudgingArgs, ProblemArgs, grading_flags};
+use crate::cli::flags::{CASES_HELP, Format, FormatArgs, JudgingArgs, ProblemArgs, grading_flags};
 use crate::cli::output::print_results;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
@@ -38,15 +38,13 @@ const FULL_DIAGNOSIS: DiagnosisOptions = DiagnosisOptions {
 #[derive(Args)]
 #[command(after_help = "Examples:
   fleetgrade diff s07.cpp --cases cases
-  fleetgrade diff download.zip --only 4711 --cases cases
-  fleetgrade diff results --only 4711 --case sample-2
-  ./a.out < 1.in | fleetgrade diff --expected 1.out --actual -")]
+  fleetgrade diff results --only s07
+  fleetgrade diff results --only s07 --case sample-2")]
 pub struct DiffArgs {
     /// A source file, a folder, an archive or a binary; with --only, the whole class or its results folder
     #[arg(required_unless_present = "expected", conflicts_with = "expected")]
     program: Option<PathBuf>,
-    /// The folder of cases [default: the problem's own set]
-    #[arg(long, value_name = "DIR", conflicts_with = "expected")]
+    #[arg(long, value_name = "DIR", conflicts_with = "expected", help = CASES_HELP)]
     cases: Option<PathBuf>,
     /// One input, which the reference solves if it has no answer; or the name of a case, to show it whole
     #[arg(long, value_name = "FILE|NAME", conflicts_with = "expected")]
@@ -166,7 +164,7 @@ impl DiffArgs {
         let pipeline = Pipeline::new(assignment, &secret_paths, console)?;
         match case_name {
             Some(name) => self.show_whole_case(console, &pipeline, &submissions[0], &name),
-            None => self.diagnose(console, &pipeline, submissions),
+            None => self.diagnose(console, flags, &pipeline, submissions),
         }
     }
 
@@ -174,6 +172,7 @@ impl DiffArgs {
     fn diagnose(
         &self,
         console: &Console,
+        flags: &CommandFlags,
         pipeline: &Pipeline,
         submissions: &[Submission],
     ) -> Result<Status> {
@@ -182,6 +181,7 @@ impl DiffArgs {
         let graded_rows =
             pipeline.grade(submissions, FULL_DIAGNOSIS, game_replay, &ignore_progress);
         interrupt::check()?;
+        flags.warn_of_equal_time(&pipeline.assignment, &graded_rows, console);
         // The reports are made from the results of a class, so the submission becomes a class with
         // one row. The terms are the problems, cases and settings that it was graded on.
         let results = Results {

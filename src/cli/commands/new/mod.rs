@@ -84,16 +84,16 @@ fn next_steps(kind: ExampleKind, path: &Path) -> String {
             format!("gen --problem {folder} --out {folder}/cases"),
             format!("grade {folder}/wrong --cases {folder}/cases"),
         ],
-        ExampleKind::Tests => vec![format!("grade {folder}/wrong --problem {folder}")],
+        ExampleKind::Tests => vec![format!("grade {folder}/wrong --cases {folder}")],
         ExampleKind::Lab => vec![
             format!("gen --problem {folder}"),
-            format!("grade {folder}/ex1/wrong --problem {folder}"),
+            format!("grade {folder}/ex1/wrong --cases {folder}"),
         ],
         ExampleKind::Described => vec![
             format!("gen --problem {folder} --out {folder}/cases"),
             format!("audit {folder}/cases --mutants"),
         ],
-        ExampleKind::Demo => vec![format!("grade {folder} --problem ships --out results")],
+        ExampleKind::Demo => vec![format!("grade {folder} --cases ships --out results")],
     };
 
     let mut message = format!("wrote an example in {folder}");
