@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rules::{BreachSite, MEMORY_CONSTRUCTS, Rule};
-use super::source_check::{Ruling, SourceCheck, names_of};
+use super::source_check::{SourceCheck, SourceRuling, names_of};
 use crate::execute::Executable;
 use crate::explain::{Finding, MemoryRuling, describe_evasion, find_memory_breach};
 use crate::grade::{Runs, Suite, Tester};
@@ -231,16 +231,16 @@ impl Assessment {
         let mut first_suspicion = None;
         for (subject, ruling) in rulings {
             let suspicion = match ruling {
-                Ruling::Kept => continue,
-                Ruling::Broken(places) => {
+                SourceRuling::Kept => continue,
+                SourceRuling::Broken(places) => {
                     sites.extend(source_breach_sites(subject, &places, program));
                     continue;
                 }
-                Ruling::Unclear(place) => {
+                SourceRuling::Unclear(place) => {
                     let place = describe_place(place, program);
                     format!("{place} may or may not use `{subject}`")
                 }
-                Ruling::Hidden(hider) => {
+                SourceRuling::Hidden(hider) => {
                     let place = describe_place(&hider.place, program);
                     format!(
                         "{place} has `{}`, which can hide what it uses",

@@ -29,7 +29,7 @@ const EXIT_CODE_BESIDE_PROMPTS_MESSAGE: &str = "\
 /// "Half as much time again" means 1.5 times the limit.
 const NEAR_LIMIT_MESSAGE: &str = "\
     lost a case to the time limit, where half as much time again would have done. \
-    A higher `time-limit` in fleetgrade.toml gives more.";
+    A higher `time-limit` in fleetgrade.toml gives more, unless --time-limit replaces it.";
 const BROKEN_CELL_MESSAGE: &str = "\
     lost marks with a notebook that has a cell which does not read as Python. Read the cell that \
     the feedback names; --overrides gives your own mark.";

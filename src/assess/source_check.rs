@@ -19,7 +19,7 @@ pub struct SourceCheck<'a> {
     pub has_unread_callers: bool,
 }
 
-pub enum Ruling<'a> {
+pub enum SourceRuling<'a> {
     Kept,
     /// The places are those of a forbidden subject. A required subject that is missing has none.
     Broken(Vec<&'a Place>),
@@ -46,7 +46,7 @@ impl<'a> SourceCheck<'a> {
     }
 
     /// What the student defined is allowed, even if it has a forbidden name.
-    pub fn check_forbidden(&self, subject: &str) -> Ruling<'a> {
+    pub fn check_forbidden(&self, subject: &str) -> SourceRuling<'a> {
         let mut sightings = self.sightings(subject);
         sightings.retain(|sighting| !matches!(sighting.meaning, Meaning::Own | Meaning::Unlikely));
         sightings.retain(|sighting| self.may_count(sighting.piece));
@@ -61,24 +61,24 @@ impl<'a> SourceCheck<'a> {
         // Several uses on one line are one breach.
         certain_places.dedup();
         if !certain_places.is_empty() {
-            return Ruling::Broken(certain_places);
+            return SourceRuling::Broken(certain_places);
         }
         self.suspicion(&sightings, |piece| self.may_count(piece))
-            .unwrap_or(Ruling::Kept)
+            .unwrap_or(SourceRuling::Kept)
     }
 
     /// Dead code cannot meet a requirement.
-    pub fn check_required(&self, subject: &str) -> Ruling<'a> {
+    pub fn check_required(&self, subject: &str) -> SourceRuling<'a> {
         let mut sightings = self.sightings(subject);
         sightings.retain(|sighting| self.may_be_reached[sighting.piece] || self.has_unread_callers);
         if sightings.iter().any(|sighting| {
             self.may_be_reached[sighting.piece]
                 && matches!(sighting.meaning, Meaning::Outside | Meaning::Own)
         }) {
-            return Ruling::Kept;
+            return SourceRuling::Kept;
         }
         self.suspicion(&sightings, |piece| self.may_be_reached[piece])
-            .unwrap_or(Ruling::Broken(Vec::new()))
+            .unwrap_or(SourceRuling::Broken(Vec::new()))
     }
 
     fn surely_counts(&self, piece: usize) -> bool {
@@ -94,15 +94,15 @@ impl<'a> SourceCheck<'a> {
         &self,
         sightings: &[Sighting<'a>],
         counts: impl Fn(usize) -> bool,
-    ) -> Option<Ruling<'a>> {
+    ) -> Option<SourceRuling<'a>> {
         if let Some(sighting) = sightings.first() {
-            return Some(Ruling::Unclear(sighting.place));
+            return Some(SourceRuling::Unclear(sighting.place));
         }
         self.uses()
             .filter(|&(piece, name_use)| name_use.meaning == Meaning::Hiding && counts(piece))
             .map(|(_, name_use)| name_use)
             .min_by_key(|name_use| &name_use.place)
-            .map(Ruling::Hidden)
+            .map(SourceRuling::Hidden)
     }
 
     /// The sightings of a subject, in the order of their places.
@@ -208,9 +208,9 @@ mod tests {
         let check = SourceCheck::new(&reading);
         let rulings = [check.check_forbidden("sum"), check.check_required("sum")];
         let words = rulings.map(|ruling| match ruling {
-            Ruling::Kept => "kept",
-            Ruling::Broken(_) => "broken",
-            Ruling::Unclear(_) | Ruling::Hidden(_) => "doubt",
+            SourceRuling::Kept => "kept",
+            SourceRuling::Broken(_) => "broken",
+            SourceRuling::Unclear(_) | SourceRuling::Hidden(_) => "doubt",
         });
         words.join(" ")
     }

@@ -16,4 +16,4 @@ mod registry;
 mod ships;
 
 pub use battlesalvo::Transport;
-pub use registry::{all_problems, default_problem, problem_named};
+pub use registry::{all_problems, default_problem, has_problem_named, problem_named};

@@ -31,6 +31,11 @@ pub fn default_problem() -> Problem {
     ships::SHIPS.problem()
 }
 
+pub fn has_problem_named(name: &str) -> bool {
+    // The transport is a setting for games. It has no effect on whether the name is known.
+    problem_named(name, Transport::default()).is_ok()
+}
+
 /// Finds the built-in problem with this name, in any letter case.
 pub fn problem_named(name: &str, transport: Transport) -> Result<Problem> {
     let problems = all_problems(transport);

@@ -52,7 +52,6 @@ impl<'a> Session<'a> {
             machine: &self.machine,
             problem: problem_args.problem.clone(),
             config: problem_args.config.clone(),
-            // A command that has flags such as `--time-limit` fills this in with `with_flags`.
             flags: toml::Table::new(),
             reuse: CacheReuse::BuildsAndRuns,
             // Settings are inherited only by a problem inside an assignment of several problems.

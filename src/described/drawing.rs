@@ -17,7 +17,7 @@ use super::counts::{draw_count, random_count_plan};
 use super::edges::{Edge, GraphShape, draw_edges};
 use super::interval::Interval;
 use super::plan::{CountPlan, DrawPlan, Focus};
-use super::shapes::Shape;
+use super::shapes::InputShape;
 use super::site_state::{SiteState, draw_site_states};
 use super::styles::{Style, draw_nudge};
 use super::tree::{Description, Site, SiteIndex, SiteKind};
@@ -133,8 +133,8 @@ impl<'a> RandomChooser<'a> {
             .filter(|&site| sites[site].is_number() && !sites[site].is_repeated)
             .collect();
         let repeat_percent = match plan.shape {
-            Some(Shape::Equal) => REPEAT_PERCENT_FOR_EQUAL,
-            Some(Shape::Ties) => REPEAT_PERCENT_FOR_TIES,
+            Some(InputShape::Equal) => REPEAT_PERCENT_FOR_EQUAL,
+            Some(InputShape::Ties) => REPEAT_PERCENT_FOR_TIES,
             _ if plan.is_random() => rng.pick(&REPEAT_PERCENTS),
             _ => 0,
         };
@@ -257,7 +257,7 @@ impl<'a> RandomChooser<'a> {
 
         let state = &self.states[question.site];
         if let Some(last_branch) = state.last_value
-            && state.shape != Shape::Any
+            && state.shape != InputShape::Any
             && self.rng.percent_chance(SAME_BRANCH_PERCENT)
         {
             return last_branch;
@@ -344,7 +344,7 @@ impl<'a> RandomChooser<'a> {
 
         // The whole series is drawn in advance if it has a shape. So is a text that a later text
         // may repeat, since its characters must be remembered.
-        let has_shape = self.states[state_index].shape != Shape::Any;
+        let has_shape = self.states[state_index].shape != InputShape::Any;
         let may_repeat_text = self.sites[question.site].is_character() && self.repeat_percent > 0;
         let is_drawn_in_advance = position.length > 1 && (has_shape || may_repeat_text);
         if !is_drawn_in_advance {

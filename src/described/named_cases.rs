@@ -10,7 +10,7 @@
 use super::edges::GraphShape;
 use super::english::label_in_words;
 use super::plan::{CountPlan, DrawPlan, Focus};
-use super::shapes::Shape;
+use super::shapes::InputShape;
 use super::styles::Style;
 use super::tree::{Description, Site, SiteKind};
 
@@ -36,19 +36,19 @@ const LONG: DrawPlan = DrawPlan {
 };
 
 /// The shapes that are tried both in a short input and in a long one, with their names and titles.
-const MAIN_SHAPES: [(&str, &str, Shape); 5] = [
-    ("all-equal", "The values are all equal", Shape::Equal),
-    ("ascending", "The values rise", Shape::Ascending),
-    ("descending", "The values fall", Shape::Descending),
+const MAIN_SHAPES: [(&str, &str, InputShape); 5] = [
+    ("all-equal", "The values are all equal", InputShape::Equal),
+    ("ascending", "The values rise", InputShape::Ascending),
+    ("descending", "The values fall", InputShape::Descending),
     (
         "mirrored",
         "The values read the same backwards",
-        Shape::Mirrored,
+        InputShape::Mirrored,
     ),
     (
         "nearly-mirrored",
         "The values read nearly the same backwards",
-        Shape::NearlyMirrored,
+        InputShape::NearlyMirrored,
     ),
 ];
 
@@ -78,13 +78,13 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
     cases.extend([
         case("all-negative", "The numbers are negative where they may be", short_with_numbers(Style::Negative)),
         case("all-zero", "The numbers are zero where they may be", short_with_numbers(Style::Exactly(0))),
-        case("changing-signs", "Positive and negative numbers take turns", short_in_shape(Shape::AlternatingSigns)),
+        case("changing-signs", "Positive and negative numbers take turns", short_in_shape(InputShape::AlternatingSigns)),
         // The edges of a class of characters are its ends, such as the `a` and `z` of `[a-z]`.
         case("class-edges", "The characters are at the ends of their ranges", short_with_characters(Style::Edges)),
     ]);
     cases.extend(path_and_star_cases(sites));
 
-    cases.push(case("ties", "Some values are equal", short_in_shape(Shape::Ties)));
+    cases.push(case("ties", "Some values are equal", short_in_shape(InputShape::Ties)));
     for (name, title, shape) in MAIN_SHAPES {
         cases.push(case(name, title, short_in_shape(shape)));
     }
@@ -103,8 +103,8 @@ pub fn named_cases(description: &Description) -> Vec<NamedCase> {
     cases.extend(cases_with_one_site_at_an_end(sites, Site::is_number));
     cases.extend([
         case("all-positive", "The numbers are positive where they may be", short_with_numbers(Style::Positive)),
-        case("greatest-last", "The greatest value comes last", short_in_shape(Shape::GreatestLast)),
-        case("least-last", "The least value comes last", short_in_shape(Shape::LeastLast)),
+        case("greatest-last", "The greatest value comes last", short_in_shape(InputShape::GreatestLast)),
+        case("least-last", "The least value comes last", short_in_shape(InputShape::LeastLast)),
     ]);
     cases
 }
@@ -142,14 +142,14 @@ fn short_with_characters(style: Style) -> DrawPlan {
 }
 
 /// A plan for a few small values in a shape, which a student can take in at a glance.
-fn short_in_shape(shape: Shape) -> DrawPlan {
+fn short_in_shape(shape: InputShape) -> DrawPlan {
     DrawPlan {
         shape: Some(shape),
         ..short_with_numbers(Style::Near(SMALL_VALUE_DISTANCE))
     }
 }
 
-fn long_in_shape(shape: Shape) -> DrawPlan {
+fn long_in_shape(shape: InputShape) -> DrawPlan {
     DrawPlan {
         shape: Some(shape),
         number_style: Some(Style::Uniform),

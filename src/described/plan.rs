@@ -5,7 +5,7 @@
 //! is drawn, such as negative or near zero.
 
 use super::edges::GraphShape;
-use super::shapes::Shape;
+use super::shapes::InputShape;
 use super::styles::Style;
 use super::tree::SiteIndex;
 
@@ -16,7 +16,7 @@ pub struct DrawPlan {
     pub number_style: Option<Style>,
     pub character_style: Option<Style>,
     /// How the values of each list or text are arranged, for example in ascending order.
-    pub shape: Option<Shape>,
+    pub shape: Option<InputShape>,
     pub graph_shape: Option<GraphShape>,
     pub focus: Option<Focus>,
     /// Whether a value is allowed to ignore its style, where a constraint such as `@require a != b`

@@ -4,13 +4,13 @@ use super::interval::Interval;
 use super::tree::List;
 use crate::problem::Rng;
 
-/// The chance that a random shape is `Shape::Any`.
+/// The chance that a random shape is `InputShape::Any`.
 const UNARRANGED_PERCENT: usize = 65;
 /// The chance that each value of a `MostlyEqual` list is replaced by the common value.
 const COMMON_VALUE_PERCENT: usize = 75;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
+pub enum InputShape {
     /// The values stay as they were drawn.
     Any,
     Equal,
@@ -29,7 +29,7 @@ pub enum Shape {
     AlternatingSigns,
 }
 
-impl Shape {
+impl InputShape {
     pub fn random(rng: &mut Rng) -> Self {
         if rng.percent_chance(UNARRANGED_PERCENT) {
             return Self::Any;

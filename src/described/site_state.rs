@@ -13,7 +13,7 @@
 //! mistakes than pure noise.
 
 use super::plan::{CountPlan, DrawPlan};
-use super::shapes::Shape;
+use super::shapes::InputShape;
 use super::styles::Style;
 use super::tree::Site;
 use crate::problem::Rng;
@@ -30,7 +30,7 @@ pub struct SiteState {
     /// How each value is drawn.
     pub style: Style,
     /// How the values of each list, text or repeat are arranged.
-    pub shape: Shape,
+    pub shape: InputShape,
     /// The values for a whole series, which are drawn and arranged when the series starts.
     pub arranged_values: Vec<i128>,
     /// The id of the series that `arranged_values` belong to.
@@ -82,8 +82,8 @@ pub fn draw_site_states(sites: &[Site], plan: &DrawPlan, rng: &mut Rng) -> Vec<S
 fn draw_state(fixed_style: Option<Style>, plan: &DrawPlan, size: u32, rng: &mut Rng) -> SiteState {
     let shape = match plan.shape {
         Some(shape) => shape,
-        None if plan.is_random() => Shape::random(rng),
-        None => Shape::Any,
+        None if plan.is_random() => InputShape::random(rng),
+        None => InputShape::Any,
     };
     let style = match fixed_style {
         Some(style) => style,

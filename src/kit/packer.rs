@@ -16,7 +16,7 @@ use super::case_tables::{fits_in_files, public_case_tables};
 use super::languages::language_settings;
 use super::libraries::{self, Libraries, refuse_teacher_paths};
 use super::secrets::Secrets;
-use crate::builtin::{self, Transport};
+use crate::builtin;
 use crate::files::{self, DATA_LIMIT};
 use crate::log::Log;
 use crate::pipeline::LoadedProblem;
@@ -136,13 +136,8 @@ fn is_built_in(problem: &Problem) -> bool {
     let has_built_in_opponents = problem
         .referee()
         .is_some_and(|referee| !referee.opponents().is_empty());
-    if !has_built_in_solver && !has_built_in_opponents {
-        return false;
-    }
-
-    // The transport (TCP or standard streams) has no effect on whether the name is known.
-    let any_transport = Transport::default();
-    builtin::problem_named(problem.display_name(), any_transport).is_ok()
+    (has_built_in_solver || has_built_in_opponents)
+        && builtin::has_problem_named(problem.display_name())
 }
 
 struct Packer<'a> {

@@ -2,21 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
 use super::installation::{Installation, ask_tool};
 use super::shims;
 
 /// Finds a tool that no built-in language knows.
-pub fn locate(tool_on_path: &Path) -> Result<Installation> {
+pub fn locate(tool_on_path: &Path) -> Installation {
     let mut installation = Installation::new(shims::tool_behind(tool_on_path));
     // Go compiles its library from source, which it keeps in a folder of its own.
-    if installation.executable.ends_with("go") {
-        let answer = ask_tool(&installation.executable, &["env", "GOROOT"])?;
+    if installation.executable.ends_with("go")
+        && let Ok(answer) = ask_tool(&installation.executable, &["env", "GOROOT"])
+    {
         let library_folder = answer.lines().next().map(PathBuf::from);
         installation.readable_paths.extend(library_folder);
     }
-    Ok(installation)
+    installation
 }
 
 /// A line of `fleetgrade.toml` that sets up the language of files with this extension.

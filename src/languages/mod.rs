@@ -17,7 +17,8 @@
 //! 4. Name it in the messages of `settings.rs` and `explain/mutants.rs`, and give `new` an example in
 //!    `cli/commands/new/templates.rs`.
 //! 5. If teachers will write solutions in it, add its extension in `packages/jutge/`. Unless it uses C
-//!    headers, add it to `tools/neighbours.rs` too.
+//!    headers, add it to `tools/neighbours.rs` too. `tools/rulings.rs` lists the signs of a crashed checker.
+//! 6. If its crashes name their place in a form of their own, teach that to `program/places.rs`.
 
 mod added;
 mod c_family;

@@ -145,7 +145,7 @@ impl Language {
             installation.is_gcc = false;
             return Ok(installation);
         }
-        added::locate(tool_on_path)
+        Ok(added::locate(tool_on_path))
     }
 
     /// How the language's test frameworks are run, if fleetgrade knows any.

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use super::failure::Replay;
 use super::intake::Intake;
 use super::loaded_assignment::LoadedAssignment;
-use super::options::{GradingOptions, Source};
+use super::options::{GradingOptions, HandInOrigin};
 use super::reports::{news_since, render_reports};
 use super::rows::GradedRow;
 use super::steps::Pipeline;
@@ -177,7 +177,7 @@ impl<'a> Grading<'a> {
             .as_ref()
             .map(|grading| &grading.results);
         let class = &mut self.intake.class;
-        if let (Source::Download(_), Some(earlier), Some(keeper)) =
+        if let (HandInOrigin::Download(_), Some(earlier), Some(keeper)) =
             (self.options.source, earlier_results, &self.intake.keeper)
         {
             store::add_absent_owners(class, earlier, keeper, regrade_options.roster.as_ref())?;
@@ -390,7 +390,7 @@ fn find_earlier_grading(
     if options.flags.has_remembered_assignment() {
         folder.follow_moved_course(terms);
     }
-    if !matches!(options.source, Source::Download(_)) {
+    if !matches!(options.source, HandInOrigin::Download(_)) {
         // The cases that the teacher names for the whole class are meant, whatever they are.
         let is_named_anew =
             !options.flags.has_remembered_assignment() && !options.grades_one_student();

@@ -11,7 +11,7 @@ use super::added::{find_recipient, open_added};
 use super::kept_submission::find_kept_owner;
 use super::loaded_assignment::LoadedAssignment;
 use super::loaded_problem::LoadedProblem;
-use super::options::{GradingOptions, Source};
+use super::options::{GradingOptions, HandInOrigin};
 use crate::log::Log;
 use crate::results::Results;
 use crate::sandbox::interrupt;
@@ -49,7 +49,7 @@ impl Intake {
             intake.keeper = Some(Keeper::open(folder, log)?);
         }
 
-        let hand_ins = if let Source::Download(path) = options.source {
+        let hand_ins = if let HandInOrigin::Download(path) = options.source {
             let roster = regrade_options.roster.as_ref();
             intake.read_download(path, options, assignment, roster)?;
             let submissions = text::count(intake.class.submissions.len(), "submission");
@@ -118,7 +118,7 @@ impl Intake {
         let mut owners = store::owners_to_grade(results, keeper, roster, log);
 
         let mut chosen_owner = None;
-        if let Source::Added { path, owner } = options.source {
+        if let HandInOrigin::Added { path, owner } = options.source {
             let mut recipient = find_recipient(results, roster, owner, log)?;
             let added = open_added(path, &recipient.id, options.machine.workspace()?)?;
             let receipt = Receipt::for_submission(&added)?;

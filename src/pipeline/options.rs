@@ -11,14 +11,14 @@ use super::rows::GradedRow;
 use crate::execute::Machine;
 use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::log::Log;
-use crate::resolve::{CaseSelection, ProblemRequest};
+use crate::resolve::{self, CaseSelection, ProblemRequest};
 use crate::results::GradingFlags;
 use crate::store::{self, EditPolicy, KEPT_FOLDER, Recollection};
 use crate::text;
 
 /// Where the hand-ins to grade come from.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum HandInOrigin<'a> {
     /// A folder, or a course platform's download.
     Download(&'a Path),
     /// The results folder's own hand-ins.
@@ -29,7 +29,7 @@ pub enum Source<'a> {
 
 pub struct GradingOptions<'a> {
     pub machine: &'a Arc<Machine>,
-    pub source: Source<'a>,
+    pub source: HandInOrigin<'a>,
     pub flags: CommandFlags,
     /// This is `None` only if the source is a download.
     pub results_folder: Option<&'a Path>,
@@ -89,6 +89,9 @@ impl CommandFlags {
         let read_earlier_terms = || Some(store::read_results(results_folder?).ok()?.terms);
         let assignment =
             LoadedAssignment::load_for_regrade(&request, cases, &read_earlier_terms, log)?;
+        if let Some(warning) = resolve::warning_about_set_as_problem(&self.all) {
+            log.warn(&warning);
+        }
         self.warn_of_hidden_settings(&assignment, results_folder, log);
         Ok(assignment)
     }
@@ -140,7 +143,7 @@ impl CommandFlags {
                 let multiplier = language.commands.time_multiplier;
                 seconds = problem.suite.problem.limits.seconds();
                 if multiplier != 1.0 {
-                    limits_under_key.insert(format!("{name} {multiplier} times as much"));
+                    limits_under_key.insert(format!("{} s to {name}", seconds * multiplier));
                 }
             }
         }
@@ -171,14 +174,14 @@ impl GradingOptions<'_> {
     }
 
     pub(super) fn grades_one_student(&self) -> bool {
-        self.only_id.is_some() || matches!(self.source, Source::Added { .. })
+        self.only_id.is_some() || matches!(self.source, HandInOrigin::Added { .. })
     }
 
     /// The download or the added file.
     pub(super) fn given_path(&self) -> Option<&Path> {
         match self.source {
-            Source::Download(path) | Source::Added { path, .. } => Some(path),
-            Source::Kept => None,
+            HandInOrigin::Download(path) | HandInOrigin::Added { path, .. } => Some(path),
+            HandInOrigin::Kept => None,
         }
     }
 
@@ -199,8 +202,8 @@ impl GradingOptions<'_> {
     /// them, so that the teacher can look into one submission.
     pub(super) fn diff_arguments(&self) -> Vec<String> {
         match self.source {
-            Source::Download(path) => diff_arguments(path, &self.flags.all),
-            Source::Kept | Source::Added { .. } => self.diff_arguments_for_kept(),
+            HandInOrigin::Download(path) => diff_arguments(path, &self.flags.all),
+            HandInOrigin::Kept | HandInOrigin::Added { .. } => self.diff_arguments_for_kept(),
         }
     }
 

@@ -16,7 +16,7 @@ use anyhow::Result;
 use super::failure::{Replay, describe_failure};
 use super::grading::Grading;
 use super::loaded_problem::LoadedProblem;
-use super::options::{CommandFlags, GradingOptions, Source};
+use super::options::{CommandFlags, GradingOptions, HandInOrigin};
 use super::record::case_results;
 use super::reopened::ReopenedResults;
 use super::rows::GradedRow;
@@ -88,9 +88,9 @@ fn grade(root: &Path, command: &Command) -> Result<()> {
     let options = GradingOptions {
         machine: &machine,
         source: match &command.source {
-            law::Source::Download => Source::Download(&download),
-            law::Source::Kept => Source::Kept,
-            law::Source::Added(owner) => Source::Added { path: &mail, owner },
+            law::Source::Download => HandInOrigin::Download(&download),
+            law::Source::Kept => HandInOrigin::Kept,
+            law::Source::Added(owner) => HandInOrigin::Added { path: &mail, owner },
         },
         flags: flags_of(root, command)?,
         results_folder: Some(&root.join("out")),

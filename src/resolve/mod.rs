@@ -32,7 +32,7 @@ mod values;
 
 pub use assignment::{AssignedProblem, Assignment, AssignmentDetails, CaseSelection};
 pub use lab::{Lab, LabProblem};
-pub use naming::move_name_to_its_flag;
+pub use naming::{move_name_to_its_flag, warning_about_set_as_problem};
 pub use overrides::read_overrides;
 pub use quoted_names::public_data;
 pub use scheme::weighting;

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 
 use super::chain::{ChainEnd, ProblemChain};
 use super::judging::{apply_judging_settings, judging_with_mode};
@@ -77,12 +76,6 @@ impl<'a> ProblemRequest<'a> {
             reuse: CacheReuse::BuildsAndRuns,
             inherited_layers: Vec::new(),
         }
-    }
-
-    /// Adds a struct of flags. Each of its fields must serialise to a key of `fleetgrade.toml`.
-    pub fn with_flags(mut self, flags: &impl Serialize) -> Result<Self> {
-        self.flags.extend(toml::Table::try_from(flags)?);
-        Ok(self)
     }
 }
 

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::layers::Layer;
-use crate::builtin::{self, Transport};
+use crate::builtin;
 use crate::cases::Manifest;
 use crate::packages::is_package;
 
@@ -78,8 +78,7 @@ impl ProblemSource {
     /// Reads `name` as a built-in problem's name, or else as a path that starts from `base_folder`.
     /// So `ships` is the built-in problem, and `./ships` is a folder.
     pub fn from_name(name: &str, base_folder: &Path) -> Self {
-        // The transport is a setting for games. It has no effect on whether the name is known.
-        let is_built_in = builtin::problem_named(name, Transport::default()).is_ok();
+        let is_built_in = builtin::has_problem_named(name);
         let path = base_folder.join(name);
         if !is_built_in && path.is_dir() {
             return Self::Folder(path);

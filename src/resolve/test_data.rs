@@ -23,7 +23,7 @@ const MAX_FILES_IN_FOLDER: usize = 1000;
 /// A folder that is named by chance may be much larger than one of data.
 const MAX_FILES_LOOKED_AT: usize = 200_000;
 /// A folder that has both of these holds the results of a grading.
-const MARKS_OF_RESULTS: [&str; 2] = [RESULTS_FILE, "feedback"];
+const ENTRIES_OF_RESULTS: [&str; 2] = [RESULTS_FILE, "feedback"];
 
 pub struct DataSearch<'a> {
     code: &'a Search<'a>,
@@ -153,9 +153,9 @@ impl<'a> DataSearch<'a> {
             .iter()
             .any(|file| file.name == name);
         let is_among_results = path.ancestors().any(|folder| {
-            MARKS_OF_RESULTS
+            ENTRIES_OF_RESULTS
                 .iter()
-                .all(|mark| folder.join(mark).exists())
+                .all(|entry| folder.join(entry).exists())
         });
         path.is_file()
             && !is_of_tests

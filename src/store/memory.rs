@@ -12,7 +12,7 @@ use super::contents::{LEDGER_FILE, RESULTS_FILE};
 use super::folder::read_results;
 use super::history::folder_with_history;
 use super::kept::{KEPT_FOLDER, roster_copy_in};
-use crate::builtin::{self, Transport};
+use crate::builtin;
 use crate::files;
 use crate::log::Log;
 use crate::results::GradingFlags;
@@ -191,11 +191,11 @@ fn with_changed_paths(
         *path = change(path)?;
     }
     if let Some(problem) = &mut changed.problem
-        && !is_built_in(problem)
+        && !builtin::has_problem_named(problem)
     {
         *problem = change(Path::new(problem))?.display().to_string();
         // `ships` is the built-in problem, and `./ships` is a folder.
-        if is_built_in(problem) {
+        if builtin::has_problem_named(problem) {
             problem.insert_str(0, "./");
         }
     }
@@ -206,10 +206,6 @@ fn with_changed_paths(
         }
     }
     Ok(changed)
-}
-
-fn is_built_in(problem: &str) -> bool {
-    builtin::problem_named(problem, Transport::default()).is_ok()
 }
 
 /// The absolute form of a path. If the path itself is a link, it stays one, since the teacher may

@@ -42,10 +42,6 @@ fn the_short_help_has_few_flags_and_the_long_help_keeps_those_of_games_apart() {
 #[test]
 fn cases_and_problem_each_take_what_the_other_does() {
     let folder = with_sum_cases(&[("s01.sh", "echo 5")]);
-    folder.run("new week --kind described").exits(0);
-    folder
-        .run("gen --problem week --count 3 --seed 1 --out set")
-        .exits(0);
     folder.write("pointer/fleetgrade.toml", "problem = 'abc184-a'");
     folder.write(
         "package.zip",
@@ -56,7 +52,7 @@ fn cases_and_problem_each_take_what_the_other_does() {
         ]),
     );
 
-    for name in ["cases", "set", "pointer", "package.zip", "abc184-a"] {
+    for name in ["cases", "pointer", "package.zip", "abc184-a"] {
         let [by_cases, by_problem] = ["cases", "problem"].map(|flag| {
             let grade = format!("grade class --{flag} {name} --no-shrink --format json");
             folder.run(&grade).exits(0).json()
@@ -74,6 +70,25 @@ fn cases_and_problem_each_take_what_the_other_does() {
 }
 
 #[test]
+fn a_generated_set_after_problem_keeps_its_released_meaning_and_gets_a_warning() {
+    let folder = with_sum_cases(&[("s01.sh", "echo 5")]);
+    folder.run("new week --kind described").exits(0);
+    let settings = folder.read("week/fleetgrade.toml");
+    folder.write("week/fleetgrade.toml", format!("max-score = 7\n{settings}"));
+    folder
+        .run("gen --problem week --count 3 --seed 1 --out set")
+        .exits(0);
+
+    let warning = "--cases set applies them";
+    let by_problem = folder.run("grade class --problem set --format json");
+    assert_eq!(by_problem.json()["settings"]["max_score"], 100.0);
+    assert_contains(&by_problem.stderr, warning);
+    let by_cases = folder.run("grade class --cases set --format json");
+    assert_eq!(by_cases.json()["settings"]["max_score"], 7.0);
+    assert_omits(&by_cases.stderr, warning);
+}
+
+#[test]
 fn a_folder_of_cases_wins_over_the_built_in_problem_of_its_name() {
     let folder = with_sum_cases(&[("s01.c", SUM_C)]);
     folder.shell("mv cases ships");
@@ -86,7 +101,7 @@ fn the_flag_for_the_time_limit_warns_only_where_the_key_would_give_more() {
     if lacks_tools(&["python3"]) {
         return;
     }
-    let warning = "`time-limit = 4` in fleetgrade.toml would give python 3 times as much";
+    let warning = "`time-limit = 4` in fleetgrade.toml would give 12 s to python";
     let folder = with_sum_cases(&[("s01.c", SUM_C), ("s02.py", SUM_PY)]);
     folder.grade("--time-limit 4 --out out").says(&[warning]);
     folder

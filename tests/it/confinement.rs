@@ -177,6 +177,8 @@ fn without_namespaces_and_landlock_signals_reach_only_the_programs_own_processes
             attempts.push(format!("{way} {}", bystander.id()));
             expected.push("WA");
         }
+        attempts.push("join-parent self".to_owned());
+        expected.push("WA");
         write_attempts_as_cases(&folder, &attempts, "done\n");
 
         let confined = folder.grade("");

@@ -260,8 +260,8 @@ fn a_students_makefile_builds_and_their_binary_is_not_trusted() {
         .says(&["no program named prog"]);
 }
 
-/// Returns a test folder with five scripts that print more than the sum. Its settings compare only
-/// the ending of each output with the answer.
+/// Returns a test folder with five scripts that print more than the sum. Its settings look for
+/// the answer within each output.
 fn with_chatty_scripts() -> TestFolder {
     let script_printing = |line: &str| format!("#!/bin/sh\nread a b\necho \"{line}\"\n");
     let class_files: &[(&str, &str)] = &[
@@ -275,14 +275,16 @@ fn with_chatty_scripts() -> TestFolder {
         ("s04.sh", &script_printing("4 17 42")),
         ("s05.sh", &script_printing("$((a * b + 1)) or $((a + b))")),
     ];
-    with_recipe("prompts", class_files)
+    let folder = with_sum_cases(class_files);
+    folder.write("cases/fleetgrade.toml", "compare = 'contains'");
+    folder
 }
 
 /// Settings that compare only the last number of each output with that of the answer.
 const EXTRACT_LAST_NUMBER: &str = "extract = '(\\d+)\\.?$'\n";
 
 #[test]
-fn comparing_endings_passes_prompts_but_not_a_list_of_every_answer() {
+fn contains_passes_prompts_but_not_a_list_of_every_answer() {
     let run = with_chatty_scripts()
         .grade("")
         .has_verdicts("s01=AC s02=WA s03=RE s04=WA s05=AC");

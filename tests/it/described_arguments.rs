@@ -123,6 +123,7 @@ fn the_input_uses_the_names_of_the_arguments() {
             "argument 2 of its `.args`: a described argument is text on one line",
         ),
         ("-n 2 1", "a condition fails"),
+        ("-n 1 \0", "no argument can hold a zero byte"),
     ] {
         folder.write("cases/001-all-at-least.args", arguments);
         folder

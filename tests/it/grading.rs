@@ -147,7 +147,7 @@ public class Game { public static void main(String[] x) { System.out.println(Wor
 fn a_program_that_cannot_run_here_gets_no_mark_and_the_teacher_gets_a_remedy() {
     let folder = TestFolder::new().with_ok_cases(1);
     folder.write("class/s01.exe", b"MZ\x90\0\x03\0");
-    folder.write("class/s02.go", "package main\n");
+    folder.write("class/s02.hs", "main = putStrLn \"ok\"\n");
     folder.write("class/s03.py", "print('ok')\n");
     // A document is no program at all, so it gets a zero.
     folder.write("class/s04.pdf", "%PDF");
@@ -160,7 +160,7 @@ fn a_program_that_cannot_run_here_gets_no_mark_and_the_teacher_gets_a_remedy() {
         .has_marks("s01=null s02=null s03=null s04=0.0")
         .says(&[
             "for Windows",
-            "add .go",
+            "add .hs",
             "`no-such-python` is not installed",
         ]);
 }

@@ -57,7 +57,7 @@ pub fn run_commands_in_page(page: &str) -> String {
 #[test]
 fn the_readme_can_be_followed() {
     if !lacks_tools(&["python3"]) {
-        assert!(run_commands_in_page("README.md").contains("starts-from-zero"));
+        assert!(run_commands_in_page("README.md").contains("50 of 50 cases passed"));
     }
 }
 
@@ -95,6 +95,7 @@ fn the_recipes_for_comparing_tell_right_from_wrong() {
         return;
     }
     for (name, answer, right, wrong) in [
+        ("prompts", "5", "The sum is 5.", "The sum is 55."),
         ("decimals", "0.3333333", "0.333333", "0.33"),
         ("checker", "a b", "b a", "a a"),
     ] {

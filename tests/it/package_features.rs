@@ -162,6 +162,7 @@ fn testlibs_points_are_a_share_of_the_case_and_other_words_are_none() {
         ("partially correct (40) some", 40, "WA", 40.0),
         ("points 0.25 some", 7, "WA", 25.0),
         ("points are all on the line", 0, "AC", 100.0),
+        ("partially correct (99999999999)", 1, "WA", 0.0),
     ] {
         folder.write(
             "cases/check.sh",

@@ -2,10 +2,10 @@
 //! of damage. A salvo is the shots that a player fires in one round.
 //!
 //! A player gives each position as a `Point` and each ship as a `Placement`, and either may be off
-//! the board. The checks turn them into a `Cell` and a `Ship`, or else return a `Breach`, which
+//! the board. The checks turn them into a `Cell` and a `Ship`, or else return a `Foul`, which
 //! describes the rule that the player broke.
 
-use super::player::{Breach, Placement, Point, to_points};
+use super::player::{Foul, Placement, Point, to_points};
 use super::setup::Setup;
 use crate::builtin::common::fleet::{PlayerBoard, Ship};
 use crate::builtin::common::grid::Cell;
@@ -17,14 +17,14 @@ pub fn place_fleet(
     setup: &Setup,
     placements: &[Placement],
     board: &mut PlayerBoard,
-) -> Result<(), Breach> {
+) -> Result<(), Foul> {
     check_ship_lengths(setup, placements)?;
 
     for &placement in placements {
         let ship = ship_on_board(setup, placement)?;
         if let Some(shared_cell) = ship.cells().find(|&cell| board.has_ship_at(cell)) {
             let point = Point::from(shared_cell);
-            let mut breach = Breach::new(format!("two ships overlap at {point}"));
+            let mut breach = Foul::new(format!("two ships overlap at {point}"));
             breach.highlights.on_player_board = Some(shared_cell);
             return Err(breach);
         }
@@ -33,7 +33,7 @@ pub fn place_fleet(
     Ok(())
 }
 
-fn check_ship_lengths(setup: &Setup, placements: &[Placement]) -> Result<(), Breach> {
+fn check_ship_lengths(setup: &Setup, placements: &[Placement]) -> Result<(), Foul> {
     // The setup lists the longest ship first, so the player's lengths are sorted in the same way.
     let required_lengths: Vec<i64> = setup
         .ship_lengths()
@@ -50,14 +50,14 @@ fn check_ship_lengths(setup: &Setup, placements: &[Placement]) -> Result<(), Bre
     if lengths == required_lengths {
         return Ok(());
     }
-    Err(Breach::new(format!(
+    Err(Foul::new(format!(
         "the fleet must have ships of lengths {required_lengths:?}, not [{}]",
         text::list(lengths)
     )))
 }
 
 /// Converts a placement to a ship, if the whole ship is on the board.
-fn ship_on_board(setup: &Setup, placement: Placement) -> Result<Ship, Breach> {
+fn ship_on_board(setup: &Setup, placement: Placement) -> Result<Ship, Foul> {
     let Placement {
         start,
         length,
@@ -85,7 +85,7 @@ pub fn check_salvo(
     shots: &[Point],
     ships_afloat: usize,
     opponent_board: &PlayerBoard,
-) -> Result<Vec<Cell>, Breach> {
+) -> Result<Vec<Cell>, Foul> {
     let was_shot_at = &opponent_board.was_shot_at;
     let untried_cells = opponent_board
         .all_cells()
@@ -99,7 +99,7 @@ pub fn check_salvo(
             return Err(off_board_breach(setup, &format!("the shot at {shot}")));
         };
         if was_shot_at[cell] || salvo.contains(&cell) {
-            let mut breach = Breach::new(format!("the shot at {shot} repeats an earlier shot"));
+            let mut breach = Foul::new(format!("the shot at {shot} repeats an earlier shot"));
             breach.highlights.on_opponent_board = Some(cell);
             return Err(breach);
         }
@@ -109,7 +109,7 @@ pub fn check_salvo(
 }
 
 /// A salvo has one shot for each ship afloat, unless fewer cells than that are left to fire at.
-fn check_salvo_size(size: usize, ships_afloat: usize, untried_cells: usize) -> Result<(), Breach> {
+fn check_salvo_size(size: usize, ships_afloat: usize, untried_cells: usize) -> Result<(), Foul> {
     let required_size = ships_afloat.min(untried_cells);
     if size == required_size {
         return Ok(());
@@ -120,7 +120,7 @@ fn check_salvo_size(size: usize, ships_afloat: usize, untried_cells: usize) -> R
     } else {
         "ship afloat"
     };
-    Err(Breach::new(format!(
+    Err(Foul::new(format!(
         "the salvo has {} and must have {required_size}, one for each {reason_for_size}",
         text::count(size, "shot")
     )))
@@ -131,12 +131,11 @@ pub fn check_damage_report(
     setup: &Setup,
     reported_hits: &[Point],
     true_hits: &[Cell],
-) -> Result<(), Breach> {
+) -> Result<(), Foul> {
     for &cell in true_hits {
         let point = Point::from(cell);
         if !reported_hits.contains(&point) {
-            let mut breach =
-                Breach::new(format!("the damage report leaves out the hit at {point}"));
+            let mut breach = Foul::new(format!("the damage report leaves out the hit at {point}"));
             breach.highlights.on_player_board = Some(cell);
             return Err(breach);
         }
@@ -146,7 +145,7 @@ pub fn check_damage_report(
     for &point in reported_hits {
         if !true_points.contains(&point) {
             let message = format!("the damage report lists {point}, where this salvo hit nothing");
-            let mut breach = Breach::new(message);
+            let mut breach = Foul::new(message);
             breach.highlights.on_player_board = cell_on_board(setup, point);
             return Err(breach);
         }
@@ -166,8 +165,8 @@ fn is_on_board(setup: &Setup, cell: Cell) -> bool {
     cell.row < setup.height && cell.column < setup.width
 }
 
-fn off_board_breach(setup: &Setup, subject: &str) -> Breach {
-    Breach::new(format!(
+fn off_board_breach(setup: &Setup, subject: &str) -> Foul {
+    Foul::new(format!(
         "{subject} is off the board, which is {} wide and {} high",
         setup.width, setup.height
     ))

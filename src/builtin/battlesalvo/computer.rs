@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::density::{self, Knowledge};
-use super::player::{Breach, Exchange, Placement, Player, Point, land_salvo, to_points};
+use super::player::{Exchange, Foul, Placement, Player, Point, land_salvo, to_points};
 use super::setup::{Setup, Strategy};
 use crate::builtin::common::fleet::{PlayerBoard, random_fleet};
 use crate::builtin::common::grid::{Cell, Grid};
@@ -188,7 +188,7 @@ struct HuntingPriority {
 }
 
 impl Player for Computer<'_> {
-    fn place_ships(&mut self, _setup: &Setup) -> Result<Vec<Placement>, Breach> {
+    fn place_ships(&mut self, _setup: &Setup) -> Result<Vec<Placement>, Foul> {
         let placements = self.board.ships.iter().map(|ship| Placement {
             start: Point::from(ship.start),
             length: ship.length as i64,
@@ -197,18 +197,18 @@ impl Player for Computer<'_> {
         Ok(placements.collect())
     }
 
-    fn take_shots(&mut self) -> Result<Vec<Point>, Breach> {
+    fn take_shots(&mut self) -> Result<Vec<Point>, Foul> {
         let salvo = self.choose_salvo();
         Ok(to_points(&salvo))
     }
 
     /// Takes the other player's salvo, and returns the shots that hit this player's ships.
-    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
+    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Foul> {
         let hits = land_salvo(&mut self.board, salvo);
         Ok(to_points(&hits))
     }
 
-    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach> {
+    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Foul> {
         self.record_hits(hits);
         Ok(())
     }

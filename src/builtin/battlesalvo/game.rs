@@ -5,7 +5,7 @@
 
 use super::checks::{check_damage_report, check_salvo, place_fleet};
 use super::computer::Computer;
-use super::player::{Breach, Exchange, Highlights, Player, land_salvo};
+use super::player::{Exchange, Foul, Highlights, Player, land_salvo};
 use super::setup::Setup;
 use crate::builtin::common::drawing::{Labels, draw_board, number_from_zero};
 use crate::builtin::common::fleet::PlayerBoard;
@@ -38,7 +38,7 @@ pub fn play_game(setup: &Setup, player: &mut dyn Player, replay: Replay) -> Ruli
         pictures: Vec::new(),
     };
 
-    let ending: Result<GameResult, Breach> = state.play_to_end(player);
+    let ending: Result<GameResult, Foul> = state.play_to_end(player);
     let mut ruling = match &ending {
         Ok(_) => {
             let no_message = "";
@@ -76,7 +76,7 @@ struct GameState<'a> {
 }
 
 impl GameState<'_> {
-    fn play_to_end(&mut self, player: &mut dyn Player) -> Result<GameResult, Breach> {
+    fn play_to_end(&mut self, player: &mut dyn Player) -> Result<GameResult, Foul> {
         let placements = player.place_ships(self.setup)?;
         place_fleet(self.setup, &placements, &mut self.player_board)?;
         loop {
@@ -99,7 +99,7 @@ impl GameState<'_> {
         }
     }
 
-    fn play_round(&mut self, player: &mut dyn Player) -> Result<(), Breach> {
+    fn play_round(&mut self, player: &mut dyn Player) -> Result<(), Foul> {
         self.round += 1;
 
         // Both sides choose their salvos before either salvo lands.
@@ -130,7 +130,7 @@ impl GameState<'_> {
 
     /// Records a last picture, and makes a ruling that says when and how the player broke a rule.
     /// `exchange` is the last request to the player, with the player's reply.
-    fn rule_on_breach(&mut self, breach: &Breach, exchange: &Exchange) -> Ruling {
+    fn rule_on_breach(&mut self, breach: &Foul, exchange: &Exchange) -> Ruling {
         let moment = if self.round == 0 {
             "before round 1".to_owned()
         } else {

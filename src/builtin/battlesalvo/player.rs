@@ -13,18 +13,18 @@ use crate::builtin::common::grid::Cell;
 use crate::verdict::Verdict;
 
 /// One side of a game. The caller must check a player's replies against the rules. Each method
-/// returns a `Breach` if the player gives no usable reply at all.
+/// returns a `Foul` if the player gives no usable reply at all.
 pub trait Player {
-    fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach>;
+    fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Foul>;
 
     /// Asks for the player's next salvo.
-    fn take_shots(&mut self) -> Result<Vec<Point>, Breach>;
+    fn take_shots(&mut self) -> Result<Vec<Point>, Foul>;
 
     /// Shows the player the opponent's salvo, and asks which of its shots hit.
-    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach>;
+    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Foul>;
 
     /// Tells the player which shots of its last salvo hit.
-    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach>;
+    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Foul>;
 
     /// The latest request and its reply, for quoting in a message.
     fn last_exchange(&self) -> Exchange<'_>;
@@ -75,7 +75,7 @@ pub struct Placement {
 }
 
 /// Something that a player did wrong, which ends the game.
-pub struct Breach {
+pub struct Foul {
     pub verdict: Verdict,
     pub message: String,
     pub highlights: Highlights,
@@ -88,7 +88,7 @@ pub struct Highlights {
     pub on_opponent_board: Option<Cell>,
 }
 
-impl Breach {
+impl Foul {
     /// Makes a breach that counts as a wrong answer, and that points at no cell.
     pub fn new(message: impl Into<String>) -> Self {
         Self {

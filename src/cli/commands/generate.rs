@@ -1,27 +1,23 @@
 //! The `gen` command, which writes a set of cases with their answers, or prints one random input.
 //!
-//! A lab is an assignment of several problems. A mutant is a copy of the teacher's solution with
-//! one small change. A request is what the command line says about a problem, and a setup is that
-//! problem with all its settings. A set's manifest records how the set was generated.
+//! A lab is an assignment of several problems. A request is what the command line says about a
+//! problem, and a setup is that problem with all its settings. A set's manifest records how the set
+//! was generated.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec, SolutionFailed};
+use crate::cases::{self, CaseNaming, DEFAULT_COUNT, Manifest, SetSpec};
 use crate::cli::flags::{ProblemArgs, enum_parser};
 use crate::cli::session::Session;
 use crate::cli::size_flags::SizeArgs;
 use crate::cli::status::Status;
-use crate::explain::{self, Audit, AuditDepth};
-use crate::grade::Suite;
-use crate::problem::{Case, Problem};
+use crate::files;
+use crate::pipeline::SetWriter;
+use crate::problem::Problem;
 use crate::resolve::{Lab, LabProblem, ProblemRequest, ProblemSetup};
-use crate::{files, pipeline, report, text};
-
-/// How many digits of its hash go into the file name of an input that the solution failed on.
-const FAILED_INPUT_HASH_DIGITS: usize = 8;
 
 /// Write a set of cases with their answers, or print one random input
 #[derive(Args)]
@@ -142,7 +138,13 @@ impl GenArgs {
             catches_mutants: self.mutants,
         };
         if let Some(folder) = set_folder {
-            return self.write_set(session, setup, problem, &spec, folder);
+            let writer = SetWriter {
+                machine: &session.machine,
+                setup,
+                naming: self.layout,
+                log: session.console,
+            };
+            return writer.write(problem, &spec, folder);
         }
         // With no folder, a single input is printed.
         let case_index = 0;
@@ -154,63 +156,6 @@ impl GenArgs {
                 .note(format!("the arguments are: {}", line.trim_end()));
         }
         session.console.print_raw(input.stdin)
-    }
-
-    fn write_set(
-        &self,
-        session: &Session,
-        setup: &ProblemSetup,
-        problem: Problem,
-        spec: &SetSpec,
-        folder: &Path,
-    ) -> Result<()> {
-        let mut set =
-            cases::compose_set(&problem, spec).map_err(|error| save_failed_input(error, folder))?;
-        if self.mutants {
-            let suite = Suite::new(problem.clone(), set.clone())?;
-            set.extend(cases_for_mutants(session, setup, &suite, spec.seed)?);
-        }
-
-        let generator = cases::require_generator(&problem)?;
-        let mut warnings = generator.warnings();
-        if let Some(warning) = cases::generator_warning(generator)? {
-            warnings.push(warning.to_owned());
-        }
-        warnings.extend(cases::checker_warning(&problem, &set));
-        // A sample that is pasted from a terminal always differs, by its typed lines.
-        if !setup.settings.echo {
-            warnings.extend(cases::sample_warnings(&problem, &set));
-        }
-
-        let problem_folder = setup.problem_folder.as_deref();
-        let strays = cases::write_set(folder, &set, &problem, problem_folder, spec, self.layout)?;
-        session.console.note(format!(
-            "wrote {} of {} to {}",
-            text::count(set.len(), "case"),
-            problem.display_name(),
-            folder.display()
-        ));
-        if !strays.case_names.is_empty() {
-            warnings.push(format!(
-                "{} also holds cases that gen did not write: {}",
-                files::name_of(folder),
-                text::list(strays.case_names)
-            ));
-        }
-        if !strays.extra_names.is_empty() {
-            warnings.push(format!(
-                "these files count as parts of the new cases, but gen did not write them, so they \
-                 may not fit: {}. Remove them, or run `fleetgrade solve --check` on the set",
-                text::list(strays.extra_names)
-            ));
-        }
-
-        // The set is written by now, so an audit that fails is only worth a warning.
-        if let Err(error) = add_audit_warnings(&mut warnings, session, setup, problem, set) {
-            warnings.push(format!("the set could not be audited: {error:#}"));
-        }
-        session.console.warn_all(warnings);
-        Ok(())
     }
 
     /// Gives the problem the generator version to use. A set that is generated again from the same
@@ -264,77 +209,4 @@ fn set_folder_inside_lab(lab_problem: &LabProblem, setup: &ProblemSetup) -> Path
         return lab_problem.folder.join("cases");
     }
     lab_problem.folder.clone()
-}
-
-/// Warns of undefined behaviour in the solution, and of known mistakes that the set does not catch.
-fn add_audit_warnings(
-    warnings: &mut Vec<String>,
-    session: &Session,
-    setup: &ProblemSetup,
-    problem: Problem,
-    set: Vec<Case>,
-) -> Result<()> {
-    let suite = Suite::new(problem, set)?;
-    let solution_warning = pipeline::undefined_behaviour_warning(setup, &session.machine, &suite)?;
-    warnings.extend(solution_warning);
-
-    // This quick audit only finds which known mistakes pass the whole set.
-    let audit = Audit::run(&suite, AuditDepth::Survivors)?;
-    warnings.extend(report::audit_warnings(&audit));
-    Ok(())
-}
-
-/// Finds a few more cases, to catch the mutants that pass all the cases of `suite`.
-fn cases_for_mutants(
-    session: &Session,
-    setup: &ProblemSetup,
-    suite: &Suite,
-    seed: u64,
-) -> Result<Vec<Case>> {
-    let trial = pipeline::try_mutants(setup, &session.machine, suite, seed, session.console)?;
-    let mutants = &trial.results;
-    // A survivor is a mutant that passes the whole set. A survivor is known to be wrong if a search
-    // of fresh inputs found an input that it fails.
-    let wrong_survivors = mutants.wrong_survivors();
-    let mut added_cases = explain::choose_covering_cases(&wrong_survivors, &trial.executor, suite)?;
-    for (index, case) in added_cases.iter_mut().enumerate() {
-        case.name = format!("mutant-{:03}", index + 1);
-    }
-
-    // A mutant that no case catches might be a correct program, if its change makes no difference.
-    let caught_by_set = mutants.tried_count - mutants.survivors.len();
-    let caught_by_added_cases = wrong_survivors.len();
-    let never_caught = mutants.survivors.len() - caught_by_added_cases;
-    session.console.note(format!(
-        "of {}, the set catches {caught_by_set}, and {} catch {caught_by_added_cases} more; \
-         {never_caught} may be right, and `audit --mutants` shows them",
-        text::count(mutants.tried_count, "mutant"),
-        text::count(added_cases.len(), "added case"),
-    ));
-    Ok(added_cases)
-}
-
-/// If the error is that the solution failed on an input, saves that input beside the set's folder.
-/// Returns the error, with lines that give the arguments and say where the input is.
-fn save_failed_input(error: anyhow::Error, set_folder: &Path) -> anyhow::Error {
-    let Some(SolutionFailed { input, .. }) = error.downcast_ref() else {
-        return error;
-    };
-    let mut message = format!("{error:#}");
-    if !input.arguments.is_empty() {
-        let line = input.arguments_line().unwrap_or_default();
-        message += &format!("\nIts arguments are: {}", line.trim_end());
-        if input.stdin.is_empty() {
-            return anyhow!(message);
-        }
-    }
-
-    // The name ends in `.txt` so that the file is never taken for a case.
-    let hash = files::hash([&input.stdin]);
-    let file_name = format!("failed-input-{}.txt", &hash[..FAILED_INPUT_HASH_DIGITS]);
-    let path = files::folder_of(set_folder).join(file_name);
-    match files::write(&path, &input.stdin) {
-        Ok(()) => anyhow!("{message}\nThe input is saved as {}", path.display()),
-        Err(write_error) => anyhow!("{message}\nThe input was not saved: {write_error:#}"),
-    }
 }

@@ -14,7 +14,7 @@ use crate::cli::output::print_marks;
 use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::files;
-use crate::pipeline::{self, CommandFlags, GradingOptions, Source};
+use crate::pipeline::{self, CommandFlags, GradingOptions, HandInOrigin};
 use crate::report::{News, early_marks};
 use crate::results::{GradingFlags, MarkedResults};
 use crate::store::{self, EditPolicy};
@@ -115,7 +115,7 @@ impl GradeArgs {
         let (source, results_folder) =
             self.source_and_results_folder(&typed_flags, session.console)?;
         let is_released_command =
-            matches!(source, Source::Download(_)) && typed_flags.names_assignment();
+            matches!(source, HandInOrigin::Download(_)) && typed_flags.names_assignment();
         let takes_remembered_flags = self.recipient.is_some() || !typed_flags.names_assignment();
         let flags = match results_folder {
             _ if !takes_remembered_flags => CommandFlags::as_typed(typed_flags),
@@ -155,10 +155,10 @@ impl GradeArgs {
         &self,
         typed_flags: &GradingFlags,
         console: &Console,
-    ) -> Result<(Source<'_>, Option<&Path>)> {
+    ) -> Result<(HandInOrigin<'_>, Option<&Path>)> {
         let path = &self.submissions;
         if let Some(owner) = &self.recipient {
-            return Ok((Source::Added { path, owner }, self.out.as_deref()));
+            return Ok((HandInOrigin::Added { path, owner }, self.out.as_deref()));
         }
         if let Some(folder) = store::results_folder_named(path, typed_flags) {
             ensure!(
@@ -167,7 +167,7 @@ impl GradeArgs {
                     .is_none_or(|out| files::is_same_file(out, folder)),
                 "a results folder is graded into itself; leave out --out, or copy the folder first"
             );
-            return Ok((Source::Kept, Some(folder)));
+            return Ok((HandInOrigin::Kept, Some(folder)));
         }
         if store::is_results_folder(path) {
             let advice = format!(
@@ -189,6 +189,6 @@ impl GradeArgs {
             "{} would take the place of the whole class; say whose it is with --as",
             path.display()
         );
-        Ok((Source::Download(path), self.out.as_deref()))
+        Ok((HandInOrigin::Download(path), self.out.as_deref()))
     }
 }

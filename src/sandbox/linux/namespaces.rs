@@ -128,7 +128,7 @@ fn try_to_cap_processes(user: Uid) -> bool {
 }
 
 /// The numbers at the start of the kernel's release. `6.1.0-amd64` gives `[6, 1, 0]`.
-fn kernel_version() -> Vec<u32> {
+pub fn kernel_version() -> Vec<u32> {
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     release

@@ -22,6 +22,7 @@ const COUNTING_SLACK: u64 = MIB;
 // These are indices into the fields of `/proc/PID/stat`. In `42 (main) R 1 ...`, field 0 is `R`.
 const STATE_FIELD: usize = 0;
 const PARENT_FIELD: usize = 1;
+const GROUP_FIELD: usize = 2;
 /// These fields hold the user time and the system time of the process, and then the same two times
 /// for its children that have ended.
 const CPU_TICK_FIELDS: [usize; 4] = [11, 12, 13, 14];
@@ -158,6 +159,11 @@ pub fn is_descendant(id: i32) -> bool {
     false
 }
 
+/// The id of a process's group. It is 0 for a thread of the kernel, which `getpgid` cannot express.
+pub fn group_of(process_id: i32) -> Option<i32> {
+    Stat::read(&process_folder(process_id)).map(|stat| stat.group)
+}
+
 fn process_folder(process_id: i32) -> PathBuf {
     PathBuf::from(format!("/proc/{process_id}"))
 }
@@ -184,6 +190,7 @@ fn is_thread_busy(thread_folder: &Path) -> bool {
 /// The facts that the sandbox needs from the `stat` file of a process or a thread.
 struct Stat {
     parent: i32,
+    group: i32,
     is_busy: bool,
     cpu_ticks: u64,
     resident_pages: u64,
@@ -205,6 +212,7 @@ impl Stat {
         let state = *fields.get(STATE_FIELD)?;
         Some(Self {
             parent: fields.get(PARENT_FIELD)?.parse().ok()?,
+            group: fields.get(GROUP_FIELD)?.parse().ok()?,
             // `R` means running or waiting for a core, and `D` means waiting for the disk.
             is_busy: matches!(state, "R" | "D"),
             cpu_ticks,

@@ -10,17 +10,24 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::{io, mem, thread};
 
-use anyhow::Result;
-use rustix::process::{Pid, getpgid, getpgrp, getpid};
+use anyhow::{Result, ensure};
+use rustix::process::getpid;
 
-use super::{processes, syscalls};
+use super::{namespaces, processes, syscalls};
 use crate::sandbox::ffi::check_status;
 use crate::sandbox::folder::readable_entries;
 
+/// An older kernel can hold a call, but cannot let it go on.
+const LINUX_THAT_RESUMES_CALLS: &[u32] = &[5, 5];
 const SUPERVISOR_STACK_BYTES: usize = 256 * 1024;
 
 /// Starts the supervisor, and puts the calling thread and all its later children under it.
 pub fn supervise() -> Result<()> {
+    let version = namespaces::kernel_version();
+    ensure!(
+        version.as_slice() >= LINUX_THAT_RESUMES_CALLS,
+        "the kernel is too old"
+    );
     // The thread starts first. If it could not start, a filter would hold every signal for ever.
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new()
@@ -67,8 +74,8 @@ fn answer(listener: &OwnedFd, call: &libc::seccomp_notif, is_allowed: bool) -> i
 }
 
 fn is_allowed(call: &libc::seccomp_notif) -> bool {
-    let caller = Pid::from_raw(call.pid as i32);
-    if caller == Some(getpid()) {
+    let caller = call.pid as i32;
+    if caller == getpid().as_raw_pid() {
         return true;
     }
 
@@ -76,22 +83,20 @@ fn is_allowed(call: &libc::seccomp_notif) -> bool {
     const EVERY_PROCESS: i32 = -1;
     match syscalls::signal_target(&call.data) {
         EVERY_PROCESS => false,
-        OWN_GROUP => getpgid(caller).is_ok_and(is_group_of_job),
+        OWN_GROUP => processes::group_of(caller).is_some_and(is_group_of_job),
         process_id if process_id > 0 => processes::is_descendant(process_id),
-        negated_group => {
-            let group = negated_group.checked_neg().and_then(Pid::from_raw);
-            group.is_some_and(is_group_of_job)
-        }
+        negated_group => negated_group.checked_neg().is_some_and(is_group_of_job),
     }
 }
 
 /// A group lies within one session, and a job shares a session only with its warden. So one member
 /// shows whose group it is.
-fn is_group_of_job(group: Pid) -> bool {
-    let mut process_ids = readable_entries(Path::new("/proc"))
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let is_member = |process_id| getpgid(Pid::from_raw(process_id)) == Ok(group);
-    group != getpgrp()
-        && process_ids
-            .any(|process_id| is_member(process_id) && processes::is_descendant(process_id))
+fn is_group_of_job(group: i32) -> bool {
+    let is_member = |process_id| processes::group_of(process_id) == Some(group);
+    if is_member(getpid().as_raw_pid()) {
+        return false;
+    }
+    readable_entries(Path::new("/proc"))
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .any(|process_id| is_member(process_id) && processes::is_descendant(process_id))
 }

@@ -7,7 +7,7 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
 use anyhow::Result;
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, getpgrp, getrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, apply_filter,
@@ -153,6 +153,7 @@ const CLONE_FLAGS_ARGUMENT: u8 = 0;
 const MMAP_LENGTH_ARGUMENT: u8 = 1;
 const PRLIMIT_PROCESS_ARGUMENT: u8 = 0;
 const IOCTL_REQUEST_ARGUMENT: u8 = 1;
+const SETPGID_GROUP_ARGUMENT: u8 = 1;
 const FCNTL_COMMAND_ARGUMENT: u8 = 1;
 const FCNTL_OWNER_ARGUMENT: usize = 2;
 const SOCKET_FAMILY_ARGUMENT: u8 = 0;
@@ -189,7 +190,10 @@ pub fn hold_signals() -> Result<OwnedFd> {
         rule(argument_is(IOCTL_REQUEST_ARGUMENT, FIOSETOWN)?)?,
         rule(argument_is(IOCTL_REQUEST_ARGUMENT, SIOCSPGRP)?)?,
     ];
+    // A job that joined the warden's group just after a check could signal the warden.
+    let joins_warden = argument_is(SETPGID_GROUP_ARGUMENT, getpgrp().as_raw_pid())?;
     let refused = BlockedCalls::from([
+        (libc::SYS_setpgid, vec![rule(joins_warden)?]),
         (libc::SYS_fcntl, sets_owner),
         (libc::SYS_ioctl, sets_sockets_owner),
     ]);

@@ -1,5 +1,5 @@
 //! A student's BattleSalvo program as a `Player`. Each question to the player becomes a JSON
-//! request over a connection. A reply that is late or malformed is a `Breach` of the rules.
+//! request over a connection. A reply that is late or malformed is a `Foul` of the rules.
 //!
 //! This file sends requests and waits for replies. `messages.rs` has their JSON formats.
 
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::player::{Breach, Exchange, Placement, Player, Point};
+use super::player::{Exchange, Foul, Placement, Player, Point};
 use super::setup::Setup;
 use crate::builtin::common::grid::Cell;
 use crate::problem::{GameResult, Ruling};
@@ -77,13 +77,13 @@ impl RemotePlayer {
         &mut self,
         method: &'static str,
         arguments: &Value,
-    ) -> Result<T, Breach> {
+    ) -> Result<T, Foul> {
         let reply = self.send_and_wait(method, arguments)?;
-        messages::parse_reply(&reply, method).map_err(Breach::new)
+        messages::parse_reply(&reply, method).map_err(Foul::new)
     }
 
     /// Sends a request, and returns the next JSON value that the program sends.
-    fn send_and_wait(&mut self, method: &'static str, arguments: &Value) -> Result<Value, Breach> {
+    fn send_and_wait(&mut self, method: &'static str, arguments: &Value) -> Result<Value, Foul> {
         let (allowed_time, deadline) = if method == JOIN_METHOD {
             (JOIN_TIME, self.join_deadline)
         } else {
@@ -106,7 +106,7 @@ impl RemotePlayer {
                 }
                 ReadResult::Closed => {
                     self.has_left_early = true;
-                    return Err(Breach::new("the player left before the game had ended"));
+                    return Err(Foul::new("the player left before the game had ended"));
                 }
             }
         }
@@ -120,7 +120,7 @@ impl RemotePlayer {
     }
 
     /// Takes a reply from the bytes that have arrived. Returns `None` if it is not yet complete.
-    fn take_reply(&mut self) -> Result<Option<Value>, Breach> {
+    fn take_reply(&mut self) -> Result<Option<Value>, Foul> {
         match messages::take_json_value(&mut self.unread) {
             Ok(Some(reply)) => {
                 self.last_reply = text::one_line(reply.to_string(), MAX_QUOTE_WIDTH);
@@ -129,7 +129,7 @@ impl RemotePlayer {
             Ok(None) => Ok(None),
             Err(message) => {
                 self.last_reply = self.quote_unread_bytes();
-                Err(Breach::new(message))
+                Err(Foul::new(message))
             }
         }
     }
@@ -139,9 +139,9 @@ impl RemotePlayer {
     }
 }
 
-fn timeout_breach(allowed_time: Duration) -> Breach {
+fn timeout_breach(allowed_time: Duration) -> Foul {
     let seconds = allowed_time.as_secs();
-    let mut breach = Breach::new(format!(
+    let mut breach = Foul::new(format!(
         "no whole reply came within {seconds} s; is it flushed?"
     ));
     // A late reply counts as "time limit exceeded", and not as a wrong answer.
@@ -150,25 +150,25 @@ fn timeout_breach(allowed_time: Duration) -> Breach {
 }
 
 impl Player for RemotePlayer {
-    fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Breach> {
+    fn place_ships(&mut self, setup: &Setup) -> Result<Vec<Placement>, Foul> {
         // The program must first reply to `join`. That reply must be well formed, but is not used.
         let _joined: Joined = self.ask(JOIN_METHOD, &json!({}))?;
         let fleet: Fleet = self.ask("setup", &messages::setup_arguments(setup))?;
         Ok(fleet.placements())
     }
 
-    fn take_shots(&mut self) -> Result<Vec<Point>, Breach> {
+    fn take_shots(&mut self) -> Result<Vec<Point>, Foul> {
         // A `Volley` is a reply that holds a list of coordinates.
         let shots: Volley = self.ask("take-shots", &json!({}))?;
         Ok(shots.coordinates)
     }
 
-    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Breach> {
+    fn report_damage(&mut self, salvo: &[Cell]) -> Result<Vec<Point>, Foul> {
         let hits: Volley = self.ask("report-damage", &messages::coordinates_arguments(salvo))?;
         Ok(hits.coordinates)
     }
 
-    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Breach> {
+    fn learn_hits(&mut self, hits: &[Cell]) -> Result<(), Foul> {
         // The program must reply, but any JSON value will do.
         self.send_and_wait("successful-hits", &messages::coordinates_arguments(hits))?;
         Ok(())

@@ -17,7 +17,7 @@ use crate::cli::session::Session;
 use crate::cli::status::Status;
 use crate::explain::{DiagnosisOptions, Shrinking};
 use crate::pipeline::{CommandFlags, KeptSubmission, Pipeline, Replay, ignore_progress};
-use crate::resolve::CaseSelection;
+use crate::resolve::{CaseSelection, ProblemRequest};
 use crate::results::{MarkedResults, Results, Row};
 use crate::sandbox::interrupt;
 use crate::store::format::to_printable_json;
@@ -86,10 +86,8 @@ enum Place<'a> {
 impl DiffArgs {
     pub fn run(self, session: &Session) -> Result<Status> {
         if let (Some(expected), Some(actual)) = (&self.expected, &self.actual) {
-            // The request gathers the flags that choose a problem and say how outputs are compared.
-            let request = session
-                .request(&self.problem_args)
-                .with_flags(&self.judging)?;
+            let flags = grading_flags(None, &self.problem_args, &self.judging)?;
+            let request = ProblemRequest::from_flags(&flags, &session.machine);
             let format = self.output.format;
             return compare_outputs(session.console, format, &request, expected, actual);
         }
