@@ -60,10 +60,11 @@ fn go_is_graded_as_advised() {
             "s01/add.go",
             "package main\nfunc add(a, b int) int { return a + b }\n",
         ),
-        ("s02.go", "package main\nfunc main() {\n"),
+        ("s02.go", "package main\nfunc main() { total++ }\n"),
     ]);
     put_first_on_path(&mut folder, &tools);
-    grade_as_advised(&folder, "go").has_verdicts("s01=AC s02=CE");
+    let run = grade_as_advised(&folder, "go").has_verdicts("s01=AC s02=CE");
+    assert_contains(&as_text(&run.row("s02")["message"]), "undefined: total");
 }
 
 #[test]

@@ -107,7 +107,7 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::DeepRecursion => "its recursion went too deep",
         Exception::EndOfInput => "it read past the end of the input",
         Exception::BadConversion => "a value could not be converted or used",
-        Exception::MissingModule => "it imports a module that is not installed",
+        Exception::MissingModule => "an imported module is not installed",
         Exception::NotAllowed => "it tried something that is not allowed",
         Exception::MissingFile => {
             "it opened a file that is not there; the input comes on standard input"
@@ -124,7 +124,7 @@ pub fn exception_text(exception: Exception) -> &'static str {
         Exception::NoSuchMember => {
             "a value did not have the attribute or method that was asked for"
         }
-        Exception::WrongType => "a value had the wrong type, or a call the wrong arguments",
+        Exception::WrongType => "a value had the wrong type, or a function got the wrong arguments",
         Exception::FailedAssertion => "an assertion failed",
         Exception::IntegerOverflow | Exception::Overflow => "a number was too large for its type",
         Exception::Exit => "it exited before the checks were over",
@@ -135,7 +135,9 @@ pub fn exception_text(exception: Exception) -> &'static str {
 
 /// Picks the most useful line of a compiler's message, which is the first that reports an error.
 fn compiler_headline(message: &str) -> String {
-    let first_line = message.lines().next().unwrap_or_default();
+    // Go heads its errors with the package's name, as in `# main`.
+    let mut lines_without_heading = message.lines().filter(|line| !line.starts_with("# "));
+    let first_line = lines_without_heading.next().unwrap_or_default();
     let first_error = message.lines().find(|line| reports_an_error(line));
     let mut headline = first_error.unwrap_or(first_line).trim().to_owned();
 

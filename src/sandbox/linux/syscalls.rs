@@ -73,13 +73,16 @@ const HIDDEN: &[c_long] = &[
     // These calls can hold memory that the sandbox does not measure.
     libc::SYS_memfd_create,
     libc::SYS_memfd_secret,
-    libc::SYS_fallocate,
     // These are new ways to change a file's attributes.
     SYS_FCHMODAT2,
     SYS_SETXATTRAT,
     SYS_REMOVEXATTRAT,
     SYS_FILE_SETATTR,
 ];
+
+/// This call can hold disk space that the sandbox does not measure. It fails as on a file system
+/// that lacks it, since Go's linker and `posix_fallocate` go on only after that error.
+const UNSUPPORTED: &[c_long] = &[libc::SYS_fallocate];
 
 // The `libc` crate lacks some of these numbers. They are the same on every architecture.
 const SYS_FCHMODAT2: c_long = 452;
@@ -171,6 +174,7 @@ pub struct AllowedSockets {
 pub fn restrict(allowed_sockets: AllowedSockets) -> Result<()> {
     block(refused_calls(allowed_sockets)?, libc::EPERM)?;
     block(always_blocked(HIDDEN), libc::ENOSYS)?;
+    block(always_blocked(UNSUPPORTED), libc::EOPNOTSUPP)?;
     let ignored_calls = [IGNORED, IGNORED_OLD_FORMS].concat();
     block(always_blocked(&ignored_calls), NO_ERROR)?;
     #[cfg(target_arch = "x86_64")]
