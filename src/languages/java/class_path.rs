@@ -14,6 +14,9 @@ use walkdir::WalkDir;
 use crate::files::MIB;
 use crate::text;
 
+/// Maven and Gradle put this folder on the class path of the tests.
+pub const RESOURCES_FOLDER: &str = "src/test/resources";
+
 /// No more than this is read from all the classes together, since a jar may unpack to any size.
 const MAX_BYTES_READ: u64 = 64 * MIB;
 /// A class file starts with four fixed bytes, a minor version and a major version.

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
+use super::class_path::RESOURCES_FOLDER;
 use super::dialect::DIALECT;
-use super::junit::RESOURCES_FOLDER;
 use super::parsed_file::ParsedFile;
 use super::{
     class_path, driven, error_phrases, jdk, libraries, plan, reading, releases, tampering, warm,

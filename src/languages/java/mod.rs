@@ -21,5 +21,6 @@ mod tampering;
 mod tracing;
 mod warm;
 
-pub use junit::{JavaTests, RESOURCES_FOLDER};
+pub use class_path::RESOURCES_FOLDER;
+pub use junit::JavaTests;
 pub use language::Java;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::jars::{uses_junit_4, uses_junit_5};
 use crate::languages::commands::Commands;
+use crate::languages::java::class_path::RESOURCES_FOLDER;
 use crate::languages::java::driven;
 use crate::languages::java::language::Java;
 use crate::languages::java::plan::{depends_on, package_prefix, placeholders};
@@ -16,8 +17,6 @@ use crate::text::base_name;
 
 const UNFIT_FILE: &str = "fleetgrade/Unfit.java";
 const COMPILER_FILE: &str = "fleetgrade/TestCompiler.java";
-/// Maven and Gradle put this folder on the class path of the tests.
-pub const RESOURCES_FOLDER: &str = "src/test/resources";
 /// A student's own class of such a name would hide JUnit's from a test that imports it with a `*`.
 const FRAMEWORK_CLASSES: &[&str] = &["Test", "Assert", "Assertions", "Before", "After", "Order"];
 

@@ -13,8 +13,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use layout::RESOURCES_FOLDER;
-
 use super::language::Java;
 use super::parsed_file::ParsedFile;
 use crate::files;
