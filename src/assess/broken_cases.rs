@@ -31,7 +31,7 @@ impl<'a> BrokenCases<'a> {
     pub fn find(results: &'a Results) -> Self {
         let mut tallies: HashMap<_, Tally> = HashMap::new();
         for result in results.rows.iter().flat_map(|row| &row.problems) {
-            for case in &result.cases {
+            for case in result.cases.iter() {
                 let names = (result.label.as_str(), case.name.as_str());
                 let tally = tallies.entry(names).or_default();
                 tally.run_count += 1;

@@ -56,7 +56,7 @@ impl<'a> Votes<'a> {
         let Some(code_hash) = &result.program.code_hash else {
             return;
         };
-        for case in &result.cases {
+        for case in result.cases.iter() {
             let case_id = CaseId {
                 problem: result.label.as_str(),
                 name: &case.name,

@@ -97,6 +97,7 @@ fn find_near_misses<'a>(runs: &'a Runs) -> Vec<NearMiss<'a>> {
     for (judged_case, outcome) in runs.suite.judged_cases.iter().zip(&runs.outcomes) {
         if let Some(inside) = &outcome.answer_inside
             && let Judging::Compare(comparison) = &judged_case.judging
+            && !fails_by_a_slip(comparison, outcome)
         {
             near_misses.push(NearMiss {
                 judged_case,
@@ -118,6 +119,12 @@ fn find_near_misses<'a>(runs: &'a Runs) -> Vec<NearMiss<'a>> {
         .collect();
     near_misses.retain(|miss| !answer_fingerprints.contains(&miss.outcome.fingerprint));
     near_misses
+}
+
+/// Whether the comparison passed over the other text, and found a typo in the answer itself.
+fn fails_by_a_slip(comparison: &Comparison, outcome: &Outcome) -> bool {
+    let analysis = outcome.analysis.as_deref();
+    comparison.allows_prompts() && analysis.is_some_and(|found| found.slip.is_some())
 }
 
 /// Whether `contains` would leave a doubt of its own about these outputs.

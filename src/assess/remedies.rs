@@ -106,20 +106,23 @@ fn prompts_message(remedy: PromptRemedy) -> String {
 }
 
 fn other_text_message(other_text: OtherText) -> String {
-    let what_happened = match other_text {
+    let message = match other_text {
         OtherText::Excused => {
-            "passed a case, though other text in its output, such as a prompt or a copy of the input, reads as an answer too"
+            "passed a case, though other text in its output reads as an answer too. That may be a \
+             prompt, a copy of the input or an extra line. Labels in the answers, as in `Total: 4`, \
+             and `compare = \"numbers\"` are stricter"
         }
         OtherText::Rival | OtherText::RivalInstead => {
-            "printed the right answer, and failed because another case's answer stands beside it"
+            "printed the right answer, and failed because another case's answer stands beside it. \
+             Answers with the statement's label, as in `Total: 4`, are seldom mistaken"
         }
         OtherText::AffectsCredit => {
-            "got credit for its lines that may be wrong, since they stand among other answers, run into a prompt, or differ only in spacing or capitals"
+            "may have got too much or too little under `credit = \"lines\"`, since some lines stand \
+             among other answers, run into a prompt, or differ only in spacing or capitals. Read \
+             the output"
         }
     };
-    format!(
-        "{what_happened}. Answers with the statement's label, as in `Total: 4`, are seldom mistaken; --overrides gives your own mark."
-    )
+    format!("{message}; --overrides gives your own mark.")
 }
 
 fn typo_message(slip: &Slip) -> String {

@@ -8,18 +8,22 @@ use crate::verdict::Verdict;
 /// The slip that is all that is wrong in each failed case.
 pub fn find_typo<'a>(program: &Program, runs: &'a Runs) -> Option<&'a Slip> {
     let mut only_slip = None;
+    let mut is_always_in_input = true;
     for (case, outcome) in runs.suite.cases().zip(&runs.outcomes) {
         if outcome.verdict == Verdict::Ac {
             continue;
         }
         let slip = outcome.analysis.as_ref()?.slip.as_ref()?;
-        // A word or a mark of the input is data, and a wrong file may hide behind a wrong output.
-        let is_only_fault = outcome.verdict == Verdict::Wa
-            && case.expected.is_stdout_only()
-            && !is_about_input(slip, &case.input.stdin_and_arguments());
+        // A wrong file may hide behind a wrong output.
+        let is_only_fault = outcome.verdict == Verdict::Wa && case.expected.is_stdout_only();
         if !is_only_fault || *only_slip.get_or_insert(slip) != slip {
             return None;
         }
+        is_always_in_input &= is_about_input(slip, &case.input.stdin_and_arguments());
+    }
+    // A word or a mark that every failed case has in its input is data, and no fixed text.
+    if is_always_in_input {
+        return None;
     }
     only_slip.filter(|slip| slip.is_in_punctuation() || is_fixed_text(&slip.printed, program, runs))
 }

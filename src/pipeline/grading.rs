@@ -397,7 +397,7 @@ fn find_earlier_grading(
         ensure!(
             folder.confirm_assignment(terms, is_named_anew),
             "these cases are of another assignment than the marks in {}. If they are the right ones, \
-             grade {} with --cases, --problem or --tests",
+             grade {} with --cases or --tests",
             folder.path.display(),
             folder.path.join(store::KEPT_FOLDER).display()
         );

@@ -7,6 +7,8 @@
 //! Some problems are published in several editions, which differ in the format of the input or the
 //! output. A student may have solved another edition than the one that the teacher set.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::failure::{Replay, describe_counterexample, describe_failure, describe_public_failures};
@@ -17,7 +19,7 @@ use crate::assess::{self, Assessment, DoubtReason};
 use crate::cache::Key;
 use crate::compare::{Difference, ShapeKind};
 use crate::explain::Diagnosis;
-use crate::grade::{Cause, Outcome, ProgramStatus, Runs, Suite};
+use crate::grade::{Cause, OtherText, Outcome, ProgramStatus, Runs, Suite};
 use crate::languages::RenamingKind;
 use crate::marks::CaseResult;
 use crate::problem::{Case, Problem};
@@ -184,7 +186,7 @@ fn judged_edition<'a>(problem: &'a LoadedProblem, status: &ProgramStatus<'a>) ->
 fn add_runs(result: &mut ProblemResult, runs: &Runs, replay: Replay) {
     let suite = runs.suite;
     let outcomes = &runs.outcomes;
-    result.cases = case_results(outcomes, suite);
+    result.cases = Arc::new(case_results(outcomes, suite));
     result
         .notes
         .for_student
@@ -276,6 +278,17 @@ fn add_doubts<T>(
         .iter()
         .map(|reason| assess::describe_doubt(reason, program))
         .collect();
+    // A doubt is worded alike for all its students, so the case that raised it goes in a note.
+    let mut outcomes = graded_portion.status.outcomes().iter();
+    let doubtful_index =
+        outcomes.position(|outcome| outcome.other_text == Some(OtherText::Excused));
+    if let Some(case) = doubtful_index.and_then(|index| result.cases.get(index)) {
+        let note = format!(
+            "the output for {} has other text that reads as an answer",
+            case.name
+        );
+        result.notes.for_teacher.push(note);
+    }
 
     if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {
         result.missing_dependency = Some(assess::describe_missing_dependency(&dependency));
@@ -399,7 +412,7 @@ fn add_source(result: &mut ProblemResult, problem: &LoadedProblem, program: &Pro
 /// come from a scratch copy of the program, in which a file may have another name.
 fn restore_file_names(result: &mut ProblemResult, program: &Program) {
     let mut messages = vec![&mut result.message, &mut result.program.compiler_message];
-    for case in &mut result.cases {
+    for case in Arc::make_mut(&mut result.cases) {
         messages.extend([&mut case.stderr, &mut case.test_message]);
     }
     let explanation = &mut result.explanation;

@@ -218,7 +218,7 @@ fn pretend_to_run(submission: &Submission, problem: &LoadedProblem) -> ProblemRe
         outcomes.push(outcome);
     }
 
-    result.cases = case_results(&outcomes, &problem.suite);
+    result.cases = case_results(&outcomes, &problem.suite).into();
     // The letters are all there is to such a program, so they can stand for the hash of its code.
     result.program.code_hash = Some(printed_letters.to_owned());
     result

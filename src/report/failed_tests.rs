@@ -14,7 +14,7 @@ const MAX_SHOWN_TESTS: usize = 20;
 pub fn failed_tests_text(problem: &MarkedProblem, hidden_cases: HiddenCases) -> String {
     let may_be_shown = |test: &&CaseInfo| test.public || hidden_cases == HiddenCases::Revealed;
     let mut sections = Vec::new();
-    for result in &problem.result.cases {
+    for result in problem.result.cases.iter() {
         let test = problem.terms.case_named(&result.name).filter(may_be_shown);
         let Some(test) = test.filter(|_| result.verdict != Verdict::Ac) else {
             continue;

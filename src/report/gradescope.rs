@@ -30,7 +30,7 @@ pub fn gradescope_results(terms: &Terms, row: &MarkedRow) -> Result<Value> {
 
     let mut tests = Vec::new();
     for result in &row.facts.problems {
-        for case in &result.cases {
+        for case in result.cases.iter() {
             let has_passed = case.verdict == Verdict::Ac;
             // If there are several problems, the problem's name comes first, as in `ex1/sample`.
             let full_case_name = result.label.qualify(&case.name);

@@ -74,7 +74,7 @@ fn parse_row(description: &str) -> Row {
     let result = ProblemResult {
         verdict,
         case_count: cases.len(),
-        cases,
+        cases: cases.into(),
         ..ProblemResult::default()
     };
     Row {

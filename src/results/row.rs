@@ -5,6 +5,7 @@
 //! terms than the present terms.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::doubt::Doubt;
 use super::failure::{FailsWhen, Failure, SmallestFailure, SourceText};
@@ -51,8 +52,9 @@ pub struct ProblemResult {
     pub message: String,
     /// How many cases the problem had.
     pub case_count: usize,
-    /// The result of each case. The list is empty if nothing was run.
-    pub cases: Vec<CaseResult>,
+    /// The result of each case. The list is empty if nothing was run. A large class has many, so the
+    /// stored document shares them and makes no copy.
+    pub cases: Arc<Vec<CaseResult>>,
     pub notes: Notes,
     /// Reasons for the teacher to look at this result, as far as the program's runs show them.
     /// Reasons that depend on the marks are added later, to the `MarkedProblem`.

@@ -118,6 +118,7 @@ fn describe_change(name: &str, old_value: &Value, new_value: &Value) -> String {
         "judge_hash" => "the earlier marks had another checker or referee",
         "languages_hash" => "the earlier marks had other [languages]",
         "line_credit" => "the earlier marks had another `credit`",
+        "rubric" if old_value.is_null() => "the earlier marks had no [rubric]",
         "rubric" => {
             "the earlier marks had another [rubric]; points by hand keep their share of a part"
         }

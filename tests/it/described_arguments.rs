@@ -123,7 +123,6 @@ fn the_input_uses_the_names_of_the_arguments() {
             "argument 2 of its `.args`: a described argument is text on one line",
         ),
         ("-n 2 1", "a condition fails"),
-        ("-n 1 \0", "no argument can hold a zero byte"),
     ] {
         folder.write("cases/001-all-at-least.args", arguments);
         folder
@@ -131,6 +130,10 @@ fn the_input_uses_the_names_of_the_arguments() {
             .exits(1)
             .says(&[complaint]);
     }
+
+    folder.write("cases/001-all-at-least.args", "-n 1 \0");
+    let run = folder.run("validate cases/001-all-at-least.in").exits(2);
+    run.says(&["no argument can hold a zero byte"]);
 }
 
 #[test]

@@ -230,7 +230,7 @@ fn a_hand_in_for_nobody_or_of_nothing_changes_nothing() {
         ("mail.sh --out out", "say whose it is with --as"),
         ("out --cases cases --out out", "name out/kept-hand-ins"),
         ("out --out new", "graded into itself"),
-        ("download.zip", "--cases, --problem or --tests"),
+        ("download.zip", "--cases or --tests"),
     ] {
         folder
             .run(&format!("grade {arguments}"))

@@ -535,6 +535,45 @@ fn a_mark_that_came_from_the_input_is_no_typo() {
 }
 
 #[test]
+fn a_mark_that_is_left_out_beside_prompts_is_a_typo_although_some_inputs_have_it() {
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "compare = \"contains\"\n");
+    folder.write_case("1", "a! a\n", "Tie!\n");
+    folder.write_case("2", "b b\n", "Tie!\n");
+    folder.write("class/s01.sh", "#!/bin/sh\necho 'Two words: Tie'\n");
+    assert_eq!(doubt_kinds(&folder.grade("")), "s01=typo");
+}
+
+#[test]
+fn a_summary_quotes_the_line_that_it_names() {
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "compare = \"contains\"\n");
+    folder.write_case("1", "", "Due: 50\nChange Owed: 0\n");
+    folder.write(
+        "class/s01.sh",
+        "#!/bin/sh\necho 'due: 50'\necho 'change: 0'\n",
+    );
+    let message = as_text(&folder.grade("").row("s01")["cases"][0]["message"]);
+    assert_eq!(message, "line 1, column 1: expected `Due:`, got `due:`");
+}
+
+#[test]
+fn the_case_that_passed_with_an_extra_line_is_named() {
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "compare = \"contains\"\n");
+    folder.write_case("change", "", "Due: 50\nOwed: 10\n");
+    let prints_extra_line = "#!/bin/sh\necho 'Due: 50'\necho 'Due: -10'\necho 'Owed: 10'\n";
+    folder.write("class/s01.sh", prints_extra_line);
+    let run = folder.grade("");
+    assert_eq!(doubt_kinds(&run), "s01=prompts");
+    assert!(
+        run.row("s01")
+            .to_string()
+            .contains("the output for change has other text")
+    );
+}
+
+#[test]
 fn the_space_before_extra_text_is_not_blamed() {
     let body = "printf(\"Result\\n17 \");\nprintf(\"3\");";
     let folder = with_report_case(&[("s01.c", &in_c(body))]);

@@ -171,7 +171,7 @@ impl GradeArgs {
         }
         if store::is_results_folder(path) {
             let advice = format!(
-                "with --cases, --problem or --tests, each file in {} is taken for a submission. To \
+                "with --cases or --tests, each file in {} is taken for a submission. To \
                  grade the hand-ins that it keeps, name {}",
                 path.display(),
                 path.join(store::KEPT_FOLDER).display()

@@ -269,6 +269,14 @@ fn analyse_compared_part(
         .wrong_spot
         .get_or_insert_with(|| spot_of_unit(&part, index, missing_line.is_some()));
 
+    // The remark of `contains` quotes the first line that is missing. It does not fit a difference
+    // in an earlier line, such as one of capitals.
+    let first_wrong_unit = part.wanted.get(index);
+    if matches!(comparison, Comparison::Contains(_))
+        && first_wrong_unit.is_some_and(|wanted| wanted.unit.start < mismatch.offsets.expected)
+    {
+        mismatch.remark = None;
+    }
     // A remark of `numbers` is about the comparison's own offsets, which are never misleading.
     if !matches!(comparison, Comparison::Numbers { .. }) {
         mismatch.offsets = Offsets {

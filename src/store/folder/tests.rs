@@ -62,7 +62,7 @@ fn an_assignment_gets_its_own_rows_back_from_the_history() {
 fn after_the_results_are_deleted_a_backup_tells_who_handed_in_but_gives_no_rows() {
     let folder = tempdir().unwrap();
     let mut first_week = graded(&["s01 AC AC", "s02 NS NS"]);
-    first_week.rows[1].problems[0].cases.clear();
+    first_week.rows[1].problems[0].cases = Vec::new().into();
     save(&folder, &first_week);
     save_another_assignment(&folder, "c d");
     fs::remove_file(folder.path().join("results.json")).unwrap();

@@ -5,6 +5,7 @@
 //! for each problem. An override is a mark or a comment that the teacher gave by hand.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -187,7 +188,7 @@ pub struct StoredRow {
     /// In a game, the program's record against each opponent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wins: Vec<WinRecord>,
-    pub cases: Vec<CaseResult>,
+    pub cases: Arc<Vec<CaseResult>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
     /// In a lab, the nested row for each problem.

@@ -9,6 +9,8 @@
 //! A `Basis` is what a result depends on besides the program: the cases, limits and settings. A
 //! result is stale if it was kept from an earlier grading with another basis.
 
+use std::sync::Arc;
+
 use super::document::{StoredProblem, StoredResults, StoredSettings};
 use super::row::StoredRow;
 use super::{read, write};
@@ -141,8 +143,8 @@ fn lab_row(row: &MarkedRow) -> StoredRow {
 
         let result = problem.result;
         lab.mistakes.extend_from_slice(&result.explanation.mistakes);
-        for case in &result.cases {
-            lab.cases.push(CaseResult {
+        for case in result.cases.iter() {
+            Arc::make_mut(&mut lab.cases).push(CaseResult {
                 name: result.label.qualify(&case.name),
                 ..case.clone()
             });
