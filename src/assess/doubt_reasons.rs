@@ -6,6 +6,7 @@
 
 use super::named_files::find_files_for_streams;
 use super::other_text::find_doubtful_text;
+use super::own_wording::fails_by_own_wording;
 use super::prompts::{PromptRemedy, find_loss_to_prompts, has_stray_numbers};
 use super::typos::find_typo;
 use crate::compare::Slip;
@@ -32,6 +33,8 @@ pub enum DoubtReason {
     OtherText(OtherText),
     /// Every failed case would pass but for this slip in the program's fixed text.
     Typo(Slip),
+    /// Under `contains`, the program prints the right numbers with other words than the answer's.
+    OwnWording,
     /// The program lost a case only because of its exit code.
     ExitCode,
     /// The program's exit code fails cases that its prompts would fail too.
@@ -198,6 +201,9 @@ fn reasons_in_input_and_output(program: &Program, runs: &Runs) -> Vec<DoubtReaso
     }
     if let Some(slip) = find_typo(program, runs) {
         reasons.push(DoubtReason::Typo(slip.clone()));
+    }
+    if reasons.is_empty() && fails_by_own_wording(runs) {
+        reasons.push(DoubtReason::OwnWording);
     }
     if let Some(streams) = find_files_for_streams(program, runs) {
         reasons.push(DoubtReason::NamedFiles(streams));

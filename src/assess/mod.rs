@@ -16,6 +16,7 @@ mod doubt_reasons;
 mod lacks;
 mod named_files;
 mod other_text;
+mod own_wording;
 mod prompts;
 mod remedies;
 mod review;

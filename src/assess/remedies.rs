@@ -20,6 +20,9 @@ const MAX_PRINTED_NAME_LENGTH: usize = 80;
 const STRAY_NUMBERS_MESSAGE: &str = "\
     passed with numbers beside the answer that are neither the input's nor a prompt's. \
     `compare = \"numbers\"` or `extract` is stricter.";
+const OWN_WORDING_MESSAGE: &str = "\
+    printed the right numbers, and lost the cases to the wording. \
+    `compare = \"numbers\"`, or answers without their words, allow any wording.";
 const EXIT_CODE_MESSAGE: &str = "\
     printed the right output, and lost the case to the exit code alone. \
     `exit-code = \"any\"` forgives that.";
@@ -56,6 +59,7 @@ pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
         // Stray numbers are also text around the answer, so they share the kind `Prompts`.
         DoubtReason::StrayNumbers => (DoubtKind::Prompts, STRAY_NUMBERS_MESSAGE.to_owned()),
         DoubtReason::OtherText(other_text) => (DoubtKind::Prompts, other_text_message(*other_text)),
+        DoubtReason::OwnWording => (DoubtKind::Prompts, OWN_WORDING_MESSAGE.to_owned()),
         DoubtReason::Typo(slip) => (DoubtKind::Typo, typo_message(slip)),
         DoubtReason::ExitCode => (DoubtKind::ExitCode, EXIT_CODE_MESSAGE.to_owned()),
         DoubtReason::ExitCodeBesidePrompts => (

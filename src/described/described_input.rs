@@ -24,7 +24,7 @@ use super::plan::{CountPlan, DrawPlan};
 use super::properties::input_properties;
 use super::reader::read_input;
 use super::shrinking::simpler_inputs;
-use super::tree::{Description, Quote, SiteIndex};
+use super::tree::{Description, Quote, Site, SiteIndex};
 use super::writer::{WriteError, write_input};
 use crate::cache::Key;
 use crate::problem::{
@@ -301,6 +301,10 @@ impl Generator for DescribedInput {
     }
 
     fn title_of_case(&self, case_name: &str) -> Option<String> {
+        // A random case's size is that of its counts, so without any it is neither small nor large.
+        if case_name.starts_with("random-") && !self.description.sites.iter().any(Site::is_count) {
+            return Some("A random input".to_owned());
+        }
         // Finding the applicable cases takes trial draws, which a stored set can do without.
         let mut cases = named_cases(&self.description).into_iter();
         Some(cases.find(|case| case.name == case_name)?.title)

@@ -39,7 +39,8 @@ pub fn look_up_title(table: &TitleTable, wanted_name: &str) -> Option<String> {
 pub(super) fn title_in_set(case_name: &str, generator: Option<&dyn Generator>) -> Option<String> {
     let (first_word, rest) = text::base_name(case_name).split_once('-')?;
     if is_number(first_word) {
-        look_up_title(COMMON_TITLES, rest).or_else(|| generator?.title_of_case(rest))
+        let generators_title = generator.and_then(|present| present.title_of_case(rest));
+        generators_title.or_else(|| look_up_title(COMMON_TITLES, rest))
     } else if is_number(rest) {
         look_up_title(ADDED_CASE_TITLES, first_word)
     } else {

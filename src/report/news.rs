@@ -63,6 +63,7 @@ impl News {
 
 fn is_unchanged(row: &MarkedRow, earlier_row: &MarkedRow) -> bool {
     row.mark.score == earlier_row.mark.score
+        && row.mark.computed_score == earlier_row.mark.computed_score
         && row.facts.verdict() == earlier_row.facts.verdict()
         && row.facts.owner.hand_ins.all().len() == earlier_row.facts.owner.hand_ins.all().len()
 }

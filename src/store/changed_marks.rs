@@ -4,6 +4,7 @@
 
 use super::format::StoredResults;
 use super::naming::printable_id;
+use crate::marks::Mark;
 use crate::results::{MarkedResults, Results};
 use crate::submission::successors;
 use crate::text;
@@ -19,11 +20,10 @@ pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) ->
         let earlier_index = later_indices
             .iter()
             .position(|&index| index == Some(later_index));
-        let old_mark = match earlier_index {
-            Some(index) => mark_text(earlier.rows[index].mark.score),
-            None => NO_ROW.to_owned(),
+        let (old_mark, new_mark) = match earlier_index {
+            Some(index) => texts_to_compare(&earlier.rows[index].mark, &row.mark),
+            None => (NO_ROW.to_owned(), mark_text(row.mark.score)),
         };
-        let new_mark = mark_text(row.mark.score);
         if old_mark != new_mark {
             lines.push(change_line(row.id(), &old_mark, &new_mark));
         }
@@ -77,6 +77,15 @@ pub fn later_row_indices(earlier: &Results, later: &Results) -> Vec<Option<usize
         row_indices.push(row_index);
     }
     row_indices
+}
+
+/// Work that still waits for its marker has no mark, but the points for its cases can change.
+fn texts_to_compare(earlier: &Mark, later: &Mark) -> (String, String) {
+    if earlier.awaits_marker && later.awaits_marker {
+        let computed_text = |mark: &Mark| format!("computed {}", mark_text(mark.computed_score));
+        return (computed_text(earlier), computed_text(later));
+    }
+    (mark_text(earlier.score), mark_text(later.score))
 }
 
 fn mark_text(score: Option<f64>) -> String {

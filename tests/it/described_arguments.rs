@@ -355,3 +355,21 @@ fn a_written_case_that_breaks_the_description_is_not_called_the_smallest_failure
     let (_, smallest_failure) = feedback.split_once("Smallest failing input").unwrap();
     assert_contains(smallest_failure, "PROGRAM 1\n");
 }
+
+#[test]
+fn a_random_case_of_one_number_is_called_neither_small_nor_large() {
+    let folder = TestFolder::new();
+    let settings = "solution = \"solution.sh\"\ninput = \"{n: int 0..10^7}\"\n";
+    folder.write("p/fleetgrade.toml", settings);
+    folder.write("p/solution.sh", "#!/bin/sh\ncat\n");
+    folder.write("class/s01.sh", PRINTS_OK);
+    folder.run("gen --problem p --seed 1 --out cases").exits(0);
+
+    let results = folder.grade("--no-shrink").json();
+    let mut random_cases = results["cases"].as_array().unwrap().clone();
+    random_cases.retain(|case| as_text(&case["name"]).contains("random-"));
+    assert!(!random_cases.is_empty());
+    for case in random_cases {
+        assert_eq!(case["title"], "A random input");
+    }
+}

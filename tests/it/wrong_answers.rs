@@ -545,6 +545,27 @@ fn a_mark_that_is_left_out_beside_prompts_is_a_typo_although_some_inputs_have_it
 }
 
 #[test]
+fn right_numbers_in_other_words_are_in_doubt_unless_the_words_are_the_result() {
+    let folder = TestFolder::new();
+    folder.write("cases/fleetgrade.toml", "compare = \"contains\"\n");
+    folder.write_case("1", "7\n", "Number of months: 7\n");
+    folder.write_case("2", "8\n", "Number of months: 8\n");
+    folder.write_class(&[
+        ("s01.sh", "#!/bin/sh\ncat\n"),
+        ("s02.sh", "#!/bin/sh\necho 7\n"),
+    ]);
+    let run = folder.grade("").says(&["lost the cases to the wording"]);
+    assert_eq!(doubt_kinds(&run), "s01=prompts s02=");
+    folder
+        .grade("--compare numbers")
+        .has_marks("s01=100.0 s02=50.0");
+
+    folder.write_case("1", "7\n", "7 is prime\n");
+    folder.write_case("2", "8\n", "8 is not prime\n");
+    assert_eq!(doubt_kinds(&folder.grade("")), "s01= s02=");
+}
+
+#[test]
 fn a_summary_quotes_the_line_that_it_names() {
     let folder = TestFolder::new();
     folder.write("cases/fleetgrade.toml", "compare = \"contains\"\n");

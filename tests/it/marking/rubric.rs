@@ -30,6 +30,15 @@ fn work_with_an_unmarked_part_has_no_mark_yet() {
 }
 
 #[test]
+fn a_regrade_shows_what_has_changed_for_work_that_is_not_yet_marked() {
+    let folder = with_unmarked_class();
+    folder.write_case("3", "3\n", "ok\n");
+    let run = folder.run("grade out").exits(0);
+    assert_contains(&run.stdout, "[to mark by hand; computed 2.33]");
+    run.says(&["s02: computed 3.5 -> computed 2.33"]);
+}
+
+#[test]
 fn another_highest_mark_scales_the_points_that_were_given() {
     let folder = with_unmarked_class();
     type_in_sheet(&folder, &[("s02", "style", "1"), ("s02", "design", "1")]);
