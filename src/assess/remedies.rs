@@ -46,6 +46,8 @@ const UNSET_MEMORY: &str = "memory that was never set";
 const NO_ZEROING: &str = "\
     Your compiler cannot fill such memory with zeros, as GCC 12 and Clang 16 can. Grade with one of \
     those, or give your own mark with --overrides.";
+const NO_REPEATING: &str = "\
+    It differs from run to run here too, and no flag mends that. --overrides gives your own mark.";
 
 /// Describes a reason for doubt about the program that was graded.
 pub fn describe_doubt(reason: &DoubtReason, program: &Program) -> Doubt {
@@ -206,6 +208,7 @@ fn undefined_behaviour_message(dependence: Dependence, language: &str) -> String
             "the optimiser",
             flag_advice("-O0", passes_without_optimiser, language),
         ),
+        Dependence::StrayMemory => ("memory that is not its own", NO_REPEATING.to_owned()),
     };
     format!(
         "gave a result that depends on {cause}, and may differ on the student's machine. {remedy}"

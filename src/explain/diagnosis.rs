@@ -77,6 +77,9 @@ impl Explainer {
                 find_faulty_lines(tester, runs, diagnosis.smallest_failure.as_ref());
             // If a debugging tool fails, its error is ignored, and there are simply no findings.
             diagnosis.findings = search_result.unwrap_or_default();
+            if diagnosis.is_nondeterministic {
+                diagnosis.findings.explain_varying_results();
+            }
             diagnosis.common_property =
                 find_common_property(runs, diagnosis.smallest_failure.as_ref());
         }

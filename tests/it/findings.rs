@@ -236,6 +236,34 @@ fn each_kind_of_fault_in_cpp_is_found_with_its_line() {
 }
 
 #[test]
+fn a_result_that_varies_beside_a_bad_index_is_in_doubt() {
+    if lacks_tools(&["cc"]) {
+        return;
+    }
+    // Random bytes stand for those that the system puts on each new stack.
+    let prints_noise = r#"long noise = 0; fread(&noise, sizeof noise, 1, fopen("/dev/urandom", "r"));
+printf("%ld\n", noise);"#;
+    let reads_past_an_array = "volatile int two[2] = {0}; b = two[a];";
+    let folder = with_sum_cases(&[
+        (
+            "s01.c",
+            &in_c(&format!("{reads_past_an_array}\n{prints_noise}")),
+        ),
+        ("s02.c", &in_c(prints_noise)),
+        (
+            "s03.c",
+            &in_c(&format!("{reads_past_an_array}\nputs(\"0\");")),
+        ),
+    ]);
+
+    let run = folder.grade("--out out").says(&[
+        "depends on memory that is not its own",
+        "2 submissions gave different results on the same input",
+    ]);
+    assert_eq!(doubt_kinds(&run), "s01=undefined-behaviour s02= s03=");
+}
+
+#[test]
 fn only_valgrind_gives_the_line_for_uninitialised_heap_memory() {
     if lacks_tools(&["valgrind"]) {
         return;

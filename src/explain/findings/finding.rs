@@ -125,6 +125,8 @@ pub enum Dependence {
         /// Whether the program passed a failed case once it was built without optimisation.
         passes_without_optimiser: bool,
     },
+    /// The program uses memory that is not its own, and its result differs from run to run.
+    StrayMemory,
 }
 
 /// What came of building a program with `ZEROING_FLAG`.
@@ -155,6 +157,20 @@ impl Finding {
 }
 
 impl Findings {
+    /// Records the likely cause of results that differ from run to run, if a finding shows one.
+    /// That replaces any other, since such a program may pass under another build by mere luck.
+    pub fn explain_varying_results(&mut self) {
+        let uses_stray_memory = self.list.iter().any(|finding| {
+            matches!(
+                finding.defect,
+                Defect::BadIndex | Defect::StrayPointer | Defect::FreedMemory
+            )
+        });
+        if uses_stray_memory {
+            self.dependence = Some(Dependence::StrayMemory);
+        }
+    }
+
     /// Adds a finding, unless it names no line. `is_public` says whether the student may see its
     /// detail.
     ///
