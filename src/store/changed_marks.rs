@@ -5,7 +5,7 @@
 use super::format::StoredResults;
 use super::naming::printable_id;
 use crate::marks::Mark;
-use crate::results::{MarkedResults, Results};
+use crate::results::{MarkedResults, MarkedRow, Results};
 use crate::submission::successors;
 use crate::text;
 
@@ -17,16 +17,12 @@ pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) ->
     let later_indices = later_row_indices(earlier.results, later.results);
     let mut lines = Vec::new();
     for (later_index, row) in later.rows.iter().enumerate() {
-        let earlier_index = later_indices
-            .iter()
-            .position(|&index| index == Some(later_index));
-        let (old_mark, new_mark) = match earlier_index {
-            Some(index) => texts_to_compare(&earlier.rows[index].mark, &row.mark),
-            None => (NO_ROW.to_owned(), mark_text(row.mark.score)),
-        };
-        if old_mark != new_mark {
-            lines.push(change_line(row.id(), &old_mark, &new_mark));
-        }
+        // Several rows may have been merged into this one. The one with its id is then its past.
+        let earlier_row = (0..earlier.rows.len())
+            .filter(|&index| later_indices[index] == Some(later_index))
+            .map(|index| &earlier.rows[index])
+            .min_by_key(|candidate| candidate.id() != row.id());
+        lines.extend(changes_in_row(earlier, earlier_row, row));
     }
     // These are the rows that have disappeared.
     for (row, later_index) in earlier.rows.iter().zip(later_indices) {
@@ -43,6 +39,48 @@ pub fn describe_changed_marks(earlier: &MarkedResults, later: &MarkedResults) ->
         text::count(lines.len(), "mark"),
         lines.join("\n  ")
     )
+}
+
+/// The lines for one row, and for those of its members who had their mark from another row.
+fn changes_in_row(
+    earlier: &MarkedResults,
+    earlier_row: Option<&MarkedRow>,
+    row: &MarkedRow,
+) -> Vec<String> {
+    let members = row.facts.owner.members();
+    let mut newcomers = Vec::new();
+    for person in members {
+        let had_person = |candidate: &&MarkedRow| candidate.facts.owner.includes(person);
+        if earlier_row.filter(had_person).is_none()
+            && let Some(former_row) = earlier.rows.iter().find(had_person)
+        {
+            newcomers.push((person, former_row));
+        }
+    }
+
+    let mut lines = Vec::new();
+    let has_only_newcomers = !members.is_empty() && newcomers.len() == members.len();
+    if let Some(earlier_row) = earlier_row {
+        let (old_mark, new_mark) = texts_to_compare(&earlier_row.mark, &row.mark);
+        if old_mark != new_mark {
+            lines.push(change_line(row.id(), &old_mark, &new_mark));
+        }
+    } else if !has_only_newcomers {
+        lines.push(change_line(row.id(), NO_ROW, &mark_text(row.mark.score)));
+    }
+    for (person, former_row) in newcomers {
+        let (old_mark, new_mark) = texts_to_compare(&former_row.mark, &row.mark);
+        if old_mark != new_mark {
+            let before = mark_in_row(&old_mark, former_row);
+            let now = mark_in_row(&new_mark, row);
+            lines.push(change_line(person.id(), &before, &now));
+        }
+    }
+    lines
+}
+
+fn mark_in_row(mark: &str, row: &MarkedRow) -> String {
+    format!("{mark} (row {})", printable_id(row.id()))
 }
 
 /// A warning for each score in `results.json` that differs from the recomputed mark, which happens
