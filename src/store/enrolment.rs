@@ -201,6 +201,14 @@ fn warn_about_attendance(attendance: &Attendance, log: &dyn Log) {
             list_every_id(&attendance.unlisted_ids)
         ));
     }
+    let absent_partner_ids = attendance.absent_partner_ids();
+    if !absent_partner_ids.is_empty() {
+        log.warn(&format!(
+            "these students count as absent, though one other member of their group handed in: {}. \
+             If that work is the team's, add it for each with `grade FILE --as ID`",
+            list_every_id(&absent_partner_ids)
+        ));
+    }
     for (uncertainty, ids) in attendance.uncertain_ids_by_reason() {
         let reason = match uncertainty {
             Uncertainty::Anonymous => "the download is anonymous, so nobody can tell who handed in",

@@ -203,6 +203,28 @@ impl Attendance<'_> {
         ids_by_reason
     }
 
+    /// The ids of the absent people in whose group exactly one member has handed in. That may have
+    /// been for the whole team. Where several have, the group is more likely a class than a team.
+    pub fn absent_partner_ids(&self) -> Vec<&str> {
+        let people = &self.roster.people;
+        let mut present_count_by_team: HashMap<&str, usize> = HashMap::new();
+        for (person_index, person) in people.iter().enumerate() {
+            if !person.team.is_empty() && !self.missing.contains_key(&person_index) {
+                *present_count_by_team.entry(&person.team).or_default() += 1;
+            }
+        }
+
+        let mut ids = Vec::new();
+        for (&person_index, &absence) in &self.missing {
+            let person = &people[person_index];
+            let present_count = present_count_by_team.get(person.team.as_str());
+            if absence == Absence::Certain && present_count == Some(&1) {
+                ids.push(person.id());
+            }
+        }
+        ids
+    }
+
     /// Looks for each missing person among `owners`. The result is keyed by the person's index on
     /// the roster. Each `Ownership` says which submission is that person's, if any.
     fn match_missing_people(&self, owners: &[&Owner]) -> BTreeMap<usize, Ownership> {

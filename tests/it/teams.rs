@@ -104,3 +104,58 @@ fn a_folder_or_a_repository_with_a_groups_name_is_its_members() {
         );
     }
 }
+
+/// The roster has a row `id,group` for each of the space-separated `rows`.
+fn write_roster(folder: &TestFolder, rows: &str) {
+    let lines = rows.replace(' ', "\n");
+    folder.write("roster.csv", format!("id,group\n{lines}\n"));
+}
+
+#[test]
+fn a_member_who_changes_teams_is_among_the_changed_marks() {
+    for (new_rows, change) in [
+        (
+            "s00, s01,reds s02,blues s03,blues",
+            "s02: 100 (row reds) -> 50 (row blues)",
+        ),
+        (
+            "s00, s01,reds s02, s03,blues",
+            "s02: 100 (row reds) -> 0 (row s02)",
+        ),
+        (
+            "s00,reds s01,reds s02,reds s03,blues",
+            "s00: 0 (row s00) -> 100 (row reds)",
+        ),
+    ] {
+        let folder = TestFolder::new().with_ok_cases(2);
+        folder.write("class/reds/hw.sh", RIGHT_SCRIPT);
+        folder.write("class/blues/hw.sh", HALF_RIGHT_SCRIPT);
+        write_roster(&folder, "s00, s01,reds s02,reds s03,blues");
+        folder.grade("--roster roster.csv --out out").exits(0);
+
+        write_roster(&folder, new_rows);
+        folder.run("grade out").says(&["1 mark changed:", change]);
+    }
+}
+
+#[test]
+fn the_partner_of_a_student_who_handed_in_alone_gets_no_silent_zero() {
+    const WARNING: &str = "one other member of their group handed in";
+    let folder = TestFolder::new().with_ok_cases(2);
+    for id in ["s01", "s03", "s04"] {
+        folder.write(&format!("class/{id}.sh"), RIGHT_SCRIPT);
+    }
+    // Several in `monday` have handed in, and nobody in `blues`.
+    write_roster(
+        &folder,
+        "s01,reds s02,reds s03,monday s04,monday s05,monday s06,blues s07,",
+    );
+    folder
+        .grade("--roster roster.csv --out out")
+        .says(&[&format!("{WARNING}: s02. If")]);
+
+    folder.run("grade class/s01.sh --as s02 --out out").exits(0);
+    let run = folder.run("grade out --format json");
+    assert_eq!(run.row("s02")["score"], 100.0);
+    assert_omits(&run.stderr, WARNING);
+}
