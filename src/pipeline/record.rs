@@ -278,20 +278,24 @@ fn add_doubts<T>(
         .iter()
         .map(|reason| assess::describe_doubt(reason, program))
         .collect();
-    // A doubt is worded alike for all its students, so the case that raised it goes in a note.
-    let mut outcomes = graded_portion.status.outcomes().iter();
-    let doubtful_index =
-        outcomes.position(|outcome| outcome.other_text == Some(OtherText::Excused));
+    note_case_with_other_text(result, graded_portion.status.outcomes());
+
+    if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {
+        result.missing_dependency = Some(assess::describe_missing_dependency(&dependency));
+    }
+}
+
+/// A doubt is worded alike for all its students, so the case that raised it goes in a note.
+fn note_case_with_other_text(result: &mut ProblemResult, outcomes: &[Outcome]) {
+    let doubtful_index = outcomes
+        .iter()
+        .position(|outcome| outcome.other_text == Some(OtherText::Excused));
     if let Some(case) = doubtful_index.and_then(|index| result.cases.get(index)) {
         let note = format!(
             "the output for {} has other text that reads as an answer",
             case.name
         );
         result.notes.for_teacher.push(note);
-    }
-
-    if let Some(dependency) = assess::find_missing_dependency(program, &graded_portion.status) {
-        result.missing_dependency = Some(assess::describe_missing_dependency(&dependency));
     }
 }
 

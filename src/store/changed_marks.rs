@@ -6,7 +6,7 @@ use super::format::StoredResults;
 use super::naming::printable_id;
 use crate::marks::Mark;
 use crate::results::{MarkedResults, MarkedRow, Results};
-use crate::submission::successors;
+use crate::submission::{Person, successors};
 use crate::text;
 
 const NO_ROW: &str = "no row";
@@ -47,36 +47,45 @@ fn changes_in_row(
     earlier_row: Option<&MarkedRow>,
     row: &MarkedRow,
 ) -> Vec<String> {
-    let members = row.facts.owner.members();
-    let mut newcomers = Vec::new();
-    for person in members {
-        let had_person = |candidate: &&MarkedRow| candidate.facts.owner.includes(person);
-        if earlier_row.filter(had_person).is_none()
-            && let Some(former_row) = earlier.rows.iter().find(had_person)
-        {
-            newcomers.push((person, former_row));
-        }
-    }
+    let newcomers = find_newcomers(earlier, earlier_row, row);
+    let member_count = row.facts.owner.members().len();
+    let has_only_newcomers = member_count > 0 && newcomers.len() == member_count;
 
     let mut lines = Vec::new();
-    let has_only_newcomers = !members.is_empty() && newcomers.len() == members.len();
     if let Some(earlier_row) = earlier_row {
-        let (old_mark, new_mark) = texts_to_compare(&earlier_row.mark, &row.mark);
-        if old_mark != new_mark {
+        if let Some((old_mark, new_mark)) = differing_texts(&earlier_row.mark, &row.mark) {
             lines.push(change_line(row.id(), &old_mark, &new_mark));
         }
     } else if !has_only_newcomers {
         lines.push(change_line(row.id(), NO_ROW, &mark_text(row.mark.score)));
     }
     for (person, former_row) in newcomers {
-        let (old_mark, new_mark) = texts_to_compare(&former_row.mark, &row.mark);
-        if old_mark != new_mark {
+        if let Some((old_mark, new_mark)) = differing_texts(&former_row.mark, &row.mark) {
             let before = mark_in_row(&old_mark, former_row);
             let now = mark_in_row(&new_mark, row);
             lines.push(change_line(person.id(), &before, &now));
         }
     }
     lines
+}
+
+/// The members of a row who were in another than its `earlier_row`, each with that other row.
+fn find_newcomers<'a>(
+    earlier: &'a MarkedResults,
+    earlier_row: Option<&MarkedRow>,
+    row: &'a MarkedRow,
+) -> Vec<(&'a Person, &'a MarkedRow<'a>)> {
+    let mut newcomers = Vec::new();
+    for person in row.facts.owner.members() {
+        let had_person = |candidate: &MarkedRow| candidate.facts.owner.includes(person);
+        if earlier_row.is_some_and(had_person) {
+            continue;
+        }
+        if let Some(former_row) = earlier.rows.iter().find(|other| had_person(other)) {
+            newcomers.push((person, former_row));
+        }
+    }
+    newcomers
 }
 
 fn mark_in_row(mark: &str, row: &MarkedRow) -> String {
@@ -117,13 +126,19 @@ pub fn later_row_indices(earlier: &Results, later: &Results) -> Vec<Option<usize
     row_indices
 }
 
-/// Work that still waits for its marker has no mark, but the points for its cases can change.
-fn texts_to_compare(earlier: &Mark, later: &Mark) -> (String, String) {
-    if earlier.awaits_marker && later.awaits_marker {
-        let computed_text = |mark: &Mark| format!("computed {}", mark_text(mark.computed_score));
-        return (computed_text(earlier), computed_text(later));
-    }
-    (mark_text(earlier.score), mark_text(later.score))
+/// The two marks as they are shown, unless they would read the same.
+fn differing_texts(earlier: &Mark, later: &Mark) -> Option<(String, String)> {
+    let text_of = |mark: &Mark| {
+        // Work that still waits for its marker has no mark, but the points for its cases can change.
+        if earlier.awaits_marker && later.awaits_marker {
+            format!("computed {}", mark_text(mark.computed_score))
+        } else {
+            mark_text(mark.score)
+        }
+    };
+    let old_text = text_of(earlier);
+    let new_text = text_of(later);
+    (old_text != new_text).then_some((old_text, new_text))
 }
 
 fn mark_text(score: Option<f64>) -> String {
