@@ -33,7 +33,7 @@ fn has_right_numbers(judged_case: &JudgedCase, outcome: &Outcome) -> bool {
         tolerance: comparison.tolerance(),
     };
     let expected = &judged_case.case.expected;
-    let answer_has_numbers = numbers.compared_part(&expected.stdout) != Some(Vec::new());
+    let answer_has_numbers = numbers.compares_some_of(&expected.stdout);
     let no_input = b"";
     outcome.verdict == Verdict::Wa
         && expected.is_stdout_only()

@@ -123,8 +123,7 @@ fn find_near_misses<'a>(runs: &'a Runs) -> Vec<NearMiss<'a>> {
 
 /// Whether the comparison passed over the other text, and found a typo in the answer itself.
 fn fails_by_a_slip(comparison: &Comparison, outcome: &Outcome) -> bool {
-    let analysis = outcome.analysis.as_deref();
-    comparison.allows_prompts() && analysis.is_some_and(|found| found.slip.is_some())
+    comparison.allows_prompts() && outcome.slip().is_some()
 }
 
 /// Whether `contains` would leave a doubt of its own about these outputs.
@@ -151,7 +150,7 @@ fn would_have_stray_numbers(near_misses: &[NearMiss]) -> bool {
 fn suits(comparison: &Comparison, answers: &[&[u8]]) -> bool {
     answers
         .iter()
-        .all(|answer| comparison.compared_part(answer) != Some(Vec::new()))
+        .all(|answer| comparison.compares_some_of(answer))
 }
 
 /// Counts the cases that were lost to other text, and those that each comparison would give back.

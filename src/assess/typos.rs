@@ -13,7 +13,7 @@ pub fn find_typo<'a>(program: &Program, runs: &'a Runs) -> Option<&'a Slip> {
         if outcome.verdict == Verdict::Ac {
             continue;
         }
-        let slip = outcome.analysis.as_ref()?.slip.as_ref()?;
+        let slip = outcome.slip()?;
         // A wrong file may hide behind a wrong output.
         let is_only_fault = outcome.verdict == Verdict::Wa && case.expected.is_stdout_only();
         if !is_only_fault || *only_slip.get_or_insert(slip) != slip {

@@ -126,6 +126,11 @@ impl Comparison {
         !matches!(self, Self::Exact | Self::Jutge(_) | Self::Icpc(_))
     }
 
+    /// Whether this comparison leaves anything of a text to compare.
+    pub fn compares_some_of(&self, text: &[u8]) -> bool {
+        self.compared_part(text).is_none_or(|part| !part.is_empty())
+    }
+
     /// The part of an output that is compared, or `None` if this comparison looks at all of it.
     pub fn compared_part(&self, output: &[u8]) -> Option<Vec<u8>> {
         // A lexeme is a word or a number. `canonical_text` drops a number's needless zeros, so that
@@ -150,9 +155,10 @@ impl Comparison {
     /// unless it would ignore all of the expected content, as `Numbers` does with a file that has
     /// no numbers. Such a file is compared line by line.
     pub fn for_file(&self, expected: &[u8]) -> Self {
-        match self.compared_part(expected) {
-            Some(compared) if compared.is_empty() => Self::LINES,
-            _ => self.without_rivals(),
+        if self.compares_some_of(expected) {
+            self.without_rivals()
+        } else {
+            Self::LINES
         }
     }
 

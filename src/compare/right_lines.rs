@@ -58,7 +58,7 @@ impl Comparison {
     fn compared_lines<'a>(&self, text: &'a [u8]) -> Vec<&'a [u8]> {
         trimmed_lines(Piece::without_bom(text))
             .map(|line| line.bytes)
-            .filter(|line| self.compared_part(line).is_none_or(|part| !part.is_empty()))
+            .filter(|line| self.compares_some_of(line))
             .collect()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::{
-    self, Analysis, AnswerInside, Difference, NumberBeforeAnswer, Rejection, Shape, WrongSpot,
+    self, Analysis, AnswerInside, Difference, NumberBeforeAnswer, Rejection, Shape, Slip, WrongSpot,
 };
 use crate::languages::Exception;
 use crate::problem::{Case, CaseScore, GameSummary, NamedBytes, Picture};
@@ -217,6 +217,11 @@ impl Outcome {
     /// Where standard output goes wrong, if that is known.
     pub fn wrong_spot(&self) -> Option<WrongSpot> {
         self.analysis.as_ref()?.wrong_spot
+    }
+
+    /// The typo that is all that is wrong with the output, if there is one.
+    pub fn slip(&self) -> Option<&Slip> {
+        self.analysis.as_ref()?.slip.as_ref()
     }
 
     pub(super) fn set_test_message(&mut self, message: &str) {

@@ -390,7 +390,5 @@ fn ignores_all_of(judging: &Judging, answer: &[u8]) -> bool {
     let Judging::Compare(comparison) = judging else {
         return false;
     };
-    comparison
-        .compared_part(answer)
-        .is_some_and(|compared_part| compared_part.is_empty())
+    !comparison.compares_some_of(answer)
 }
